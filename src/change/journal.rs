@@ -1,0 +1,181 @@
+//! The record of applied plans, for recovery after a kill and for `undo`.
+//!
+//! An entry is one file: a line of JSON, then the bytes of each file that it names, in order.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+
+use anyhow::{Context, Result, anyhow};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::step::{Content, Step};
+use crate::model::{config, layout};
+use crate::project::local::Local;
+
+const PENDING: &str = "journal/pending";
+const MOST_ENTRIES: usize = 100;
+const MOST_BYTES: u64 = 256 * layout::MIB;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub format: u32,
+    /// The command, as the user would type it.
+    pub label: String,
+    pub time: Timestamp,
+    /// Made by an agent's hook, not asked for by the user.
+    pub by_hook: bool,
+    /// The entry that this one takes back.
+    pub undoes: Option<u64>,
+    /// Ties the entry to this copy of the journal. One that came with a clone is not obeyed.
+    pub origin: u64,
+    pub steps: Vec<Step>,
+    sizes: Vec<u64>,
+}
+
+pub(crate) struct Journal {
+    local: Local,
+}
+
+impl Entry {
+    pub(crate) fn new(label: &str, time: Timestamp, steps: Vec<Step>) -> Self {
+        let (label, format) = (label.to_owned(), layout::FORMAT);
+        Self {
+            format,
+            label,
+            time,
+            by_hook: false,
+            undoes: None,
+            origin: 0,
+            steps,
+            sizes: Vec::new(),
+        }
+    }
+
+    fn blobs(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
+        let contents = self.steps.iter_mut().flat_map(|step| match step {
+            Step::Put { before, after, .. } => vec![before, after],
+            Step::Move { .. } => Vec::new(),
+        });
+        contents.filter_map(|content| match content {
+            Content::File { bytes, .. } => Some(bytes),
+            _ => None,
+        })
+    }
+}
+
+impl Journal {
+    pub(crate) fn new(local: Local) -> Self {
+        Self { local }
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
+        self.local.path(PENDING).exists()
+    }
+
+    pub(super) fn pending(&self) -> Result<Entry> {
+        self.read(PENDING, true)
+    }
+
+    /// Newest first.
+    pub(crate) fn ids(&self) -> Vec<u64> {
+        let entries = fs::read_dir(self.local.path("journal")).into_iter().flatten().flatten();
+        let mut ids: Vec<u64> =
+            entries.filter_map(|it| it.file_name().to_str()?.parse().ok()).collect();
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids
+    }
+
+    /// Without the files' bytes.
+    pub(crate) fn header(&self, id: u64) -> Result<Entry> {
+        self.read(&name_of(id), false)
+    }
+
+    pub(crate) fn entry(&self, id: u64) -> Result<Entry> {
+        self.read(&name_of(id), true)
+    }
+
+    /// Whether `entry` was written to this very journal.
+    pub(super) fn is_own(&self, entry: &Entry) -> bool {
+        entry.origin == self.origin()
+    }
+
+    pub(super) fn begin(&self, entry: &mut Entry) -> Result<()> {
+        self.local.prepare(PENDING)?;
+        entry.origin = self.origin();
+        entry.sizes = entry.blobs().map(|bytes| bytes.len() as u64).collect();
+        let header = serde_json::to_string(entry)? + "\n";
+        let mut parts = vec![header.as_bytes()];
+        parts.extend(entry.blobs().map(|bytes| bytes.as_slice()));
+        self.local.write(PENDING, &parts)?;
+        let synced = File::options()
+            .append(true)
+            .open(self.local.path(PENDING))
+            .and_then(|it| it.sync_data());
+        synced
+            .inspect_err(|_| self.abandon())
+            .context("cannot save the undo journal; free some space")
+    }
+
+    /// Files the pending entry under its id. An undo leaves neither itself nor what it undid.
+    pub(super) fn finish(&self, entry: &Entry) -> Result<()> {
+        if let Some(undone) = entry.undoes {
+            let _ = fs::remove_file(self.local.path(&name_of(undone)));
+            self.abandon();
+            return Ok(());
+        }
+        let older = self.ids();
+        let id = older.first().map_or(1, |newest| newest.saturating_add(1));
+        fs::rename(self.local.path(PENDING), self.local.path(&name_of(id)))
+            .context("cannot update the undo journal; check permissions and space")?;
+        let mut total = 0;
+        for (age, path) in older.iter().map(|id| self.local.path(&name_of(*id))).enumerate() {
+            total += fs::metadata(&path).map_or(0, |found| found.len());
+            if age + 1 >= MOST_ENTRIES || total > MOST_BYTES && age > 0 {
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn abandon(&self) {
+        let _ = fs::remove_file(self.local.path(PENDING));
+    }
+
+    /// Keeps a pending entry that can't be used, since it may hold the only copy of some text.
+    pub(super) fn set_aside(&self, now: Timestamp) -> Result<String> {
+        let name = format!("journal/unusable-{}", now.as_millisecond());
+        fs::rename(self.local.path(PENDING), self.local.path(&name))
+            .with_context(|| format!("{}/{PENDING}: cannot move it away", layout::LOCAL))?;
+        Ok(format!("{}/{name}", layout::LOCAL))
+    }
+
+    fn origin(&self) -> u64 {
+        use crate::project::{disk::Disk, tree::Tree};
+        let folder = Disk::new(&self.local.path("journal")).meta("");
+        folder.ok().and_then(|meta| meta.stamp).map_or(0, |stamp| stamp.inode)
+    }
+
+    fn read(&self, name: &str, with_bytes: bool) -> Result<Entry> {
+        let path = format!("{}/{name}", layout::LOCAL);
+        let damaged = || anyhow!("{path}: this journal entry is missing or damaged; delete it");
+        let mut reader = BufReader::new(self.local.open(name).ok_or_else(damaged)?);
+        let mut line = String::new();
+        reader.read_line(&mut line).map_err(|_| damaged())?;
+        let mut entry: Entry = serde_json::from_str(&line).map_err(|_| damaged())?;
+        config::check_format(&path, entry.format)?;
+        if with_bytes {
+            let mut sizes = entry.sizes.clone().into_iter();
+            for bytes in entry.blobs() {
+                let size = sizes.next().ok_or_else(damaged)?;
+                let read = reader.by_ref().take(size).read_to_end(bytes).ok();
+                read.filter(|read| *read as u64 == size).ok_or_else(damaged)?;
+            }
+        }
+        Ok(entry)
+    }
+}
+
+fn name_of(id: u64) -> String {
+    format!("journal/{id:06}")
+}

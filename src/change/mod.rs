@@ -1,0 +1,10 @@
+//! Plans, and the only code that writes the user's files.
+
+pub(crate) mod diff;
+pub(crate) mod files;
+pub(crate) mod journal;
+pub(crate) mod overlay;
+pub(crate) mod plan;
+pub(crate) mod step;
+pub(crate) mod undo;
+pub(crate) mod writer;

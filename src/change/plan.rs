@@ -1,0 +1,256 @@
+//! A set of changes, worked out whole before anything is written.
+//!
+//! Moves happen first. Every other change is filed under the path that it has after them.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Serialize;
+
+use super::step::{Content, EXECUTABLE, PLAIN, Step};
+use crate::model::{config, layout};
+use crate::project::tree::{Kind, Tree, Unreadable};
+use crate::text::document::Document;
+use crate::text::paths;
+use crate::text::region::Region;
+
+/// A removed file is kept in the journal, so its size has a limit.
+const LARGEST_KEPT: u64 = 256 * layout::MIB;
+
+pub(crate) struct Plan<'a> {
+    pub(super) base: &'a dyn Tree,
+    /// The old place of each moved file or folder, by its new one.
+    pub(super) arrivals: BTreeMap<String, String>,
+    /// The new place, by the old one.
+    pub(super) departures: BTreeMap<String, String>,
+    pub(super) changes: BTreeMap<String, Change>,
+    /// What the user should know about this plan, whether or not it is applied.
+    pub notes: Vec<String>,
+}
+
+pub(super) struct Change {
+    pub before: Content,
+    pub after: Content,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(base: &'a dyn Tree) -> Self {
+        let (arrivals, departures, changes) = Default::default();
+        Self { base, arrivals, departures, changes, notes: Vec::new() }
+    }
+
+    /// The tree as it would be after this plan.
+    pub(crate) fn tree(&self) -> &dyn Tree {
+        self
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.arrivals.is_empty()
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// Creates or replaces a file. An existing one keeps its mode and is written through its link.
+    pub(crate) fn write(&mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        self.write_file(path, bytes.into(), false)
+    }
+
+    pub(crate) fn write_file(&mut self, path: &str, bytes: Vec<u8>, runs: bool) -> Result<()> {
+        let current = self.file_at(path)?;
+        let mode = match current {
+            Content::File { mode, .. } if runs => mode | (mode & 0o444) >> 2,
+            Content::File { mode, .. } => mode,
+            _ if runs => EXECUTABLE,
+            _ => PLAIN,
+        };
+        self.put(path, current, Content::File { bytes, mode })
+    }
+
+    pub(crate) fn write_toml<T: Serialize>(&mut self, path: &str, record: &T) -> Result<()> {
+        self.write(path, config::to_toml(record)?)
+    }
+
+    /// Changes a file's text and keeps its encoding. A missing file starts out empty.
+    pub(crate) fn edit(
+        &mut self,
+        path: &str,
+        change: impl FnOnce(&str) -> Result<String>,
+    ) -> Result<()> {
+        let (current, mode) = match self.tree().meta(path).map_err(Unreadable::from) {
+            Err(Unreadable::Absent) => (Content::Absent, PLAIN),
+            meta => {
+                let meta = meta.map_err(|cause| cause.at(path))?;
+                let read = self.tree().read_as(path, meta, layout::size_limit(path));
+                let bytes = read.map_err(|cause| cause.at(path))?;
+                (Content::File { bytes, mode: meta.mode }, meta.mode)
+            }
+        };
+        let bytes = current.bytes().unwrap_or_default().to_vec();
+        let document = Document::decode(bytes).with_context(|| path.to_owned())?;
+        let text = change(&document.text).with_context(|| path.to_owned())?;
+        if text == document.text {
+            return Ok(());
+        }
+        self.put(path, current, Content::File { bytes: document.encoding.encode(&text), mode })
+    }
+
+    pub(crate) fn put_region(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
+        self.edit(path, |text| Ok(region.put(text, content)?))
+    }
+
+    /// Takes our region out. The file goes too if it held nothing else.
+    pub(crate) fn remove_region(&mut self, path: &str, region: Region) -> Result<()> {
+        let Some(document) = self.tree().document(path)? else { return Ok(()) };
+        let rest = region.remove(&document.text).with_context(|| path.to_owned())?;
+        if rest.is_empty() && !document.text.is_empty() && self.link_target(path).is_none() {
+            self.remove(path)
+        } else {
+            self.edit(path, |_| Ok(rest))
+        }
+    }
+
+    pub(crate) fn make_folder(&mut self, path: &str) -> Result<()> {
+        match self.tree().kind(path) {
+            _ if path.is_empty() => Ok(()),
+            Some(Kind::Folder) => Ok(()),
+            None if self.link_target(path).is_none() => {
+                self.put(path, Content::Absent, Content::Folder)
+            }
+            _ => bail!("{path}: a folder is needed here, but something else has the name; move it"),
+        }
+    }
+
+    pub(crate) fn link(&mut self, path: &str, target: &str) -> Result<()> {
+        self.put(path, self.content_at(path)?, Content::Link(target.to_owned()))
+    }
+
+    /// Removes a file, a link or a whole folder. Links are never followed.
+    pub(crate) fn remove(&mut self, path: &str) -> Result<()> {
+        let current = self.content_at(path)?;
+        if current == Content::Folder {
+            for (inner, _) in self.tree().descendants(path)?.iter().rev() {
+                self.put(inner, self.content_at(inner)?, Content::Absent)?;
+            }
+        }
+        self.put(path, current, Content::Absent)
+    }
+
+    /// Removes `folder` and the folders above it while they are empty, stopping below `keep`.
+    pub(crate) fn prune(&mut self, folder: &str, keep: &str) -> Result<()> {
+        for folder in paths::ancestors(folder).take_while(|folder| *folder != keep) {
+            match self.list(folder) {
+                Ok(left) if left.is_empty() && self.link_target(folder).is_none() => {
+                    self.remove(folder)?
+                }
+                Ok(_) => break,
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn rename(&mut self, from: &str, to: &str) -> Result<()> {
+        if self.tree().exists(to) || paths::is_within(to, from) {
+            bail!(
+                "{to}: it exists already, or lies inside {from}; move it away or choose another name"
+            );
+        }
+        // A relative link would lead elsewhere from another folder.
+        if let Some(target) = self.link_target(from).filter(|target| !paths::is_absolute(target))
+            && paths::parent(from) != paths::parent(to)
+        {
+            self.remove(from)?;
+            let target = paths::join(paths::parent(from), &target);
+            return self.link(to, &paths::relative(paths::parent(to), &target));
+        }
+        let overlaps = |moves: &BTreeMap<String, String>| {
+            paths::ancestors(from).any(|above| moves.contains_key(above))
+                || below(moves, from).next().is_some()
+        };
+        if overlaps(&self.arrivals) || overlaps(&self.departures) || !self.base.exists(from) {
+            bail!("{from}: it would be moved twice in one change; move one skill at a time");
+        }
+        self.make_folder(paths::parent(to))?;
+        let mut carried: Vec<String> =
+            below(&self.changes, from).map(|(path, _)| path.clone()).collect();
+        carried.push(from.to_owned());
+        for old in carried {
+            if let (Some(change), Some(new)) =
+                (self.changes.remove(&old), paths::rebase(&old, from, to))
+            {
+                self.changes.insert(new, change);
+            }
+        }
+        self.arrivals.insert(to.to_owned(), from.to_owned());
+        self.departures.insert(from.to_owned(), to.to_owned());
+        Ok(())
+    }
+
+    /// In the order of writing: folders that moves need, moves, new content, removals.
+    pub(crate) fn into_steps(self) -> Vec<Step> {
+        let (mut first, mut later, mut removals) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, Change { before, after }) in self.changes {
+            let is_moved = paths::ancestors(&path).any(|above| self.arrivals.contains_key(above));
+            let phase = match after {
+                Content::Absent => &mut removals,
+                Content::Folder if !is_moved => &mut first,
+                _ => &mut later,
+            };
+            phase.push(Step::Put { path, before, after });
+        }
+        let moves = self.arrivals.into_iter().map(|(to, from)| Step::Move { from, to });
+        first.into_iter().chain(moves).chain(later).chain(removals.into_iter().rev()).collect()
+    }
+
+    pub(super) fn put(&mut self, path: &str, current: Content, after: Content) -> Result<()> {
+        if after != Content::Absent && current == Content::Absent {
+            self.make_folder(paths::parent(path))?;
+        }
+        let before = self.changes.remove(path).map_or(current, |change| change.before);
+        if before != after {
+            self.changes.insert(path.to_owned(), Change { before, after });
+        }
+        Ok(())
+    }
+
+    pub(super) fn content_at(&self, path: &str) -> Result<Content> {
+        content(self, path, false)
+    }
+
+    fn file_at(&self, path: &str) -> Result<Content> {
+        match content(self, path, true)? {
+            Content::Folder => Err(Unreadable::NotAFile.at(path)),
+            other => Ok(other),
+        }
+    }
+}
+
+/// What is at `path` now. With `follow`, a link stands for its target.
+pub(super) fn content(tree: &dyn Tree, path: &str, follow: bool) -> Result<Content> {
+    if let Some(target) = tree.link_target(path).filter(|_| !follow) {
+        return Ok(Content::Link(target));
+    }
+    match tree.meta(path).map_err(Unreadable::from) {
+        Err(Unreadable::Absent) => Ok(Content::Absent),
+        Err(cause) => Err(cause.at(path)),
+        Ok(meta) if meta.kind == Kind::Folder => Ok(Content::Folder),
+        Ok(meta) => match tree.read_as(path, meta, LARGEST_KEPT) {
+            Ok(bytes) => Ok(Content::File { bytes, mode: meta.mode }),
+            Err(Unreadable::NotAFile | Unreadable::TooLarge { .. }) => Err(anyhow!(
+                "{path}: only regular files up to 256 MiB can be kept for undo; move it away first"
+            )),
+            Err(cause) => Err(cause.at(path)),
+        },
+    }
+}
+
+/// The entries of `map` that lie strictly below `folder`.
+pub(super) fn below<'m, T>(
+    map: &'m BTreeMap<String, T>,
+    folder: &str,
+) -> impl Iterator<Item = (&'m String, &'m T)> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    map.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
+}

@@ -1,0 +1,130 @@
+//! The table of commands, and the flags that all of them take.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+
+use super::context::Context;
+use super::*;
+
+/// The headings of `--help`, and the commands under each.
+pub(super) const GROUPS: [(&str, &[&str]); 5] = [
+    ("Create", &["init", "add-skill", "add-persona"]),
+    ("Keep true", &["sync", "lint", "explain", "status", "graph", "upgrade", "undo", "uninstall"]),
+    ("Agents", &["connect", "disconnect", "doctor", "boot", "guard", "audit", "hook"]),
+    ("Skills and memory", &["recall", "skill", "persona", "memory"]),
+    ("Authors", &["template", "completions"]),
+];
+
+/// Gives a project a Markdown harness for coding agents, and keeps it true
+#[derive(Parser)]
+#[command(name = "harness", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 fine, 1 findings, 2 could not run.")]
+pub(super) struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Options for every command")]
+pub(super) struct Global {
+    /// Run as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Print the diff and write nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+    /// Ask nothing: take the defaults and give consent
+    #[arg(short, long, global = true)]
+    pub yes: bool,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Make a harness here, or adopt one that was made by hand
+    Init(init::Arguments),
+    /// Start a skill from the project's template
+    AddSkill(add_skill::Arguments),
+    /// Start a persona with its own memory
+    AddPersona(add_persona::Arguments),
+    /// Make the indexes match the files
+    Sync(sync::Arguments),
+    /// Take back the last change
+    Undo(undo::Arguments),
+    /// List, show and manage skills
+    #[command(subcommand)]
+    Skill(skill::Command),
+    /// List, choose and manage personas
+    #[command(subcommand)]
+    Persona(persona::Command),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+    #[command(name = crate::scaffold::render::COMMAND, hide = true)]
+    RenderJob,
+}
+
+impl Command {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        match self {
+            Self::Init(arguments) => init::run(context, arguments),
+            Self::AddSkill(arguments) => add_skill::run(context, arguments),
+            Self::AddPersona(arguments) => add_persona::run(context, arguments),
+            Self::Sync(arguments) => sync::run(context, arguments),
+            Self::Undo(arguments) => undo::run(context, arguments),
+            Self::Skill(command) => skill::run(context, command),
+            Self::Persona(command) => persona::run(context, command),
+            Self::Completions(arguments) => completions::run(context, arguments),
+            Self::RenderJob => {
+                let job = context::read_stdin(256 * crate::model::layout::MIB)?;
+                context.printer.raw(crate::scaffold::render::serve(&job)?.as_bytes());
+                Ok(Status::FINE)
+            }
+        }
+    }
+}
+
+/// Clap has no headings for commands, so the list in `--help` is laid out here.
+pub(super) fn command() -> clap::Command {
+    let command = Cli::command();
+    let (heading, literal) =
+        (command.get_styles().get_header(), command.get_styles().get_literal());
+    let mut list = String::new();
+    for (title, names) in GROUPS {
+        let _ = writeln!(list, "{heading}{title}:{heading:#}");
+        for each in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            let about = each.get_about().map(ToString::to_string).unwrap_or_default();
+            let _ = writeln!(list, "  {literal}{:12}{literal:#} {about}", each.get_name());
+        }
+        list.push('\n');
+    }
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{heading}Options:{heading:#}\n{{options}}{{after-help}}"
+    );
+    command.help_template(template)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_a_heading() {
+        command().debug_assert();
+        for each in command().get_subcommands().filter(|each| !each.is_hide_set()) {
+            assert!(GROUPS.iter().any(|(_, names)| names.contains(&each.get_name())), "{each}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What every command is given.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+
+use super::commands::Global;
+use super::printer::Printer;
+use super::prompt;
+use crate::change::journal::Journal;
+use crate::model::environment::Environment;
+use crate::model::layout::MIB;
+use crate::project::disk::Disk;
+use crate::project::local::Local;
+use crate::project::root;
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+
+pub(super) struct Context<'a> {
+    pub environment: Environment,
+    pub printer: &'a Printer,
+    pub dry_run: bool,
+    pub yes: bool,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(global: &Global, printer: &'a Printer) -> Result<Self> {
+        let mut environment = Environment::read()?;
+        if let Some(folder) = &global.folder {
+            let real = environment.cwd.join(folder).canonicalize().ok().filter(|it| it.is_dir());
+            environment.cwd = real.with_context(|| {
+                format!("{}: there is no such folder; check `-C`", folder.display())
+            })?;
+        }
+        Ok(Self { environment, printer, dry_run: global.dry_run, yes: global.yes })
+    }
+
+    /// The project around the working folder.
+    pub(super) fn project(&self) -> Result<Disk> {
+        Ok(Disk::new(&root::require(&self.environment.cwd)?))
+    }
+
+    /// The project, or else the working folder, for commands that need no project.
+    pub(super) fn project_or_here(&self) -> Disk {
+        Disk::new(
+            &root::find(&self.environment.cwd).unwrap_or_else(|| self.environment.cwd.clone()),
+        )
+    }
+
+    /// A snapshot for a command that only reads.
+    pub(super) fn read<'s>(&'s self, disk: &'s Disk) -> Result<Snapshot<'s>> {
+        self.mention_pending(disk);
+        Snapshot::load(disk, &self.environment)
+    }
+
+    pub(super) fn mention_pending(&self, disk: &Disk) {
+        if Journal::new(Local::of(disk.root())).is_pending() {
+            self.printer
+                .warn("a change is under way or was interrupted; `harness sync` finishes it");
+        }
+    }
+
+    pub(super) fn absolute(&self, typed: &Path) -> PathBuf {
+        paths::join(&paths::from_native(&self.environment.cwd), &paths::from_native(typed)).into()
+    }
+
+    /// A path that the user typed, as the project's trees know it.
+    pub(super) fn in_project(&self, disk: &Disk, typed: &Path) -> String {
+        paths::relative(
+            &paths::from_native(disk.root()),
+            &paths::from_native(&self.absolute(typed)),
+        )
+    }
+
+    /// Whether a person is there to answer questions.
+    pub(super) fn may_ask(&self) -> bool {
+        !self.yes && !self.printer.json && io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
+
+    /// `action` completes "This would …".
+    pub(super) fn consent(&self, action: &str) -> Result<()> {
+        if self.yes || self.dry_run {
+            return Ok(());
+        }
+        if !self.may_ask() {
+            bail!("this would {action}; add `--yes` to agree, or `--dry-run` to look first");
+        }
+        if !prompt::confirm(&format!("This will {action}. Go on?"), false)? {
+            bail!("not agreed, so nothing was changed");
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read_stdin(limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    if bytes.len() as u64 > limit {
+        bail!("standard input is over the limit of {} MiB", limit / MIB);
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,159 @@
+//! `harness init`
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, bail};
+use serde_json::json;
+
+use super::context::Context;
+use super::printer::{self, BOLD};
+use super::writing::{self, Change};
+use super::{Status, prompt};
+use crate::model::config::Table;
+use crate::model::layout;
+use crate::model::words::Language;
+use crate::process::git::Git;
+use crate::project::disk::{self, Disk};
+use crate::project::root;
+use crate::project::snapshot::Snapshot;
+use crate::scaffold::init::{self, Options, Start};
+use crate::scaffold::pack::Pack;
+use crate::text::{paths, prose};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The project's folder, made if need be [default: here]
+    dir: Option<PathBuf>,
+    /// The language of the files [default: that of an adopted tree, else the locale's]
+    #[arg(long)]
+    lang: Option<Language>,
+    /// Leave Quest.md and Agent/ to be committed, instead of git-ignoring them
+    #[arg(long)]
+    track: bool,
+}
+
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let disk = Disk::new(&folder(context, arguments)?);
+    let options = options(context, &disk, arguments)?;
+    let change =
+        context.change(&disk, "init", |snapshot, plan| init::plan(snapshot, plan, &options))?;
+    warn_about_git(context, &disk, &options, change.value);
+    let fields = json!({ "start": change.value, "language": options.language });
+    Ok(context.tell_as(&change, fields, || account(context, &disk, &options, &change)))
+}
+
+/// Without a folder, the project that we are in, unless a repository of its own starts first.
+fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
+    let here = &context.environment.cwd;
+    let Some(dir) = &arguments.dir else {
+        let repository = here.ancestors().find(|folder| folder.join(".git").exists());
+        let around =
+            root::find(here).filter(|root| repository.is_none_or(|top| root.starts_with(top)));
+        return Ok(around.unwrap_or_else(|| here.clone()));
+    };
+    let folder = disk::landing(&context.absolute(dir));
+    let folder =
+        folder.with_context(|| format!("{}: cannot be reached; check the path", dir.display()))?;
+    if folder.exists() && !folder.is_dir() {
+        bail!("{}: it is not a folder; name one", dir.display());
+    }
+    Ok(folder)
+}
+
+fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Options> {
+    let snapshot = Snapshot::load(disk, &context.environment)?;
+    let is_first = init::start_of(disk) != Start::Again;
+    let asks = context.may_ask() && is_first;
+    let found = init::language_of(&snapshot);
+    let mut language = found.unwrap_or_else(|| Language::of_locale(context.environment.locale()));
+    match arguments.lang {
+        Some(asked) if is_first => language = asked,
+        Some(asked) if asked != language => {
+            context
+                .printer
+                .note("this harness keeps its language; `harness upgrade --lang` changes it");
+        }
+        None if asks => {
+            language =
+                Language::ALL[prompt::select("Language", &["English", "中文"], language as usize)?]
+        }
+        _ => {}
+    }
+    let modes =
+        ["Private: git ignores Quest.md and Agent/", "Tracked: committed and shared with the team"];
+    let track = arguments.track || asks && prompt::select("Who sees the harness?", &modes, 0)? == 1;
+    let pack = Pack::built_in("default")?;
+    let name = paths::file_name(&paths::from_native(disk.root())).to_owned();
+    let answers =
+        pack.answers(&Table::new(), &Table::from([("project".to_owned(), name.into())]))?;
+    Ok(Options { pack, source: "default".into(), language, answers, track })
+}
+
+/// Says so where git won't treat the tree as the user has just asked.
+fn warn_about_git(context: &Context<'_>, disk: &Disk, options: &Options, start: Start) {
+    let git = Git::at(disk.root());
+    if context.dry_run {
+    } else if options.track && root::mode(disk.root()) == root::Mode::Private {
+        context
+            .printer
+            .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");
+    } else if !options.track
+        && start != Start::Again
+        && git
+            .line(&["ls-files", "--", layout::AGENT, layout::QUEST])
+            .is_ok_and(|it| !it.is_empty())
+    {
+        context.printer.warn(
+            "git already tracks some of Quest.md and Agent/, but will ignore new files there; \
+             to share them all, run `harness init --track`",
+        );
+    }
+}
+
+fn account(
+    context: &Context<'_>,
+    disk: &Disk,
+    options: &Options,
+    change: &Change<Start>,
+) -> String {
+    let mode = if options.track { "tracked" } else { "private" };
+    let snapshot = Snapshot::load(disk, &context.environment).ok();
+    let personas = snapshot.as_ref().map_or(0, |it| it.personas().len());
+    let skills = snapshot.as_ref().and_then(|it| it.catalog().ok()).map_or(0, |it| it.active.len());
+    let holds =
+        format!("{} and {}", prose::counted(personas, "persona"), prose::counted(skills, "skill"));
+    let made = match change.value {
+        Start::Again if change.steps.is_empty() => return "This harness is set up already.".into(),
+        Start::Again => return writing::listing(&change.steps) + "This harness is up to date now.",
+        Start::Adopted => {
+            writing::listing(&change.steps)
+                + &format!("Adopted the harness as {mode}, with {holds}.\n")
+        }
+        Start::Fresh => {
+            let describe = |step: &crate::change::step::Step| {
+                let what = match step.path() {
+                    layout::QUEST => "your request goes here".to_owned(),
+                    layout::BOOT => {
+                        return Some(vec!["  Agent/".into(), format!("boot steps, rules, {holds}")]);
+                    }
+                    layout::AGENTS => "points agents to Quest.md".into(),
+                    layout::GITIGNORE => "keeps the harness out of git".into(),
+                    path if step.is_folder() || paths::is_within(path, layout::AGENT) => {
+                        return None;
+                    }
+                    _ => format!("{}d", step.action()),
+                };
+                Some(vec![format!("  {}", step.path()), what])
+            };
+            let rows: Vec<_> = change.steps.iter().filter_map(describe).collect();
+            format!("Made a {mode} harness:\n{}", printer::table(&rows))
+        }
+    };
+    let here = paths::from_native(&context.environment.cwd);
+    let quest = paths::relative(&here, &paths::from_native(&disk.root().join(layout::QUEST)));
+    let next = match personas {
+        0 => "run `harness add-persona NAME`, since a boot needs one".to_owned(),
+        _ => format!("write your request in {quest}, and tell your agent to read it"),
+    };
+    format!("{made}{BOLD}Next:{BOLD:#} {next}.")
+}

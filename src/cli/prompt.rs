@@ -1,0 +1,65 @@
+//! Questions on a terminal. They come before any write, so Ctrl-C leaves nothing behind.
+
+use std::io;
+
+use anyhow::{Context, Result};
+use dialoguer::console::Term;
+use dialoguer::theme::ColorfulTheme;
+use dialoguer::{Confirm, Input, Select};
+
+use crate::process::limited;
+
+pub(super) fn confirm(question: &str, default: bool) -> Result<bool> {
+    answered(Confirm::with_theme(&theme()).with_prompt(question).default(default).interact())
+}
+
+pub(super) fn select<T: std::fmt::Display>(
+    question: &str,
+    items: &[T],
+    default: usize,
+) -> Result<usize> {
+    answered(
+        Select::with_theme(&theme()).with_prompt(question).items(items).default(default).interact(),
+    )
+}
+
+/// Asks until `check` accepts the answer.
+pub(super) fn text(
+    question: &str,
+    default: Option<&str>,
+    check: impl Fn(&str) -> Result<()>,
+) -> Result<String> {
+    let theme = theme();
+    let mut input = Input::<String>::with_theme(&theme).with_prompt(question).allow_empty(true);
+    if let Some(default) = default {
+        input = input.default(default.to_owned());
+    }
+    answered(input.validate_with(|answer: &String| check(answer)).interact_text())
+}
+
+/// Makes Ctrl-C restore the cursor and end any program that we started.
+pub(super) fn catch_interrupt() {
+    // It fails only when it is set already.
+    let _ = ctrlc::set_handler(|| interrupted());
+}
+
+fn theme() -> ColorfulTheme {
+    catch_interrupt();
+    ColorfulTheme::default()
+}
+
+fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
+    match answer.map_err(io::Error::from) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => interrupted(),
+        other => other.context("cannot ask on this terminal; use flags and `--yes`"),
+    }
+}
+
+fn interrupted() -> ! {
+    limited::end_running();
+    let terminal = Term::stderr();
+    if terminal.is_term() {
+        let _ = terminal.show_cursor().and_then(|()| terminal.write_line(""));
+    }
+    std::process::exit(130)
+}

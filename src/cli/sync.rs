@@ -1,0 +1,70 @@
+//! `harness sync`
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::Context;
+use super::{Status, printer, writing};
+use crate::change::diff;
+use crate::index::{self, Report, Shape};
+use crate::model::layout;
+use crate::text::prose::counted;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Write nothing; print the diff and exit 1 if an index is stale
+    #[arg(long)]
+    check: bool,
+}
+
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let disk = context.project()?;
+    if !arguments.check {
+        let change = context.change_exactly(&disk, "sync", index::update)?;
+        warn_about(context, &change.value);
+        return Ok(context.tell(&change, &headline(&change.value), json!(change.value)));
+    }
+    context.mention_pending(&disk);
+    let change = context.preview(&disk, &index::update)?;
+    warn_about(context, &change.value);
+    let is_true = change.steps.is_empty() && change.value.dead_rows.is_empty();
+    let mut object = writing::as_json(&change, json!(change.value), true);
+    object["in_sync"] = is_true.into();
+    if is_true {
+        context.printer.summary(&object, || headline(&change.value));
+    } else {
+        context.printer.result(&object, || printer::coloured_diff(&diff::render(&change.steps)));
+    }
+    if !change.steps.is_empty() {
+        context.printer.warn("the indexes are stale; run `harness sync`");
+    }
+    Ok(Status::findings_if(!is_true))
+}
+
+fn warn_about(context: &Context<'_>, report: &Report) {
+    for skipped in &report.skipped {
+        context.printer.warn(&format!("{}: not indexed: {}", skipped.path, skipped.message));
+    }
+    for conflict in &report.conflicts {
+        let (name, paths) = (&conflict.name, conflict.paths.join(", "));
+        context.printer.warn(&format!(
+            "{paths}: not indexed: they share the name `{name}`; rename all but one"
+        ));
+    }
+    for row in &report.dead_rows {
+        context.printer.warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
+    }
+}
+
+fn headline(report: &Report) -> String {
+    let shape = match report.shape {
+        Shape::Whole => String::new(),
+        Shape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),
+        Shape::Paged => format!(" To fit the boot budget, skills are listed in {}.", layout::PAGES),
+    };
+    format!(
+        "In sync: {} and {}.{shape}",
+        counted(report.skills, "skill"),
+        counted(report.personas, "persona")
+    )
+}

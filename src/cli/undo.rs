@@ -1,0 +1,88 @@
+//! `harness undo`
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::Context;
+use super::writing::Change;
+use super::{Status, printer};
+use crate::change::journal::{Entry, Journal};
+use crate::change::undo;
+use crate::index;
+use crate::model::layout;
+use crate::project::disk::Disk;
+use crate::project::local::Local;
+use crate::project::snapshot::Snapshot;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A change from `--list` [default: your newest, skipping those that hooks made]
+    id: Option<u64>,
+    /// Show the changes that can be undone, newest first
+    #[arg(long, conflicts_with = "id")]
+    list: bool,
+}
+
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let disk = context.project()?;
+    let journal = Journal::new(Local::of(disk.root()));
+    if arguments.list {
+        return list(context, &journal);
+    }
+    let has_history = journal.is_pending() || !journal.ids().is_empty();
+    let writer = (has_history && !context.dry_run).then(|| context.lock(&disk)).transpose()?;
+    let id = undo::choose(&journal, arguments.id)?;
+    let label = journal.header(id)?.label;
+    let mut change = reversal(context, &disk, &journal, id)?;
+    if let Some(writer) = writer {
+        let mut entry = Entry::new("undo", context.environment.now, change.steps);
+        entry.undoes = Some(id);
+        writer.apply(&mut entry)?;
+        change.steps = entry.steps;
+        // After undoing `init`, our own folder would be all that is left.
+        if disk.tree().names(layout::RECORDS) == ["local"]
+            && journal.ids().is_empty()
+            && label == "init"
+        {
+            writer.leave()?;
+        }
+    }
+    Ok(context.tell(&change, &format!("Undid `harness {label}`."), json!({ "undone": label })))
+}
+
+fn reversal(context: &Context<'_>, disk: &Disk, journal: &Journal, id: u64) -> Result<Change<()>> {
+    let mut undoing = undo::plan(disk, journal, id, |path| index::region_of(path).is_some())?;
+    if undoing.needs_sync {
+        index::update(&Snapshot::load(disk, &context.environment)?, &mut undoing.plan)?;
+    }
+    // These hold the journal until the very end.
+    let mut notes = std::mem::take(&mut undoing.plan.notes);
+    notes.retain(|note| !note.starts_with(layout::RECORDS));
+    Ok(Change { value: (), steps: undoing.plan.into_steps(), notes })
+}
+
+fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {
+    let entries: Vec<(u64, Entry)> =
+        journal.ids().into_iter().map(|id| Ok((id, journal.header(id)?))).collect::<Result<_>>()?;
+    let describe = |(id, it): &(u64, Entry)| json!({ "id": id, "command": it.label, "time": it.time, "by_hook": it.by_hook });
+    let row = |(id, it): &(u64, Entry)| {
+        let by = if it.by_hook { "(by a hook)" } else { "" };
+        vec![
+            id.to_string(),
+            it.time.strftime("%F %R UTC").to_string(),
+            it.label.clone(),
+            by.to_owned(),
+        ]
+    };
+    context.printer.result(
+        &json!({ "changes": entries.iter().map(describe).collect::<Vec<_>>() }),
+        || {
+            if entries.is_empty() {
+                "There is nothing to undo.".into()
+            } else {
+                printer::table(&entries.iter().map(row).collect::<Vec<_>>())
+            }
+        },
+    );
+    Ok(Status::FINE)
+}

@@ -1,0 +1,181 @@
+//! The way of every command that writes: lock, recover, plan, apply, tell.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Status;
+use super::context::Context;
+use super::printer::{self, DIM};
+use crate::change::diff;
+use crate::change::journal::{Entry, Journal};
+use crate::change::plan::Plan;
+use crate::change::step::Step;
+use crate::change::writer::{self, Writer};
+use crate::index::{self, Report};
+use crate::model::layout;
+use crate::project::disk::Disk;
+use crate::project::local::Local;
+use crate::project::snapshot::Snapshot;
+use crate::text::{paths, prose};
+
+const MOST_LINES: usize = 12;
+
+/// A plan that was applied, or under `--dry-run` would be.
+pub(super) struct Change<T> {
+    pub value: T,
+    pub steps: Vec<Step>,
+    pub notes: Vec<String>,
+}
+
+impl Context<'_> {
+    /// Applies what `build` plans, together with the index updates that it calls for.
+    pub(super) fn change<T>(
+        &self,
+        disk: &Disk,
+        label: &str,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        self.change_exactly(disk, label, |snapshot, plan| {
+            let value = build(snapshot, plan)?;
+            let report = index::update(snapshot, plan)?;
+            plan.notes.extend(brief(&report));
+            Ok(value)
+        })
+    }
+
+    /// Applies only what `build` plans. It may be called twice, so it must not ask or print.
+    pub(super) fn change_exactly<T>(
+        &self,
+        disk: &Disk,
+        label: &str,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        if self.dry_run {
+            self.mention_pending(disk);
+            return self.preview(disk, &build);
+        }
+        let local = Local::of(disk.root());
+        // Locking makes a folder, which neither a refusal nor a run with nothing to do should.
+        if !local.exists() {
+            let change = self.preview(disk, &build)?;
+            if change.steps.is_empty() {
+                return Ok(change);
+            }
+        }
+        let writer = match self.lock(disk) {
+            Ok(writer) => writer,
+            // A read-only tree is fine as long as there is nothing to write.
+            Err(error) if Journal::new(local).is_pending() => return Err(error),
+            Err(error) => {
+                return Some(self.preview(disk, &build)?)
+                    .filter(|it| it.steps.is_empty())
+                    .ok_or(error);
+            }
+        };
+        let mut change = self.preview(disk, &build)?;
+        let mut entry = Entry::new(label, self.environment.now, change.steps);
+        writer.apply(&mut entry)?;
+        change.steps = entry.steps;
+        Ok(change)
+    }
+
+    /// Plans without writing.
+    pub(super) fn preview<T>(
+        &self,
+        disk: &Disk,
+        build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        let mut plan = Plan::new(disk);
+        let value = build(&Snapshot::load(disk, &self.environment)?, &mut plan)?;
+        let notes = std::mem::take(&mut plan.notes);
+        let steps = plan.into_steps();
+        writer::check(disk, &steps)?;
+        Ok(Change { value, steps, notes })
+    }
+
+    /// Takes the lock, and finishes whatever a killed command left.
+    pub(super) fn lock<'d>(&self, disk: &'d Disk) -> Result<Writer<'d>> {
+        let writer =
+            Writer::lock(disk, || self.printer.note("waiting for another harness command"))?;
+        for message in writer.recover(self.environment.now)? {
+            self.printer.warn(&message);
+        }
+        Ok(writer)
+    }
+
+    /// Says what changed, then `headline`. Under `--json`, `fields` join the list of changes.
+    pub(super) fn tell<T>(&self, change: &Change<T>, headline: &str, fields: Value) -> Status {
+        self.tell_as(change, fields, || listing(&change.steps) + headline)
+    }
+
+    pub(super) fn tell_as<T>(
+        &self,
+        change: &Change<T>,
+        fields: Value,
+        text: impl FnOnce() -> String,
+    ) -> Status {
+        for note in &change.notes {
+            self.printer.note(note);
+        }
+        let object = as_json(change, fields, self.dry_run);
+        if self.dry_run {
+            self.printer.result(&object, || printer::coloured_diff(&diff::render(&change.steps)));
+            self.printer.note("this was a dry run, so nothing was written");
+        } else {
+            self.printer.summary(&object, text);
+        }
+        Status::FINE
+    }
+}
+
+pub(super) fn as_json<T>(change: &Change<T>, mut fields: Value, with_diff: bool) -> Value {
+    let describe = |step: &Step| match step {
+        Step::Move { from, to } => json!({ "action": "move", "path": to, "from": from }),
+        _ => json!({ "action": step.action(), "path": step.path() }),
+    };
+    fields["changes"] =
+        change.steps.iter().filter(|step| !step.is_folder()).map(describe).collect();
+    fields["notes"] = json!(change.notes);
+    fields["written"] = json!(!with_diff && !change.steps.is_empty());
+    if with_diff {
+        fields["diff"] = diff::render(&change.steps).into();
+    }
+    fields
+}
+
+/// One line for each file of the user's that changed.
+pub(super) fn listing(steps: &[Step]) -> String {
+    let files = steps
+        .iter()
+        .filter(|step| !step.is_folder() && !paths::is_within(step.path(), layout::RECORDS));
+    let (pages, files): (Vec<&Step>, Vec<&Step>) =
+        files.partition(|step| paths::parent(step.path()) == layout::PAGES);
+    let line = |verb: &str, what: &str| format!("{DIM}{verb:>8}{DIM:#} {what}\n");
+    let describe = |step: &&Step| match step {
+        Step::Move { from, to } => line("moved", &format!("{from} to {to}")),
+        _ => line(&format!("{}d", step.action()), step.path()),
+    };
+    let mut text: String = files.iter().take(MOST_LINES).map(describe).collect();
+    if files.len() > MOST_LINES {
+        text += &line("and", &format!("{} more", files.len() - MOST_LINES));
+    }
+    if !pages.is_empty() {
+        text += &line(
+            "updated",
+            &format!("{} in {}", prose::counted(pages.len(), "page"), layout::PAGES),
+        );
+    }
+    text
+}
+
+/// What a command other than `sync` says about the indexes.
+fn brief(report: &Report) -> Vec<String> {
+    let rows =
+        report.dead_rows.iter().map(|row| format!("{}:{}: {}", row.path, row.line, row.message()));
+    let twins = report.conflicts.iter().flat_map(|conflict| &conflict.paths);
+    let left_out: Vec<&String> =
+        report.skipped.iter().map(|skipped| &skipped.path).chain(twins).collect();
+    let rest = (!left_out.is_empty())
+        .then(|| format!("not indexed: {}; `harness sync` says why", prose::some_of(&left_out, 2)));
+    rows.chain(rest).collect()
+}

@@ -1,0 +1,124 @@
+//! The three indexes, as a pure function of the files that travel with the tree.
+
+mod file;
+mod label;
+mod overview;
+mod pages;
+mod personas;
+mod row;
+mod skills;
+mod split;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+pub(crate) use self::file::DeadRow;
+use self::file::IndexFile;
+pub(crate) use self::skills::Shape;
+use crate::change::plan::Plan;
+use crate::model::catalog::Conflict;
+use crate::model::skill_file::Skipped;
+use crate::model::{layout, persona};
+use crate::project::snapshot::Snapshot;
+use crate::text::region::Region;
+use crate::text::{paths, tokens};
+
+const OVERVIEW: Region = Region::markdown("overview");
+const PERSONAS: Region = Region::markdown("personas");
+const SKILLS: Region = Region::markdown("skills");
+
+/// What a sync found, besides the changes that it plans.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Report {
+    pub skills: usize,
+    pub personas: usize,
+    pub shape: Shape,
+    pub skipped: Vec<Skipped>,
+    pub conflicts: Vec<Conflict>,
+    pub dead_rows: Vec<DeadRow>,
+}
+
+struct Rendered {
+    /// The whole new text of each index.
+    indexes: [(&'static str, String); 3],
+    pages: Vec<pages::Page>,
+    report: Report,
+}
+
+/// The region that we own in this file, if it is an index or one of its pages.
+pub(crate) fn region_of(path: &str) -> Option<Region> {
+    match path {
+        layout::INDEX => Some(OVERVIEW),
+        layout::MEMORY_INDEX => Some(PERSONAS),
+        layout::SKILLS_INDEX => Some(SKILLS),
+        _ => (paths::parent(path) == layout::PAGES && paths::is_markdown(path)).then_some(SKILLS),
+    }
+}
+
+/// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
+pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
+    let rendered = if plan.is_empty() { render(snapshot)? } else { render(&snapshot.over(plan)?)? };
+    for (path, text) in rendered.indexes {
+        plan.edit(path, |_| Ok(text))?;
+    }
+    for page in &rendered.pages {
+        plan.put_region(&page.path, SKILLS, &page.text)?;
+    }
+    let wanted: std::collections::HashSet<&str> =
+        rendered.pages.iter().map(|page| page.path.as_str()).collect();
+    let mut old: Vec<String> = plan.tree().names(layout::PAGES);
+    old = old.iter().map(|name| paths::child(layout::PAGES, name)).collect();
+    old.retain(|path| region_of(path).is_some() && !wanted.contains(path.as_str()));
+    for path in &old {
+        plan.remove_region(path, SKILLS)?;
+    }
+    if !old.is_empty() {
+        plan.prune(layout::PAGES, layout::SKILLS)?;
+    }
+    Ok(rendered.report)
+}
+
+fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
+    let (catalog, language) = (snapshot.catalog()?, snapshot.language());
+    let load = |path, region, title| IndexFile::load(snapshot, path, region, language.word(title));
+    let top = load(layout::INDEX, OVERVIEW, "overview-title")?;
+    let memory = load(layout::MEMORY_INDEX, PERSONAS, "personas-title")?;
+    let library = load(layout::SKILLS_INDEX, SKILLS, "skills-title")?;
+
+    let top_text = top.with(&overview::render(snapshot, catalog, &top))?;
+    let memory_text = memory.with(&personas::render(snapshot, &memory))?;
+    let mut others = tokens::estimate(&top_text) + tokens::estimate(&memory_text);
+    for cost in snapshot.highest_costs() {
+        others += if layout::INDEXES.contains(&cost.path.as_str()) { 0 } else { cost.tokens };
+    }
+    let room = skills::room(snapshot.config.budget.boot, others, &library.with("")?);
+    let listed: Vec<_> =
+        catalog.active.iter().filter(|skill| !library.links_to(&skill.path)).collect();
+    let listing = skills::render(&listed, catalog.active.is_empty(), room, language);
+
+    let mut skipped = catalog.skipped.clone();
+    for name in snapshot.persona_folders() {
+        if !snapshot.personas().iter().any(|persona| persona.name == name) {
+            let path = persona::file_of(&name, layout::MEMORY_FILE);
+            skipped.push(Skipped::new(
+                &path,
+                "file-missing",
+                "a persona needs this file; create it",
+            ));
+        }
+    }
+    let report = Report {
+        skills: catalog.active.len(),
+        personas: snapshot.personas().len(),
+        shape: listing.shape,
+        skipped,
+        conflicts: catalog.conflicts.clone(),
+        dead_rows: [&top, &memory, &library]
+            .iter()
+            .flat_map(|it| it.dead_rows(snapshot, catalog))
+            .collect(),
+    };
+    let library_text = library.with(&listing.root).context(layout::SKILLS_INDEX)?;
+    let indexes = [(top.path, top_text), (memory.path, memory_text), (library.path, library_text)];
+    Ok(Rendered { indexes, pages: listing.pages, report })
+}

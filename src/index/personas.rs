@@ -1,0 +1,36 @@
+//! The region of `Agent/memory/INDEX.md`.
+
+use super::file::IndexFile;
+use super::row;
+use crate::model::layout;
+use crate::model::persona::Persona;
+use crate::project::snapshot::Snapshot;
+use crate::text::tokens;
+
+const ROOM: usize = 400;
+
+pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> String {
+    let language = snapshot.language();
+    if snapshot.personas().is_empty() {
+        return format!("{}\n", language.word("none"));
+    }
+    let default = snapshot.default_persona().map(|persona| &persona.name);
+    let row = |persona: &Persona, limit: usize| {
+        let mut line = format!("- {}", row::link(layout::MEMORY, &persona.name, &persona.path));
+        if default == Some(&persona.name) {
+            line.push_str(language.word("default-persona"));
+        }
+        line += &row::described(&persona.description, limit, language);
+        let evolution = persona.evolution_path();
+        if snapshot.tree.is_file(&evolution) {
+            line += &format!(" ({})", row::link(layout::MEMORY, "EVO", &evolution));
+        }
+        line + "\n"
+    };
+    let rows = |limit: usize| -> String {
+        let unlinked = snapshot.personas().iter().filter(|it| !index.links_to(&it.path));
+        unlinked.map(|persona| row(persona, limit)).collect()
+    };
+    let fitting = [80, 30, 12].into_iter().map(rows).find(|text| tokens::estimate(text) <= ROOM);
+    fitting.unwrap_or_else(|| rows(0))
+}

@@ -1,0 +1,26 @@
+//! One line of an index.
+
+use crate::model::skill::{Layer, Skill};
+use crate::model::words::Language;
+use crate::text::{links, paths, prose};
+
+/// `[label](target)`, for a file in `folder`.
+pub(super) fn link(folder: &str, label: &str, target: &str) -> String {
+    let label = prose::escape(&prose::one_line(label));
+    format!("[{label}]({})", links::destination(&paths::relative(folder, target)))
+}
+
+/// The separator and the description cut to `limit` tokens; nothing if that leaves none.
+pub(super) fn described(description: &str, limit: usize, language: Language) -> String {
+    let line = prose::one_line(description);
+    if line.is_empty() || limit == 0 {
+        return String::new();
+    }
+    [language.word("colon"), &prose::escape(&prose::shorten(&line, limit))].concat()
+}
+
+pub(super) fn skill(folder: &str, skill: &Skill, limit: usize, language: Language) -> String {
+    let limit = if skill.layer == Layer::Dormant { 0 } else { limit };
+    let link = link(folder, &skill.name, &skill.path);
+    format!("- {link}{}\n", described(&skill.description, limit, language))
+}

@@ -1,0 +1,157 @@
+//! The boot sequence, as BOOT.md states it.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::layout;
+use super::reference::{self, PERSONA};
+use crate::text::lines::{Fences, lines};
+use crate::text::links::{self, Form, Link};
+use crate::text::paths;
+
+pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
+pub(crate) const DEFAULT_ORDER: [&str; 5] =
+    [layout::INDEX, layout::RULES, layout::MEMORY_INDEX, PERSONA_MEMORY, layout::SKILLS_INDEX];
+const REQUEST_HEADINGS: [&str; 5] = ["request", "用户请求", "需求", "запрос", "задача"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// From the project root; it may hold `{persona}`.
+    pub path: String,
+    pub span: Range<usize>,
+}
+
+/// The files that BOOT.md's steps name, each once, in order.
+pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
+    let named: Vec<Step> = mentions(text)
+        .into_iter()
+        .map(|link| Step { path: step_path(&link, exists), span: link.span })
+        .filter(|step| !is_outside_the_boot(&step.path))
+        .collect();
+    let mut found: Vec<Step> = Vec::new();
+    let add_new = |found: &mut Vec<Step>, candidates: &[Step], all_core: bool| {
+        let mut first = true;
+        for step in candidates {
+            let wanted = first || all_core && DEFAULT_ORDER.contains(&step.path.as_str());
+            if wanted && !found.iter().any(|known| known.path == step.path) {
+                found.push(step.clone());
+                first = false;
+            }
+        }
+    };
+    let slots = slots(text);
+    let inside = |slot: &Range<usize>| {
+        let at = |offset| named.partition_point(|step| step.span.start < offset);
+        &named[at(slot.start)..at(slot.end)]
+    };
+    for slot in &slots {
+        add_new(&mut found, inside(slot), false);
+    }
+    // One step may do two things: "read the memory index, then that persona's MEM.md".
+    for slot in &slots {
+        add_new(&mut found, &only_core(inside(slot)), true);
+    }
+    // With no numbered steps at all, prose or headings give the order.
+    if found.is_empty() {
+        add_new(&mut found, &only_core(&named), true);
+    }
+    found.sort_by_key(|step| step.span.start);
+    found
+}
+
+/// Quest.md up to where the user's request starts. Without such a heading, its pointers only.
+pub(crate) fn quest_preamble(text: &str) -> String {
+    let mut fences = Fences::default();
+    let is_request = |line: &str| {
+        let lower = line.to_lowercase();
+        line.starts_with('#') && REQUEST_HEADINGS.iter().any(|word| lower.contains(word))
+    };
+    match lines(text).find(|line| !fences.covers(line.text) && is_request(line.text)) {
+        Some(heading) if text[..heading.start].contains("BOOT.md") => text[..heading.start].into(),
+        _ => text.lines().find(|line| line.contains("BOOT.md")).unwrap_or_default().to_owned(),
+    }
+}
+
+/// Links, and paths to Markdown files that stand bare in the prose.
+pub(crate) fn mentions(text: &str) -> Vec<Link> {
+    let mut found = links::links(text);
+    found.retain(|link| paths::is_markdown(&link.target));
+    let taken: Vec<Range<usize>> = found.iter().map(|link| link.span.clone()).collect();
+    let is_path = |each: char| each.is_ascii_alphanumeric() || "/._-{}<>".contains(each);
+    for (event, span) in links::events(text) {
+        let Event::Text(_) = event else { continue };
+        for (at, extension) in text[span.clone()].match_indices(".md") {
+            let end = span.start + at + extension.len();
+            let start = text[..end].trim_end_matches(is_path).len();
+            if !taken.iter().any(|link| link.contains(&(end - 1))) {
+                let (target, span) = (text[start..end].to_owned(), start..end);
+                found.push(Link { target, form: Form::Code, target_span: None, span });
+            }
+        }
+    }
+    found.sort_by_key(|link| link.span.start);
+    found
+}
+
+fn only_core(steps: &[Step]) -> Vec<Step> {
+    steps.iter().filter(|step| DEFAULT_ORDER.contains(&step.path.as_str())).cloned().collect()
+}
+
+fn step_path(link: &Link, exists: &dyn Fn(&str) -> bool) -> String {
+    let path = reference::resolve(layout::BOOT, link, exists);
+    let names_no_persona =
+        reference::is_pattern(&path) || !exists(&path) && !link.target.contains("memory/");
+    if paths::file_name(&path) == layout::MEMORY_FILE && names_no_persona {
+        PERSONA_MEMORY.to_owned()
+    } else {
+        path
+    }
+}
+
+/// The entry files come before the steps, EVO.md after the work, and a pattern is no one file.
+fn is_outside_the_boot(path: &str) -> bool {
+    [layout::QUEST, layout::BOOT].contains(&path)
+        || [layout::EVOLUTION_FILE].contains(&paths::file_name(path))
+        || path == "Agent/SKILL.md"
+        || reference::is_pattern(&path.replace(PERSONA, ""))
+}
+
+/// The extent of each numbered item and each table row.
+fn slots(text: &str) -> Vec<Range<usize>> {
+    let (mut numbered, mut slots) = (Vec::new(), Vec::new());
+    for (event, span) in links::events(text) {
+        match event {
+            Event::Start(Tag::List(first)) => numbered.push(first.is_some()),
+            Event::End(TagEnd::List(_)) => drop(numbered.pop()),
+            Event::Start(Tag::Item) if numbered.last() == Some(&true) => slots.push(span),
+            Event::Start(Tag::TableRow) => slots.push(span),
+            _ => {}
+        }
+    }
+    slots
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order(text: &str) -> Vec<String> {
+        steps(text, &|_| false).into_iter().map(|step| step.path).collect()
+    }
+
+    #[test]
+    fn lists_tables_and_prose_give_the_same_order() {
+        for text in [
+            "1. [a](INDEX.md)\n2. `Agent/RULES.md`\n3. `memory/INDEX.md`\n\
+             4. From `memory/INDEX.md`, `memory/<persona>/MEM.md`\n5. `skills/INDEX.md`\n\
+             6. Do `Quest.md`; load a `SKILL.md`\n7. `memory/{persona}/EVO.md`\n",
+            "|n|f|\n|-|-|\n|1|读Agent/INDEX.md|\n|2|RULES.md|\n|3|`memory/INDEX.md`, `MEM.md`|\n\
+             |4|`skills/INDEX.md`|\n",
+            "## Шаг 1\n`INDEX.md`\n## Шаг 2\n`RULES.md`, `memory/INDEX.md`, \
+             `memory/{имя}/MEM.md`, `skills/INDEX.md`\n",
+        ] {
+            assert_eq!(order(text), DEFAULT_ORDER, "{text}");
+        }
+    }
+}

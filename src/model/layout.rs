@@ -1,0 +1,58 @@
+//! Where things lie in a project, relative to its root.
+
+use crate::text::paths;
+
+/// The newest on-disk format that this build reads and the one that it writes.
+pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) const QUEST: &str = "Quest.md";
+pub(crate) const AGENTS: &str = "AGENTS.md";
+pub(crate) const GITIGNORE: &str = ".gitignore";
+pub(crate) const AGENT: &str = "Agent";
+pub(crate) const BOOT: &str = "Agent/BOOT.md";
+pub(crate) const INDEX: &str = "Agent/INDEX.md";
+pub(crate) const RULES: &str = "Agent/RULES.md";
+pub(crate) const CONFIG: &str = "Agent/harness.toml";
+pub(crate) const MEMORY: &str = "Agent/memory";
+pub(crate) const MEMORY_INDEX: &str = "Agent/memory/INDEX.md";
+pub(crate) const SKILLS: &str = "Agent/skills";
+pub(crate) const SKILLS_INDEX: &str = "Agent/skills/INDEX.md";
+pub(crate) const PAGES: &str = "Agent/skills/INDEX.d";
+pub(crate) const ARCHIVE: &str = "Agent/skills/.archive";
+pub(crate) const ISOLATED: &str = "Agent/skills/.isolated";
+pub(crate) const TEMPLATES: &str = "Agent/templates";
+pub(crate) const SKILL_TEMPLATE: &str = "Agent/templates/skill_template.md";
+pub(crate) const MEMORY_TEMPLATE: &str = "Agent/templates/memory_template.md";
+pub(crate) const EVOLUTION_TEMPLATE: &str = "Agent/templates/evolution_template.md";
+
+pub(crate) const RECORDS: &str = "Agent/.harness";
+pub(crate) const BASES: &str = "Agent/.harness/base";
+pub(crate) const TEMPLATE_RECORD: &str = "Agent/.harness/template.toml";
+pub(crate) const LAYERS: &str = "Agent/.harness/layers.toml";
+pub(crate) const LOCAL: &str = "Agent/.harness/local";
+pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
+
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
+pub(crate) const SUPPORT_FOLDER: &str = "RefAndTool";
+pub(crate) const MEMORY_FILE: &str = "MEM.md";
+pub(crate) const EVOLUTION_FILE: &str = "EVO.md";
+
+/// What the boot chain needs besides a persona.
+pub(crate) const CORE_FILES: [&str; 6] = [QUEST, BOOT, INDEX, RULES, MEMORY_INDEX, SKILLS_INDEX];
+pub(crate) const INDEXES: [&str; 3] = [INDEX, MEMORY_INDEX, SKILLS_INDEX];
+
+pub(crate) const MIB: u64 = 1024 * 1024;
+
+/// How large a text file at this path may be.
+pub(crate) fn size_limit(path: &str) -> u64 {
+    if paths::file_name(path) == MEMORY_FILE { 16 * MIB } else { MIB }
+}
+
+pub(crate) fn is_skill_file(name: &str) -> bool {
+    name.eq_ignore_ascii_case(SKILL_FILE)
+}
+
+/// The suffix keeps other tools' scans for `SKILL.md` from finding the copy.
+pub(crate) fn base_of(path: &str) -> String {
+    format!("{BASES}/{path}.base")
+}

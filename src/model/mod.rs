@@ -1,0 +1,14 @@
+//! The things that a harness is made of, as plain values.
+
+pub(crate) mod boot;
+pub(crate) mod catalog;
+pub(crate) mod config;
+pub(crate) mod environment;
+pub(crate) mod layers;
+pub(crate) mod layout;
+pub(crate) mod name;
+pub(crate) mod persona;
+pub(crate) mod reference;
+pub(crate) mod skill;
+pub(crate) mod skill_file;
+pub(crate) mod words;

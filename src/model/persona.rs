@@ -1,0 +1,42 @@
+//! A persona: one folder under `Agent/memory` with its own memory.
+
+use serde::Serialize;
+
+use super::layout;
+use crate::text::fields::Fields;
+use crate::text::prose;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Persona {
+    /// The folder's name.
+    pub name: String,
+    pub description: String,
+    /// Of its MEM.md.
+    pub path: String,
+}
+
+impl Persona {
+    pub(crate) fn new(name: &str, memory: &str) -> Self {
+        // Text under a later heading is a rule or an entry, not a description.
+        let introduction = memory.find("\n##").map_or(memory, |end| &memory[..end]);
+        let declared = Fields::of(memory).text("description");
+        let description = declared.or_else(|| prose::first_paragraph(introduction));
+        Self {
+            name: name.to_owned(),
+            description: description.unwrap_or_default(),
+            path: file_of(name, layout::MEMORY_FILE),
+        }
+    }
+
+    pub(crate) fn folder(&self) -> String {
+        format!("{}/{}", layout::MEMORY, self.name)
+    }
+
+    pub(crate) fn evolution_path(&self) -> String {
+        file_of(&self.name, layout::EVOLUTION_FILE)
+    }
+}
+
+pub(crate) fn file_of(persona: &str, file: &str) -> String {
+    format!("{}/{persona}/{file}", layout::MEMORY)
+}

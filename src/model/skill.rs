@@ -1,0 +1,72 @@
+//! What we keep in memory about a skill: everything but its body.
+
+use serde::{Deserialize, Serialize};
+
+use super::layout;
+use crate::text::paths;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Skill {
+    pub name: String,
+    pub description: String,
+    /// Of its SKILL.md.
+    pub path: String,
+    pub flow: Flow,
+    pub layer: Layer,
+    /// Of the file's text, for caches that depend on it.
+    pub hash: u64,
+}
+
+/// Which skill takes over after this one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Flow {
+    pub next: Vec<String>,
+    /// Pairs of a cause and the skill to go back to.
+    pub on_failure: Vec<(String, String)>,
+    pub max_rounds: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Layer {
+    Hot,
+    #[default]
+    Normal,
+    Dormant,
+    Archive,
+    Isolation,
+}
+
+impl Skill {
+    pub(crate) fn folder(&self) -> &str {
+        paths::parent(&self.path)
+    }
+
+    /// The folders between `Agent/skills` and the skill's own; often none.
+    pub(crate) fn category(&self) -> &str {
+        paths::below(paths::parent(self.folder()), layout::SKILLS).unwrap_or_default()
+    }
+}
+
+impl Flow {
+    pub(crate) fn targets(&self) -> impl Iterator<Item = &str> {
+        let back = self.on_failure.iter().map(|(_, skill)| skill);
+        self.next.iter().chain(back).map(String::as_str)
+    }
+}
+
+impl Layer {
+    pub(crate) fn is_indexed(self) -> bool {
+        !matches!(self, Self::Archive | Self::Isolation)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Hot => "hot",
+            Self::Normal => "normal",
+            Self::Dormant => "dormant",
+            Self::Archive => "archive",
+            Self::Isolation => "isolation",
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The languages, and the wording that agents read in each.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::tokens;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Language {
+    #[default]
+    En,
+    Zh,
+}
+
+impl Language {
+    pub(crate) const ALL: [Self; 2] = [Self::En, Self::Zh];
+
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::En => "en",
+            Self::Zh => "zh",
+        }
+    }
+
+    pub(crate) fn of_locale(locale: &str) -> Self {
+        if locale.starts_with("zh") { Self::Zh } else { Self::En }
+    }
+
+    /// Chinese prose is full of Latin paths and commands, so a modest share of Han decides.
+    pub(crate) fn of_text(text: &str) -> Self {
+        let han = text.chars().filter(|each| tokens::is_han(*each)).count();
+        let letters = text.chars().filter(|each| each.is_alphabetic()).count();
+        if han * 8 > letters { Self::Zh } else { Self::En }
+    }
+
+    /// The wording under `key` in `templates/words/`, with each `{name}` filled in.
+    pub(crate) fn say(self, key: &str, values: &[(&str, &str)]) -> String {
+        let mut rest = self.word(key);
+        let mut said = String::with_capacity(rest.len());
+        // One pass, so that braces inside a value stay text.
+        while let Some((before, after)) = rest.split_once('{') {
+            said.push_str(before);
+            let filled = after.split_once('}').and_then(|(name, tail)| {
+                values.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value, tail))
+            });
+            let (value, tail) = filled.unwrap_or(("{", after));
+            said.push_str(value);
+            rest = tail;
+        }
+        said + rest
+    }
+
+    pub(crate) fn word(self, key: &str) -> &str {
+        debug_assert!(self.table().contains_key(key), "no wording for {key}");
+        self.table().get(key).map_or(key, String::as_str)
+    }
+
+    fn table(self) -> &'static BTreeMap<String, String> {
+        static TABLES: [OnceLock<BTreeMap<String, String>>; 2] = [const { OnceLock::new() }; 2];
+        let source = match self {
+            Self::En => include_str!("../../templates/words/en.toml"),
+            Self::Zh => include_str!("../../templates/words/zh.toml"),
+        };
+        TABLES[self as usize].get_or_init(|| toml::from_str(source).expect("tested to be valid"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_languages_have_the_same_keys_and_blanks() {
+        let shape = |language: Language| -> Vec<(&str, Vec<&str>)> {
+            let blanks = |text: &'static str| {
+                let mut names: Vec<&str> =
+                    text.split('{').skip(1).filter_map(|rest| rest.split('}').next()).collect();
+                names.sort_unstable();
+                names.dedup();
+                names
+            };
+            language.table().iter().map(|(key, text)| (key.as_str(), blanks(text))).collect()
+        };
+        assert_eq!(shape(Language::En), shape(Language::Zh));
+    }
+}

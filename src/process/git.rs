@@ -1,0 +1,71 @@
+//! The git program.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+/// Git sets these for its hooks, relative to a folder that need not be ours.
+const INHERITED: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Git {
+    folder: PathBuf,
+    index: Option<PathBuf>,
+}
+
+impl Git {
+    pub(crate) fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), index: None }
+    }
+
+    pub(crate) fn is_repository(&self) -> bool {
+        self.succeeds(&["rev-parse", "--show-toplevel"])
+    }
+
+    pub(crate) fn succeeds(&self, args: &[&str]) -> bool {
+        self.output(args, &[]).is_ok_and(|output| output.status.success())
+    }
+
+    pub(crate) fn line(&self, args: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.feed(args, &[])?)
+            .trim_end_matches(['\n', '\r'])
+            .to_owned())
+    }
+
+    /// The records of a command that was given `-z`.
+    pub(crate) fn records(&self, args: &[&str]) -> Result<Vec<String>> {
+        let output = self.feed(args, &[])?;
+        let records = output.split(|byte| *byte == 0).filter(|record| !record.is_empty());
+        Ok(records.map(|record| String::from_utf8_lossy(record).into_owned()).collect())
+    }
+
+    pub(crate) fn feed(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+        let output = self.output(args, input)?;
+        if !output.status.success() {
+            let command = args.iter().find(|arg| !arg.contains('=') && !arg.starts_with('-'));
+            let said = String::from_utf8_lossy(&output.stderr);
+            bail!("`git {}` failed: {}", command.unwrap_or(&""), said.trim());
+        }
+        Ok(output.stdout)
+    }
+
+    fn output(&self, args: &[&str], input: &[u8]) -> Result<Output> {
+        let mut command = Command::new("git");
+        command.current_dir(&self.folder).args(args);
+        for variable in INHERITED {
+            command.env_remove(variable);
+        }
+        command.envs(self.index.iter().map(|index| ("GIT_INDEX_FILE", index)));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().context("cannot run git; install it and put it on PATH")?;
+        let stdin = child.stdin.take();
+        std::thread::scope(|scope| {
+            // Git answers while it reads, so writing first could fill both pipes.
+            scope.spawn(move || stdin.map(|mut pipe| pipe.write_all(input)));
+            child.wait_with_output().context("git ended unexpectedly")
+        })
+    }
+}

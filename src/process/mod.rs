@@ -1,0 +1,4 @@
+//! Running other programs.
+
+pub(crate) mod git;
+pub(crate) mod limited;

@@ -1,0 +1,125 @@
+//! The tree as it lies on the disk.
+
+use std::fs::{self, File, FileType, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::tree::{Kind, Meta, Stamp, Tree};
+use crate::text::paths;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Disk {
+    root: PathBuf,
+}
+
+impl Disk {
+    pub(crate) fn new(root: &Path) -> Self {
+        Self { root: root.to_owned() }
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Any path as it is shown: relative to the root.
+    pub(crate) fn relative(&self, path: &str) -> String {
+        if paths::is_absolute(path) {
+            paths::relative(&paths::from_native(&self.root), path)
+        } else {
+            path.to_owned()
+        }
+    }
+
+    pub(crate) fn tree(&self) -> &dyn Tree {
+        self
+    }
+}
+
+impl Tree for Disk {
+    fn meta(&self, path: &str) -> io::Result<Meta> {
+        let found = fs::metadata(self.root.join(path))?;
+        let (mode, stamp) = details(&found);
+        Ok(Meta { kind: kind_of(found.file_type()), size: found.len(), mode, stamp: Some(stamp) })
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        fs::read_link(self.root.join(path)).ok().map(|target| paths::from_native(&target))
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+        let mut found = Vec::new();
+        for entry in fs::read_dir(self.root.join(folder))? {
+            let entry = entry?;
+            let name = entry.file_name().into_string();
+            let name = name.unwrap_or_else(|raw| raw.to_string_lossy().into_owned());
+            found.push((name, kind_of(entry.file_type()?)));
+        }
+        found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(found)
+    }
+
+    fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>> {
+        // A file that grows while we read is cut at the size that was checked, plus some room.
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        File::open(self.root.join(path))?.take(size + (1 << 20)).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn real_path(&self, path: &str) -> Option<String> {
+        fs::canonicalize(self.root.join(path)).ok().map(|real| paths::from_native(&real))
+    }
+}
+
+fn kind_of(file_type: FileType) -> Kind {
+    if file_type.is_file() {
+        Kind::File
+    } else if file_type.is_dir() {
+        Kind::Folder
+    } else if file_type.is_symlink() {
+        Kind::Link
+    } else {
+        Kind::Special
+    }
+}
+
+#[cfg(unix)]
+fn details(found: &Metadata) -> (u32, Stamp) {
+    use std::os::unix::fs::MetadataExt;
+    let nanos = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
+    let modified = nanos(found.mtime(), found.mtime_nsec());
+    let changed = nanos(found.ctime(), found.ctime_nsec());
+    (found.mode() & 0o7777, Stamp { size: found.len(), inode: found.ino(), modified, changed })
+}
+
+#[cfg(not(unix))]
+fn details(found: &Metadata) -> (u32, Stamp) {
+    let since = found.modified().ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
+    let modified = since.map_or(i64::MAX, |since| since.as_nanos() as i64);
+    (0o644, Stamp { size: found.len(), inode: 0, modified, changed: modified })
+}
+
+/// Where a write to `path` would land: every link followed, also one that leads to nothing yet.
+pub(crate) fn landing(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let located = beside_real_parent(&path)?;
+        match fs::read_link(&located) {
+            Ok(target) => path = located.with_file_name("").join(target),
+            Err(_) => return Ok(located),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// Like [`landing`], but a link at the very end is not followed.
+pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+        return fs::canonicalize(path);
+    };
+    match fs::canonicalize(parent) {
+        Ok(real) => Ok(real.join(name)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(landing(parent)?.join(name)),
+        Err(error) => Err(error),
+    }
+}

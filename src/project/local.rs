@@ -1,0 +1,79 @@
+//! `Agent/.harness/local`: state of this machine only, which git never sees.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::disk;
+use crate::model::layout;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Local {
+    root: PathBuf,
+}
+
+impl Local {
+    pub(crate) fn of(root: &Path) -> Self {
+        Self { root: root.to_owned() }
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.root.join(layout::LOCAL).join(name)
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.path("").is_dir()
+    }
+
+    /// Makes the folders for `name` and returns its path, unless a link leads it elsewhere.
+    pub(crate) fn prepare(&self, name: &str) -> Result<PathBuf> {
+        let failed =
+            || format!("{}: cannot write here; check permissions and space", layout::LOCAL);
+        let path = disk::landing(&self.path(name)).with_context(failed)?;
+        let home = disk::landing(&self.root.join(layout::RECORDS)).with_context(failed)?;
+        if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
+            bail!("{}: a symbolic link leads it out of place; remove the link", layout::LOCAL);
+        }
+        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(failed)?;
+        let ignore = self.path(".gitignore");
+        if fs::symlink_metadata(&ignore).map_or(true, |found| found.len() == 0) {
+            replace(&ignore, &[b"*\n"]).with_context(failed)?;
+        }
+        Ok(path)
+    }
+
+    /// Readers see the old content or the new, never a part.
+    pub(crate) fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
+        replace(&self.prepare(name)?, parts).with_context(|| {
+            format!("{}/{name}: cannot write it; check permissions and space", layout::LOCAL)
+        })
+    }
+
+    pub(crate) fn open(&self, name: &str) -> Option<File> {
+        let path = self.path(name);
+        path.is_file().then(|| File::open(path).ok()).flatten()
+    }
+
+    /// A file to lock. It is never renamed, or two processes could each hold one.
+    pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
+        let opened = File::options().create(true).append(true).open(self.prepare(name)?);
+        opened
+            .with_context(|| format!("{}/{name}: cannot open it; check permissions", layout::LOCAL))
+    }
+}
+
+fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    let mut buffered = io::BufWriter::new(draft.as_file_mut());
+    parts.iter().try_for_each(|part| buffered.write_all(part))?;
+    buffered.flush()?;
+    drop(buffered);
+    #[cfg(unix)]
+    if path.ends_with(".gitignore") {
+        // Git must be able to read it, whoever runs git.
+        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+    }
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,12 @@
+//! Reading a project: from the disk, from git's index, or as a plan would leave it.
+
+pub(crate) mod cache;
+pub(crate) mod chain;
+pub(crate) mod disk;
+pub(crate) mod local;
+pub(crate) mod namespaces;
+pub(crate) mod root;
+pub(crate) mod scan;
+pub(crate) mod snapshot;
+pub(crate) mod tree;
+pub(crate) mod walk;

@@ -1,0 +1,46 @@
+//! Finding the project, and how it stands to git.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use crate::model::layout;
+use crate::process::git::Git;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Mode {
+    Private,
+    Tracked,
+    OutsideGit,
+}
+
+/// The nearest folder at or above `start` that has a harness.
+pub(crate) fn find(start: &Path) -> Option<PathBuf> {
+    start.ancestors().find(|folder| is_root(folder)).map(Path::to_owned)
+}
+
+pub(crate) fn require(start: &Path) -> Result<PathBuf> {
+    find(start).ok_or_else(|| {
+        anyhow!("{}: no harness here or in a folder above; run `harness init`", start.display())
+    })
+}
+
+fn is_root(folder: &Path) -> bool {
+    folder.join(layout::AGENT).is_dir()
+        && [layout::CONFIG, layout::BOOT, layout::RECORDS]
+            .iter()
+            .any(|mark| folder.join(mark).exists())
+}
+
+pub(crate) fn mode(root: &Path) -> Mode {
+    let git = Git::at(root);
+    if git.succeeds(&["check-ignore", "--quiet", layout::BOOT]) {
+        Mode::Private
+    } else if git.is_repository() {
+        Mode::Tracked
+    } else {
+        Mode::OutsideGit
+    }
+}

@@ -1,0 +1,206 @@
+//! A project at one moment. Each part is loaded when it is first asked for.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+
+use super::cache::{self, Cache};
+use super::disk::Disk;
+use super::scan::{Scan, Source};
+use super::tree::{Kind, Tree};
+use crate::model::catalog::Catalog;
+use crate::model::config::Config;
+use crate::model::environment::Environment;
+use crate::model::layers::Layers;
+use crate::model::persona::{self, Persona};
+use crate::model::words::Language;
+use crate::model::{layout, name};
+use crate::text::paths;
+
+pub(crate) struct Snapshot<'a> {
+    pub tree: &'a dyn Tree,
+    pub root: &'a Path,
+    pub environment: &'a Environment,
+    pub config: Config,
+    pub cache: Option<Cache>,
+    on_disk: bool,
+    unchanged: OnceLock<Option<u64>>,
+    layers: OnceLock<Layers>,
+    skills: OnceLock<Skills>,
+    personas: OnceLock<Vec<Persona>>,
+}
+
+struct Skills {
+    catalog: Catalog,
+    documents: Vec<String>,
+    fingerprint: u64,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(crate) fn load(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
+        let config = disk.tree().toml(layout::CONFIG)?.unwrap_or_default();
+        Ok(Self::with_config(disk, environment, config))
+    }
+
+    /// For callers that go on although harness.toml is broken.
+    pub(crate) fn with_config(
+        disk: &'a Disk,
+        environment: &'a Environment,
+        config: Config,
+    ) -> Self {
+        let has_records = disk.tree().is_folder(layout::RECORDS);
+        let cache = has_records.then(|| Cache::new(disk.root(), environment.started));
+        Self { on_disk: true, cache, ..Self::detached(disk, disk.root(), environment, config) }
+    }
+
+    /// The same project, read from another tree: git's index, or a plan.
+    pub(crate) fn over<'b>(&'b self, tree: &'b dyn Tree) -> Result<Snapshot<'b>> {
+        let config = tree.toml(layout::CONFIG)?.unwrap_or_default();
+        let other = Snapshot::detached(tree, self.root, self.environment, config);
+        Ok(Snapshot { cache: self.cache.clone(), ..other })
+    }
+
+    fn detached(
+        tree: &'a dyn Tree,
+        root: &'a Path,
+        environment: &'a Environment,
+        config: Config,
+    ) -> Self {
+        Self {
+            tree,
+            root,
+            environment,
+            config,
+            cache: None,
+            on_disk: false,
+            unchanged: OnceLock::new(),
+            layers: OnceLock::new(),
+            skills: OnceLock::new(),
+            personas: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        let of_boot = || Language::of_text(&self.tree.text(layout::BOOT).unwrap_or_default());
+        self.config.language.unwrap_or_else(of_boot)
+    }
+
+    pub(crate) fn source<'b>(&'b self, root: &'b str) -> Source<'b> {
+        Source { tree: self.tree, root, cache: self.cache.as_ref(), on_disk: self.on_disk }
+    }
+
+    /// A damaged record is an error: guessing could release an isolated skill.
+    pub(crate) fn layers(&self) -> Result<&Layers> {
+        if let Some(layers) = self.layers.get() {
+            return Ok(layers);
+        }
+        let layers = self.tree.toml(layout::LAYERS)?.unwrap_or_default();
+        Ok(self.layers.get_or_init(|| layers))
+    }
+
+    /// The skills under `Agent/skills`.
+    pub(crate) fn catalog(&self) -> Result<&Catalog> {
+        Ok(&self.skills()?.catalog)
+    }
+
+    /// The Markdown files under `Agent/skills` that are not skills.
+    pub(crate) fn skill_documents(&self) -> Result<&[String]> {
+        Ok(&self.skills()?.documents)
+    }
+
+    /// Quest.md, and the Markdown files under `Agent/` outside `skills/` and hidden folders.
+    pub(crate) fn outer_documents(&self) -> Vec<String> {
+        let (mut found, mut waiting) =
+            (vec![layout::QUEST.to_owned()], vec![layout::AGENT.to_owned()]);
+        while let Some(folder) = waiting.pop() {
+            for (name, kind) in self.tree.list(&folder).unwrap_or_default() {
+                let path = paths::child(&folder, &name);
+                let is_persona = folder == layout::MEMORY && self.tree.is_folder(&path);
+                if name.starts_with('.') || path == layout::SKILLS {
+                    continue;
+                } else if kind == Kind::Folder || is_persona {
+                    waiting.push(path);
+                } else if paths::is_markdown(&name) {
+                    found.push(path);
+                }
+            }
+        }
+        found.sort();
+        found
+    }
+
+    /// Changes whenever the catalog does. With a warm cache it loads no skill.
+    pub(crate) fn catalog_key(&self) -> Result<u64> {
+        let known = self.skills.get().map(|skills| skills.fingerprint).or_else(|| self.unchanged());
+        let fingerprint = known.map_or_else(|| self.skills().map(|it| it.fingerprint), Ok)?;
+        let layers: Vec<_> =
+            self.layers()?.skills.iter().map(|(name, at)| (name, at.layer)).collect();
+        Ok(cache::key_of(&(fingerprint, layers)))
+    }
+
+    /// Takes the catalog from a scan that the caller has made anyway.
+    pub(crate) fn adopt(&self, scan: Scan) -> Result<()> {
+        self.keep(scan).map(drop)
+    }
+
+    fn unchanged(&self) -> Option<u64> {
+        *self.unchanged.get_or_init(|| self.source(layout::SKILLS).unchanged())
+    }
+
+    fn skills(&self) -> Result<&Skills> {
+        if let Some(skills) = self.skills.get() {
+            return Ok(skills);
+        }
+        let source = self.source(layout::SKILLS);
+        let remembered = self.unchanged().and_then(|fingerprint| source.remembered(fingerprint));
+        self.keep(remembered.unwrap_or_else(|| source.refresh()))
+    }
+
+    fn keep(&self, scan: Scan) -> Result<&Skills> {
+        let fingerprint = scan.fingerprint();
+        let catalog = Catalog::new(scan.skills, scan.skipped, self.layers()?);
+        Ok(self.skills.get_or_init(|| Skills { catalog, documents: scan.documents, fingerprint }))
+    }
+
+    /// Every folder under `Agent/memory` that is meant as a persona, complete or not.
+    pub(crate) fn persona_folders(&self) -> Vec<String> {
+        let mut names = self.tree.names(layout::MEMORY);
+        names.retain(|name| {
+            !name.starts_with('.') && self.tree.is_folder(&paths::child(layout::MEMORY, name))
+        });
+        names
+    }
+
+    pub(crate) fn personas(&self) -> &[Persona] {
+        self.personas.get_or_init(|| {
+            let load = |name: &String| {
+                let path = persona::file_of(name, layout::MEMORY_FILE);
+                let text = || self.tree.text(&path).unwrap_or_default();
+                self.tree.is_file(&path).then(|| Persona::new(name, &text()))
+            };
+            self.persona_folders().iter().filter_map(load).collect()
+        })
+    }
+
+    /// The one asked for, else the one in use on this machine, else the default.
+    pub(crate) fn persona(&self, asked: Option<&str>) -> Result<&Persona> {
+        let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
+        if let Some(asked) = asked {
+            return find(asked);
+        }
+        let in_use = self.tree.text(layout::CHOSEN_PERSONA);
+        in_use
+            .and_then(|name| find(name.trim()).ok())
+            .or_else(|| self.default_persona())
+            .with_context(|| {
+                format!("{}: it holds no persona; run `harness add-persona NAME`", layout::MEMORY)
+            })
+    }
+
+    pub(crate) fn default_persona(&self) -> Option<&Persona> {
+        let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
+        let preferred = [self.config.persona.as_deref(), Some("coder")];
+        preferred.into_iter().flatten().find_map(|name| find(name).ok()).or(self.personas().first())
+    }
+}

@@ -1,0 +1,178 @@
+//! A tree of files that can be read. Paths are relative to the project root, or absolute.
+
+use std::{fmt, io};
+
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{config, layout};
+use crate::text::document::{Document, Undecodable};
+use crate::text::paths;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A FIFO, a socket or a device. Never opened.
+    Special,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meta {
+    pub kind: Kind,
+    pub size: u64,
+    pub mode: u32,
+    /// Only for what lies on the disk unchanged.
+    pub stamp: Option<Stamp>,
+}
+
+/// What tells a cache that a file or folder is still the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub size: u64,
+    pub inode: u64,
+    /// Nanoseconds since 1970.
+    pub modified: i64,
+    pub changed: i64,
+}
+
+pub(crate) trait Tree: Sync {
+    /// Follows symbolic links.
+    fn meta(&self, path: &str) -> io::Result<Meta>;
+    fn link_target(&self, path: &str) -> Option<String>;
+    /// Sorted by name; links are not followed.
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>>;
+    /// The bytes of a regular file that `meta` found to be `size` long.
+    fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>>;
+    /// Absolute, with every link resolved.
+    fn real_path(&self, path: &str) -> Option<String>;
+}
+
+#[derive(Debug)]
+pub(crate) enum Unreadable {
+    Absent,
+    NotAFile,
+    TooLarge { limit: u64 },
+    Undecodable(Undecodable),
+    Io(io::Error),
+}
+
+impl dyn Tree + '_ {
+    pub(crate) fn kind(&self, path: &str) -> Option<Kind> {
+        self.meta(path).ok().map(|meta| meta.kind)
+    }
+
+    pub(crate) fn is_file(&self, path: &str) -> bool {
+        self.kind(path) == Some(Kind::File)
+    }
+
+    pub(crate) fn is_folder(&self, path: &str) -> bool {
+        self.kind(path) == Some(Kind::Folder)
+    }
+
+    /// Whether the name is taken, if only by a link to nothing.
+    pub(crate) fn exists(&self, path: &str) -> bool {
+        self.meta(path).is_ok() || self.link_target(path).is_some()
+    }
+
+    /// The names in a folder; none if it can't be listed.
+    pub(crate) fn names(&self, folder: &str) -> Vec<String> {
+        self.list(folder).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Everything below a folder, parents first, without following links.
+    pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
+        let (mut found, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(next) = waiting.pop() {
+            for (name, kind) in self.list(&next).map_err(|error| Unreadable::Io(error).at(&next))? {
+                let path = paths::child(&next, &name);
+                waiting.extend((kind == Kind::Folder).then(|| path.clone()));
+                found.push((path, kind));
+            }
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(found)
+    }
+
+    /// Size and kind are checked before the file is opened.
+    pub(crate) fn read_as(
+        &self,
+        path: &str,
+        meta: Meta,
+        limit: u64,
+    ) -> Result<Vec<u8>, Unreadable> {
+        match meta {
+            Meta { kind: Kind::File, size, .. } if size <= limit => Ok(self.bytes(path, size)?),
+            Meta { kind: Kind::File, .. } => Err(Unreadable::TooLarge { limit }),
+            _ => Err(Unreadable::NotAFile),
+        }
+    }
+
+    pub(crate) fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Unreadable> {
+        self.read_as(path, self.meta(path)?, limit)
+    }
+
+    pub(crate) fn load(&self, path: &str) -> Result<Document, Unreadable> {
+        Document::decode(self.read(path, layout::size_limit(path))?)
+            .map_err(Unreadable::Undecodable)
+    }
+
+    /// `None` if there is no such file; an error if there is one that can't be read.
+    pub(crate) fn document(&self, path: &str) -> Result<Option<Document>> {
+        match self.load(path) {
+            Ok(document) => Ok(Some(document)),
+            Err(Unreadable::Absent) => Ok(None),
+            Err(cause) => Err(cause.at(path)),
+        }
+    }
+
+    /// For callers to whom an unreadable file is as good as none.
+    pub(crate) fn text(&self, path: &str) -> Option<String> {
+        self.load(path).ok().map(|document| document.text)
+    }
+
+    pub(crate) fn toml<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
+        let bytes = match self.read(path, 64 * layout::MIB) {
+            Err(Unreadable::Absent) => return Ok(None),
+            other => other.map_err(|cause| cause.at(path))?,
+        };
+        let document = Document::decode(bytes).map_err(|cause| anyhow!("{path}: {cause}"))?;
+        config::from_toml(path, &document.text).map(Some)
+    }
+}
+
+impl Unreadable {
+    pub(crate) fn at(self, path: &str) -> anyhow::Error {
+        anyhow!("{path}: {self}")
+    }
+}
+
+impl From<io::Error> for Unreadable {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Absent,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Absent => {
+                write!(out, "there is no such file, or it links to none; check the path")
+            }
+            Self::NotAFile => write!(out, "it is not a regular file; replace it with one"),
+            Self::TooLarge { limit } => {
+                let limit = limit / layout::MIB;
+                write!(out, "it is over the limit of {limit} MiB; move the bulk to another file")
+            }
+            Self::Undecodable(cause) => cause.fmt(out),
+            Self::Io(error) => {
+                write!(out, "it can't be read ({error}); check its permissions and links")
+            }
+        }
+    }
+}

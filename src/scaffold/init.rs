@@ -1,0 +1,123 @@
+//! `init`: a new tree, or the missing parts of one that exists. It never overwrites.
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::pack::{Made, Pack};
+use super::record::Record;
+use crate::change::plan::Plan;
+use crate::model::config::Table;
+use crate::model::layout;
+use crate::model::words::Language;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+use crate::text::paths;
+use crate::text::region::Region;
+
+pub(crate) const ENTRY: Region = Region::markdown("entry");
+pub(crate) const POINTER: Region = Region::markdown("boot");
+pub(crate) const IGNORE: Region = Region::hashed("ignore");
+/// Anchored, so that `src/Agent/` stays tracked.
+const IGNORE_RULES: &str = "/Quest.md\n/Agent/\n";
+
+pub(crate) struct Options {
+    pub pack: Pack,
+    /// How `upgrade` finds the pack again.
+    pub source: String,
+    pub language: Language,
+    pub answers: Table<Value>,
+    pub track: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Start {
+    Fresh,
+    /// A tree made by hand.
+    Adopted,
+    /// `init` has run here before.
+    Again,
+}
+
+pub(crate) fn start_of(tree: &dyn Tree) -> Start {
+    let has_files = |folder| {
+        tree.descendants(folder).is_ok_and(|all| all.iter().any(|(path, _)| tree.is_file(path)))
+    };
+    if tree.exists(layout::TEMPLATE_RECORD) {
+        Start::Again
+    } else if [layout::BOOT, layout::INDEX, layout::RULES].iter().any(|path| tree.exists(path))
+        || [layout::SKILLS, layout::MEMORY].into_iter().any(has_files)
+    {
+        Start::Adopted
+    } else {
+        Start::Fresh
+    }
+}
+
+/// The language of the tree that is here, if there is one.
+pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Option<Language> {
+    let texts = layout::CORE_FILES[1..].iter().filter_map(|path| snapshot.tree.text(path));
+    let sample: String = texts.collect();
+    snapshot.config.language.or((!sample.trim().is_empty()).then(|| Language::of_text(&sample)))
+}
+
+pub(crate) fn plan(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    options: &Options,
+) -> Result<Start> {
+    let start = start_of(snapshot.tree);
+    let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
+    for (path, made) in &made {
+        let wanted = match start {
+            Start::Again => layout::CORE_FILES.contains(&path.as_str()) || path == layout::CONFIG,
+            _ => is_offered(snapshot.tree, path, made, start == Start::Adopted),
+        };
+        if wanted && !snapshot.tree.exists(path) {
+            plan.write_file(path, made.file.bytes.clone(), made.file.runs)?;
+            plan.write(&layout::base_of(path), made.file.bytes.clone())?;
+        }
+    }
+    if start != Start::Again {
+        let manifest = options.pack.manifest();
+        let record = Record {
+            source: options.source.clone(),
+            name: manifest.name.clone(),
+            version: manifest.version.clone(),
+            language: options.language,
+            adopted: start == Start::Adopted,
+            variables: options.answers.clone(),
+        };
+        plan.write_toml(layout::TEMPLATE_RECORD, &record)?;
+    }
+    point_to_boot(plan, options.language)?;
+    if options.track {
+        plan.remove_region(layout::GITIGNORE, IGNORE)?;
+    } else if start != Start::Again {
+        plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
+    }
+    Ok(start)
+}
+
+/// Whether a pack's file belongs in this project, should nothing have its name.
+pub(super) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: bool) -> bool {
+    let is_readme = |name: &str| name.to_lowercase().starts_with("readme");
+    let is_content = [layout::SKILLS, layout::MEMORY]
+        .iter()
+        .any(|it| paths::is_within(paths::parent(paths::parent(path)), it));
+    if is_readme(path) && !path.contains('/') {
+        !tree.names("").iter().any(|name| is_readme(name))
+    } else {
+        !(adopted && made.supply.layer.built_in && is_content)
+    }
+}
+
+/// AGENTS.md leads to Quest.md, and Quest.md to BOOT.md.
+pub(super) fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
+    plan.put_region(layout::AGENTS, ENTRY, language.word("entry"))?;
+    if plan.tree().document(layout::QUEST)?.is_some_and(|quest| !quest.text.contains("BOOT.md")) {
+        plan.put_region(layout::QUEST, POINTER, language.word("quest-pointer"))?;
+    }
+    Ok(())
+}

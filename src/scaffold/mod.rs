@@ -1,0 +1,11 @@
+//! Making and reshaping the tree: packs, `init`, and new, renamed or removed skills and personas.
+
+pub(crate) mod init;
+pub(crate) mod manifest;
+pub(crate) mod pack;
+pub(crate) mod persona;
+pub(crate) mod record;
+pub(crate) mod relink;
+pub(crate) mod render;
+pub(crate) mod skill;
+pub(crate) mod template;

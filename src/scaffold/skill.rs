@@ -1,0 +1,158 @@
+//! Adding, renaming and removing a skill.
+
+use anyhow::{Result, bail};
+
+use super::relink;
+use super::template::{self, Blanks};
+use crate::change::plan::Plan;
+use crate::model::catalog::Catalog;
+use crate::model::skill::Skill;
+use crate::model::{layout, name};
+use crate::project::snapshot::Snapshot;
+use crate::text::edit::{self, Edit};
+use crate::text::frontmatter::{self, Split};
+use crate::text::{lines, paths, prose};
+
+/// The name that a new skill gets: the Agent Skills spec wants lower-case words and hyphens.
+pub(crate) fn new_name(plan: &mut Plan<'_>, typed: &str) -> Result<String> {
+    name::check_new("skill", typed)?;
+    let kebab = name::to_kebab(typed);
+    name::check_new("skill", &kebab)?;
+    if kebab != typed {
+        plan.note(format!("named it `{kebab}`, as clients expect; `{typed}` finds it too"));
+    }
+    Ok(kebab)
+}
+
+/// The folder for a new skill, if the name and the place are both free.
+pub(crate) fn free_folder(snapshot: &Snapshot<'_>, name: &str, category: &str) -> Result<String> {
+    if !category.is_empty() {
+        name::check_category(category)?;
+    }
+    snapshot.catalog()?.check_free(name, None)?;
+    let folder = paths::child(&paths::child(layout::SKILLS, category), name);
+    if snapshot.tree.exists(&folder) && !snapshot.tree.list(&folder).is_ok_and(|it| it.is_empty()) {
+        bail!("{folder}: it exists already; choose another name or category");
+    }
+    Ok(folder)
+}
+
+/// Returns the path of the new SKILL.md.
+pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks) -> Result<String> {
+    let mut blanks = Blanks { name: new_name(plan, &blanks.name)?, ..blanks.clone() };
+    let folder = free_folder(snapshot, &blanks.name, &blanks.category)?;
+    let path = paths::child(&folder, layout::SKILL_FILE);
+    if blanks.description.trim().is_empty() {
+        snapshot.language().word("unwritten-skill").clone_into(&mut blanks.description);
+        plan.note(format!("{path}: write its description, since agents choose skills by it"));
+    }
+    blanks.triggers =
+        blanks.triggers.iter().map(|it| prose::one_line(it)).filter(|it| !it.is_empty()).collect();
+    let text = template::render(snapshot, layout::SKILL_TEMPLATE, &blanks)?;
+    plan.write(&path, template::with_frontmatter(&text, &blanks))?;
+    plan.make_folder(&paths::child(&folder, layout::SUPPORT_FOLDER))?;
+    Ok(path)
+}
+
+/// The folder, the field, the links and the flow references move together. Returns the new folder.
+pub(crate) fn rename(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    skill: &Skill,
+    new: &str,
+) -> Result<String> {
+    let catalog = snapshot.catalog()?;
+    catalog.check_free(new, Some(&skill.path))?;
+    let (from, to) = (skill.folder(), paths::child(paths::parent(skill.folder()), new));
+    if from != to {
+        relink::redirect(snapshot, plan, from, &to)?;
+    }
+    if catalog.conflicts.iter().all(|conflict| conflict.name != skill.name) {
+        for other in flowing_to(catalog, skill) {
+            relink::edit_if_ours(snapshot, plan, &other.path, |text| {
+                reflow(text, other, skill, new)
+            })?;
+        }
+    }
+    plan.edit(&skill.path, |text| {
+        let mut edits = relink::retitle(text, &skill.name, new);
+        if matches!(frontmatter::split(text), Split::Found(_)) {
+            edits.push(frontmatter::setting(text, "name", &new.into()));
+        }
+        Ok(edit::apply(text, edits))
+    })?;
+    if from != to {
+        plan.rename(from, &to)?;
+    }
+    rekey(plan, &skill.name, Some(new))?;
+    Ok(to)
+}
+
+pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill) -> Result<()> {
+    let (catalog, folder) = (snapshot.catalog()?, skill.folder());
+    let is_inside =
+        |other: &&Skill| other.path != skill.path && paths::is_within(&other.path, folder);
+    if let Some(inner) = catalog.all().find(is_inside) {
+        bail!("{folder}: it holds the skill `{}` too; remove or move that one first", inner.name);
+    }
+    let mut referrers = relink::referrers(snapshot, folder)?;
+    referrers.extend(flowing_to(catalog, skill).map(|other| other.path.clone()));
+    referrers.retain(|path| *path != skill.path);
+    referrers.sort();
+    referrers.dedup();
+    if !referrers.is_empty() {
+        plan.note(format!(
+            "`{}` is still named in {}; edit that",
+            skill.name,
+            prose::some_of(&referrers, 5)
+        ));
+    }
+    plan.remove(folder)?;
+    plan.prune(paths::parent(folder), layout::SKILLS)?;
+    rekey(plan, &skill.name, None)
+}
+
+fn flowing_to<'c>(catalog: &'c Catalog, skill: &Skill) -> impl Iterator<Item = &'c Skill> {
+    let folded = name::fold(&skill.name);
+    catalog.all().filter(move |other| other.flow.targets().any(|it| name::fold(it) == folded))
+}
+
+/// Renames `renamed` in the flow of `skill`, and where its body names it in backticks.
+fn reflow(text: &str, skill: &Skill, renamed: &Skill, new: &str) -> String {
+    let mut edits = Vec::new();
+    let metadata =
+        frontmatter::find(text, "metadata").map_or(0..0, |entry| entry.colon.end..entry.end);
+    for old in skill.flow.targets().filter(|it| name::fold(it) == name::fold(&renamed.name)) {
+        for at in edit::whole_words(text, old) {
+            let quoted = text[..at.start].ends_with('`') && text[at.end..].starts_with('`');
+            let is_target = metadata.contains(&at.start)
+                && !text[at.end..].trim_start_matches(' ').starts_with(['=', ':'])
+                && ["next", "on-failure"].contains(&key_before(&text[metadata.start..at.start]));
+            edits.extend(
+                (is_target || quoted && at.start > metadata.end).then(|| Edit::new(at, new)),
+            );
+        }
+    }
+    edit::apply(text, edits)
+}
+
+/// The last key in a piece of YAML.
+fn key_before(yaml: &str) -> &str {
+    let last = lines::lines(yaml).filter_map(|line| line.text.rsplit_once(':')).last();
+    let before = last.map_or("", |(before, _)| before.trim_end_matches(['"', '\'']));
+    before.rsplit([' ', '{', ',', '"', '\'']).next().unwrap_or_default()
+}
+
+/// Files the records of the skill `old` under `new`, or drops them.
+fn rekey(plan: &mut Plan<'_>, old: &str, new: Option<&str>) -> Result<()> {
+    let mut layers: crate::model::layers::Layers =
+        plan.tree().toml(layout::LAYERS)?.unwrap_or_default();
+    if let Some(mut placement) = layers.skills.remove(old) {
+        if let Some(new) = new {
+            placement.from = placement.from.map(|from| paths::child(paths::parent(&from), new));
+            layers.skills.insert(new.to_owned(), placement);
+        }
+        plan.write_toml(layout::LAYERS, &layers)?;
+    }
+    Ok(())
+}

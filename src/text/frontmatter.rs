@@ -1,0 +1,106 @@
+//! Finding the frontmatter block and its top-level entries, by lines alone.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::edit::{self, Edit};
+use super::lines::{self, lines};
+use super::yaml;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Split {
+    Absent,
+    Unterminated,
+    Found(Block),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Block {
+    /// Where the opening fence starts: past 0 if blank lines come first.
+    pub start: usize,
+    pub yaml: Range<usize>,
+    pub body: usize,
+}
+
+/// A top-level key with all the lines of its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<'a> {
+    pub key: &'a str,
+    pub start: usize,
+    /// The colon, which may be a full-width one.
+    pub colon: Range<usize>,
+    /// The end of the value's last line, before the line ending.
+    pub end: usize,
+}
+
+pub(crate) fn split(text: &str) -> Split {
+    let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
+    let mut rest = lines(text).skip_while(lines::Line::is_blank);
+    let Some(open) = rest.next().filter(|line| is_fence(line.text)) else {
+        return Split::Absent;
+    };
+    match rest.find(|line| is_fence(line.text)) {
+        Some(close) => {
+            Split::Found(Block { start: open.start, yaml: open.end..close.start, body: close.end })
+        }
+        None => Split::Unterminated,
+    }
+}
+
+pub(crate) fn body_start(text: &str) -> usize {
+    match split(text) {
+        Split::Found(block) => block.body,
+        _ => 0,
+    }
+}
+
+pub(crate) fn entries<'a>(text: &'a str, block: &Block) -> Vec<Entry<'a>> {
+    let mut found: Vec<Entry<'a>> = Vec::new();
+    for line in lines(&text[block.yaml.clone()]) {
+        let start = block.yaml.start + line.start;
+        let end = start + line.text.len();
+        if let Some((key, colon)) = key_of(line.text) {
+            found.push(Entry { key, start, colon: start + colon.start..start + colon.end, end });
+        } else if let Some(open) = found.last_mut()
+            && !line.is_blank()
+            && !line.text.starts_with('#')
+        {
+            open.end = end;
+        }
+    }
+    found
+}
+
+fn key_of(line: &str) -> Option<(&str, Range<usize>)> {
+    let (at, colon) = line.match_indices([':', '：']).next()?;
+    let key = line[..at].trim_end().trim_matches(['"', '\'']);
+    let is_key = key.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && key.chars().all(|each| each.is_alphanumeric() || matches!(each, '_' | '-' | '.'));
+    is_key.then_some((key, at..at + colon.len()))
+}
+
+/// The entry for `key` in any letter case, the exact spelling first.
+pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<Entry<'a>> {
+    let Split::Found(block) = split(text) else { return None };
+    let entries = entries(text, &block).into_iter();
+    entries.filter(|entry| entry.key.eq_ignore_ascii_case(key)).min_by_key(|entry| entry.key != key)
+}
+
+/// The edit that gives `key` this value, adding the key or the whole block as needed.
+pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
+    let ending = lines::ending(text);
+    let written = lines::with_ending(&yaml::entry(key, value), ending);
+    match (find(text, key), split(text)) {
+        (Some(entry), _) => Edit::new(entry.start..entry.end, written.trim_end()),
+        (None, Split::Found(block)) => {
+            let at = if key == "name" { block.yaml.start } else { block.yaml.end };
+            Edit::new(at..at, written)
+        }
+        (None, _) => Edit::new(0..0, format!("---{ending}{written}---{ending}")),
+    }
+}
+
+pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
+    edit::apply(text, vec![setting(text, key, value)])
+}

@@ -1,0 +1,125 @@
+//! Local links in Markdown: finding them and writing them.
+
+use std::ops::Range;
+
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+use super::{frontmatter, paths};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// `[text](target)`, an image or a reference.
+    Markdown,
+    /// A path in backticks.
+    Code,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    /// Decoded, without any `#fragment` or `?query`.
+    pub target: String,
+    pub form: Form,
+    pub span: Range<usize>,
+    /// Where the target is spelled out, if it can be found.
+    pub target_span: Option<Range<usize>>,
+}
+
+/// Markdown events of the body, with offsets into the whole text.
+pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let body = frontmatter::body_start(text);
+    let parser = Parser::new_ext(&text[body..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+    parser.into_offset_iter().map(move |(event, at)| (event, body + at.start..body + at.end))
+}
+
+/// Every link to a local file, in order. Code blocks and comments hold none.
+pub(crate) fn links(text: &str) -> Vec<Link> {
+    let mut found: Vec<Link> = Vec::new();
+    let mut label_end = 0;
+    for (event, span) in events(text) {
+        match event {
+            Event::Start(Tag::Link { link_type, dest_url, .. })
+            | Event::Start(Tag::Image { link_type, dest_url, .. }) => {
+                label_end = label_end.max(span.end);
+                let written = dest_url.split(['#', '?']).next().unwrap_or_default();
+                if written.is_empty() || link_type == LinkType::Email || is_url(written) {
+                    continue;
+                }
+                let target = percent_decode_str(written).decode_utf8_lossy().into_owned();
+                let target_span = spelled(text, &span, written, link_type);
+                found.push(Link { target, form: Form::Markdown, span, target_span });
+            }
+            Event::Code(code) if span.start >= label_end && is_markdown_path(&code) => {
+                let target_span = spelled(text, &span, &code, LinkType::Inline);
+                found.push(Link { target: code.to_string(), form: Form::Code, span, target_span });
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn spelled(text: &str, link: &Range<usize>, target: &str, kind: LinkType) -> Option<Range<usize>> {
+    let start = if kind == LinkType::Inline {
+        let source = &text[link.clone()];
+        let from = source.rfind("](").unwrap_or(0);
+        link.start + from + source[from..].find(target)?
+    } else {
+        let defines = |at: &usize| text[..*at].trim_end_matches([' ', '<']).ends_with("]:");
+        text.match_indices(target).map(|(at, _)| at).find(defines)?
+    };
+    Some(start..start + target.len())
+}
+
+pub(crate) fn is_url(target: &str) -> bool {
+    let scheme_character = |each: char| each.is_ascii_alphanumeric() || "+-.".contains(each);
+    target.starts_with("//")
+        || target.split_once(':').is_some_and(|(scheme, _)| scheme.chars().all(scheme_character))
+}
+
+/// One path to a `.md` file: not a command, a pattern or a bare extension.
+fn is_markdown_path(code: &str) -> bool {
+    let first_word = code.split(' ').next().unwrap_or_default();
+    paths::is_markdown(code)
+        && paths::file_name(code).len() > ".md".len()
+        && (first_word == code || first_word.contains('/'))
+        && !code.contains(['*', '|', '$', '='])
+        && !is_url(code)
+}
+
+/// A path as the destination of an inline link.
+pub(crate) fn destination(path: &str) -> String {
+    let mut written = String::with_capacity(path.len());
+    for character in path.chars() {
+        let special = matches!(character, '%' | '#' | '?' | '<' | '>' | '\\' | '&' | ':' | '`');
+        if special || character.is_ascii_control() {
+            written.push_str(&format!("%{:02X}", character as u32));
+        } else {
+            written.push(character);
+        }
+    }
+    let needs_angles = written.contains(|each: char| each.is_whitespace() || "()".contains(each));
+    if needs_angles { format!("<{written}>") } else { written }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_links_and_backticked_paths_only() {
+        let text = "[a](a%20b.md#x) [`no.md`](c.md) `d/e.md` `cat f.md` [w](https://x.y/z.md)\n\
+                    ```\n[n](no.md)\n```\n<!-- [n](no.md) -->\n\n[r][1]\n\n[1]: r.md\n";
+        let found = links(text);
+        let targets: Vec<&str> = found.iter().map(|link| link.target.as_str()).collect();
+        assert_eq!(targets, ["a b.md", "c.md", "d/e.md", "r.md"]);
+        assert_eq!(&text[found[3].target_span.clone().unwrap()], "r.md");
+    }
+
+    #[test]
+    fn any_path_survives_as_a_destination() {
+        for path in ["a b/(c)/S.md", "50%/c#/S.md", "a:b/<x>&amp;/S.md", "写作/S.md"] {
+            assert_eq!(links(&format!("[x]({})", destination(path)))[0].target, path);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Text in, values out. Nothing here knows about projects or touches the disk.
+
+pub(crate) mod document;
+pub(crate) mod edit;
+pub(crate) mod fields;
+pub(crate) mod frontmatter;
+pub(crate) mod globs;
+pub(crate) mod lines;
+pub(crate) mod links;
+pub(crate) mod paths;
+pub(crate) mod prose;
+pub(crate) mod region;
+pub(crate) mod tokens;
+pub(crate) mod yaml;

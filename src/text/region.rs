@@ -1,0 +1,185 @@
+//! Owned regions: the only part of a shared file that we write.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::lines::{self, Fences, lines};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Comment {
+    Html,
+    Hash,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    name: &'static str,
+    comment: Comment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    /// Both marker lines included.
+    pub outer: Range<usize>,
+    pub inner: Range<usize>,
+}
+
+/// Markers that don't say which text is ours. We refuse to guess.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Damage {
+    pub span: Range<usize>,
+    pub line: usize,
+    pub message: String,
+}
+
+impl Region {
+    pub(crate) const fn markdown(name: &'static str) -> Self {
+        Self { name, comment: Comment::Html }
+    }
+
+    /// For files whose comments start with `#`.
+    pub(crate) const fn hashed(name: &'static str) -> Self {
+        Self { name, comment: Comment::Hash }
+    }
+
+    pub(crate) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
+        let damage = |line: lines::Line<'_>, message: String| Damage {
+            span: line.span(),
+            line: lines::line_at(text, line.start).0,
+            message,
+        };
+        let (begin, end) = (self.marker("begin"), self.marker("end"));
+        let (mut fences, mut fence_line) = (Fences::default(), None);
+        let (mut open, mut found): (Option<lines::Line<'_>>, _) = (None, None);
+        for line in lines(text) {
+            if open.is_none() && self.comment == Comment::Html {
+                fence_line = if fences.is_open() { fence_line } else { Some(line) };
+                if fences.covers(line.text) {
+                    continue;
+                }
+            }
+            match (self.edge(line.text), open) {
+                (Some("begin"), None) if found.is_none() => open = Some(line),
+                (Some("begin"), _) => {
+                    return Err(damage(line, format!("`{begin}` stands twice; keep one pair")));
+                }
+                (Some("end"), Some(first)) => {
+                    let (outer, inner) = (first.start..line.end, first.end..line.start);
+                    (open, found) = (None, Some(Extent { outer, inner }));
+                }
+                (Some("end"), None) => {
+                    let advice = format!("put `{begin}` back above the generated lines");
+                    return Err(damage(line, format!("`{end}` closes nothing; {advice}")));
+                }
+                _ => {}
+            }
+        }
+        if let Some(line) = open {
+            let advice = format!("put `{end}` back below the generated lines");
+            return Err(damage(line, format!("`{begin}` is never closed; {advice}")));
+        }
+        match fence_line.filter(|_| fences.is_open() && found.is_none()) {
+            Some(line) => Err(damage(line, "this code fence is never closed; close it".into())),
+            None => Ok(found),
+        }
+    }
+
+    /// `text` with the region holding `content`. A new region goes at the end.
+    pub(crate) fn put(self, text: &str, content: &str) -> Result<String, Damage> {
+        let ending = lines::ending(text);
+        if let Some(Extent { outer, inner }) = self.find(text)? {
+            let content = lines::with_ending(content, lines::ending(&text[outer.start..]));
+            return Ok([&text[..inner.start], &content, &text[inner.end..]].concat());
+        }
+        let block = lines::with_ending(&self.wrap(content), ending);
+        // A missing final newline moves to the new end, so that `remove` can give it back.
+        Ok(match text {
+            "" => block,
+            _ if lines::is_terminated(text) => [text, ending, &block].concat(),
+            _ => [text, ending, ending, block.trim_end()].concat(),
+        })
+    }
+
+    /// The exact inverse of adding the region with [`Self::put`].
+    pub(crate) fn remove(self, text: &str) -> Result<String, Damage> {
+        let Some(Extent { outer, .. }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let (mut before, after) = (&text[..outer.start], &text[outer.end..]);
+        let ending = lines::ending(&text[outer.start..]);
+        let spaced = before.strip_suffix(ending).filter(|rest| lines::is_terminated(rest));
+        if let Some(rest) = spaced.filter(|_| after.is_empty() || after.starts_with(ending)) {
+            before = rest;
+        }
+        if !lines::is_terminated(&text[outer]) {
+            before = before.strip_suffix(ending).unwrap_or(before);
+        }
+        Ok([before, after].concat())
+    }
+
+    pub(crate) fn wrap(self, content: &str) -> String {
+        format!("{}\n{content}{}\n", self.marker("begin"), self.marker("end"))
+    }
+
+    fn marker(self, edge: &str) -> String {
+        match self.comment {
+            Comment::Html => format!("<!-- harness:{edge} {} -->", self.name),
+            Comment::Hash => format!("# harness:{edge} {}", self.name),
+        }
+    }
+
+    fn edge(self, line: &str) -> Option<&str> {
+        let comment = match self.comment {
+            Comment::Html => line.trim().strip_prefix("<!--")?.strip_suffix("-->")?,
+            Comment::Hash => line.trim().strip_prefix('#')?,
+        };
+        let (edge, name) = comment.trim().strip_prefix("harness:")?.split_once(' ')?;
+        (name.trim() == self.name).then_some(edge)
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for Damage {}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const REGION: Region = Region::markdown("skills");
+
+    #[test]
+    fn markers_in_a_fence_are_text() {
+        let example = format!("```\n{}```\n", REGION.wrap("example\n"));
+        assert_eq!(REGION.find(&example), Ok(None));
+        assert!(REGION.put(&example, "row\n").unwrap().starts_with(&example));
+    }
+
+    #[test]
+    fn damage_is_refused_with_its_line() {
+        let (begin, end) = (REGION.marker("begin"), REGION.marker("end"));
+        for (text, line) in [
+            (format!("a\n{begin}\n"), 2),
+            (format!("{end}\n{begin}\n"), 1),
+            (format!("{begin}\n{end}\n{begin}\n{end}\n"), 3),
+            ("a\n\n```\nb\n".to_owned(), 3),
+        ] {
+            assert_eq!(REGION.put(&text, "").unwrap_err().line, line, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn adding_is_idempotent_and_removing_is_exact(text in "(a|中| |\n|\r\n){0,12}") {
+            let added = REGION.put(&text, "one\n").unwrap();
+            prop_assert_eq!(&REGION.put(&added, "one\n").unwrap(), &added);
+            prop_assert_eq!(REGION.remove(&REGION.put(&added, "two\n").unwrap()).unwrap(), text);
+        }
+    }
+}
