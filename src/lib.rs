@@ -1,9 +1,13 @@
 //! Gives a project a Markdown harness for coding agents, keeps its indexes true, and checks
 //! that it boots. The public interface is the command line and the files.
 
+mod boot;
 mod change;
 mod cli;
+mod clients;
+mod guard;
 mod index;
+mod lint;
 mod model;
 mod process;
 mod project;

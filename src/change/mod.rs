@@ -5,6 +5,7 @@ pub(crate) mod files;
 pub(crate) mod journal;
 pub(crate) mod overlay;
 pub(crate) mod plan;
+pub(crate) mod stage;
 pub(crate) mod step;
 pub(crate) mod undo;
 pub(crate) mod writer;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 
-use super::plan::{Plan, below};
+use super::plan::Plan;
 use super::step::Content;
 use crate::project::tree::{Kind, Meta, Tree};
 use crate::text::paths;
@@ -87,9 +87,11 @@ impl Tree for Plan<'_> {
             Place::Base(old) if folder.is_empty() => self.base.list(&old).unwrap_or_default(),
             Place::Base(old) => self.base.list(&old)?,
         };
-        let moved = below(&self.departures, folder).chain(below(&self.arrivals, folder));
-        let touched =
-            moved.map(|(path, _)| path).chain(below(&self.changes, folder).map(|(path, _)| path));
+        let moved = paths::below_in(&self.departures, folder)
+            .chain(paths::below_in(&self.arrivals, folder));
+        let touched = moved
+            .map(|(path, _)| path)
+            .chain(paths::below_in(&self.changes, folder).map(|(path, _)| path));
         let mut touched = touched.filter(|path| paths::parent(path) == folder).peekable();
         if touched.peek().is_none() {
             return Ok(listed);

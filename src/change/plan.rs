@@ -17,6 +17,7 @@ use crate::text::region::Region;
 /// A removed file is kept in the journal, so its size has a limit.
 const LARGEST_KEPT: u64 = 256 * layout::MIB;
 
+#[derive(Clone)]
 pub(crate) struct Plan<'a> {
     pub(super) base: &'a dyn Tree,
     /// The old place of each moved file or folder, by its new one.
@@ -28,6 +29,7 @@ pub(crate) struct Plan<'a> {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct Change {
     pub before: Content,
     pub after: Content,
@@ -137,6 +139,13 @@ impl<'a> Plan<'a> {
         self.put(path, current, Content::Absent)
     }
 
+    /// Puts the file or link at `source` in the place of `path`, which may be taken.
+    pub(crate) fn replace_by(&mut self, path: &str, source: &str) -> Result<()> {
+        let content = self.content_at(source)?;
+        self.put(path, self.content_at(path)?, content.clone())?;
+        self.put(source, content, Content::Absent)
+    }
+
     /// Removes `folder` and the folders above it while they are empty, stopping below `keep`.
     pub(crate) fn prune(&mut self, folder: &str, keep: &str) -> Result<()> {
         for folder in paths::ancestors(folder).take_while(|folder| *folder != keep) {
@@ -167,14 +176,14 @@ impl<'a> Plan<'a> {
         }
         let overlaps = |moves: &BTreeMap<String, String>| {
             paths::ancestors(from).any(|above| moves.contains_key(above))
-                || below(moves, from).next().is_some()
+                || paths::below_in(moves, from).next().is_some()
         };
         if overlaps(&self.arrivals) || overlaps(&self.departures) || !self.base.exists(from) {
             bail!("{from}: it would be moved twice in one change; move one skill at a time");
         }
         self.make_folder(paths::parent(to))?;
         let mut carried: Vec<String> =
-            below(&self.changes, from).map(|(path, _)| path.clone()).collect();
+            paths::below_in(&self.changes, from).map(|(path, _)| path.clone()).collect();
         carried.push(from.to_owned());
         for old in carried {
             if let (Some(change), Some(new)) =
@@ -244,13 +253,4 @@ pub(super) fn content(tree: &dyn Tree, path: &str, follow: bool) -> Result<Conte
             Err(cause) => Err(cause.at(path)),
         },
     }
-}
-
-/// The entries of `map` that lie strictly below `folder`.
-pub(super) fn below<'m, T>(
-    map: &'m BTreeMap<String, T>,
-    folder: &str,
-) -> impl Iterator<Item = (&'m String, &'m T)> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    map.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
 }

@@ -11,7 +11,6 @@ use super::journal::{Entry, Journal};
 use super::step::Step;
 use crate::model::layout;
 use crate::project::disk::Disk;
-use crate::project::local::Local;
 use crate::text::paths;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -30,7 +29,7 @@ pub(crate) fn check(disk: &Disk, steps: &[Step]) -> Result<()> {
 impl<'a> Writer<'a> {
     /// `None` if another command is writing. For hooks, which never wait.
     pub(crate) fn try_lock(disk: &'a Disk) -> Result<Option<Self>> {
-        let local = Local::of(disk.root());
+        let local = disk.local();
         let lock = local.lock_file("lock")?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(Self { disk, journal: Journal::new(local), _lock: lock })),

@@ -62,6 +62,14 @@ pub(super) enum Command {
     AddPersona(add_persona::Arguments),
     /// Make the indexes match the files
     Sync(sync::Arguments),
+    /// Check that an agent can boot the tree and find everything in it
+    Lint(lint::Arguments),
+    /// Describe a lint rule
+    Explain(explain::Arguments),
+    /// Show the mode, personas, skills, drift and boot cost
+    Status,
+    /// Print the boot chain and the skill flow as a Mermaid chart
+    Graph,
     /// Take back the last change
     Undo(undo::Arguments),
     /// List, show and manage skills
@@ -83,6 +91,10 @@ impl Command {
             Self::AddSkill(arguments) => add_skill::run(context, arguments),
             Self::AddPersona(arguments) => add_persona::run(context, arguments),
             Self::Sync(arguments) => sync::run(context, arguments),
+            Self::Lint(arguments) => lint::run(context, arguments),
+            Self::Explain(arguments) => explain::run(context, arguments),
+            Self::Status => status::run(context),
+            Self::Graph => graph::run(context),
             Self::Undo(arguments) => undo::run(context, arguments),
             Self::Skill(command) => skill::run(context, command),
             Self::Persona(command) => persona::run(context, command),

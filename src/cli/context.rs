@@ -12,7 +12,6 @@ use crate::change::journal::Journal;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
 use crate::project::disk::Disk;
-use crate::project::local::Local;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
@@ -43,9 +42,7 @@ impl<'a> Context<'a> {
 
     /// The project, or else the working folder, for commands that need no project.
     pub(super) fn project_or_here(&self) -> Disk {
-        Disk::new(
-            &root::find(&self.environment.cwd).unwrap_or_else(|| self.environment.cwd.clone()),
-        )
+        self.project().unwrap_or_else(|_| Disk::loose(&self.environment.cwd))
     }
 
     /// A snapshot for a command that only reads.
@@ -55,7 +52,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn mention_pending(&self, disk: &Disk) {
-        if Journal::new(Local::of(disk.root())).is_pending() {
+        if Journal::new(disk.local()).is_pending() {
             self.printer
                 .warn("a change is under way or was interrupted; `harness sync` finishes it");
         }

@@ -134,7 +134,10 @@ fn account(
                 let what = match step.path() {
                     layout::QUEST => "your request goes here".to_owned(),
                     layout::BOOT => {
-                        return Some(vec!["  Agent/".into(), format!("boot steps, rules, {holds}")]);
+                        return Some(vec![
+                            "  Agent/".into(),
+                            format!("boot steps, rules, {holds}"),
+                        ]);
                     }
                     layout::AGENTS => "points agents to Quest.md".into(),
                     layout::GITIGNORE => "keeps the harness out of git".into(),

@@ -1,5 +1,7 @@
 //! `harness sync`
 
+mod staged;
+
 use anyhow::Result;
 use serde_json::json;
 
@@ -15,10 +17,16 @@ pub(super) struct Arguments {
     /// Write nothing; print the diff and exit 1 if an index is stale
     #[arg(long)]
     check: bool,
+    /// For a pre-commit hook: also build the indexes from what is staged, and stage them
+    #[arg(long)]
+    staged: bool,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
+    if arguments.staged {
+        return staged::run(context, &disk, arguments.check);
+    }
     if !arguments.check {
         let change = context.change_exactly(&disk, "sync", index::update)?;
         warn_about(context, &change.value);

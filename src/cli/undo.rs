@@ -11,7 +11,6 @@ use crate::change::undo;
 use crate::index;
 use crate::model::layout;
 use crate::project::disk::Disk;
-use crate::project::local::Local;
 use crate::project::snapshot::Snapshot;
 
 #[derive(clap::Args)]
@@ -24,8 +23,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = context.project()?;
-    let journal = Journal::new(Local::of(disk.root()));
+    let disk = context.project_or_here();
+    if !disk.local().exists() {
+        context.project()?;
+    }
+    let journal = Journal::new(disk.local());
     if arguments.list {
         return list(context, &journal);
     }

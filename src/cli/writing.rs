@@ -14,7 +14,6 @@ use crate::change::writer::{self, Writer};
 use crate::index::{self, Report};
 use crate::model::layout;
 use crate::project::disk::Disk;
-use crate::project::local::Local;
 use crate::project::snapshot::Snapshot;
 use crate::text::{paths, prose};
 
@@ -54,7 +53,7 @@ impl Context<'_> {
             self.mention_pending(disk);
             return self.preview(disk, &build);
         }
-        let local = Local::of(disk.root());
+        let local = disk.local();
         // Locking makes a folder, which neither a refusal nor a run with nothing to do should.
         if !local.exists() {
             let change = self.preview(disk, &build)?;

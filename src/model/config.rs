@@ -16,13 +16,80 @@ use crate::text::lines;
 #[serde(default)]
 pub(crate) struct Config {
     /// The on-disk format of the tree.
+    #[expect(dead_code, reason = "checked before the rest is parsed")]
     pub format: Option<u32>,
     /// The language of generated text. By default, that of BOOT.md.
     pub language: Option<Language>,
     /// The persona to boot when none is chosen.
     pub persona: Option<String>,
     pub budget: Budget,
+    pub guard: Guard,
     pub skills: Skills,
+    pub recall: Recall,
+    pub memory: Memory,
+    /// The level of each lint rule that should differ from its default.
+    pub lint: Table<Level>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Level {
+    #[serde(alias = "allow")]
+    Off,
+    Info,
+    #[serde(alias = "warn")]
+    Warning,
+    #[serde(alias = "deny")]
+    Error,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Guard {
+    pub mode: GuardMode,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GuardMode {
+    Off,
+    /// Let a listing pass, and tell the agent about the index.
+    Warn,
+    /// Block what is aimed at listing `Agent/`.
+    #[default]
+    Deny,
+    /// Also block wider walks that pass through it.
+    Strict,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Recall {
+    /// The most skills to suggest for one task. 0 turns the prompt hook's suggestions off.
+    pub limit: usize,
+    /// How often to remind an agent that starts work without loading a suggested skill.
+    pub reminders: usize,
+    /// When the prompt hook may bring back a dormant or archived skill by itself.
+    pub revive: Revive,
+    /// Days without use after which `skill tidy` proposes to archive a skill.
+    pub idle_days: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Revive {
+    /// Unless git tracks the tree.
+    #[default]
+    Private,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Memory {
+    /// Remind the agent of EVO.md once per conversation, after real work.
+    pub remind: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -37,6 +104,31 @@ pub(crate) struct Budget {
 pub(crate) struct Skills {
     /// Folders of skills that beat `Agent/skills`, strongest first. They are never indexed.
     pub search_paths: Vec<String>,
+    /// Keep a link to each skill in `.agents/skills` and `.claude/skills`.
+    pub link: bool,
+}
+
+impl Level {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl Default for Recall {
+    fn default() -> Self {
+        Self { limit: 3, reminders: 2, revive: Revive::default(), idle_days: 90 }
+    }
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self { remind: true }
+    }
 }
 
 impl Default for Budget {
@@ -47,18 +139,37 @@ impl Default for Budget {
 
 /// Parses one of our TOML files, refusing a newer format before anything else is judged.
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: Option<u32>,
-    }
-    let text = &lines::with_ending(text, "\n");
-    if let Ok(Versioned { format: Some(format) }) = toml::from_str(text) {
-        check_format(path, format)?;
-    }
-    toml::from_str(text).map_err(|error| {
+    check_toml_format(path, text)?;
+    parse(text).map_err(|error| {
         let line = error.span().map_or(1, |span| lines::line_at(text, span.start).0);
         anyhow!("{path}: line {line}: {}; correct that line", error.message().trim_end())
     })
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+    if lines::ending(text) == "\r" {
+        toml::from_str(&text.replace('\r', "\n"))
+    } else {
+        toml::from_str(text)
+    }
+}
+
+/// The dotted keys in `text` that `T` has no field for.
+pub(crate) fn unknown_keys<T: DeserializeOwned>(text: &str) -> Vec<String> {
+    let mut unknown = Vec::new();
+    if let Ok(table) = parse::<toml::Table>(text) {
+        let _: Result<T, _> =
+            serde_ignored::deserialize(table, |path| unknown.push(path.to_string()));
+    }
+    unknown
+}
+
+pub(crate) fn check_toml_format(path: &str, text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    parse(text).map_or(Ok(()), |Versioned { format }| check_format(path, format))
 }
 
 pub(crate) fn check_format(path: &str, format: u32) -> Result<()> {

@@ -4,6 +4,7 @@ pub(crate) mod boot;
 pub(crate) mod catalog;
 pub(crate) mod config;
 pub(crate) mod environment;
+pub(crate) mod event;
 pub(crate) mod layers;
 pub(crate) mod layout;
 pub(crate) mod name;

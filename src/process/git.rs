@@ -21,6 +21,45 @@ impl Git {
         Self { folder: folder.to_owned(), index: None }
     }
 
+    pub(crate) fn with_index(&self, index: Option<PathBuf>) -> Self {
+        Self { folder: self.folder.clone(), index }
+    }
+
+    /// The way from the top of the work tree to our folder, ending in `/` unless it is empty.
+    pub(crate) fn prefix(&self) -> String {
+        self.line(&["rev-parse", "--show-prefix"]).unwrap_or_default()
+    }
+
+    /// The size of each object, and its bytes if it is a blob within `limit`.
+    pub(crate) fn blobs(&self, names: &[&str], limit: u64) -> Result<Vec<(u64, Vec<u8>)>> {
+        let ask = |mode: &str, names: &[&str]| match names {
+            [] => Ok(Vec::new()),
+            _ => self.feed(&["cat-file", mode], (names.join("\n") + "\n").as_bytes()),
+        };
+        let facts = String::from_utf8(ask("--batch-check=%(objecttype) %(objectsize)", names)?)?;
+        let sizes: Vec<u64> = facts
+            .lines()
+            .map(|it| it.strip_prefix("blob ").and_then(|size| size.parse().ok()).unwrap_or(0))
+            .collect();
+        let is_read = |size: u64| (1..=limit).contains(&size);
+        let small: Vec<&str> = names
+            .iter()
+            .zip(&sizes)
+            .filter(|(_, size)| is_read(**size))
+            .map(|(name, _)| *name)
+            .collect();
+        // With this format each blob comes after a line that holds a dash, and before a newline.
+        let output = ask("--batch=-", &small)?;
+        let mut at = 0;
+        let next = |size: u64| {
+            let length = if is_read(size) { size as usize } else { return Ok((size, Vec::new())) };
+            let bytes = output.get(at + 2..at + 2 + length).context("git's output ended early")?;
+            at += length + 3;
+            Ok((size, bytes.to_vec()))
+        };
+        sizes.into_iter().map(next).collect()
+    }
+
     pub(crate) fn is_repository(&self) -> bool {
         self.succeeds(&["rev-parse", "--show-toplevel"])
     }

@@ -4,17 +4,32 @@ use std::fs::{self, File, FileType, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::local::Local;
 use super::tree::{Kind, Meta, Stamp, Tree};
 use crate::text::paths;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Disk {
     root: PathBuf,
+    is_project: bool,
 }
 
 impl Disk {
     pub(crate) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned() }
+        Self { root: root.to_owned(), is_project: true }
+    }
+
+    /// A folder with no harness, such as one that holds only skills.
+    pub(crate) fn loose(root: &Path) -> Self {
+        Self { root: root.to_owned(), is_project: false }
+    }
+
+    pub(crate) fn is_project(&self) -> bool {
+        self.is_project
+    }
+
+    pub(crate) fn local(&self) -> Local {
+        if self.is_project { Local::of(&self.root) } else { Local::loose(&self.root) }
     }
 
     pub(crate) fn root(&self) -> &Path {

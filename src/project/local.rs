@@ -8,19 +8,26 @@ use anyhow::{Context, Result, bail};
 
 use super::disk;
 use crate::model::layout;
+use crate::text::paths;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Local {
     root: PathBuf,
+    folder: &'static str,
 }
 
 impl Local {
     pub(crate) fn of(root: &Path) -> Self {
-        Self { root: root.to_owned() }
+        Self { root: root.to_owned(), folder: layout::LOCAL }
+    }
+
+    /// Outside a project, so that `lint --fix` can be undone there too.
+    pub(crate) fn loose(root: &Path) -> Self {
+        Self { root: root.to_owned(), folder: ".harness/local" }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.root.join(layout::LOCAL).join(name)
+        self.root.join(self.folder).join(name)
     }
 
     pub(crate) fn exists(&self) -> bool {
@@ -29,12 +36,12 @@ impl Local {
 
     /// Makes the folders for `name` and returns its path, unless a link leads it elsewhere.
     pub(crate) fn prepare(&self, name: &str) -> Result<PathBuf> {
-        let failed =
-            || format!("{}: cannot write here; check permissions and space", layout::LOCAL);
+        let failed = || format!("{}: cannot write here; check permissions and space", self.folder);
         let path = disk::landing(&self.path(name)).with_context(failed)?;
-        let home = disk::landing(&self.root.join(layout::RECORDS)).with_context(failed)?;
+        let home =
+            disk::landing(&self.root.join(paths::parent(self.folder))).with_context(failed)?;
         if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
-            bail!("{}: a symbolic link leads it out of place; remove the link", layout::LOCAL);
+            bail!("{}: a symbolic link leads it out of place; remove the link", self.folder);
         }
         path.parent().map_or(Ok(()), fs::create_dir_all).with_context(failed)?;
         let ignore = self.path(".gitignore");
@@ -47,7 +54,7 @@ impl Local {
     /// Readers see the old content or the new, never a part.
     pub(crate) fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
         replace(&self.prepare(name)?, parts).with_context(|| {
-            format!("{}/{name}: cannot write it; check permissions and space", layout::LOCAL)
+            format!("{}/{name}: cannot write it; check permissions and space", self.folder)
         })
     }
 
@@ -59,8 +66,7 @@ impl Local {
     /// A file to lock. It is never renamed, or two processes could each hold one.
     pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
         let opened = File::options().create(true).append(true).open(self.prepare(name)?);
-        opened
-            .with_context(|| format!("{}/{name}: cannot open it; check permissions", layout::LOCAL))
+        opened.with_context(|| format!("{}/{name}: cannot open it; check permissions", self.folder))
     }
 }
 

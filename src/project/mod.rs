@@ -8,5 +8,6 @@ pub(crate) mod namespaces;
 pub(crate) mod root;
 pub(crate) mod scan;
 pub(crate) mod snapshot;
+pub(crate) mod staged;
 pub(crate) mod tree;
 pub(crate) mod walk;

@@ -10,7 +10,7 @@ use super::disk::Disk;
 use super::scan::{Scan, Source};
 use super::tree::{Kind, Tree};
 use crate::model::catalog::Catalog;
-use crate::model::config::Config;
+use crate::model::config::{self, Config};
 use crate::model::environment::Environment;
 use crate::model::layers::Layers;
 use crate::model::persona::{self, Persona};
@@ -43,12 +43,18 @@ impl<'a> Snapshot<'a> {
         Ok(Self::with_config(disk, environment, config))
     }
 
-    /// For callers that go on although harness.toml is broken.
-    pub(crate) fn with_config(
-        disk: &'a Disk,
-        environment: &'a Environment,
-        config: Config,
-    ) -> Self {
+    /// For callers that go on with the defaults if harness.toml is broken, though not if it is newer.
+    pub(crate) fn load_leniently(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
+        Self::load(disk, environment).or_else(|_| {
+            config::check_toml_format(
+                layout::CONFIG,
+                &disk.tree().text(layout::CONFIG).unwrap_or_default(),
+            )?;
+            Ok(Self::with_config(disk, environment, Config::default()))
+        })
+    }
+
+    fn with_config(disk: &'a Disk, environment: &'a Environment, config: Config) -> Self {
         let has_records = disk.tree().is_folder(layout::RECORDS);
         let cache = has_records.then(|| Cache::new(disk.root(), environment.started));
         Self { on_disk: true, cache, ..Self::detached(disk, disk.root(), environment, config) }
@@ -56,9 +62,22 @@ impl<'a> Snapshot<'a> {
 
     /// The same project, read from another tree: git's index, or a plan.
     pub(crate) fn over<'b>(&'b self, tree: &'b dyn Tree) -> Result<Snapshot<'b>> {
-        let config = tree.toml(layout::CONFIG)?.unwrap_or_default();
-        let other = Snapshot::detached(tree, self.root, self.environment, config);
-        Ok(Snapshot { cache: self.cache.clone(), ..other })
+        tree.toml::<Config>(layout::CONFIG)?;
+        Ok(self.over_leniently(tree))
+    }
+
+    pub(crate) fn over_leniently<'b>(&'b self, tree: &'b dyn Tree) -> Snapshot<'b> {
+        let config = tree.toml(layout::CONFIG).ok().flatten().unwrap_or_default();
+        Snapshot {
+            cache: self.cache.clone(),
+            ..Snapshot::detached(tree, self.root, self.environment, config)
+        }
+    }
+
+    /// Whether `path` really lies in the project, where it may be written.
+    pub(crate) fn holds(&self, path: &str) -> bool {
+        let root = paths::from_native(self.root);
+        self.tree.real_path(path).is_none_or(|real| paths::is_within(&real, &root))
     }
 
     fn detached(

@@ -14,7 +14,7 @@ use crate::text::links::{self, Form, Link};
 use crate::text::{frontmatter, lines, paths};
 
 /// Rewrites every link into `from` to lead into its sibling `to`. Call it before the move.
-pub(super) fn redirect(
+pub(crate) fn redirect(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     from: &str,
@@ -67,8 +67,7 @@ pub(super) fn edit_if_ours(
     path: &str,
     change: impl FnOnce(&str) -> String,
 ) -> Result<()> {
-    let root = paths::from_native(snapshot.root);
-    if snapshot.tree.real_path(path).is_some_and(|real| !paths::is_within(&real, &root)) {
+    if !snapshot.holds(path) {
         plan.note(format!(
             "{path}: it lies outside the project, so it keeps the old name; edit it there"
         ));

@@ -202,6 +202,7 @@ fn unquoted_value(raw: &str) -> Option<String> {
         '"' | '\'' => (closes_early(opener) && !value.ends_with(opener)).then_some(value),
         '[' => balanced('[', ']').then_some(value),
         '*' => (value.contains(' ') && closes_early('*')).then_some(value),
+        '{' if value.starts_with("{{") && value.contains("}}") => Some(value),
         '{' | '|' | '>' | '&' | '!' | '#' => None,
         _ => Some(value),
     }

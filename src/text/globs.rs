@@ -23,3 +23,18 @@ impl Globs {
         super::paths::ancestors(path).any(|path| self.0.is_match(path))
     }
 }
+
+/// Whether one path component matches. Most patterns are settled without compiling anything.
+pub(crate) fn matches_name(pattern: &str, name: &str) -> bool {
+    let special = ['*', '?', '[', '{', '\\'];
+    let (Some(first), Some(last)) =
+        (pattern.find(special), pattern.rfind(['*', '?', ']', '}', '\\']))
+    else {
+        return pattern == name;
+    };
+    let ends_fit = name.starts_with(&pattern[..first]) && name.ends_with(&pattern[last + 1..]);
+    if !ends_fit || first == last && pattern[first..].starts_with('*') {
+        return ends_fit && name.len() + 1 >= pattern.len();
+    }
+    pattern.len() <= 256 && Globs::new(&[pattern]).is_ok_and(|globs| globs.matches(name))
+}

@@ -7,6 +7,7 @@ pub(crate) mod frontmatter;
 pub(crate) mod globs;
 pub(crate) mod lines;
 pub(crate) mod links;
+pub(crate) mod merge;
 pub(crate) mod paths;
 pub(crate) mod prose;
 pub(crate) mod region;

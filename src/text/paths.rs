@@ -1,5 +1,6 @@
 //! Paths as text with `/`. The empty path is the project root.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(crate) fn parent(path: &str) -> &str {
@@ -59,6 +60,15 @@ pub(crate) fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
     below(path, folder).is_some()
+}
+
+/// The entries of `map` that lie strictly below `folder`.
+pub(crate) fn below_in<'m, T>(
+    map: &'m BTreeMap<String, T>,
+    folder: &str,
+) -> impl Iterator<Item = (&'m String, &'m T)> + use<'m, T> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    map.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
 }
 
 /// Where `path` is once the folder `from` has moved to `to`.

@@ -1,0 +1,3 @@
+//! Delivering the boot chain, and drawing it.
+
+pub(crate) mod graph;

@@ -1,0 +1,123 @@
+//! Git's pre-commit hook.
+
+use anyhow::{Context, Result, bail};
+
+use crate::change::plan::Plan;
+use crate::process::git::Git;
+use crate::project::disk;
+use crate::project::snapshot::Snapshot;
+use crate::text::region::Region;
+use crate::text::{lines, paths};
+
+const REGION: Region = Region::hashed("pre-commit");
+const SHEBANG: &str = "#!/bin/sh\n";
+/// Ends a hook that we made to stand in front of one that we can't add lines to.
+const CHAIN: &str = "if [ -x \"$0.kept\" ]; then exec \"$0.kept\" \"$@\"; fi\n";
+const LOOP: &str = "for harness_project in ";
+
+pub(crate) struct Hook {
+    /// Absolute.
+    pub path: String,
+    /// The project's folder, from the top of the work tree.
+    project: String,
+    is_shared: bool,
+}
+
+impl Hook {
+    pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Self> {
+        let git = Git::at(snapshot.root);
+        let ask = |what: &[&str]| -> Result<String> {
+            let path = git.line(&[&["rev-parse"], what].concat())?;
+            Ok(paths::from_native(&disk::landing(&snapshot.root.join(path))?))
+        };
+        let top = ask(&["--show-toplevel"])
+            .ok()
+            .context("this project is not in a git repository; run `git init` first")?;
+        let (folder, common) = (ask(&["--git-path", "hooks"])?, ask(&["--git-common-dir"])?);
+        let project =
+            Some(git.prefix().trim_end_matches('/').to_owned()).filter(|it| !it.is_empty());
+        Ok(Self {
+            is_shared: !paths::is_within(&folder, &top) && !paths::is_within(&folder, &common),
+            path: paths::child(&folder, "pre-commit"),
+            project: project.unwrap_or_else(|| ".".into()),
+        })
+    }
+
+    pub(crate) fn is_connected(&self, snapshot: &Snapshot<'_>) -> bool {
+        projects_in(&snapshot.tree.text(&self.path).unwrap_or_default()).contains(&self.project)
+    }
+
+    pub(crate) fn connect(&self, plan: &mut Plan<'_>) -> Result<()> {
+        if self.is_shared {
+            bail!(
+                "{}: other repositories share this hooks folder, so it is left alone; add \
+                 `harness sync --staged` to it yourself, or run `git config core.hooksPath .git/hooks`",
+                paths::parent(&self.path)
+            );
+        }
+        let tree = plan.tree();
+        let text = tree.text(&self.path).unwrap_or_default();
+        let runs =
+            tree.meta(&self.path).is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
+        let is_ours = REGION.find(&text).with_context(|| self.path.clone())?.is_some();
+        if tree.link_target(&self.path).is_some() || !is_ours && !(runs && is_shell(&text)) {
+            let rest = if tree.exists(&self.path) { self.keep(plan).map(|()| CHAIN)? } else { "" };
+            plan.write_file(&self.path, [SHEBANG, rest].concat().into(), true)?;
+        } else if !runs {
+            plan.write_file(&self.path, text.into(), true)?;
+        }
+        plan.edit(&self.path, |text| {
+            let mut projects = projects_in(text);
+            projects.extend((!projects.contains(&self.project)).then(|| self.project.clone()));
+            with_projects(text, &projects)
+        })
+    }
+
+    pub(crate) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let mut projects = projects_in(&plan.tree().text(&self.path).unwrap_or_default());
+        if self.is_shared || !projects.contains(&self.project) {
+            return Ok(());
+        }
+        projects.retain(|project| *project != self.project);
+        plan.edit(&self.path, |text| with_projects(text, &projects))?;
+        match plan.tree().text(&self.path).unwrap_or_default().strip_prefix(SHEBANG) {
+            Some("") => plan.remove(&self.path),
+            Some(CHAIN) => plan.replace_by(&self.path, &format!("{}.kept", self.path)),
+            _ => Ok(()),
+        }
+    }
+
+    fn keep(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let kept = format!("{}.kept", self.path);
+        if plan.tree().exists(&kept) {
+            bail!("{kept}: it is in the way of keeping your hook; move it");
+        }
+        plan.note(format!("your hook is kept as {kept}, and runs after ours"));
+        plan.replace_by(&kept, &self.path)
+    }
+}
+
+fn is_shell(text: &str) -> bool {
+    let first = lines::lines(text)
+        .next()
+        .filter(|line| line.text.starts_with("#!") && line.end < text.len());
+    first.is_some_and(|line| {
+        line.text.split([' ', '/']).any(|it| ["sh", "bash", "dash", "zsh"].contains(&it))
+    })
+}
+
+/// Several projects of one repository share the hook.
+fn projects_in(text: &str) -> Vec<String> {
+    let list = text.lines().find_map(|line| line.strip_prefix(LOOP)?.strip_suffix("; do"));
+    list.and_then(shlex::split).unwrap_or_default()
+}
+
+/// Our lines go right after the first, because the user's hook may end with `exit`.
+fn with_projects(text: &str, projects: &[String]) -> Result<String> {
+    let first_line = lines::lines(text).next().map_or(0, |line| line.end);
+    let place = REGION.find(text)?.map_or(first_line..first_line, |extent| extent.outer);
+    let list = shlex::try_join(projects.iter().map(String::as_str))?;
+    let script = include_str!("../../templates/clients/pre-commit.sh").replace("PROJECTS", &list);
+    let block = if projects.is_empty() { String::new() } else { REGION.wrap(&script) };
+    Ok([&text[..place.start], &block, &text[place.end..]].concat())
+}

@@ -1,0 +1,3 @@
+//! One file per client.
+
+pub(crate) mod git;

@@ -1,0 +1,292 @@
+//! Following a shell command's structure, without running it.
+
+mod command;
+mod word;
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use tree_sitter::{Node, ParseOptions, Parser};
+
+use self::word::Value;
+use super::effect::{Arg, Effect, Effects};
+
+/// Bounds on our work, since a hook that hangs is worse than a missed `ls`.
+const DEEPEST: usize = 100;
+const MOST_NODES: usize = 100_000;
+const MOST_PARSER_ROUNDS: usize = 5000;
+const MOST_LOOP_ROUNDS: usize = 32;
+
+/// What a shell remembers from one command to the next. `None` is a value that we can't know.
+#[derive(Clone, Default)]
+struct State {
+    cwd: Option<String>,
+    previous: Option<String>,
+    pushed: Vec<Option<String>>,
+    variables: HashMap<String, Option<Value>>,
+    functions: HashMap<String, String>,
+}
+
+/// What reaches a command from around it.
+#[derive(Clone, Default)]
+struct Input {
+    piped: bool,
+    /// A here-document or here-string.
+    text: Option<String>,
+    /// Words that follow a redirection, which the parser leaves outside the command.
+    stray_words: Vec<Arg>,
+}
+
+struct Shell<'e, 's> {
+    effects: &'e mut Effects<'s>,
+    depth: usize,
+    visited: usize,
+}
+
+pub(super) fn run(effects: &mut Effects<'_>, script: &str, cwd: &str) {
+    let mut state = State { cwd: Some(cwd.to_owned()), ..State::default() };
+    Shell { effects, depth: 0, visited: 0 }.script(script, &mut state);
+}
+
+fn children<'t>(node: Node<'t>) -> Vec<Node<'t>> {
+    node.named_children(&mut node.walk()).collect()
+}
+
+fn field<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    node.children_by_field_name(name, &mut node.walk()).filter(Node::is_named).collect()
+}
+
+fn text_of<'a>(node: Node<'_>, source: &'a str) -> &'a str {
+    source.get(node.byte_range()).unwrap_or_default()
+}
+
+impl Shell<'_, '_> {
+    fn script(&mut self, source: &str, state: &mut State) {
+        let mut parser = Parser::new();
+        let mut rounds = 0;
+        let mut progress = |_: &tree_sitter::ParseState| {
+            rounds += 1;
+            if rounds > MOST_PARSER_ROUNDS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        self.visited += source.len() / 64 + 16;
+        let ready = self.visited < MOST_NODES
+            && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
+        let mut read = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let Some(tree) =
+            ready.then(|| parser.parse_with_options(&mut read, None, Some(options))).flatten()
+        else {
+            return self.effects.add(Effect::Unclear);
+        };
+        for statement in children(tree.root_node()) {
+            let start = self.effects.count();
+            self.statement(statement, source, state, &Input::default());
+            if statement.has_error() || tree.root_node().is_error() {
+                // What follows a misreading is in doubt too: it may lie inside a quote.
+                return self.effects.doubt(start);
+            }
+        }
+    }
+
+    /// Runs `visit` one level deeper, unless a bound is reached.
+    fn deeper<T: Default>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.visited += 1;
+        if self.depth >= DEEPEST || self.visited > MOST_NODES {
+            self.effects.add(Effect::Unclear);
+            return T::default();
+        }
+        self.depth += 1;
+        let result = visit(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn statement(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
+        self.deeper(|shell| match node.kind() {
+            "command" => shell.command(node, source, state, input),
+            "redirected_statement" => shell.redirected(node, source, state, input),
+            "variable_assignment" => shell.assign(node, source, state),
+            "for_statement" => shell.for_loop(node, source, state),
+            "list" => shell.list(node, source, state, input),
+            "pipeline" => {
+                let stages = children(node);
+                for (at, stage) in stages.iter().enumerate() {
+                    let last =
+                        if at + 1 == stages.len() { input.clone() } else { Input::default() };
+                    let piped = Input { piped: at > 0 || input.piped, ..last };
+                    shell.statement(*stage, source, &mut state.clone(), &piped);
+                }
+            }
+            "subshell" | "command_substitution" | "process_substitution" => {
+                shell.sequence(node, source, &mut state.clone(), input.piped);
+            }
+            "if_statement" | "case_statement" | "while_statement" | "c_style_for_statement" => {
+                let mut inner = state.clone();
+                shell.sequence(node, source, &mut inner, input.piped);
+                state.merge(inner);
+            }
+            "else_clause" | "elif_clause" | "case_item" => {
+                let mut inner = state.clone();
+                shell.sequence(node, source, &mut inner, input.piped);
+                state.merge(inner);
+            }
+            "function_definition" => {
+                if let ([name], [body]) = (&field(node, "name")[..], &field(node, "body")[..]) {
+                    state
+                        .functions
+                        .insert(text_of(*name, source).into(), text_of(*body, source).into());
+                }
+            }
+            "unset_command" => {
+                for name in children(node) {
+                    state.variables.remove(text_of(name, source));
+                }
+            }
+            "comment" | "raw_string" => {}
+            _ => shell.sequence(node, source, state, input.piped),
+        });
+    }
+
+    fn sequence(&mut self, node: Node<'_>, source: &str, state: &mut State, piped: bool) {
+        for child in children(node) {
+            self.statement(child, source, state, &Input { piped, ..Input::default() });
+        }
+    }
+
+    fn list(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
+        let [first, .., last] = children(node)[..] else { return };
+        let before = state.clone();
+        self.statement(first, source, state, &Input::default());
+        if node.children(&mut node.walk()).any(|part| part.kind() == "||") {
+            // The right side runs only if the left failed, and the rest assumes that it didn't.
+            let mut failed = state.clone();
+            failed.merge(before);
+            self.statement(last, source, &mut failed, input);
+        } else {
+            self.statement(last, source, state, input);
+        }
+    }
+
+    fn for_loop(&mut self, node: Node<'_>, source: &str, state: &mut State) {
+        let name = field(node, "variable").first().map_or("", |name| text_of(*name, source));
+        let mut values: Vec<Arg> = Vec::new();
+        for value in field(node, "value") {
+            values.extend(self.words(value, source, state));
+        }
+        self.expand_globs(&values, state);
+        values.dedup();
+        if values.is_empty() {
+            values.push(Arg::Unknown);
+        }
+        for value in values.into_iter().take(MOST_LOOP_ROUNDS) {
+            state.variables.insert(name.to_owned(), Value::of(&value));
+            for body in field(node, "body") {
+                self.statement(body, source, state, &Input::default());
+            }
+        }
+    }
+
+    fn assign(&mut self, node: Node<'_>, source: &str, state: &mut State) {
+        let name = field(node, "name").first().map_or("", |name| text_of(*name, source));
+        let value = match field(node, "value")[..] {
+            [array] if array.kind() == "array" => {
+                let items: Vec<Arg> = children(array)
+                    .into_iter()
+                    .flat_map(|it| self.words(it, source, state))
+                    .collect();
+                self.expand_globs(&items, state);
+                None
+            }
+            [value] => self.value(value, source, state),
+            _ => Some(Value::default()),
+        };
+        let appends =
+            text_of(node, source).get(name.len()..).is_some_and(|rest| rest.starts_with('+'));
+        state.variables.insert(name.to_owned(), value.filter(|_| !appends));
+    }
+
+    fn redirected(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
+        let (mut input, mut after) = (input.clone(), Vec::new());
+        let body = node.child_by_field_name("body");
+        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        let mut redirects: Vec<Node<'_>> =
+            children(node).into_iter().filter(|it| Some(*it) != body).collect();
+        redirects.reverse();
+        while let Some(redirect) = redirects.pop() {
+            match redirect.kind() {
+                "file_redirect" => {
+                    let targets = field(redirect, "destination");
+                    let mut words =
+                        targets.into_iter().flat_map(|it| self.words(it, source, state));
+                    let is_input = text_of(redirect, source).starts_with('<');
+                    let is_file = !text_of(redirect, source).contains(">&");
+                    if is_input { &mut reads } else { &mut writes }
+                        .extend(words.next().filter(|_| is_file));
+                    input.stray_words.extend(words);
+                    input.piped |= is_input;
+                }
+                "heredoc_redirect" | "herestring_redirect" => {
+                    input.text = self.here_text(redirect, source, state);
+                    input.piped = true;
+                    redirects.extend(field(redirect, "redirect"));
+                    after.extend(field(redirect, "right"));
+                    after.extend(
+                        children(redirect).into_iter().filter(|it| it.kind() == "pipeline"),
+                    );
+                }
+                _ => self.statement(redirect, source, state, &Input::default()),
+            }
+        }
+        if let Some(body) = body {
+            self.statement(body, source, state, &input);
+        }
+        // The redirection belongs to the last command, so it starts from that one's folder.
+        reads.iter().for_each(|file| self.effects.read(state.cwd.as_deref(), file));
+        writes.iter().for_each(|file| self.effects.write(state.cwd.as_deref(), file));
+        for rest in after {
+            self.statement(
+                rest,
+                source,
+                state,
+                &Input { piped: rest.kind() == "pipeline", ..Input::default() },
+            );
+        }
+    }
+
+    fn here_text(&mut self, redirect: Node<'_>, source: &str, state: &mut State) -> Option<String> {
+        let parts = children(redirect);
+        if redirect.kind() == "herestring_redirect" {
+            return self.value(*parts.last()?, source, state).map(|value| value.plain());
+        }
+        let body = parts.into_iter().find(|part| part.kind() == "heredoc_body")?;
+        self.sequence(body, source, &mut state.clone(), false);
+        Some(text_of(body, source).to_owned())
+    }
+
+    /// The shell itself lists folders to expand a pattern, whatever the command is.
+    fn expand_globs(&mut self, words: &[Arg], state: &State) {
+        for word in words {
+            if let Arg::Glob(pattern) = word {
+                self.effects.glob(state.cwd.as_deref(), pattern);
+            }
+        }
+    }
+}
+
+impl State {
+    /// After a branch that may not have run, whatever it changed is unknown.
+    fn merge(&mut self, other: Self) {
+        if self.cwd != other.cwd {
+            self.cwd = None;
+        }
+        for (name, value) in other.variables {
+            if self.variables.get(&name) != Some(&value) {
+                self.variables.insert(name, None);
+            }
+        }
+    }
+}

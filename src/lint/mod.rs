@@ -1,0 +1,238 @@
+//! Whether an agent can boot this tree and find everything in it, and why not.
+
+mod diagnostic;
+pub(crate) mod fix;
+pub(crate) mod formats;
+pub(crate) mod registry;
+mod rules;
+mod sentences;
+mod suppress;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+pub(crate) use self::diagnostic::Diagnostic;
+use self::diagnostic::{Findings, Source};
+use self::registry::{Check, RULES, Rule};
+use crate::guard::Scene;
+use crate::model::catalog::Catalog;
+use crate::model::config::Level;
+use crate::model::layers::Layers;
+use crate::model::layout;
+use crate::model::skill_file::{SkillFile, Skipped};
+use crate::project::scan::{self, Scan};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    /// Relative to the snapshot's root. None means the whole project.
+    pub paths: Vec<String>,
+    /// Also hold skills to the Agent Skills spec.
+    pub spec: bool,
+    pub in_project: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    pub diagnostics: Vec<Diagnostic>,
+    pub files: usize,
+}
+
+/// What every rule may look at.
+struct Subject<'a> {
+    snapshot: &'a Snapshot<'a>,
+    scene: Scene<'a>,
+    /// The files of the boot chain, for the persona in use. Empty outside a project.
+    chain: Vec<String>,
+    rules: Vec<(&'static Rule, Level)>,
+}
+
+/// The skills of one root, with the other Markdown files among them.
+struct Library<'a> {
+    catalog: &'a Catalog,
+    documents: &'a [String],
+}
+
+impl Outcome {
+    pub(crate) fn count(&self, severity: Level) -> usize {
+        self.diagnostics.iter().filter(|it| it.severity == severity).count()
+    }
+}
+
+pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome> {
+    let is_ours = |path: &&String| {
+        request.in_project
+            && (path.is_empty() || *path == layout::QUEST || paths::is_within(path, layout::AGENT))
+    };
+    let (inside, outside): (Vec<&String>, Vec<&String>) = request.paths.iter().partition(is_ours);
+    if let Some(path) = request.paths.iter().find(|path| !snapshot.tree.exists(path)) {
+        bail!("{path}: there is no such file or folder; check the path");
+    }
+    let mut outcome = Outcome::default();
+    if request.paths.is_empty() || !inside.is_empty() {
+        let (found, files) = Subject::new(snapshot, request, true).project()?;
+        let is_asked =
+            |path: &str| inside.is_empty() || inside.iter().any(|it| paths::is_within(path, it));
+        outcome.diagnostics.extend(found.into_iter().filter(|it| is_asked(&it.path)));
+        if let Some(path) =
+            inside.iter().find(|path| !files.iter().any(|it| paths::is_within(it, path)))
+        {
+            bail!("{path}: nothing to check here; name a skill or a folder of skills");
+        }
+        outcome.files += files.iter().filter(|path| is_asked(path)).count();
+    }
+    for path in outside {
+        let (found, files) = Subject::new(snapshot, request, false).loose(path)?;
+        outcome.diagnostics.extend(found);
+        outcome.files += files;
+    }
+    outcome.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    outcome.diagnostics.dedup_by(|a, b| a.order() == b.order());
+    Ok(outcome)
+}
+
+impl<'a> Subject<'a> {
+    fn new(snapshot: &'a Snapshot<'a>, request: &Request, in_project: bool) -> Self {
+        let level = |rule: &'static Rule| {
+            let set = snapshot.config.lint.get(rule.id).copied();
+            (
+                rule,
+                set.unwrap_or(if request.spec && rule.id == "skill-spec" {
+                    Level::Error
+                } else {
+                    rule.level
+                }),
+            )
+        };
+        let persona = || snapshot.persona(None).map_or("", |it| it.name.as_str());
+        Self {
+            snapshot,
+            scene: Scene::of(snapshot),
+            chain: if in_project { snapshot.chain(persona()) } else { Vec::new() },
+            rules: RULES.iter().map(level).filter(|(_, level)| *level != Level::Off).collect(),
+        }
+    }
+
+    fn in_project(&self) -> bool {
+        !self.chain.is_empty()
+    }
+
+    /// The diagnostics of the whole project, and the files that were checked.
+    fn project(&self) -> Result<(Vec<Diagnostic>, Vec<String>)> {
+        let snapshot = self.snapshot;
+        let is_away = |path: &str| {
+            [layout::ARCHIVE, layout::ISOLATED].iter().any(|it| paths::is_within(path, it))
+        };
+        let visit =
+            |file: &SkillFile| if is_away(&file.path) { Vec::new() } else { self.skill(file) };
+        let (scan, mut found) = snapshot.source(layout::SKILLS).visit(&visit);
+        let mut files = files_of(&scan);
+        found.extend(self.skipped(scan.skipped.iter().filter(|it| !is_away(&it.path))));
+        snapshot.adopt(scan)?;
+        let mut documents = snapshot.outer_documents();
+        documents.extend(snapshot.skill_documents()?.iter().filter(|path| !is_away(path)).cloned());
+        documents.retain(|path| snapshot.tree.exists(path));
+        let library = Library { catalog: snapshot.catalog()?, documents: &documents };
+        found.extend(self.whole(&library));
+        files.extend(documents);
+        files.extend(
+            [layout::CONFIG.to_owned()].into_iter().filter(|path| snapshot.tree.exists(path)),
+        );
+        Ok((found, files))
+    }
+
+    /// A skill, or a folder of skills, that is no part of a harness.
+    fn loose(&self, path: &str) -> Result<(Vec<Diagnostic>, usize)> {
+        let tree = self.snapshot.tree;
+        let (scan, mut found) = if tree.is_folder(path) {
+            scan::Source { tree, root: path, cache: None, on_disk: false }
+                .visit(&|file| self.skill(file))
+        } else {
+            let is_named = layout::is_skill_file(paths::file_name(path));
+            match scan::read_skill(tree, path) {
+                Ok(file)
+                    if is_named
+                        || paths::is_markdown(path) && file.fields.get("description").is_some() =>
+                {
+                    return Ok((self.skill(&file), 1));
+                }
+                Err(skipped) if is_named => return Ok((self.skipped([&skipped].into_iter()), 1)),
+                _ => Default::default(),
+            }
+        };
+        let files = files_of(&scan);
+        if files.is_empty() {
+            bail!(
+                "{}: nothing to check here, as it holds no SKILL.md; name a skill or a folder of skills",
+                if path.is_empty() { "." } else { path }
+            );
+        }
+        let folders: BTreeSet<&str> = files.iter().map(|file| paths::parent(file)).collect();
+        let mut documents = scan.documents;
+        documents.retain(|path| {
+            folders.contains("") || paths::ancestors(path).any(|it| folders.contains(it))
+        });
+        found.extend(self.skipped(scan.skipped.iter()));
+        let catalog = Catalog::new(scan.skills, Vec::new(), &Layers::default());
+        found.extend(self.whole(&Library { catalog: &catalog, documents: &documents }));
+        Ok((found, files.len() + documents.len()))
+    }
+
+    fn skill(&self, file: &SkillFile) -> Vec<Diagnostic> {
+        let source = Source { path: &file.path, text: file.text() };
+        self.apply(|check, found| match check {
+            Check::Skill(check) => check(self, file, found),
+            Check::Text(check) => check(self, source, found),
+            _ => {}
+        })
+    }
+
+    /// The rules for other Markdown files, and those that look at many files.
+    fn whole(&self, library: &Library<'_>) -> Vec<Diagnostic> {
+        let document = |path: &String| match self.snapshot.tree.load(path) {
+            Ok(document) => self.apply(|check, found| {
+                if let Check::Text(check) = check {
+                    check(self, Source { path, text: &document.text }, found);
+                }
+            }),
+            Err(cause) => self.skipped([&Skipped::new(path, "file-unreadable", cause)].into_iter()),
+        };
+        let mut found: Vec<Diagnostic> =
+            library.documents.par_iter().flat_map_iter(document).collect();
+        found.extend(self.apply(|check, found| match check {
+            Check::Library(check) => check(self, library, found),
+            Check::Project(check) if self.in_project() => check(self, found),
+            _ => {}
+        }));
+        found
+    }
+
+    /// What the scan could not read. The rules for skills say the rest in more detail.
+    fn skipped<'s>(&self, skipped: impl Iterator<Item = &'s Skipped>) -> Vec<Diagnostic> {
+        let mut all = Vec::new();
+        for skipped in skipped {
+            let rule = self.rules.iter().find(|(rule, _)| rule.id == skipped.rule);
+            if let Some((rule, level)) = rule.filter(|(rule, _)| matches!(rule.check, Check::Scan))
+            {
+                Findings::new(rule, *level, &mut all).in_file(&skipped.path, &skipped.message);
+            }
+        }
+        all
+    }
+
+    fn apply(&self, run: impl Fn(&Check, &mut Findings<'_>)) -> Vec<Diagnostic> {
+        let mut all = Vec::new();
+        for (rule, level) in &self.rules {
+            run(&rule.check, &mut Findings::new(rule, *level, &mut all));
+        }
+        all
+    }
+}
+
+fn files_of(scan: &Scan) -> Vec<String> {
+    let skipped = scan.skipped.iter().map(|it| it.path.clone());
+    scan.skills.iter().map(|it| it.path.clone()).chain(skipped).collect()
+}

@@ -1,0 +1,385 @@
+//! The table of rules. `harness explain` and `docs/rules.md` are made from it.
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::diagnostic::{Findings, Source};
+use super::rules::{
+    boot, config, content, frontmatter, indexes, library, links, names, saved_form, traversal,
+};
+use super::{Library, Subject};
+use crate::model::config::Level;
+use crate::model::name;
+use crate::model::skill_file::SkillFile;
+
+#[derive(Serialize)]
+pub(crate) struct Rule {
+    pub id: &'static str,
+    pub level: Level,
+    #[serde(skip)]
+    pub(super) check: Check,
+    pub summary: &'static str,
+    pub detail: &'static str,
+    pub hint: &'static str,
+}
+
+/// What a rule looks at.
+pub(super) enum Check {
+    /// Each SKILL.md.
+    Skill(fn(&Subject<'_>, &SkillFile, &mut Findings<'_>)),
+    /// Each Markdown file, skills included.
+    Text(fn(&Subject<'_>, Source<'_>, &mut Findings<'_>)),
+    /// All the skills of a root together.
+    Library(fn(&Subject<'_>, &Library<'_>, &mut Findings<'_>)),
+    /// A whole harness.
+    Project(fn(&Subject<'_>, &mut Findings<'_>)),
+    /// Nothing: the scan reports it, since there is no text to look at.
+    Scan,
+}
+
+pub(crate) fn find(id: &str) -> Result<&'static Rule> {
+    RULES.iter().find(|rule| rule.id == id).with_context(|| {
+        let near = name::closest(id, RULES.iter().map(|rule| rule.id));
+        let guess = near.map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
+        format!("there is no rule `{id}`{guess}; `harness explain` lists them all")
+    })
+}
+
+pub(crate) static RULES: &[Rule] = &[
+    Rule {
+        id: "quest-no-boot",
+        level: Level::Error,
+        check: Check::Project(boot::quest_no_boot),
+        summary: "Quest.md does not point to BOOT.md.",
+        detail: "An agent starts at Quest.md. Without the pointer it begins the task with no rules, memory or skills.",
+        hint: "tell the agent to read `Agent/BOOT.md` first",
+    },
+    Rule {
+        id: "boot-step-missing",
+        level: Level::Error,
+        check: Check::Project(boot::step_missing),
+        summary: "BOOT.md has no step for one of the five boot files.",
+        detail: "A step is a numbered item or a table row that names a file: as a link, in backticks or bare. Extra steps are fine.",
+        hint: "add a numbered step that names the file",
+    },
+    Rule {
+        id: "boot-step-order",
+        level: Level::Error,
+        check: Check::Project(boot::step_order),
+        summary: "The five boot files are not read in order.",
+        detail: "Each file prepares the next: the map, the rules, the choice of persona, its memory, then the skills.",
+        hint: "use the order INDEX.md, RULES.md, memory/INDEX.md, MEM.md, skills/INDEX.md",
+    },
+    Rule {
+        id: "boot-preload",
+        level: Level::Warning,
+        check: Check::Project(boot::preload),
+        summary: "The boot loads a skill or a second persona's memory.",
+        detail: "Every conversation pays for it, whether or not the task needs it.",
+        hint: "drop the step, and let the indexes lead there when the task calls for it",
+    },
+    Rule {
+        id: "boot-over-budget",
+        level: Level::Warning,
+        check: Check::Project(boot::over_budget),
+        summary: "The boot chain takes more tokens than its budget.",
+        detail: "The count is an estimate, for the persona with the largest memory, without the user's request.",
+        hint: "move detail into a skill, or raise `boot` under `[budget]` in harness.toml",
+    },
+    Rule {
+        id: "file-missing",
+        level: Level::Error,
+        check: Check::Project(boot::file_missing),
+        summary: "A core file, or a persona's MEM.md or EVO.md, is missing.",
+        detail: "The boot stops at a file that isn't there.",
+        hint: "`harness init` restores core files; for a persona's, copy from Agent/templates",
+    },
+    Rule {
+        id: "file-unreadable",
+        level: Level::Error,
+        check: Check::Scan,
+        summary: "A file or folder can't be read as text.",
+        detail: "It is binary, in a doubtful encoding, too large, not a regular file, a dead link, or closed by its permissions. The message says which.",
+        hint: "repair the file, or move it out of the tree",
+    },
+    Rule {
+        id: "file-unreachable",
+        level: Level::Warning,
+        check: Check::Library(links::unreachable),
+        summary: "No index or SKILL.md leads to a Markdown file.",
+        detail: "Agents may not list folders, so they never find it. Naming the file in its own skill is enough. READMEs, licences and changelogs are exempt.",
+        hint: "link it from the SKILL.md or index that needs it, or remove it",
+    },
+    Rule {
+        id: "rules-no-traversal-ban",
+        level: Level::Warning,
+        check: Check::Project(traversal::no_ban),
+        summary: "RULES.md does not forbid listing Agent/.",
+        detail: "Without the rule, an agent that has no hook lists the tree and spends what the indexes save.",
+        hint: "add a rule such as \"Never list or walk `Agent/`; use the indexes\"",
+    },
+    Rule {
+        id: "traversal-instruction",
+        level: Level::Warning,
+        check: Check::Text(traversal::instruction),
+        summary: "A file tells the agent to list or walk Agent/.",
+        detail: "Commands are judged as the guard judges them. A sentence that forbids listing is not reported.",
+        hint: "point to the INDEX.md of that folder instead",
+    },
+    Rule {
+        id: "index-stale",
+        level: Level::Error,
+        check: Check::Project(indexes::stale),
+        summary: "An index does not match the files.",
+        detail: "A skill or persona that is not indexed does not exist for an agent.",
+        hint: "run `harness sync`",
+    },
+    Rule {
+        id: "index-damaged",
+        level: Level::Error,
+        check: Check::Project(indexes::damaged),
+        summary: "The markers around an index's generated part are damaged.",
+        detail: "Without both markers, harness can't tell its own lines from yours, so it writes nothing.",
+        hint: "restore the marker, or delete the other one and the generated lines, then run `harness sync`",
+    },
+    Rule {
+        id: "link-broken",
+        level: Level::Warning,
+        check: Check::Text(links::broken),
+        summary: "A relative link leads to no file.",
+        detail: "In BOOT.md and the indexes this is an error. In the boot chain, a path to a `.md` file in backticks is a link too. Letter case counts; code blocks don't.",
+        hint: "correct the link, or add the file",
+    },
+    Rule {
+        id: "merge-conflict",
+        level: Level::Error,
+        check: Check::Text(content::merge_conflict),
+        summary: "Conflict markers are left in a file.",
+        detail: "An agent would read both versions as instructions.",
+        hint: "keep the right lines and delete the markers; in an index, `harness sync` does it",
+    },
+    Rule {
+        id: "hidden-text",
+        level: Level::Warning,
+        check: Check::Text(content::hidden_text),
+        summary: "A file holds bidirectional controls or zero-width characters.",
+        detail: "They can hide instructions from a reviewer, and some clients drop the whole file. Joiners inside emoji and scripts that need them are not reported.",
+        hint: "delete the character",
+    },
+    Rule {
+        id: "frontmatter-placeholder",
+        level: Level::Warning,
+        check: Check::Text(content::placeholder),
+        summary: "Frontmatter still holds a template's placeholder or a TODO.",
+        detail: "It goes into the index as it is, and no agent can choose by it.",
+        hint: "write the real value",
+    },
+    Rule {
+        id: "flow-missing-skill",
+        level: Level::Warning,
+        check: Check::Project(library::flow_missing_skill),
+        summary: "`metadata.next` or `metadata.on-failure` names no active skill.",
+        detail: "The agent is sent to a skill that it can't find.",
+        hint: "correct the name, restore that skill, or drop the route",
+    },
+    Rule {
+        id: "config-invalid",
+        level: Level::Error,
+        check: Check::Project(config::invalid),
+        summary: "harness.toml can't be read, or names something that doesn't exist.",
+        detail: "Other commands refuse to run on a file that they can't read, and hooks fall back to the defaults.",
+        hint: "correct that line",
+    },
+    Rule {
+        id: "config-unknown-key",
+        level: Level::Warning,
+        check: Check::Project(config::unknown_key),
+        summary: "harness.toml has a key that is not a setting.",
+        detail: "A misspelled setting has no effect.",
+        hint: "correct or remove the key",
+    },
+    Rule {
+        id: "skill-too-large",
+        level: Level::Error,
+        check: Check::Scan,
+        summary: "A SKILL.md is over 1 MiB.",
+        detail: "It is not read at all.",
+        hint: "move the bulk into RefAndTool/",
+    },
+    Rule {
+        id: "skill-no-frontmatter",
+        level: Level::Error,
+        check: Check::Skill(frontmatter::absent),
+        summary: "A SKILL.md has no frontmatter.",
+        detail: "Harness indexes it under its folder's name and its first lines, but agent clients skip it.",
+        hint: "start the file with `name` and `description` between two lines of `---`",
+    },
+    Rule {
+        id: "skill-unterminated-frontmatter",
+        level: Level::Error,
+        check: Check::Skill(frontmatter::unterminated),
+        summary: "The frontmatter has no closing fence.",
+        detail: "Nothing tells the fields from the body, so the skill is not indexed.",
+        hint: "end the frontmatter with a line of `---`",
+    },
+    Rule {
+        id: "skill-parse-error",
+        level: Level::Error,
+        check: Check::Skill(frontmatter::parse_error),
+        summary: "The frontmatter is not a valid YAML map.",
+        detail: "A repeated key counts, as does expanding past 5,000 nodes. The skill stays indexed if its name and description can still be told.",
+        hint: "correct the YAML",
+    },
+    Rule {
+        id: "skill-too-deep",
+        level: Level::Error,
+        check: Check::Skill(frontmatter::too_deep),
+        summary: "The frontmatter nests 32 levels deep or more.",
+        detail: "Parsing stops there, so the skill is not indexed.",
+        hint: "flatten it",
+    },
+    Rule {
+        id: "skill-missing-name",
+        level: Level::Error,
+        check: Check::Skill(names::missing),
+        summary: "The frontmatter has no name.",
+        detail: "Harness uses the folder's name, but agent clients skip the skill.",
+        hint: "add `name:` with the folder's name",
+    },
+    Rule {
+        id: "skill-invalid-name",
+        level: Level::Error,
+        check: Check::Skill(names::invalid),
+        summary: "The name has a slash, white space or a control character, is only dots, or is over 128 bytes.",
+        detail: "Harness uses the folder's name instead, since other tools may take such a name for a path.",
+        hint: "use lower-case words joined by hyphens",
+    },
+    Rule {
+        id: "skill-missing-description",
+        level: Level::Error,
+        check: Check::Skill(frontmatter::missing_description),
+        summary: "The frontmatter has no description.",
+        detail: "Harness uses the trigger section or first paragraph, but agent clients skip the skill.",
+        hint: "add `description:`, saying when to use the skill",
+    },
+    Rule {
+        id: "skill-name-conflict",
+        level: Level::Error,
+        check: Check::Library(library::name_conflict),
+        summary: "Two skills in one root have the same name.",
+        detail: "Neither is active, because picking one would hide the other.",
+        hint: "rename one with `harness skill rename PATH NEW`",
+    },
+    Rule {
+        id: "skill-name-style",
+        level: Level::Warning,
+        check: Check::Skill(names::style),
+        summary: "The name is not lower-case words joined by hyphens.",
+        detail: "Strict clients reject other forms. Look-up still finds the skill under its old spelling.",
+        hint: "rename it with `harness skill rename`",
+    },
+    Rule {
+        id: "skill-name-mismatch",
+        level: Level::Warning,
+        check: Check::Skill(names::unlike_folder),
+        summary: "The name differs from the folder's.",
+        detail: "Some clients go by the one and some by the other.",
+        hint: "make them the same",
+    },
+    Rule {
+        id: "skill-name-too-long",
+        level: Level::Warning,
+        check: Check::Skill(names::too_long),
+        summary: "The name is over 64 characters.",
+        detail: "Strict clients reject it.",
+        hint: "shorten it with `harness skill rename`",
+    },
+    Rule {
+        id: "skill-description-too-long",
+        level: Level::Warning,
+        check: Check::Skill(frontmatter::long_description),
+        summary: "The description is over 1,024 characters.",
+        detail: "Clients reject it or cut it.",
+        hint: "keep when to use the skill, and move the rest into the body",
+    },
+    Rule {
+        id: "skill-unquoted-value",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::unquoted),
+        summary: "A value needs quotes to be valid YAML.",
+        detail: "A colon followed by a space, or a leading `@` or backtick, is the usual cause. Harness reads it as meant; clients reject the file.",
+        hint: "put the value in double quotes",
+    },
+    Rule {
+        id: "skill-key-form",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::key_form),
+        summary: "A key has capitals, a full-width colon, or no space after its colon.",
+        detail: "Harness reads it as meant; clients don't find the field.",
+        hint: "write it as `key: value`",
+    },
+    Rule {
+        id: "skill-key-typo",
+        level: Level::Warning,
+        check: Check::Skill(frontmatter::key_typo),
+        summary: "An unknown key looks like a slip for a known one.",
+        detail: "The field that was meant has no effect.",
+        hint: "correct the key",
+    },
+    Rule {
+        id: "skill-unknown-key",
+        level: Level::Off,
+        check: Check::Skill(frontmatter::unknown_key),
+        summary: "The frontmatter has a key that harness doesn't use.",
+        detail: "About half of real skills have one, and it does no harm. Set the rule to `info` to see them.",
+        hint: "move it under `metadata` if a strict client must read the skill",
+    },
+    Rule {
+        id: "skill-bom",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::byte_order_mark),
+        summary: "A SKILL.md starts with a byte-order mark.",
+        detail: "Several clients then find no frontmatter.",
+        hint: "save it as UTF-8 without a BOM",
+    },
+    Rule {
+        id: "skill-encoding",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::encoding),
+        summary: "A SKILL.md is not UTF-8.",
+        detail: "Clients fail on it or garble it. UTF-16 is fixed; a legacy encoding is a guess, so it is only named.",
+        hint: "save it as UTF-8",
+    },
+    Rule {
+        id: "skill-file-name",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::file_name),
+        summary: "The file is `skill.md`, or in another letter case.",
+        detail: "Clients look for `SKILL.md` exactly.",
+        hint: "rename it to SKILL.md",
+    },
+    Rule {
+        id: "skill-leading-blank",
+        level: Level::Warning,
+        check: Check::Skill(saved_form::leading_blank),
+        summary: "A blank line comes before the frontmatter.",
+        detail: "Clients want the fence on the first line.",
+        hint: "delete the blank line",
+    },
+    Rule {
+        id: "skill-link-repeated",
+        level: Level::Warning,
+        check: Check::Scan,
+        summary: "A symbolic link leads to a folder that is read already, or in a circle.",
+        detail: "It is not followed. Other tools may list the skills twice, or never finish.",
+        hint: "remove the link",
+    },
+    Rule {
+        id: "skill-spec",
+        level: Level::Off,
+        check: Check::Skill(frontmatter::spec),
+        summary: "The skill breaks a strict rule of the Agent Skills spec.",
+        detail: "`lint --spec` turns this on as an error: only the spec's six keys, strings under `metadata`, a lower-case name that is the folder's, and the length limits.",
+        hint: "follow the spec if the skill is to be published",
+    },
+];

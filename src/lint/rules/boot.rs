@@ -1,0 +1,118 @@
+//! Rules about the boot chain.
+
+use crate::lint::Subject;
+use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::fix::Fix;
+use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
+use crate::model::{layout, persona, reference};
+use crate::text::paths;
+
+pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let tree = subject.snapshot.tree;
+    let Some(text) = tree.text(layout::QUEST) else { return };
+    let leads_to_boot = boot::mentions(&text).iter().any(|link| {
+        let target = reference::resolve(layout::QUEST, link, &|path| tree.is_file(path));
+        target == layout::BOOT || target == "BOOT.md"
+    });
+    if !leads_to_boot {
+        let source = Source { path: layout::QUEST, text: &text };
+        found
+            .at(source, 0..0, "Quest.md never points to Agent/BOOT.md, so no boot starts")
+            .fix(Fix::PointToBoot);
+    }
+}
+
+pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let steps = subject.snapshot.boot_steps();
+    for wanted in DEFAULT_ORDER.iter().filter(|it| !steps.iter().any(|step| role(step) == **it)) {
+        found.at(
+            Source { path: layout::BOOT, text: &text },
+            0..0,
+            format!("no step reads {wanted}"),
+        );
+    }
+}
+
+pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let rank = |step: &Step| DEFAULT_ORDER.iter().position(|it| *it == role(step));
+    let steps = subject.snapshot.boot_steps();
+    let ranked: Vec<(usize, &Step)> =
+        steps.iter().filter_map(|step| Some((rank(step)?, step))).collect();
+    if let Some([(_, early), (_, late)]) = ranked.windows(2).find(|pair| pair[0].0 > pair[1].0) {
+        let message = format!("{} is read before {}", early.path, late.path);
+        found.at(Source { path: layout::BOOT, text: &text }, early.span.clone(), message);
+    }
+}
+
+pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let source = Source { path: layout::BOOT, text: &text };
+    let steps = subject.snapshot.boot_steps();
+    for step in steps.iter().filter(|it| layout::is_skill_file(paths::file_name(&it.path))) {
+        found.at(source, step.span.clone(), format!("every boot loads the skill {}", step.path));
+    }
+    for step in steps.iter().filter(|step| role(step) == PERSONA_MEMORY).skip(1) {
+        found.at(
+            source,
+            step.span.clone(),
+            format!("every boot reads a second memory, {}", step.path),
+        );
+    }
+    // Steps name one file each, so a pattern shows only in the text.
+    for pattern in ["*/SKILL.md", "*/MEM.md"] {
+        let passages = crate::lint::sentences::passages(&text);
+        for passage in
+            passages.iter().filter(|it| it.words.contains(&pattern.to_lowercase()) && !it.forbids())
+        {
+            found.at(source, passage.span.clone(), format!("every boot loads all of `{pattern}`"));
+        }
+    }
+}
+
+pub(in crate::lint) fn file_missing(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let snapshot = subject.snapshot;
+    for path in layout::CORE_FILES.into_iter().filter(|path| !snapshot.tree.exists(path)) {
+        let is_index = layout::INDEXES.contains(&path);
+        found
+            .in_file(path, "the boot needs this file, and it is missing")
+            .fix(is_index.then_some(Fix::Sync));
+    }
+    let folders = snapshot.persona_folders();
+    if folders.is_empty() {
+        found.in_file(layout::MEMORY, "there is no persona, so the boot has no MEM.md to read");
+    }
+    for name in folders {
+        for file in [layout::MEMORY_FILE, layout::EVOLUTION_FILE] {
+            let path = persona::file_of(&name, file);
+            if !snapshot.tree.exists(&path) {
+                found.in_file(&path, format!("the persona `{name}` has no {file}"));
+            }
+        }
+    }
+}
+
+pub(in crate::lint) fn over_budget(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let mut costs = subject.snapshot.highest_costs();
+    let (total, budget) =
+        (costs.iter().map(|it| it.tokens).sum::<usize>(), subject.snapshot.config.budget.boot);
+    costs.sort_by_key(|cost| std::cmp::Reverse(cost.tokens));
+    if let Some(largest) = costs.first().filter(|_| total > budget) {
+        let parts: Vec<String> =
+            costs.iter().take(3).map(|it| format!("{} ({})", it.path, it.tokens)).collect();
+        let message = format!(
+            "the boot takes about {total} tokens, over its budget of {budget}; the largest parts are {}",
+            parts.join(", ")
+        );
+        let text = subject.snapshot.tree.text(&largest.path).unwrap_or_default();
+        found.at(Source { path: &largest.path, text: &text }, 0..0, message);
+    }
+}
+
+/// Which of the five steps this one is. Any persona's MEM.md will do for the fourth.
+fn role(step: &Step) -> &str {
+    let is_memory = paths::file_name(&step.path) == layout::MEMORY_FILE
+        && paths::is_within(&step.path, layout::MEMORY);
+    if is_memory { PERSONA_MEMORY } else { &step.path }
+}

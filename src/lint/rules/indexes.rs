@@ -1,0 +1,75 @@
+//! Rules about the generated indexes.
+
+use crate::change::plan::Plan;
+use crate::change::step::{Content, Step};
+use crate::index;
+use crate::lint::Subject;
+use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::fix::Fix;
+use crate::model::layout;
+use crate::text::document::Document;
+use crate::text::{links, paths, prose};
+
+pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let tree = subject.snapshot.tree;
+    let pages =
+        tree.names(layout::PAGES).into_iter().map(|name| paths::child(layout::PAGES, &name));
+    for path in layout::INDEXES.map(str::to_owned).into_iter().chain(pages) {
+        if let (Some(region), Some(text)) = (index::region_of(&path), tree.text(&path))
+            && let Err(damage) = region.find(&text)
+        {
+            found.at(Source { path: &path, text: &text }, damage.span, damage.message);
+        }
+    }
+}
+
+pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let mut plan = Plan::new(subject.snapshot.tree);
+    // What stops a sync is reported by the rule for that fault.
+    let Ok(report) = index::update(subject.snapshot, &mut plan) else { return };
+    for row in report.dead_rows.iter().filter(|row| subject.snapshot.tree.exists(&row.target)) {
+        let text = subject.snapshot.tree.text(row.path).unwrap_or_default();
+        found.at(Source { path: row.path, text: &text }, row.span.clone(), row.message());
+    }
+    let mut pages = Vec::new();
+    for step in plan.into_steps() {
+        let Step::Put { path, before, after } = step else { continue };
+        if paths::parent(&path) == layout::PAGES {
+            pages.push(path);
+        } else if let (Some(old), Some(new)) = (text_of(&before), text_of(&after)) {
+            let extent =
+                index::region_of(&path).and_then(|region| region.find(&old).ok().flatten());
+            let start = extent.map_or(0, |extent| extent.outer.start);
+            found
+                .at(Source { path: &path, text: &old }, start..start, difference(&old, &new))
+                .fix(Fix::Sync);
+        }
+    }
+    if let Some(first) = pages.first() {
+        let message = format!(
+            "{} of the skills index no longer match the files",
+            prose::counted(pages.len(), "page")
+        );
+        found.in_file(first, message).fix(Fix::Sync);
+    }
+}
+
+fn text_of(content: &Content) -> Option<String> {
+    Document::decode(content.bytes()?.to_vec()).ok().map(|document| document.text)
+}
+
+fn difference(old: &str, new: &str) -> String {
+    let targets = |text: &str| -> Vec<String> {
+        links::links(text).into_iter().map(|link| link.target).collect()
+    };
+    let (old, new) = (targets(old), targets(new));
+    let only_in = |one: &[String], other: &[String]| {
+        prose::some_of(&one.iter().filter(|it| !other.contains(it)).collect::<Vec<_>>(), 3)
+    };
+    match (only_in(&new, &old).as_str(), only_in(&old, &new).as_str()) {
+        ("", "") => "the index no longer matches the files".to_owned(),
+        (lacking, "") => format!("the index lacks {lacking}"),
+        ("", extra) => format!("the index still lists {extra}"),
+        (lacking, extra) => format!("the index lacks {lacking}, and still lists {extra}"),
+    }
+}

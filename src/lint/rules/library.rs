@@ -1,0 +1,62 @@
+//! Rules about skills among each other.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use super::span_of;
+use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::{Library, Subject};
+use crate::model::name;
+use crate::text::{edit, prose};
+
+pub(in crate::lint) fn name_conflict(
+    subject: &Subject<'_>,
+    library: &Library<'_>,
+    found: &mut Findings<'_>,
+) {
+    for conflict in &library.catalog.conflicts {
+        for path in &conflict.paths {
+            let others: Vec<&String> =
+                conflict.paths.iter().filter(|other| *other != path).collect();
+            let message = format!(
+                "`{}` also names {}, so none of them is active",
+                conflict.name,
+                prose::some_of(&others, 2)
+            );
+            let text = subject.snapshot.tree.text(path).unwrap_or_default();
+            found.at(Source { path, text: &text }, span_of(&text, "name"), message);
+        }
+    }
+}
+
+pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let Ok(catalog) = subject.snapshot.catalog() else { return };
+    let ours: HashSet<&str> = catalog.active.iter().map(|it| it.name.as_str()).collect();
+    let anywhere = LazyCell::new(|| {
+        let all = subject.snapshot.namespaces().unwrap_or_default().catalog;
+        let twins = all.conflicts.iter().map(|it| &it.name);
+        all.active
+            .iter()
+            .map(|it| &it.name)
+            .chain(twins)
+            .map(|it| name::fold(it))
+            .collect::<HashSet<_>>()
+    });
+    for skill in &catalog.active {
+        for target in skill
+            .flow
+            .targets()
+            .filter(|it| !ours.contains(it) && !anywhere.contains(&name::fold(it)))
+        {
+            let text = subject.snapshot.tree.text(&skill.path).unwrap_or_default();
+            let metadata = span_of(&text, "metadata");
+            let span =
+                edit::whole_words(&text, target).filter(|at| metadata.contains(&at.start)).last();
+            let state = catalog
+                .find(target)
+                .map_or("does not exist".to_owned(), |it| format!("is in {}", it.layer.name()));
+            let message = format!("the flow goes to `{target}`, which {state}");
+            found.at(Source { path: &skill.path, text: &text }, span.unwrap_or(metadata), message);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! One function for each rule.
+
+pub(super) mod boot;
+pub(super) mod config;
+pub(super) mod content;
+pub(super) mod frontmatter;
+pub(super) mod indexes;
+pub(super) mod library;
+pub(super) mod links;
+pub(super) mod names;
+pub(super) mod saved_form;
+pub(super) mod traversal;
+
+use std::ops::Range;
+
+use super::diagnostic::Source;
+use crate::model::skill_file::SkillFile;
+use crate::text::frontmatter as block;
+
+fn source(file: &SkillFile) -> Source<'_> {
+    Source { path: &file.path, text: file.text() }
+}
+
+/// Where `key` is set, or else the top of the file.
+fn span_of(text: &str, key: &str) -> Range<usize> {
+    block::find(text, key).map_or(0..0, |entry| entry.start..entry.end)
+}

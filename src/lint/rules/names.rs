@@ -1,0 +1,77 @@
+//! Rules about a skill's name.
+
+use super::content::is_placeholder;
+use super::{frontmatter::lacks, source, span_of};
+use crate::lint::Subject;
+use crate::lint::diagnostic::Findings;
+use crate::lint::fix::Fix;
+use crate::model::skill_file::SkillFile;
+use crate::model::{layout, name};
+use crate::text::{frontmatter, paths, prose};
+
+pub(in crate::lint) fn missing(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    if lacks(file, "name") {
+        found
+            .at(source(file), span_of(file.text(), "name"), "the skill has no name")
+            .fix(use_folder_name(file));
+    }
+}
+
+pub(in crate::lint) fn invalid(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    let Some(declared) = file.declared_name().filter(|it| !is_placeholder(it)) else { return };
+    if let Some(cause) = name::unusable(&declared) {
+        let message = format!(
+            "`{}` can't be a name: {cause}",
+            prose::shorten(&prose::one_line(&declared), 12)
+        );
+        found.at(source(file), span_of(file.text(), "name"), message).fix(use_folder_name(file));
+    }
+}
+
+pub(in crate::lint) fn style(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    if let Some(declared) = usable(file).filter(|it| !name::is_kebab(it)) {
+        let message = format!(
+            "`{declared}` is not lower-case words joined by hyphens, starting with a letter"
+        );
+        found
+            .at(source(file), span_of(file.text(), "name"), message)
+            .fix(rename(file, &name::to_kebab(&declared)));
+    }
+}
+
+pub(in crate::lint) fn unlike_folder(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    let is_own_folder = layout::is_skill_file(paths::file_name(&file.path))
+        && !["", ".."].contains(&file.folder_name());
+    if let Some(declared) = usable(file).filter(|it| is_own_folder && it != file.folder_name()) {
+        let message =
+            format!("the name is `{declared}`, but the folder is `{}`", file.folder_name());
+        found.at(source(file), span_of(file.text(), "name"), message).fix(rename(file, &declared));
+    }
+}
+
+pub(in crate::lint) fn too_long(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    let length = usable(file).map_or(0, |name| name.chars().count());
+    if length > name::LONGEST {
+        let message =
+            format!("the name has {length} characters, and clients accept {}", name::LONGEST);
+        found.at(source(file), span_of(file.text(), "name"), message);
+    }
+}
+
+fn usable(file: &SkillFile) -> Option<String> {
+    file.declared_name().filter(|it| name::unusable(it).is_none() && !is_placeholder(it))
+}
+
+/// The index already has the skill under this name.
+fn use_folder_name(file: &SkillFile) -> Option<Fix> {
+    let is_safe = name::unusable(file.folder_name()).is_none() && file.fields.failure.is_none();
+    is_safe
+        .then(|| Fix::Edit(frontmatter::setting(file.text(), "name", &file.folder_name().into())))
+}
+
+fn rename(file: &SkillFile, new: &str) -> Option<Fix> {
+    let is_safe = name::is_kebab(new)
+        && name::check_new("skill", new).is_ok()
+        && file.fields.failure.is_none();
+    is_safe.then(|| Fix::Rename { old: file.name(), new: new.to_owned() })
+}

@@ -1,0 +1,88 @@
+//! Forms of a SKILL.md that we read but agent clients reject.
+
+use super::content::is_placeholder;
+use super::source;
+use crate::lint::Subject;
+use crate::lint::diagnostic::Findings;
+use crate::lint::fix::Fix;
+use crate::model::layout;
+use crate::model::skill_file::SkillFile;
+use crate::text::document::Encoding;
+use crate::text::edit::Edit;
+use crate::text::fields::Slip;
+use crate::text::frontmatter::Split;
+use crate::text::paths;
+
+pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    for repair in file.fields.repairs.iter().filter(|it| it.slip == Slip::Unquoted) {
+        if !is_placeholder(&file.text()[repair.edit.span.clone()]) {
+            let message = format!("the value of `{}` is not valid YAML without quotes", repair.key);
+            found
+                .at(source(file), repair.edit.span.clone(), message)
+                .fix(Fix::Edit(repair.edit.clone()));
+        }
+    }
+}
+
+pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    for repair in &file.fields.repairs {
+        let message = match repair.slip {
+            Slip::KeyCase => format!("`{}` must be in lower case", repair.key),
+            Slip::Colon => {
+                format!("`{}` must be followed by a plain colon and a space", repair.key)
+            }
+            Slip::Unquoted => continue,
+        };
+        found
+            .at(source(file), repair.edit.span.clone(), message)
+            .fix(Fix::Edit(repair.edit.clone()));
+    }
+}
+
+pub(in crate::lint) fn byte_order_mark(
+    _: &Subject<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
+    if file.document.encoding == Encoding::Utf8Bom {
+        found.at(source(file), 0..0, "the file starts with a byte-order mark").fix(Fix::SaveAsUtf8);
+    }
+}
+
+pub(in crate::lint) fn encoding(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    let encoding = file.document.encoding;
+    if !matches!(encoding, Encoding::Utf8 | Encoding::Utf8Bom) {
+        // A legacy encoding is a guess, and no file is rewritten on a guess.
+        let fix = matches!(encoding, Encoding::Utf16 { .. }).then_some(Fix::SaveAsUtf8);
+        found
+            .at(
+                source(file),
+                0..0,
+                format!("the file is saved as {}, and clients read only UTF-8", encoding.name()),
+            )
+            .fix(fix);
+    }
+}
+
+pub(in crate::lint) fn file_name(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    let name = paths::file_name(&file.path);
+    if name != layout::SKILL_FILE && layout::is_skill_file(name) {
+        found
+            .at(
+                source(file),
+                0..0,
+                format!("the file is called {name}, and clients look for SKILL.md"),
+            )
+            .fix(Fix::FileName);
+    }
+}
+
+pub(in crate::lint) fn leading_blank(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    if let Split::Found(block) = &file.split
+        && block.start > 0
+    {
+        found
+            .at(source(file), 0..0, "a blank line comes before the frontmatter")
+            .fix(Fix::Edit(Edit::new(0..block.start, "")));
+    }
+}

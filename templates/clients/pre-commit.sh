@@ -1,0 +1,8 @@
+for harness_project in PROJECTS; do
+  [ -f "$harness_project/Agent/BOOT.md" ] || [ -f "$harness_project/Agent/harness.toml" ] || continue
+  if command -v harness >/dev/null 2>&1; then
+    harness -C "./$harness_project" sync --staged --quiet || exit $?
+  else
+    echo "note: harness is not on PATH, so the indexes in Agent/ were not synced" >&2
+  fi
+done
