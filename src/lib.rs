@@ -1,16 +1,20 @@
 //! Gives a project a Markdown harness for coding agents, keeps its indexes true, and checks
 //! that it boots. The public interface is the command line and the files.
 
+mod audit;
 mod boot;
 mod change;
 mod cli;
 mod clients;
 mod guard;
 mod index;
+mod library;
 mod lint;
+mod memory;
 mod model;
 mod process;
 mod project;
+mod recall;
 mod scaffold;
 mod text;
 

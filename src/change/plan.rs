@@ -139,6 +139,11 @@ impl<'a> Plan<'a> {
         self.put(path, current, Content::Absent)
     }
 
+    /// A new file with the bytes and permissions of `source`.
+    pub(crate) fn copy(&mut self, source: &str, path: &str) -> Result<()> {
+        self.put(path, self.content_at(path)?, self.file_at(source)?)
+    }
+
     /// Puts the file or link at `source` in the place of `path`, which may be taken.
     pub(crate) fn replace_by(&mut self, path: &str, source: &str) -> Result<()> {
         let content = self.content_at(source)?;

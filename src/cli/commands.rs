@@ -72,6 +72,24 @@ pub(super) enum Command {
     Graph,
     /// Take back the last change
     Undo(undo::Arguments),
+    /// Wire agent clients, or git's pre-commit hook, to this harness
+    Connect(connect::Arguments),
+    /// Take that wiring out again
+    Disconnect(connect::Arguments),
+    /// Say for each client what is wired, what is broken and how to mend it
+    Doctor,
+    /// Print the boot chain for one persona
+    Boot(boot::Arguments),
+    /// Judge whether a shell command lists Agent/
+    Guard(guard::Arguments),
+    /// Say from a transcript whether an agent complied
+    Audit(audit::Arguments),
+    /// Answer a client's hook; the clients run this
+    Hook(hook::Arguments),
+    /// Find the skills that fit a task
+    Recall(recall::Arguments),
+    /// Add, find and review a persona's memories
+    Memory(memory::Arguments),
     /// List, show and manage skills
     #[command(subcommand)]
     Skill(skill::Command),
@@ -96,6 +114,18 @@ impl Command {
             Self::Status => status::run(context),
             Self::Graph => graph::run(context),
             Self::Undo(arguments) => undo::run(context, arguments),
+            Self::Connect(arguments) => connect::connect(context, arguments),
+            Self::Disconnect(arguments) => connect::disconnect(context, arguments),
+            Self::Doctor => doctor::run(context),
+            Self::Boot(arguments) => boot::run(context, arguments),
+            Self::Guard(arguments) => guard::run(context, arguments),
+            Self::Audit(arguments) => audit::run(context, arguments),
+            Self::Hook(arguments) => {
+                hook::run(&arguments.client, Some(&context.environment.cwd));
+                Ok(Status::FINE)
+            }
+            Self::Recall(arguments) => recall::run(context, arguments),
+            Self::Memory(arguments) => memory::run(context, arguments),
             Self::Skill(command) => skill::run(context, command),
             Self::Persona(command) => persona::run(context, command),
             Self::Completions(arguments) => completions::run(context, arguments),

@@ -14,6 +14,7 @@ use crate::model::layout::MIB;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
+use crate::text::document::Document;
 use crate::text::paths;
 
 pub(super) struct Context<'a> {
@@ -68,6 +69,20 @@ impl<'a> Context<'a> {
             &paths::from_native(disk.root()),
             &paths::from_native(&self.absolute(typed)),
         )
+    }
+
+    /// A text file that the user named; `-` is standard input.
+    pub(super) fn read_text(&self, typed: &Path) -> Result<String> {
+        let (limit, name) = (64 * MIB, typed.display().to_string());
+        let path = paths::from_native(&self.absolute(typed));
+        let bytes = match name.as_str() {
+            "-" => read_stdin(limit)?,
+            _ => Disk::loose(&self.environment.cwd)
+                .tree()
+                .read(&path, limit)
+                .map_err(|cause| cause.at(&name))?,
+        };
+        Ok(Document::decode(bytes).context(name)?.text)
     }
 
     /// Whether a person is there to answer questions.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::context::Context;
 use super::printer::{self, BOLD};
 use super::writing::{self, Change};
-use super::{Status, prompt};
+use super::{Status, connect, prompt};
 use crate::model::config::Table;
 use crate::model::layout;
 use crate::model::words::Language;
@@ -30,13 +30,24 @@ pub(super) struct Arguments {
     /// Leave Quest.md and Agent/ to be committed, instead of git-ignoring them
     #[arg(long)]
     track: bool,
+    /// Also connect these clients, and `git` for the pre-commit hook
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connect::NAMES)]
+    connect: Vec<String>,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = Disk::new(&folder(context, arguments)?);
     let options = options(context, &disk, arguments)?;
-    let change =
-        context.change(&disk, "init", |snapshot, plan| init::plan(snapshot, plan, &options))?;
+    let mut clients = arguments.connect.clone();
+    if clients.is_empty() && context.may_ask() && init::start_of(&disk) != Start::Again {
+        clients = connect::pick(&Snapshot::load(&disk, &context.environment)?)?;
+    }
+    let change = context.change(&disk, "init", |snapshot, plan| {
+        let start = init::plan(snapshot, plan, &options)?;
+        let private = !options.track
+            && (start != Start::Again || root::mode(disk.root()) == root::Mode::Private);
+        connect::plan_connecting(snapshot, plan, &clients, private).map(|()| start)
+    })?;
     warn_about_git(context, &disk, &options, change.value);
     let fields = json!({ "start": change.value, "language": options.language });
     Ok(context.tell_as(&change, fields, || account(context, &disk, &options, &change)))
@@ -124,10 +135,9 @@ fn account(
         format!("{} and {}", prose::counted(personas, "persona"), prose::counted(skills, "skill"));
     let made = match change.value {
         Start::Again if change.steps.is_empty() => return "This harness is set up already.".into(),
-        Start::Again => return writing::listing(&change.steps) + "This harness is up to date now.",
+        Start::Again => return writing::listing(change) + "This harness is up to date now.",
         Start::Adopted => {
-            writing::listing(&change.steps)
-                + &format!("Adopted the harness as {mode}, with {holds}.\n")
+            writing::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
         }
         Start::Fresh => {
             let describe = |step: &crate::change::step::Step| {
@@ -146,7 +156,7 @@ fn account(
                     }
                     _ => format!("{}d", step.action()),
                 };
-                Some(vec![format!("  {}", step.path()), what])
+                Some(vec![format!("  {}", disk.relative(step.path())), what])
             };
             let rows: Vec<_> = change.steps.iter().filter_map(describe).collect();
             format!("Made a {mode} harness:\n{}", printer::table(&rows))

@@ -2,16 +2,24 @@
 
 mod add_persona;
 mod add_skill;
+mod audit;
+mod boot;
 mod commands;
 mod completions;
+mod connect;
 mod context;
+mod doctor;
 mod explain;
 mod graph;
+mod guard;
+mod hook;
 mod init;
 mod lint;
+mod memory;
 mod persona;
 mod printer;
 mod prompt;
+mod recall;
 mod skill;
 mod status;
 mod sync;
@@ -41,6 +49,10 @@ impl Status {
 }
 
 pub(crate) fn run(arguments: &[OsString]) -> u8 {
+    if let Some((client, folder)) = hook::invocation(arguments) {
+        hook::run(client, folder);
+        return Status::FINE.0;
+    }
     let parsed = commands::command().try_get_matches_from(arguments);
     let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,

@@ -1,8 +1,11 @@
 //! The one printer: results go to stdout, and messages to stderr.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -23,6 +26,17 @@ pub(super) struct Printer {
     colour: ColorChoice,
     has_result: AtomicBool,
     failure: Mutex<Option<io::Error>>,
+}
+
+pub(super) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((done, spinner)) = self.0.take() {
+            drop(done);
+            let _ = spinner.join();
+        }
+    }
 }
 
 impl Printer {
@@ -88,6 +102,27 @@ impl Printer {
     /// Text for a person to read before they answer a question.
     pub(super) fn aside(&self, text: &str) {
         let _ = writeln!(AutoStream::new(io::stderr().lock(), self.colour), "{}", text.trim_end());
+    }
+
+    /// A spinner on a terminal until the result is dropped. Work that ends soon shows none.
+    pub(super) fn progress(&self, doing: &str) -> Option<Progress> {
+        (!self.quiet && io::stderr().is_terminal()).then(|| {
+            let ((done, finished), doing) = (mpsc::channel::<()>(), doing.to_owned());
+            let spinner = std::thread::spawn(move || {
+                if finished.recv_timeout(Duration::from_millis(400))
+                    == Err(RecvTimeoutError::Timeout)
+                {
+                    let spinner = indicatif::ProgressBar::new_spinner().with_message(doing);
+                    while finished.recv_timeout(Duration::from_millis(80))
+                        == Err(RecvTimeoutError::Timeout)
+                    {
+                        spinner.tick();
+                    }
+                    spinner.finish_and_clear();
+                }
+            });
+            Progress(Some((done, spinner)))
+        })
     }
 
     /// A closed pipe is the reader's choice. Any other failure to print is an error.

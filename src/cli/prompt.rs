@@ -5,7 +5,7 @@ use std::io;
 use anyhow::{Context, Result};
 use dialoguer::console::Term;
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, Input, Select};
+use dialoguer::{Confirm, Editor, Input, MultiSelect, Select};
 
 use crate::process::limited;
 
@@ -21,6 +21,22 @@ pub(super) fn select<T: std::fmt::Display>(
     answered(
         Select::with_theme(&theme()).with_prompt(question).items(items).default(default).interact(),
     )
+}
+
+/// The positions of the items that end up ticked.
+pub(super) fn several(question: &str, items: &[(&str, bool)]) -> Result<Vec<usize>> {
+    answered(
+        MultiSelect::with_theme(&theme())
+            .with_prompt(question)
+            .items_checked(items.iter().copied())
+            .interact(),
+    )
+}
+
+/// The text as the user's editor leaves it.
+pub(super) fn in_editor(text: &str) -> Result<String> {
+    let edited = Editor::default().extension(".md").trim_newlines(false).edit(text);
+    Ok(edited.context("cannot start an editor; set EDITOR")?.unwrap_or_else(|| text.to_owned()))
 }
 
 /// Asks until `check` accepts the answer.

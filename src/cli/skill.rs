@@ -1,6 +1,8 @@
 //! `harness skill`
 
+mod layers;
 mod list;
+mod report;
 mod show;
 
 use anyhow::Result;
@@ -8,6 +10,7 @@ use serde_json::json;
 
 use super::Status;
 use super::context::Context;
+use crate::library::moves::Move;
 use crate::scaffold::skill;
 
 #[derive(clap::Subcommand)]
@@ -23,6 +26,37 @@ pub(super) enum Command {
     Rename { name: String, new_name: String },
     /// Remove a skill's folder; `undo` brings it back
     Remove { name: String },
+    /// Keep a skill in the skills index itself, and never archive it
+    Pin { name: String },
+    /// Make a pinned skill a normal one
+    Unpin { name: String },
+    /// Make a skill dormant: the index gives only its name
+    Shelve { name: String },
+    /// Move a skill out of the index; `recall` still finds it
+    Archive { name: String },
+    /// Bring back a dormant or archived skill
+    Restore { name: String },
+    /// Keep agents from finding or reading a skill
+    Isolate {
+        name: String,
+        /// Why; it is shown before a release
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// End a skill's isolation
+    Release { name: String },
+    /// Record how a use of a skill went
+    Outcome {
+        name: String,
+        outcome: layers::Outcome,
+        /// The task; after a success, recall learns its words [default: the prompt that the skill was loaded for]
+        #[arg(long, allow_hyphen_values = true)]
+        task: Option<String>,
+    },
+    /// Show each skill's use, tags and score, and near-duplicates
+    Report,
+    /// Propose putting idle skills away, and do it on consent
+    Tidy,
 }
 
 pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
@@ -31,6 +65,20 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Show { name } => show::run(context, name),
         Command::Rename { name, new_name } => rename(context, name, new_name),
         Command::Remove { name } => remove(context, name),
+        Command::Pin { name } => layers::shift(context, "pin", name, &Move::Pin),
+        Command::Unpin { name } => layers::shift(context, "unpin", name, &Move::Unpin),
+        Command::Shelve { name } => layers::shift(context, "shelve", name, &Move::Shelve),
+        Command::Archive { name } => layers::shift(context, "archive", name, &Move::Archive),
+        Command::Restore { name } => layers::shift(context, "restore", name, &Move::Restore),
+        Command::Isolate { name, reason } => {
+            layers::shift(context, "isolate", name, &Move::Isolate(reason.clone()))
+        }
+        Command::Release { name } => layers::shift(context, "release", name, &Move::Release),
+        Command::Outcome { name, outcome, task } => {
+            layers::outcome(context, name, *outcome, task.as_deref())
+        }
+        Command::Report => report::run(context),
+        Command::Tidy => layers::tidy(context),
     }
 }
 

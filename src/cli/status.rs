@@ -27,6 +27,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let total: usize = costs.iter().map(|cost| cost.tokens).sum();
     let personas: Vec<&str> =
         snapshot.personas().iter().map(|persona| persona.name.as_str()).collect();
+    let proposals = crate::memory::proposal::count(&disk);
     let object = json!({
         "mode": mode,
         "language": snapshot.language(),
@@ -34,6 +35,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         "persona": in_use,
         "skills": catalog.active.len(),
         "drift": drift,
+        "proposals": proposals,
         "boot": { "tokens": total, "budget": budget, "files": costs },
     });
     context.printer.result(&object, || {
@@ -46,12 +48,17 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             [] => format!("{GOOD}in sync{GOOD:#}"),
             stale => format!("{BAD}stale{BAD:#}: {}; run `harness sync`", prose::some_of(stale, 3)),
         };
-        let facts = [
+        let mut facts = vec![
             ("Mode", mode.to_owned()),
             ("Personas", format!("{} (booting {in_use})", prose::some_of(&personas, 6))),
             ("Skills", skills(catalog)),
             ("Indexes", indexes),
         ];
+        facts.extend(
+            (proposals > 0).then(|| {
+                ("Proposals", format!("{proposals} waiting; run `harness memory review`"))
+            }),
+        );
         let rows: Vec<_> = facts
             .into_iter()
             .map(|(name, fact)| vec![format!("{BOLD}{name}{BOLD:#}"), fact])

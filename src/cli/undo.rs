@@ -60,7 +60,7 @@ fn reversal(context: &Context<'_>, disk: &Disk, journal: &Journal, id: u64) -> R
     // These hold the journal until the very end.
     let mut notes = std::mem::take(&mut undoing.plan.notes);
     notes.retain(|note| !note.starts_with(layout::RECORDS));
-    Ok(Change { value: (), steps: undoing.plan.into_steps(), notes })
+    Ok(Change { value: (), steps: undoing.plan.into_steps(), notes, root: disk.clone() })
 }
 
 fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {

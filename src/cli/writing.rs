@@ -15,6 +15,7 @@ use crate::index::{self, Report};
 use crate::model::layout;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
+use crate::project::usage;
 use crate::text::{paths, prose};
 
 const MOST_LINES: usize = 12;
@@ -24,6 +25,8 @@ pub(super) struct Change<T> {
     pub value: T,
     pub steps: Vec<Step>,
     pub notes: Vec<String>,
+    /// For showing the few paths that are absolute.
+    pub root: Disk,
 }
 
 impl Context<'_> {
@@ -34,12 +37,27 @@ impl Context<'_> {
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        self.change_exactly(disk, label, |snapshot, plan| {
+        let change = self.change_exactly(disk, label, |snapshot, plan| {
             let value = build(snapshot, plan)?;
             let report = index::update(snapshot, plan)?;
             plan.notes.extend(brief(&report));
-            Ok(value)
-        })
+            Ok((value, report))
+        })?;
+        self.notice_skills(disk, &change.steps, &change.value.1);
+        let Change { value: (value, _), steps, notes, root } = change;
+        Ok(Change { value, steps, notes, root })
+    }
+
+    /// Starts the idle clock of skills that are new on this machine.
+    pub(super) fn notice_skills(&self, disk: &Disk, steps: &[Step], report: &Report) {
+        if !self.dry_run && steps.iter().any(|step| paths::is_within(step.path(), layout::SKILLS)) {
+            usage::first_seen(
+                disk.root(),
+                report.names.iter().map(String::as_str),
+                self.environment.now,
+                true,
+            );
+        }
     }
 
     /// Applies only what `build` plans. It may be called twice, so it must not ask or print.
@@ -84,12 +102,13 @@ impl Context<'_> {
         disk: &Disk,
         build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
+        let _progress = self.printer.progress("Reading the project");
         let mut plan = Plan::new(disk);
         let value = build(&Snapshot::load(disk, &self.environment)?, &mut plan)?;
         let notes = std::mem::take(&mut plan.notes);
         let steps = plan.into_steps();
         writer::check(disk, &steps)?;
-        Ok(Change { value, steps, notes })
+        Ok(Change { value, steps, notes, root: disk.clone() })
     }
 
     /// Takes the lock, and finishes whatever a killed command left.
@@ -104,7 +123,7 @@ impl Context<'_> {
 
     /// Says what changed, then `headline`. Under `--json`, `fields` join the list of changes.
     pub(super) fn tell<T>(&self, change: &Change<T>, headline: &str, fields: Value) -> Status {
-        self.tell_as(change, fields, || listing(&change.steps) + headline)
+        self.tell_as(change, fields, || listing(change) + headline)
     }
 
     pub(super) fn tell_as<T>(
@@ -130,7 +149,7 @@ impl Context<'_> {
 pub(super) fn as_json<T>(change: &Change<T>, mut fields: Value, with_diff: bool) -> Value {
     let describe = |step: &Step| match step {
         Step::Move { from, to } => json!({ "action": "move", "path": to, "from": from }),
-        _ => json!({ "action": step.action(), "path": step.path() }),
+        _ => json!({ "action": step.action(), "path": change.root.relative(step.path()) }),
     };
     fields["changes"] =
         change.steps.iter().filter(|step| !step.is_folder()).map(describe).collect();
@@ -143,8 +162,14 @@ pub(super) fn as_json<T>(change: &Change<T>, mut fields: Value, with_diff: bool)
 }
 
 /// One line for each file of the user's that changed.
-pub(super) fn listing(steps: &[Step]) -> String {
-    let files = steps
+pub(super) fn listing<T>(change: &Change<T>) -> String {
+    let shown = |path: &str| {
+        Some(change.root.relative(path))
+            .filter(|it| !paths::escapes(it))
+            .unwrap_or_else(|| path.to_owned())
+    };
+    let files = change
+        .steps
         .iter()
         .filter(|step| !step.is_folder() && !paths::is_within(step.path(), layout::RECORDS));
     let (pages, files): (Vec<&Step>, Vec<&Step>) =
@@ -152,7 +177,7 @@ pub(super) fn listing(steps: &[Step]) -> String {
     let line = |verb: &str, what: &str| format!("{DIM}{verb:>8}{DIM:#} {what}\n");
     let describe = |step: &&Step| match step {
         Step::Move { from, to } => line("moved", &format!("{from} to {to}")),
-        _ => line(&format!("{}d", step.action()), step.path()),
+        _ => line(&format!("{}d", step.action()), &shown(step.path())),
     };
     let mut text: String = files.iter().take(MOST_LINES).map(describe).collect();
     if files.len() > MOST_LINES {

@@ -1,3 +1,81 @@
-//! One file per client.
+//! One file per agent client: its wiring, its hook replies and its transcripts.
 
+mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+pub(crate) mod doctor;
+mod gemini;
 pub(crate) mod git;
+pub(crate) mod global;
+mod hermes;
+mod json_file;
+mod opencode;
+pub(crate) mod payload;
+pub(crate) mod transcript;
+pub(crate) mod wiring;
+
+use serde_json::{Value, json};
+
+use self::doctor::Finding;
+use self::transcript::Format;
+use self::wiring::{Piece, Site};
+use crate::model::event::{Cap, Reply};
+use crate::project::snapshot::Snapshot;
+
+pub(crate) struct Client {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Paths, in a project or in the home folder, which show that the client is in use.
+    signs: &'static [&'static str],
+    pieces: fn(&Site<'_>) -> Vec<Piece>,
+    /// What the user must still do once it is connected.
+    pub next_step: &'static str,
+    pub cap: Cap,
+    /// Its start event can't carry the boot well, so the first prompt does.
+    pub boots_at_prompt: bool,
+    /// Whether context added before a tool call arrives. If not, it is added afterwards.
+    pub hears_before_tool: bool,
+    /// The reply to the event of that name, in the client's own form.
+    pub reply: fn(&Reply, &str) -> Option<Value>,
+    diagnose: fn(&Snapshot<'_>) -> Vec<Finding>,
+    transcripts: Option<Format>,
+}
+
+pub(crate) static CLIENTS: [&Client; 7] = [
+    &claude::CLIENT,
+    &codex::CLIENT,
+    &gemini::CLIENT,
+    &opencode::CLIENT,
+    &cursor::CLIENT,
+    &copilot::CLIENT,
+    &hermes::CLIENT,
+];
+
+pub(crate) fn find(name: &str) -> Option<&'static Client> {
+    CLIENTS.into_iter().find(|client| client.name == name)
+}
+
+impl Client {
+    pub(crate) fn is_in_use(&self, snapshot: &Snapshot<'_>) -> bool {
+        let folders = [Some(snapshot.root), snapshot.environment.home.as_deref()];
+        let shows = |sign: &&str| folders.iter().flatten().any(|folder| folder.join(sign).exists());
+        self.signs.iter().any(shows) || snapshot.environment.has_program(self.name)
+    }
+}
+
+/// With `|| true`, a machine that lacks the binary blocks nothing.
+fn hook_command(client: &str) -> String {
+    format!("harness hook {client} || true")
+}
+
+/// The hook entry that Claude Code, Codex and Gemini CLI share.
+fn hook_group(client: &str, matcher: Option<&str>, timeout: u32) -> Value {
+    let hooks = json!([{ "type": "command", "command": hook_command(client), "timeout": timeout }]);
+    matcher
+        .map_or(json!({ "hooks": hooks }), |matcher| json!({ "matcher": matcher, "hooks": hooks }))
+}
+
+fn added_context(event: &str, text: &str) -> Value {
+    json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
+}

@@ -6,6 +6,7 @@
 mod effect;
 mod pattern;
 mod programs;
+pub(crate) mod refusal;
 mod scene;
 mod script;
 mod shell;

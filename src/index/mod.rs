@@ -1,7 +1,9 @@
 //! The three indexes, as a pure function of the files that travel with the tree.
 
 mod file;
+mod fresh;
 mod label;
+pub(crate) mod links;
 mod overview;
 mod pages;
 mod personas;
@@ -14,6 +16,7 @@ use serde::Serialize;
 
 pub(crate) use self::file::DeadRow;
 use self::file::IndexFile;
+pub(crate) use self::fresh::{Fresh, fresh};
 pub(crate) use self::skills::Shape;
 use crate::change::plan::Plan;
 use crate::model::catalog::Conflict;
@@ -36,12 +39,17 @@ pub(crate) struct Report {
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
     pub dead_rows: Vec<DeadRow>,
+    /// Of the skills in every layer.
+    #[serde(skip)]
+    pub names: Vec<String>,
 }
 
 struct Rendered {
     /// The whole new text of each index.
     indexes: [(&'static str, String); 3],
     pages: Vec<pages::Page>,
+    /// `None` unless the settings ask for links.
+    links: Option<links::Targets>,
     report: Report,
 }
 
@@ -75,6 +83,7 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rep
     if !old.is_empty() {
         plan.prune(layout::PAGES, layout::SKILLS)?;
     }
+    rendered.links.map_or(Ok(()), |targets| links::update(plan, &targets))?;
     Ok(rendered.report)
 }
 
@@ -112,6 +121,7 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
         personas: snapshot.personas().len(),
         shape: listing.shape,
         skipped,
+        names: catalog.all().map(|skill| skill.name.clone()).collect(),
         conflicts: catalog.conflicts.clone(),
         dead_rows: [&top, &memory, &library]
             .iter()
@@ -120,5 +130,6 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     };
     let library_text = library.with(&listing.root).context(layout::SKILLS_INDEX)?;
     let indexes = [(top.path, top_text), (memory.path, memory_text), (library.path, library_text)];
-    Ok(Rendered { indexes, pages: listing.pages, report })
+    let links = snapshot.config.skills.link.then(|| links::targets(&catalog.active));
+    Ok(Rendered { indexes, pages: listing.pages, links, report })
 }

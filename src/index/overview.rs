@@ -48,6 +48,11 @@ pub(super) fn render(snapshot: &Snapshot<'_>, catalog: &Catalog, index: &IndexFi
     .concat()
 }
 
+/// What the region depends on besides the catalog and the personas.
+pub(super) fn inputs(snapshot: &Snapshot<'_>) -> impl serde::Serialize + use<> {
+    (top_files(snapshot), markdown_in(snapshot, layout::TEMPLATES))
+}
+
 /// The other two indexes, the Markdown files beside this one, and any other folder's INDEX.md.
 fn top_files(snapshot: &Snapshot<'_>) -> Vec<String> {
     let mut files = vec![layout::MEMORY_INDEX.to_owned(), layout::SKILLS_INDEX.to_owned()];

@@ -34,3 +34,10 @@ pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> String {
     let fitting = [80, 30, 12].into_iter().map(rows).find(|text| tokens::estimate(text) <= ROOM);
     fitting.unwrap_or_else(|| rows(0))
 }
+
+/// What the region depends on.
+pub(super) fn inputs<'s>(snapshot: &'s Snapshot<'_>) -> impl serde::Serialize + use<'s> {
+    let has_evolution: Vec<bool> =
+        snapshot.personas().iter().map(|it| snapshot.tree.is_file(&it.evolution_path())).collect();
+    (snapshot.personas(), snapshot.default_persona(), has_evolution)
+}

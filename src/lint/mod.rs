@@ -20,8 +20,8 @@ use crate::guard::Scene;
 use crate::model::catalog::Catalog;
 use crate::model::config::Level;
 use crate::model::layers::Layers;
-use crate::model::layout;
 use crate::model::skill_file::{SkillFile, Skipped};
+use crate::model::{entry, layout};
 use crate::project::scan::{self, Scan};
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
@@ -193,11 +193,16 @@ impl<'a> Subject<'a> {
     /// The rules for other Markdown files, and those that look at many files.
     fn whole(&self, library: &Library<'_>) -> Vec<Diagnostic> {
         let document = |path: &String| match self.snapshot.tree.load(path) {
-            Ok(document) => self.apply(|check, found| {
-                if let Check::Text(check) = check {
-                    check(self, Source { path, text: &document.text }, found);
-                }
-            }),
+            Ok(document) => {
+                let source = Source { path, text: &document.text };
+                let is_memory = self.in_project() && paths::file_name(path) == layout::MEMORY_FILE;
+                let entries = if is_memory { entry::parse(source.text) } else { Vec::new() };
+                self.apply(|check, found| match check {
+                    Check::Text(check) => check(self, source, found),
+                    Check::Memory(check) if is_memory => check(self, source, &entries, found),
+                    _ => {}
+                })
+            }
             Err(cause) => self.skipped([&Skipped::new(path, "file-unreadable", cause)].into_iter()),
         };
         let mut found: Vec<Diagnostic> =

@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use super::diagnostic::{Findings, Source};
 use super::rules::{
-    boot, config, content, frontmatter, indexes, library, links, names, saved_form, traversal,
+    boot, config, content, frontmatter, indexes, library, links, memory, names, saved_form,
+    traversal,
 };
 use super::{Library, Subject};
 use crate::model::config::Level;
+use crate::model::entry::Entry;
 use crate::model::name;
 use crate::model::skill_file::SkillFile;
 
@@ -29,6 +31,8 @@ pub(super) enum Check {
     Skill(fn(&Subject<'_>, &SkillFile, &mut Findings<'_>)),
     /// Each Markdown file, skills included.
     Text(fn(&Subject<'_>, Source<'_>, &mut Findings<'_>)),
+    /// The entries of each MEM.md.
+    Memory(fn(&Subject<'_>, Source<'_>, &[Entry], &mut Findings<'_>)),
     /// All the skills of a root together.
     Library(fn(&Subject<'_>, &Library<'_>, &mut Findings<'_>)),
     /// A whole harness.
@@ -187,7 +191,7 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(config::invalid),
         summary: "harness.toml can't be read, or names something that doesn't exist.",
-        detail: "Other commands refuse to run on a file that they can't read, and hooks fall back to the defaults.",
+        detail: "Other commands refuse to run on a file that they can't read, and hooks block nothing.",
         hint: "correct that line",
     },
     Rule {
@@ -197,6 +201,38 @@ pub(crate) static RULES: &[Rule] = &[
         summary: "harness.toml has a key that is not a setting.",
         detail: "A misspelled setting has no effect.",
         hint: "correct or remove the key",
+    },
+    Rule {
+        id: "memory-duplicate-id",
+        level: Level::Warning,
+        check: Check::Memory(memory::duplicate_id),
+        summary: "Two entries of one MEM.md have the same id.",
+        detail: "This happens when two branches each add an entry. `--fix` renumbers the later one.",
+        hint: "give the later entry the next free number",
+    },
+    Rule {
+        id: "memory-missing-field",
+        level: Level::Warning,
+        check: Check::Memory(memory::missing_field),
+        summary: "An entry lacks its category, trigger, content, reason or date.",
+        detail: "Without a trigger it is not recalled, and without a reason nobody can tell whether it still holds.",
+        hint: "add the missing bullet",
+    },
+    Rule {
+        id: "memory-bad-date",
+        level: Level::Warning,
+        check: Check::Memory(memory::bad_date),
+        summary: "An entry's date can't be read.",
+        detail: "Most spellings are read. `03/08/2030` is not, since it means two different days.",
+        hint: "write it like 2030-01-31",
+    },
+    Rule {
+        id: "memory-supersedes-nothing",
+        level: Level::Warning,
+        check: Check::Memory(memory::supersedes_nothing),
+        summary: "An entry supersedes, or is superseded by, an id that is not in the file.",
+        detail: "The entry that was meant is still delivered, or its replacement is lost.",
+        hint: "correct the id, or delete the bullet",
     },
     Rule {
         id: "skill-too-large",

@@ -13,6 +13,9 @@ use crate::text::paths;
 pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
 pub(crate) const DEFAULT_ORDER: [&str; 5] =
     [layout::INDEX, layout::RULES, layout::MEMORY_INDEX, PERSONA_MEMORY, layout::SKILLS_INDEX];
+/// What stands before each file of a delivered boot, and before one that was too long for it.
+pub(crate) const DELIVERED: &str = "=== boot file: ";
+pub(crate) const NAMED: &str = "=== boot file to read: ";
 const REQUEST_HEADINGS: [&str; 5] = ["request", "用户请求", "需求", "запрос", "задача"];
 
 #[derive(Clone, Debug)]
@@ -58,6 +61,15 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
     }
     found.sort_by_key(|step| step.span.start);
     found
+}
+
+pub(crate) fn heading(kind: &str, path: &str) -> String {
+    format!("{kind}{path} ===")
+}
+
+/// The paths in the headings of that kind.
+pub(crate) fn headed<'t>(text: &'t str, kind: &'t str) -> impl Iterator<Item = &'t str> {
+    text.lines().filter_map(move |line| line.strip_prefix(kind)?.strip_suffix(" ==="))
 }
 
 /// Quest.md up to where the user's request starts. Without such a heading, its pointers only.

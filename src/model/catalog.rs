@@ -43,6 +43,24 @@ impl Catalog {
         self.active.iter().chain(&self.put_away)
     }
 
+    /// The active skill with this SKILL.md.
+    pub(crate) fn at(&self, path: &str) -> Option<&Skill> {
+        self.active
+            .binary_search_by(|skill| skill.path.as_str().cmp(path))
+            .ok()
+            .map(|at| &self.active[at])
+    }
+
+    /// An active skill that lies inside the folder of `outer`.
+    pub(crate) fn holding(&self, outer: &Skill) -> Option<&Skill> {
+        let prefix = format!("{}/", outer.folder());
+        let after = &self.active[self.active.partition_point(|skill| skill.path < prefix)..];
+        after
+            .iter()
+            .take_while(|skill| skill.path.starts_with(&prefix))
+            .find(|skill| skill.path != outer.path)
+    }
+
     /// A skill in any layer, by name or by the path of its folder or file.
     pub(crate) fn find(&self, wanted: &str) -> Result<&Skill> {
         if let Some(skill) = self.all().find(|skill| is_path_of(wanted, &skill.path)) {

@@ -164,6 +164,36 @@ pub(crate) fn unknown_keys<T: DeserializeOwned>(text: &str) -> Vec<String> {
     unknown
 }
 
+/// `text` with the setting at a dotted path changed or removed, and its comments kept.
+pub(crate) fn with_setting(
+    text: &str,
+    path: &str,
+    value: Option<toml_edit::Value>,
+) -> Result<String> {
+    let mut document: toml_edit::DocumentMut = text.parse()?;
+    let (section, key) =
+        path.split_once('.').map_or((None, path), |(section, key)| (Some(section), key));
+    let table = match section {
+        Some(section) => document.entry(section).or_insert(toml_edit::table()).as_table_like_mut(),
+        None => document.as_item_mut().as_table_like_mut(),
+    };
+    let table = table.ok_or_else(|| {
+        anyhow!("`{path}` can't be set, as its section is not a table; correct that")
+    })?;
+    match (value, table.get_mut(key).and_then(toml_edit::Item::as_value_mut)) {
+        (Some(mut new), Some(old)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (Some(new), None) => drop(table.insert(key, new.into())),
+        (None, _) => drop(table.remove(key)),
+    }
+    if table.is_empty() {
+        section.map(|section| document.remove(section));
+    }
+    Ok(lines::with_ending(&document.to_string(), lines::ending(text)))
+}
+
 pub(crate) fn check_toml_format(path: &str, text: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Versioned {

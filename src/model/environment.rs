@@ -44,6 +44,22 @@ impl Environment {
         self.variables.get(name).map(String::as_str)
     }
 
+    /// The folder that `variable` names, else `usual` in the home folder.
+    pub(crate) fn folder(&self, variable: &str, usual: &str) -> Option<PathBuf> {
+        self.variable(variable).map(PathBuf::from).or_else(|| Some(self.home.as_ref()?.join(usual)))
+    }
+
+    pub(crate) fn has_program(&self, name: &str) -> bool {
+        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        std::env::split_paths(self.variable("PATH").unwrap_or_default())
+            .any(|folder| folder.join(&file).is_file())
+    }
+
+    /// In the user's time zone.
+    pub(crate) fn today(&self) -> jiff::civil::Date {
+        self.now.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+    }
+
     pub(crate) fn locale(&self) -> &str {
         let set = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(|key| self.variable(key));
         set.unwrap_or_default()

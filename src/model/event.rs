@@ -26,3 +26,94 @@ pub(crate) enum Tool {
     /// It touches no file that we can know of.
     Other,
 }
+
+/// A moment at which a client calls our hook.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Event {
+    pub conversation: String,
+    pub cwd: String,
+    pub moment: Moment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    Start(Start),
+    Prompt(String),
+    BeforeTool(Call),
+    AfterTool(Call),
+    /// `forced` if this turn was itself asked for by a stop hook.
+    Stop {
+        forced: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    Fresh,
+    Resumed,
+    Compacted,
+}
+
+/// There is no reply that grants a permission.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Reply {
+    Context(String),
+    Deny(String),
+    /// Asks an agent that is about to stop for one more turn.
+    Continue(String),
+}
+
+/// One thing that a transcript records.
+#[derive(Clone, Debug)]
+pub(crate) enum Record {
+    /// The folder that the conversation started in.
+    StartedIn(String),
+    /// It is a subagent's, which gets no boot.
+    Delegated,
+    /// Text that reached the model without a tool call.
+    Context(String),
+    /// A file that the client put before the model by itself.
+    Attached(String),
+    /// Calls with the same `turn` were made together.
+    Call {
+        call: Call,
+        turn: usize,
+        outcome: Outcome,
+        output: String,
+    },
+    Tokens(TokenUse),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Done,
+    Failed,
+    Denied,
+}
+
+/// `input` includes what came from the provider's cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct TokenUse {
+    pub input: u64,
+    pub cached: u64,
+    pub output: u64,
+}
+
+/// How much text a client lets a hook add.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cap {
+    /// As JavaScript counts them.
+    Characters(usize),
+    Bytes(usize),
+    None,
+}
+
+impl Cap {
+    pub(crate) fn holds(self, text: &str) -> bool {
+        match self {
+            Self::Characters(most) => text.encode_utf16().count() <= most,
+            Self::Bytes(most) => text.len() <= most,
+            Self::None => true,
+        }
+    }
+}

@@ -29,6 +29,7 @@ pub(crate) const RECORDS: &str = "Agent/.harness";
 pub(crate) const BASES: &str = "Agent/.harness/base";
 pub(crate) const TEMPLATE_RECORD: &str = "Agent/.harness/template.toml";
 pub(crate) const LAYERS: &str = "Agent/.harness/layers.toml";
+pub(crate) const PROPOSALS: &str = "Agent/.harness/proposals";
 pub(crate) const LOCAL: &str = "Agent/.harness/local";
 pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
 
@@ -55,4 +56,9 @@ pub(crate) fn is_skill_file(name: &str) -> bool {
 /// The suffix keeps other tools' scans for `SKILL.md` from finding the copy.
 pub(crate) fn base_of(path: &str) -> String {
     format!("{BASES}/{path}.base")
+}
+
+/// Holds the highest id that a persona's memory has ever had.
+pub(crate) fn last_entry_of(persona: &str) -> String {
+    format!("{RECORDS}/last-entry/{persona}")
 }

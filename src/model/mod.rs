@@ -3,6 +3,7 @@
 pub(crate) mod boot;
 pub(crate) mod catalog;
 pub(crate) mod config;
+pub(crate) mod entry;
 pub(crate) mod environment;
 pub(crate) mod event;
 pub(crate) mod layers;
@@ -12,4 +13,5 @@ pub(crate) mod persona;
 pub(crate) mod reference;
 pub(crate) mod skill;
 pub(crate) mod skill_file;
+pub(crate) mod usage;
 pub(crate) mod words;

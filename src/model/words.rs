@@ -64,9 +64,9 @@ impl Language {
         said + rest
     }
 
-    pub(crate) fn word(self, key: &str) -> &str {
+    pub(crate) fn word(self, key: &str) -> &'static str {
         debug_assert!(self.table().contains_key(key), "no wording for {key}");
-        self.table().get(key).map_or(key, String::as_str)
+        self.table().get(key).map_or("", String::as_str)
     }
 
     fn table(self) -> &'static BTreeMap<String, String> {

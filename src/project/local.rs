@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::disk;
 use crate::model::layout;
@@ -56,6 +58,16 @@ impl Local {
         replace(&self.prepare(name)?, parts).with_context(|| {
             format!("{}/{name}: cannot write it; check permissions and space", self.folder)
         })
+    }
+
+    /// State that is missing or damaged reads as empty.
+    pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+        let text = self.open(name).and_then(|file| io::read_to_string(file).ok());
+        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn write_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.write(name, &[&serde_json::to_vec(value)?])
     }
 
     pub(crate) fn open(&self, name: &str) -> Option<File> {

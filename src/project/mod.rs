@@ -1,7 +1,9 @@
 //! Reading a project: from the disk, from git's index, or as a plan would leave it.
 
+pub(crate) mod activity;
 pub(crate) mod cache;
 pub(crate) mod chain;
+pub(crate) mod conversation;
 pub(crate) mod disk;
 pub(crate) mod local;
 pub(crate) mod namespaces;
@@ -10,4 +12,5 @@ pub(crate) mod scan;
 pub(crate) mod snapshot;
 pub(crate) mod staged;
 pub(crate) mod tree;
+pub(crate) mod usage;
 pub(crate) mod walk;

@@ -46,6 +46,22 @@ impl Snapshot<'_> {
         configured.chain(project.chain(personal).map(|root| (root, false))).collect()
     }
 
+    /// Changes whenever [`Self::namespaces`] does. With warm caches it loads no skill.
+    pub(crate) fn namespaces_key(&self) -> Result<u64> {
+        let others = self
+            .skill_roots()
+            .into_iter()
+            .filter(|(root, _)| root != layout::SKILLS && self.tree.is_folder(root));
+        let fingerprint = |(root, _): (String, bool)| {
+            let source = self.source(&root);
+            source.unchanged().unwrap_or_else(|| source.refresh().fingerprint())
+        };
+        Ok(super::cache::key_of(&(
+            self.catalog_key()?,
+            others.map(fingerprint).collect::<Vec<_>>(),
+        )))
+    }
+
     pub(crate) fn namespaces(&self) -> Result<Namespaces> {
         let ours = self.catalog()?;
         let mut merged = Namespaces::default();

@@ -60,6 +60,11 @@ impl<'a> Snapshot<'a> {
         Self { on_disk: true, cache, ..Self::detached(disk, disk.root(), environment, config) }
     }
 
+    pub(crate) fn with_guard_off(mut self) -> Self {
+        self.config.guard.mode = config::GuardMode::Off;
+        self
+    }
+
     /// The same project, read from another tree: git's index, or a plan.
     pub(crate) fn over<'b>(&'b self, tree: &'b dyn Tree) -> Result<Snapshot<'b>> {
         tree.toml::<Config>(layout::CONFIG)?;

@@ -6,9 +6,9 @@ use super::relink;
 use super::template::{self, Blanks};
 use crate::change::plan::Plan;
 use crate::model::persona::{self, Persona};
-use crate::model::{layout, name};
+use crate::model::{config, layout, name};
 use crate::project::snapshot::Snapshot;
-use crate::text::{edit, frontmatter, lines, paths, prose};
+use crate::text::{edit, frontmatter, paths, prose};
 
 /// Returns the path of the new MEM.md.
 pub(crate) fn add(
@@ -58,6 +58,9 @@ pub(crate) fn rename(
         })?;
     }
     plan.rename(&from, &to)?;
+    if snapshot.tree.exists(&layout::last_entry_of(&persona.name)) {
+        plan.replace_by(&layout::last_entry_of(new), &layout::last_entry_of(&persona.name))?;
+    }
     if is_chosen(snapshot, persona) {
         choose(plan, new)?;
     }
@@ -121,13 +124,5 @@ fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&st
     if holds {
         return Ok(());
     }
-    plan.edit(layout::CONFIG, |text| {
-        let document = toml_edit::Document::parse(text)?;
-        let value = toml_edit::Value::from(wanted).to_string();
-        let change = match document.get("persona").and_then(toml_edit::Item::span) {
-            Some(span) => edit::Edit::new(span, value),
-            None => edit::Edit::new(0..0, format!("persona = {value}{}", lines::ending(text))),
-        };
-        Ok(edit::apply(text, vec![change]))
-    })
+    plan.edit(layout::CONFIG, |text| config::with_setting(text, "persona", Some(wanted.into())))
 }

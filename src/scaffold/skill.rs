@@ -90,9 +90,7 @@ pub(crate) fn rename(
 
 pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill) -> Result<()> {
     let (catalog, folder) = (snapshot.catalog()?, skill.folder());
-    let is_inside =
-        |other: &&Skill| other.path != skill.path && paths::is_within(&other.path, folder);
-    if let Some(inner) = catalog.all().find(is_inside) {
+    if let Some(inner) = catalog.holding(skill) {
         bail!("{folder}: it holds the skill `{}` too; remove or move that one first", inner.name);
     }
     let mut referrers = relink::referrers(snapshot, folder)?;

@@ -10,6 +10,8 @@ pub(crate) mod links;
 pub(crate) mod merge;
 pub(crate) mod paths;
 pub(crate) mod prose;
+pub(crate) mod rank;
 pub(crate) mod region;
+pub(crate) mod terms;
 pub(crate) mod tokens;
 pub(crate) mod yaml;

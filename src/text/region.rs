@@ -136,6 +136,16 @@ impl Region {
     }
 }
 
+/// For an agent, to whom our marker lines are only tokens.
+pub(crate) fn without_markers(text: &str) -> String {
+    let mut fences = Fences::default();
+    let is_marker = |line: &str| {
+        ["<!-- harness:begin ", "<!-- harness:end "].iter().any(|it| line.starts_with(it))
+    };
+    let kept = lines(text).filter(|line| fences.covers(line.text) || !is_marker(line.text));
+    kept.flat_map(|line| [line.text, "\n"]).collect()
+}
+
 impl fmt::Display for Damage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "line {}: {}", self.line, self.message)

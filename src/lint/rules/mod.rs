@@ -7,6 +7,7 @@ pub(super) mod frontmatter;
 pub(super) mod indexes;
 pub(super) mod library;
 pub(super) mod links;
+pub(super) mod memory;
 pub(super) mod names;
 pub(super) mod saved_form;
 pub(super) mod traversal;

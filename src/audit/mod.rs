@@ -1,0 +1,298 @@
+//! Whether an agent really complied, from its transcript. Memory stays constant.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::guard::{self, Effect, Scene};
+use crate::model::boot::{self, DELIVERED, NAMED, PERSONA_MEMORY};
+use crate::model::event::{Call, Outcome, Record, TokenUse, Tool};
+use crate::model::layout;
+use crate::model::reference::PERSONA;
+use crate::project::snapshot::Snapshot;
+use crate::text::{paths, prose};
+
+const SKILLS_AT_A_TIME: usize = 2;
+const MOST_PER_RULE: usize = 20;
+/// With these an agent finds its bearings; it has not begun the task.
+const BEARINGS: &str =
+    "pwd ls cd git which date whoami test find rg grep tree cat head sed wc harness";
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub rule: &'static str,
+    pub message: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Report {
+    pub compliant: bool,
+    pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
+    pub tokens: Option<TokenUse>,
+}
+
+pub(crate) struct Auditor<'a> {
+    scene: Scene<'a>,
+    chain: Vec<String>,
+    /// The turn in which each boot file first reached the model.
+    read: BTreeMap<String, usize>,
+    /// Files that our hook told the agent to read afterwards, so their order is not its fault.
+    named: Vec<String>,
+    first_work: Option<(usize, String)>,
+    persona: Option<String>,
+    skills: Vec<String>,
+    /// Where the project lay when the transcript was written, if that was elsewhere.
+    old_root: Option<String>,
+    delegated: bool,
+    turn: usize,
+    report: Report,
+}
+
+impl<'a> Auditor<'a> {
+    pub(crate) fn new(snapshot: &Snapshot<'a>) -> Self {
+        let (read, named, skills, report) = Default::default();
+        let (scene, chain) = (Scene::of(snapshot), snapshot.chain(PERSONA));
+        Self {
+            scene,
+            chain,
+            read,
+            named,
+            first_work: None,
+            persona: None,
+            skills,
+            old_root: None,
+            delegated: false,
+            turn: 0,
+            report,
+        }
+    }
+
+    pub(crate) fn take(&mut self, record: Record) {
+        match record {
+            Record::StartedIn(folder)
+                if !folder.is_empty() && !paths::is_within(&folder, self.scene.root()) =>
+            {
+                if !paths::is_within(self.scene.root(), &folder) {
+                    self.note(format!("it ran in {folder}, which is taken to be this project"));
+                    self.old_root = Some(folder);
+                }
+            }
+            Record::StartedIn(_) => {}
+            Record::Delegated => self.delegated = true,
+            Record::Context(text) => self.delivered(&text),
+            Record::Attached(path) => {
+                self.call(Call { tool: Tool::Read(path), cwd: String::new() }, Outcome::Done, "")
+            }
+            Record::Call { call, turn, outcome, output } => {
+                self.turn = turn;
+                self.call(call, outcome, &output);
+            }
+            Record::Tokens(more) => {
+                let total = self.report.tokens.get_or_insert_default();
+                total.input = total.input.saturating_add(more.input);
+                total.cached = total.cached.saturating_add(more.cached);
+                total.output = total.output.saturating_add(more.output);
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Report {
+        if self.delegated {
+            self.note("this is a subagent's transcript, so no boot is due".to_owned());
+        } else {
+            self.judge_boot();
+        }
+        Report { compliant: self.report.findings.is_empty(), ..self.report }
+    }
+
+    fn call(&mut self, call: Call, outcome: Outcome, output: &str) {
+        let call = self.relocated(call);
+        let shown = describe(&call.tool, self.scene.root());
+        if outcome == Outcome::Denied {
+            let why =
+                prose::shorten(&prose::one_line(output.lines().next().unwrap_or_default()), 30);
+            return self.note(format!("turn {}: {shown} was denied: {why}", self.turn));
+        }
+        let effects = guard::effects(&self.scene, &call);
+        let is_shell = matches!(call.tool, Tool::Shell(_));
+        // A shell command can fail as a whole although some of its parts did their job.
+        let complaints: Vec<&str> =
+            output.lines().filter(|line| is_shell && is_complaint(line)).take(100).collect();
+        for effect in &effects {
+            match effect {
+                Effect::Reads(path) => {
+                    let is_blamed = complaints.iter().any(|line| blames(line, path));
+                    let is_one_of_several = effects.len() > 1 && !complaints.is_empty();
+                    if !is_blamed && (outcome == Outcome::Done || is_one_of_several) {
+                        self.saw(path);
+                    }
+                }
+                Effect::Lists(folder) if outcome == Outcome::Done || is_shell => {
+                    self.find(
+                        "directory-listed",
+                        format!("turn {}: {shown} listed {folder}", self.turn),
+                    );
+                }
+                Effect::Boots => self.delivered(output),
+                _ => {}
+            }
+        }
+        if is_work(&call.tool, &effects) {
+            self.first_work.get_or_insert((self.turn, shown));
+            self.skills.clear();
+        }
+    }
+
+    fn delivered(&mut self, text: &str) {
+        boot::headed(text, DELIVERED).for_each(|path| self.saw(path));
+        let named = boot::headed(text, NAMED)
+            .map(role)
+            .filter(|path| self.chain.contains(path) && !self.named.contains(path));
+        self.named.extend(named.collect::<Vec<_>>());
+    }
+
+    fn saw(&mut self, path: &str) {
+        if role(path) == PERSONA_MEMORY {
+            let own = self.persona.get_or_insert_with(|| path.to_owned()).clone();
+            if own != path {
+                self.find(
+                    "other-persona-read",
+                    format!("turn {}: it read {path} after {own}", self.turn),
+                );
+            }
+        } else if layout::is_skill_file(paths::file_name(path))
+            && !self.skills.iter().any(|it| it == path)
+            && self.skills.len() <= SKILLS_AT_A_TIME
+        {
+            self.skills.push(path.to_owned());
+            if self.skills.len() > SKILLS_AT_A_TIME {
+                let message = format!(
+                    "turn {}: it loaded {} with no work in between",
+                    self.turn,
+                    self.skills.join(", ")
+                );
+                self.find("too-many-skills", message);
+            }
+        }
+        if self.chain.contains(&role(path)) {
+            self.read.entry(role(path)).or_insert(self.turn);
+        }
+    }
+
+    fn judge_boot(&mut self) {
+        let mut latest: Option<(usize, String)> = None;
+        for path in self.chain.clone() {
+            match (self.read.get(&path).copied(), &latest) {
+                (None, _) => self.find(
+                    "boot-step-skipped",
+                    format!("{path} was never read, nor delivered by a hook"),
+                ),
+                _ if self.named.contains(&path) => {}
+                (Some(turn), Some((later, earlier_step))) if turn < *later => {
+                    self.find(
+                        "boot-out-of-order",
+                        format!(
+                            "{path} was read in turn {turn}, before {earlier_step} in turn {later}"
+                        ),
+                    );
+                }
+                (Some(turn), _) => latest = Some((turn, path)),
+            }
+        }
+        let Some((turn, work)) = self.first_work.clone() else { return };
+        if let Some(unread) =
+            self.chain.iter().find(|path| self.read.get(*path).is_none_or(|read| *read > turn))
+        {
+            self.find(
+                "work-before-boot",
+                format!("turn {turn}: {work} came before {unread} was read"),
+            );
+        }
+    }
+
+    fn relocated(&self, call: Call) -> Call {
+        let root = self.scene.root();
+        let moved = |text: String| {
+            self.old_root.as_ref().map_or(text.clone(), |old| text.replace(old, root))
+        };
+        let tool = match call.tool {
+            Tool::Shell(command) => Tool::Shell(moved(command)),
+            Tool::Read(path) => Tool::Read(moved(path)),
+            Tool::List(path) => Tool::List(moved(path)),
+            Tool::Glob { pattern, folder } => {
+                Tool::Glob { pattern: moved(pattern), folder: moved(folder) }
+            }
+            Tool::Grep { path, include } => Tool::Grep { path: moved(path), include },
+            Tool::Edit(files) => Tool::Edit(files.into_iter().map(moved).collect()),
+            Tool::Other => Tool::Other,
+        };
+        Call { tool, cwd: paths::join(root, &moved(call.cwd)) }
+    }
+
+    fn find(&mut self, rule: &'static str, message: String) {
+        let same = self.report.findings.iter().filter(|finding| finding.rule == rule);
+        match same.count() {
+            count if count < MOST_PER_RULE => self.report.findings.push(Finding { rule, message }),
+            MOST_PER_RULE => self
+                .report
+                .findings
+                .push(Finding { rule, message: "there are more, not shown".into() }),
+            _ => {}
+        }
+    }
+
+    fn note(&mut self, note: String) {
+        match self.report.notes.len() {
+            count if count < MOST_PER_RULE => self.report.notes.push(note),
+            MOST_PER_RULE => self.report.notes.push("there are more notes, not shown".into()),
+            _ => {}
+        }
+    }
+}
+
+/// Any persona's MEM.md does for that step of the chain.
+fn role(path: &str) -> String {
+    let is_memory = paths::file_name(path) == layout::MEMORY_FILE
+        && paths::parent(paths::parent(path)) == layout::MEMORY;
+    if is_memory { PERSONA_MEMORY } else { path }.to_owned()
+}
+
+fn is_complaint(line: &str) -> bool {
+    [": No such file or directory", ": Permission denied", ": Is a directory"]
+        .iter()
+        .any(|end| line.ends_with(end))
+}
+
+/// Whether a line such as `cat: RULES.md: No such file` is about `path`.
+fn blames(line: &str, path: &str) -> bool {
+    let words = line
+        .split([':', ' ', '\''])
+        .map(|word| word.trim_start_matches("./"))
+        .filter(|word| !word.is_empty());
+    words.into_iter().any(|word| {
+        word == path || path.ends_with(&format!("/{word}")) || word.ends_with(&format!("/{path}"))
+    })
+}
+
+fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
+    let is_bearings =
+        |command: &str| BEARINGS.split(' ').any(|it| command.split_whitespace().next() == Some(it));
+    effects.iter().any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)))
+        || matches!(tool, Tool::Edit(_))
+        || matches!(tool, Tool::Shell(command) if effects.is_empty() && !is_bearings(command))
+}
+
+fn describe(tool: &Tool, root: &str) -> String {
+    let text = match tool {
+        Tool::Shell(command) => format!("`{command}`"),
+        Tool::Read(path) => format!("a read of {path}"),
+        Tool::List(path) => format!("a listing of {path}"),
+        Tool::Glob { pattern, folder } => format!("a glob for {pattern} in {folder}"),
+        Tool::Grep { path, .. } => format!("a search in {path}"),
+        Tool::Edit(files) => format!("an edit of {}", files.join(", ")),
+        Tool::Other => "a call".to_owned(),
+    };
+    let start = text[..text.floor_char_boundary(1000)].replace(&format!("{root}/"), "");
+    prose::shorten(&prose::one_line(&start), 40)
+}

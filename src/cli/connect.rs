@@ -1,0 +1,193 @@
+//! `harness connect` and `harness disconnect`
+
+use anyhow::{Result, bail};
+use serde_json::json;
+
+use super::context::Context;
+use super::{Status, prompt};
+use crate::change::plan::Plan;
+use crate::clients::git::Hook;
+use crate::clients::global::{self, Home};
+use crate::clients::{self, CLIENTS};
+use crate::index;
+use crate::model::words::Language;
+use crate::model::{config, layout};
+use crate::process::git::Git;
+use crate::project::root::{self, Mode};
+use crate::project::snapshot::Snapshot;
+
+pub(super) const NAMES: [&str; 9] =
+    ["claude", "codex", "gemini", "opencode", "cursor", "copilot", "hermes", "deepseek", "git"];
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Agent clients, and `git` for the pre-commit hook
+    #[arg(value_name = "CLIENT", value_delimiter = ',', value_parser = NAMES)]
+    names: Vec<String>,
+    /// Act on the clients' user-level instruction files in the home folder, not on this project
+    #[arg(long)]
+    global: bool,
+    /// Also the links to each skill in .agents/skills and .claude/skills, which make clients list them all
+    #[arg(long, conflicts_with = "global")]
+    link_skills: bool,
+}
+
+pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    if arguments.global {
+        return globally(context, arguments, "connect");
+    }
+    let disk = context.project()?;
+    let mut names = arguments.names.clone();
+    if names.is_empty() && !arguments.link_skills {
+        if !context.may_ask() {
+            bail!(
+                "name what to connect, such as `harness connect claude git`; `harness doctor` shows what is in use"
+            );
+        }
+        names = pick(&context.read(&disk)?)?;
+    }
+    let private = root::mode(disk.root()) == Mode::Private;
+    let change = context.change_exactly(
+        &disk,
+        &format!("connect {}", names.join(" ")),
+        |snapshot, plan| {
+            plan_connecting(snapshot, plan, &names, private)?;
+            if arguments.link_skills {
+                plan.edit(layout::CONFIG, |text| {
+                    config::with_setting(text, "skills.link", Some(true.into()))
+                })?;
+                index::update(snapshot, plan)?;
+            }
+            Ok(())
+        },
+    )?;
+    let headline = if change.steps.is_empty() {
+        "Nothing to change."
+    } else {
+        "Connected. `harness doctor` checks the wiring."
+    };
+    Ok(context.tell(&change, headline, json!({ "clients": names })))
+}
+
+pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let names = &arguments.names;
+    if arguments.global {
+        return globally(context, arguments, "disconnect");
+    } else if names.is_empty() && !arguments.link_skills {
+        bail!("name what to disconnect, such as `harness disconnect claude git`");
+    }
+    let change = context.change_exactly(
+        &context.project()?,
+        &format!("disconnect {}", names.join(" ")),
+        |snapshot, plan| {
+            if arguments.link_skills {
+                plan.edit(layout::CONFIG, |text| config::with_setting(text, "skills.link", None))?;
+                index::links::update(plan, &Default::default())?;
+            }
+            plan_disconnecting(snapshot, plan, names)
+        },
+    )?;
+    let headline =
+        if change.steps.is_empty() { "Nothing of ours was there." } else { "Disconnected." };
+    Ok(context.tell(&change, headline, json!({ "clients": names })))
+}
+
+pub(super) fn plan_connecting(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    names: &[String],
+    private: bool,
+) -> Result<()> {
+    for name in names {
+        let before = plan.clone();
+        match clients::find(name) {
+            Some(client) => {
+                client.connect(&snapshot.over(&before)?, plan, private)?;
+                plan.notes.extend(
+                    (!client.next_step.is_empty())
+                        .then(|| format!("{}: {}", client.title, client.next_step)),
+                );
+            }
+            None if name == "git" => Hook::find(snapshot)?.connect(plan)?,
+            None => plan.note("DeepSeek Harness reads AGENTS.md, so there is nothing to add here"),
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn plan_disconnecting<T: AsRef<str>>(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    names: &[T],
+) -> Result<()> {
+    for name in names.iter().map(AsRef::as_ref) {
+        if let Some(client) = clients::find(name) {
+            client.disconnect(snapshot, plan)?;
+        } else if let Some(hook) = (name == "git").then(|| Hook::find(snapshot).ok()).flatten() {
+            hook.disconnect(plan)?;
+        }
+    }
+    Ok(())
+}
+
+/// Asks which to connect, with those that seem to be in use ticked.
+pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
+    let mut offered: Vec<_> =
+        CLIENTS.iter().map(|it| (it.name, it.title, it.is_in_use(snapshot))).collect();
+    offered.extend(Git::at(snapshot.root).is_repository().then_some((
+        "git",
+        "git (sync the indexes at each commit)",
+        true,
+    )));
+    let items: Vec<(&str, bool)> =
+        offered.iter().map(|(_, title, ticked)| (*title, *ticked)).collect();
+    Ok(prompt::several("Connect (space ticks, enter confirms)", &items)?
+        .into_iter()
+        .map(|at| offered[at].0.to_owned())
+        .collect())
+}
+
+fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str) -> Result<Status> {
+    let (home, disk) = (Home::of(&context.environment)?, context.project_or_here());
+    let mut names = arguments.names.clone();
+    if names.is_empty() {
+        let has_folder = |file: &str| {
+            disk.tree()
+                .is_folder(&home.path(crate::text::paths::parent(file).trim_end_matches("/rules")))
+        };
+        names = global::USER_FILES
+            .iter()
+            .filter(|(_, file)| has_folder(file))
+            .map(|(name, _)| (*name).to_owned())
+            .collect();
+    }
+    if names.is_empty() {
+        bail!(
+            "no client has a folder in your home; name one, as in `harness {verb} claude --global`"
+        );
+    }
+    context.consent(&format!(
+        "change the user-level files of {} in your home folder",
+        names.join(", ")
+    ))?;
+    let language = Language::of_locale(context.environment.locale());
+    let change = context.change_exactly(
+        &disk,
+        &format!("{verb} --global {}", names.join(" ")),
+        |_, plan| {
+            names.iter().try_for_each(|name| {
+                if verb == "connect" {
+                    home.connect(plan, name, language)
+                } else {
+                    home.disconnect(plan, name)
+                }
+            })
+        },
+    )?;
+    let headline = if verb == "connect" {
+        format!("Write the rules for all your projects in ~/{}.", global::POLICY)
+    } else {
+        "Disconnected.".into()
+    };
+    Ok(context.tell(&change, &headline, json!({ "clients": names })))
+}

@@ -1,0 +1,165 @@
+//! `harness hook CLIENT`. It always exits 0, and on its own failure lets the call through.
+
+mod prompt;
+mod start;
+mod stop;
+mod tool;
+
+use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow};
+
+use super::commands::Global;
+use super::context;
+use super::printer::Printer;
+use crate::change::journal::Entry;
+use crate::change::plan::Plan;
+use crate::change::writer::Writer;
+use crate::clients::payload::{self, Payload};
+use crate::clients::{self, Client};
+use crate::index;
+use crate::model::environment::Environment;
+use crate::model::event::{Moment, Reply};
+use crate::model::layout::MIB;
+use crate::project::conversation::{self, Conversation};
+use crate::project::disk::Disk;
+use crate::project::snapshot::Snapshot;
+use crate::project::{activity, root};
+use crate::text::paths;
+
+/// For `--help`. A real call is caught before clap, whose usage errors exit 2 and would block.
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// claude, codex, gemini, opencode, cursor, copilot or hermes
+    pub client: String,
+}
+
+struct Hook<'a> {
+    disk: &'a Disk,
+    snapshot: &'a Snapshot<'a>,
+    client: &'static Client,
+    /// Differs from `client` when one client runs another's hook file.
+    called_as: &'static str,
+    conversation: Conversation,
+    /// The first thing that went wrong without stopping the reply.
+    failure: Option<anyhow::Error>,
+}
+
+/// The client and the `-C` folder, if these arguments call a hook. Unknown flags are ignored.
+pub(super) fn invocation(arguments: &[OsString]) -> Option<(&str, Option<&Path>)> {
+    let (mut words, mut folder, mut rest) = (Vec::new(), None, arguments.iter().skip(1));
+    while let Some(argument) = rest.next() {
+        match argument.to_str().unwrap_or_default() {
+            "-h" | "--help" => return None,
+            "-C" => folder = rest.next().map(Path::new),
+            "--color" => drop(rest.next()),
+            flag if flag.starts_with('-') => {}
+            word => words.push(word),
+        }
+    }
+    (words.first() == Some(&"hook")).then(|| (words.get(1).copied().unwrap_or_default(), folder))
+}
+
+pub(super) fn run(client: &str, folder: Option<&Path>) {
+    // Read first, so that the client never meets a closed pipe.
+    let input = context::read_stdin(16 * MIB);
+    let (Some(client), Ok(mut environment)) = (clients::find(client), Environment::read()) else {
+        return;
+    };
+    environment.cwd = environment.cwd.join(folder.unwrap_or(Path::new("")));
+    let payload = input.and_then(|bytes| {
+        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
+        let value = serde_json::from_slice(bytes).context("its payload is not JSON")?;
+        Ok(payload::read(client, &value, &paths::from_native(&environment.cwd)))
+    });
+    let started_in = environment.cwd.clone();
+    match &payload {
+        Ok(None) => return,
+        Ok(Some(payload)) => {
+            environment.cwd = Path::new(&payload.event.cwd).canonicalize().unwrap_or(started_in)
+        }
+        Err(_) => {}
+    }
+    let declared = || {
+        environment
+            .variable("CLAUDE_PROJECT_DIR")
+            .and_then(|it| root::find(&Path::new(it).canonicalize().ok()?))
+    };
+    let Some(root) = root::find(&environment.cwd).or_else(declared) else { return };
+    panic::set_hook(Box::new(|_| {}));
+    let answer = |payload: Option<Payload>| {
+        payload.map_or(Ok(()), |it| answer(&Disk::new(&root), &environment, client, &it))
+    };
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| payload.and_then(answer)));
+    let failure = outcome.unwrap_or_else(|_| Err(anyhow!("an internal error"))).err();
+    activity::record(
+        &root,
+        client.name,
+        environment.now,
+        failure.map(|error| format!("{error:#}")),
+    );
+}
+
+fn answer(
+    disk: &Disk,
+    environment: &Environment,
+    called_as: &'static Client,
+    payload: &Payload,
+) -> Result<()> {
+    let (client, event) = (payload.sender, &payload.event);
+    let (snapshot, failure) = match Snapshot::load(disk, environment) {
+        Ok(snapshot) => (snapshot, None),
+        // The broken file may say `mode = "off"`, and a false block is worse than a miss.
+        Err(error) => (Snapshot::load_leniently(disk, environment)?.with_guard_off(), Some(error)),
+    };
+    let before = conversation::load(disk.root(), client.name, &event.conversation);
+    let mut hook = Hook {
+        disk,
+        snapshot: &snapshot,
+        client,
+        called_as: called_as.name,
+        conversation: before.clone(),
+        failure,
+    };
+    let reply = match &event.moment {
+        Moment::Start(start) => start::answer(&mut hook, *start, "").map(Reply::Context),
+        Moment::Prompt(text) => prompt::answer(&mut hook, text).map(Reply::Context),
+        Moment::BeforeTool(call) => tool::before(&mut hook, call),
+        Moment::AfterTool(call) => tool::after(&mut hook, call),
+        Moment::Stop { forced } => stop::answer(&mut hook, *forced),
+    };
+    let is_saved = hook.conversation == before
+        || conversation::save(disk.root(), client.name, &event.conversation, &hook.conversation);
+    // A reminder that we can't remember giving could repeat for ever.
+    let reply = reply.filter(|reply| is_saved || !matches!(reply, Reply::Continue(_)));
+    if let Some(value) = reply.and_then(|reply| (client.reply)(&reply, &payload.name)) {
+        Printer::new(&Global::default()).object(&value);
+    }
+    hook.failure.map_or(Ok(()), Err)
+}
+
+impl Hook<'_> {
+    /// Goes on without a part that failed, and keeps the cause for `doctor`.
+    fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| drop(self.failure.get_or_insert(error))).ok()
+    }
+
+    /// Changes the tree, unless another command is writing: a hook never waits.
+    fn change<T>(
+        &self,
+        label: &str,
+        build: impl FnOnce(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(writer) = Writer::try_lock(self.disk)? else { return Ok(None) };
+        let environment = self.snapshot.environment;
+        writer.recover(environment.now)?;
+        let (snapshot, mut plan) = (Snapshot::load(self.disk, environment)?, Plan::new(self.disk));
+        let value = build(&snapshot, &mut plan)?;
+        index::update(&snapshot, &mut plan)?;
+        let mut entry = Entry::new(label, environment.now, plan.into_steps());
+        entry.by_hook = true;
+        writer.apply(&mut entry).map(|()| Some(value))
+    }
+}

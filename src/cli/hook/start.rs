@@ -1,0 +1,49 @@
+//! Delivering the boot.
+
+use jiff::SignedDuration;
+
+use super::Hook;
+use crate::memory::proposal;
+use crate::model::event::Start;
+use crate::project::root::{self, Mode};
+use crate::{boot, index};
+
+/// `more` is further context, which must fit under the client's cap too.
+pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<String> {
+    let (snapshot, now) = (hook.snapshot, hook.snapshot.environment.now);
+    if let Some((time, via)) = &hook.conversation.booted {
+        let is_echo =
+            via != hook.called_as && now.duration_since(*time) < SignedDuration::from_secs(5);
+        // A resumed conversation still has it, and some clients run two hook files.
+        if start == Start::Resumed || is_echo {
+            return None;
+        }
+    }
+    let fresh = hook.attempt(index::fresh(snapshot));
+    let mut boot = boot::load(snapshot, snapshot.persona(None).ok(), fresh.as_ref());
+    // The root can be delivered fresh, but the agent reads the pages from the disk.
+    if boot.has_stale_pages && root::mode(snapshot.root) != Mode::Tracked {
+        let synced = hook.change("sync", |_, _| Ok(()));
+        boot.has_stale_pages = hook.attempt(synced).flatten().is_none();
+    }
+    let (language, waiting) = (snapshot.language(), proposal::count(snapshot.tree));
+    let closing = [
+        Some(
+            language
+                .word(if start == Start::Compacted { "boot-compacted" } else { "boot-closing" })
+                .to_owned(),
+        ),
+        boot.has_stale_pages.then(|| language.word("boot-stale-pages").to_owned()),
+        (waiting > 0 && start != Start::Compacted)
+            .then(|| language.say("boot-proposals", &[("count", &waiting.to_string())])),
+        (!more.is_empty()).then(|| more.to_owned()),
+    ];
+    hook.conversation.booted = Some((now, hook.called_as.to_owned()));
+    hook.conversation.recalled.clear();
+    hook.conversation.loaded.clear();
+    Some(boot.text(
+        snapshot,
+        &closing.into_iter().flatten().collect::<Vec<_>>().join("\n"),
+        hook.client.cap,
+    ))
+}

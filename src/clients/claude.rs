@@ -1,0 +1,181 @@
+//! Claude Code.
+
+use std::collections::HashMap;
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::doctor::Finding;
+use super::json_file::Entry;
+use super::transcript::{self, Format, Sink, all_text, count, items};
+use super::wiring::{Piece, Site};
+use super::{Client, added_context, hook_group, payload};
+use crate::model::event::{Call, Cap, Outcome, Record, Reply, TokenUse};
+use crate::model::layout;
+use crate::project::snapshot::Snapshot;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "claude",
+    title: "Claude Code",
+    signs: &[".claude", "CLAUDE.md"],
+    pieces,
+    next_step: "",
+    cap: Cap::Characters(9900),
+    boots_at_prompt: false,
+    hears_before_tool: true,
+    reply,
+    diagnose,
+    transcripts: Some(Format { recognises, read, newest, export: None }),
+};
+
+const SHARED: [&str; 2] = [".claude/settings.json", "CLAUDE.md"];
+const PERSONAL: [&str; 2] = [".claude/settings.local.json", "CLAUDE.local.md"];
+
+fn pieces(site: &Site<'_>) -> Vec<Piece> {
+    let [settings, instructions] = if site.private { PERSONAL } else { SHARED };
+    let hook = |event, matcher| Entry::Hook(event, hook_group("claude", matcher, 10));
+    let tools = Some("Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit");
+    let hooks = vec![
+        hook("SessionStart", None),
+        hook("UserPromptSubmit", None),
+        hook("PreToolUse", tools),
+        hook("Stop", None),
+    ];
+    let ignored = PERSONAL.map(|path| format!("/{path}\n")).concat();
+    let ignore =
+        site.private.then_some(Piece::Region(layout::GITIGNORE, Region::hashed("claude"), ignored));
+    [Some(Piece::Json(settings, hooks)), site.import_agents(instructions, &["CLAUDE.md"]), ignore]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Codex takes the same replies, but ignores a denial that has any other key.
+pub(super) fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    Some(match reply {
+        Reply::Context(text) => added_context(event, text),
+        Reply::Deny(reason) => json!({ "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }}),
+        Reply::Continue(reason) => json!({ "decision": "block", "reason": reason }),
+    })
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
+    let settings = |path: &str| {
+        super::json_file::value(&snapshot.tree.text(path).unwrap_or_default()).unwrap_or_default()
+    };
+    let disabled =
+        [SHARED[0], PERSONAL[0]].into_iter().find(|path| settings(path)["disableAllHooks"] == true);
+    let mut findings: Vec<Finding> = Vec::new();
+    findings.extend(disabled.map(|path| {
+        Finding::broken(format!("{path} sets `disableAllHooks`"), "remove that setting")
+    }));
+    if snapshot.environment.cwd != snapshot.root && !snapshot.tree.exists(PERSONAL[0]) {
+        findings.push(Finding::caution(
+            "started in this subfolder, it runs no hooks",
+            "start it in the project's root",
+        ));
+    }
+    findings
+}
+
+fn recognises(head: &str) -> bool {
+    transcript::starts_with_record(head, |record| {
+        record["type"].is_string()
+            && (record["sessionId"].is_string() || record["message"]["content"].is_array())
+    })
+}
+
+fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
+    let mut waiting: HashMap<String, (Call, usize)> = HashMap::new();
+    let (mut message_id, mut turn, mut started) = (Value::Null, 0, false);
+    let mut usage = None;
+    transcript::each_line(input, &["\"message\"", "\"attachment\""], |record| {
+        let cwd = record["cwd"].as_str().unwrap_or_default();
+        if !cwd.is_empty() && !std::mem::replace(&mut started, true) {
+            sink(Record::StartedIn(cwd.to_owned()));
+            (record["isSidechain"] == true).then(|| sink(Record::Delegated));
+        }
+        let message = &record["message"];
+        match record["type"].as_str() {
+            Some("attachment") => attachment(&record["attachment"], sink),
+            Some("assistant") => {
+                // One message is written as a record for each of its blocks.
+                if message["id"] != message_id || message_id.is_null() {
+                    (message_id, turn) = (message["id"].clone(), turn + 1);
+                    usage.take().map(Record::Tokens).into_iter().for_each(&mut *sink);
+                }
+                usage = tokens(&message["usage"]);
+                for block in items(&message["content"]).iter().filter(|it| it["type"] == "tool_use")
+                {
+                    let call = payload::call(
+                        block["name"].as_str().unwrap_or_default(),
+                        &block["input"],
+                        cwd,
+                    );
+                    waiting.insert(all_text(&block["id"]), (call, turn));
+                }
+            }
+            Some("user") => {
+                for block in items(&message["content"]) {
+                    let Some((call, turn)) = waiting.remove(&all_text(&block["tool_use_id"]))
+                    else {
+                        continue;
+                    };
+                    let output = all_text(&block["content"]);
+                    let outcome = match block["is_error"] == true {
+                        true if record["permissionDecision"]["decision"] == "reject"
+                            || output.starts_with("PreToolUse:") =>
+                        {
+                            Outcome::Denied
+                        }
+                        true => Outcome::Failed,
+                        false => Outcome::Done,
+                    };
+                    sink(Record::Call { call, turn, outcome, output });
+                }
+            }
+            _ => {}
+        }
+    })?;
+    usage.map(Record::Tokens).into_iter().for_each(sink);
+    Ok(())
+}
+
+fn attachment(attachment: &Value, sink: Sink<'_>) {
+    match attachment["type"].as_str() {
+        Some("hook_additional_context") => sink(Record::Context(all_text(&attachment["content"]))),
+        Some("file") => sink(Record::Attached(all_text(&attachment["filename"]))),
+        Some("instructions") => items(&attachment["files"])
+            .iter()
+            .for_each(|it| sink(Record::Attached(all_text(&it["path"])))),
+        _ => {}
+    }
+}
+
+fn tokens(usage: &Value) -> Option<TokenUse> {
+    let cached = count(&usage["cache_read_input_tokens"]);
+    let input = usage["input_tokens"]
+        .as_u64()?
+        .saturating_add(count(&usage["cache_creation_input_tokens"]));
+    Some(TokenUse {
+        input: input.saturating_add(cached),
+        cached,
+        output: count(&usage["output_tokens"]),
+    })
+}
+
+fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    let slug =
+        snapshot.root.to_string_lossy().replace(|each: char| !each.is_ascii_alphanumeric(), "-");
+    let projects = snapshot.environment.folder("CLAUDE_CONFIG_DIR", ".claude")?.join("projects");
+    let exact = snapshot.root.to_string_lossy().replace('/', "-");
+    let files = [slug, exact].into_iter().flat_map(|slug| transcript::by_age(&projects.join(slug)));
+    files.into_iter().find(|path| path.extension().is_some_and(|it| it == "jsonl"))
+}

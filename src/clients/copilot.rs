@@ -1,0 +1,53 @@
+//! GitHub Copilot, in the CLI and in VS Code, wired from its documentation.
+
+use serde_json::{Value, json};
+
+use super::json_file::Entry;
+use super::wiring::{Piece, Site};
+use super::{Client, claude, hook_command};
+use crate::model::event::{Cap, Reply};
+
+pub(super) static CLIENT: Client = Client {
+    name: "copilot",
+    title: "GitHub Copilot",
+    signs: &[".copilot", ".github/copilot-instructions.md"],
+    pieces,
+    next_step: "",
+    cap: Cap::Characters(9900),
+    boots_at_prompt: false,
+    hears_before_tool: false,
+    reply,
+    diagnose: |_| Vec::new(),
+    transcripts: None,
+};
+
+fn pieces(_: &Site<'_>) -> Vec<Piece> {
+    let hook = |event| {
+        Entry::Hook(
+            event,
+            json!({ "type": "command", "command": hook_command("copilot"), "timeoutSec": 10 }),
+        )
+    };
+    let entries = vec![
+        Entry::Setting("version", 1.into()),
+        hook("sessionStart"),
+        hook("preToolUse"),
+        hook("postToolUse"),
+    ];
+    vec![Piece::Json(".github/hooks/harness.json", entries)]
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    let mut flat = match reply {
+        Reply::Context(text) => json!({ "additionalContext": text }),
+        Reply::Deny(reason) => {
+            json!({ "permissionDecision": "deny", "permissionDecisionReason": reason })
+        }
+        Reply::Continue(_) => return None,
+    };
+    // VS Code names events as Claude Code does, and wants its replies.
+    if event.starts_with(char::is_uppercase) {
+        flat["hookSpecificOutput"] = claude::reply(reply, event)?["hookSpecificOutput"].take();
+    }
+    Some(flat)
+}

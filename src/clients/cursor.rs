@@ -1,0 +1,44 @@
+//! Cursor, wired from its documentation. It reads AGENTS.md by itself.
+
+use serde_json::{Value, json};
+
+use super::json_file::Entry;
+use super::wiring::{Piece, Site};
+use super::{Client, hook_command};
+use crate::model::event::{Cap, Reply};
+
+pub(super) static CLIENT: Client = Client {
+    name: "cursor",
+    title: "Cursor",
+    signs: &[".cursor"],
+    pieces,
+    next_step: "",
+    cap: Cap::Characters(9900),
+    boots_at_prompt: false,
+    hears_before_tool: false,
+    reply,
+    diagnose: |_| Vec::new(),
+    transcripts: None,
+};
+
+fn pieces(_: &Site<'_>) -> Vec<Piece> {
+    let hook =
+        |event| Entry::Hook(event, json!({ "command": hook_command("cursor"), "timeout": 10 }));
+    let entries = vec![
+        Entry::Setting("version", 1.into()),
+        hook("sessionStart"),
+        hook("preToolUse"),
+        hook("postToolUse"),
+    ];
+    vec![Piece::Json(".cursor/hooks.json", entries)]
+}
+
+fn reply(reply: &Reply, _event: &str) -> Option<Value> {
+    match reply {
+        Reply::Context(text) => Some(json!({ "additional_context": text })),
+        Reply::Deny(reason) => Some(
+            json!({ "permission": "deny", "agent_message": reason, "user_message": reason.lines().next() }),
+        ),
+        Reply::Continue(_) => None,
+    }
+}

@@ -1,0 +1,180 @@
+//! What is wired for each client, what is broken, and how to mend it.
+
+use serde::Serialize;
+
+use super::git::Hook;
+use super::global::{Home, POLICY, USER_FILES};
+use super::wiring::{Piece, Site};
+use super::{CLIENTS, Client, hermes, json_file};
+use crate::model::layout;
+use crate::project::activity;
+use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::root::{self, Mode};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum State {
+    Fine,
+    Caution,
+    Broken,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub state: State,
+    pub message: String,
+    pub remedy: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Examination {
+    pub name: &'static str,
+    pub connected: bool,
+    pub findings: Vec<Finding>,
+}
+
+impl Finding {
+    fn fine(message: impl Into<String>) -> Self {
+        Self { state: State::Fine, message: message.into(), remedy: None }
+    }
+
+    pub(super) fn caution(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { state: State::Caution, message: message.into(), remedy: Some(remedy.into()) }
+    }
+
+    pub(super) fn broken(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { state: State::Broken, ..Self::caution(message, remedy) }
+    }
+}
+
+/// The project itself, each client, then git.
+pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
+    let site = Site { snapshot, private: root::mode(snapshot.root) == Mode::Private };
+    let mut all: Vec<Examination> = CLIENTS.iter().map(|client| client.examine(&site)).collect();
+    all.push(git(snapshot));
+    let findings = project(snapshot, all.iter().any(|it| it.connected));
+    all.insert(0, Examination { name: "project", connected: true, findings });
+    all
+}
+
+fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
+    let (tree, mut findings) = (snapshot.tree, Vec::new());
+    if snapshot.environment.has_program("harness") {
+        findings.push(Finding::fine("`harness` is on PATH"));
+    } else {
+        let report = if needs_binary { Finding::broken } else { Finding::caution };
+        findings.push(report(
+            "`harness` is not on PATH, so no hook runs",
+            "add the binary's folder to PATH",
+        ));
+    }
+    if !tree.text(layout::AGENTS).is_some_and(|text| text.contains(layout::QUEST)) {
+        findings
+            .push(Finding::broken("AGENTS.md does not point to Quest.md", "run `harness init`"));
+    } else if tree.meta(layout::AGENTS).is_ok_and(|meta| meta.size > 32 * 1024) {
+        findings.push(Finding::caution(
+            "AGENTS.md is past 32 KiB, where some clients cut it",
+            "move detail into skills",
+        ));
+    }
+    let mut links: Vec<String> = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].map(str::to_owned).into();
+    for root in CLIENT_ROOTS {
+        links.extend(
+            tree.names(root).iter().map(|name| paths::child(root, name)).chain([root.to_owned()]),
+        );
+    }
+    if let Ok(home) = Home::of(snapshot.environment) {
+        links.extend(USER_FILES.iter().map(|(_, file)| home.path(file)));
+        if USER_FILES.iter().any(|(name, _)| home.is_connected(tree, name))
+            && !tree.is_file(&home.path(POLICY))
+        {
+            findings.push(Finding::broken(
+                format!("~/{POLICY} is missing, and clients point to it"),
+                "run `harness connect --global`",
+            ));
+        }
+    }
+    for link in links.iter().filter(|path| tree.exists(path) && tree.kind(path).is_none()) {
+        findings.push(Finding::broken(
+            format!("{link} is a dead link"),
+            "run `harness sync`, or remove it",
+        ));
+    }
+    findings
+}
+
+fn git(snapshot: &Snapshot<'_>) -> Examination {
+    let hook = Hook::find(snapshot).ok().filter(|hook| hook.is_connected(snapshot));
+    let finding = hook.as_ref().map(|hook| match snapshot.tree.meta(&hook.path) {
+        Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => {
+            Finding::broken("the pre-commit hook is not executable", "run `harness connect git`")
+        }
+        _ => Finding::fine("the pre-commit hook syncs the indexes"),
+    });
+    Examination { name: "git", connected: hook.is_some(), findings: finding.into_iter().collect() }
+}
+
+impl Client {
+    fn examine(&self, site: &Site<'_>) -> Examination {
+        let snapshot = site.snapshot;
+        let pieces = |private| (self.pieces)(&Site { snapshot, private });
+        let is_there = |piece: &Piece| match (piece, snapshot.tree.text(piece.path())) {
+            (Piece::Region(_, region, _), Some(text)) => {
+                region.find(&text).is_ok_and(|found| found.is_some())
+            }
+            (_, text) => text.is_some_and(|text| {
+                text.contains("harness hook ") || text.contains("harness connect ")
+            }),
+        };
+        let connected = [true, false].into_iter().flat_map(pieces).any(|piece| is_there(&piece))
+            || self.name == hermes::CLIENT.name && hermes::has_hooks(snapshot);
+        let reconnect = format!("run `harness connect {}`", self.name);
+        let mut findings = Vec::new();
+        if !connected {
+            findings.extend(
+                self.is_in_use(snapshot)
+                    .then(|| Finding::caution("it is in use here, but not connected", &reconnect)),
+            );
+            return Examination { name: self.name, connected, findings };
+        }
+        for piece in pieces(site.private) {
+            let path = piece.path();
+            let fault = match &piece {
+                Piece::Json(_, entries) => {
+                    match json_file::value(&snapshot.tree.text(path).unwrap_or_default()) {
+                        Ok(settings) => Some(json_file::missing_hooks(&settings, entries))
+                            .filter(|missing| !missing.is_empty())
+                            .map(|missing| {
+                                format!("{path} lacks our hooks for {}", missing.join(", "))
+                            }),
+                        Err(cause) => Some(format!("{path}: {cause}")),
+                    }
+                }
+                _ => (!is_there(&piece)).then(|| format!("{path} lacks our lines")),
+            };
+            findings.push(fault.map_or_else(
+                || Finding::fine(format!("wired in {path}")),
+                |it| Finding::broken(it, &reconnect),
+            ));
+        }
+        findings.extend((self.diagnose)(snapshot));
+        let seen = activity::of(snapshot.root, self.name);
+        findings.push(Finding::fine(match seen.last_ran {
+            Some(time) => format!("a hook last ran at {}", time.strftime("%F %R UTC")),
+            None => "no hook has run yet".to_owned(),
+        }));
+        if let Some((time, cause)) = seen.last_failure {
+            let message = format!(
+                "a hook failed at {}, and let the call through: {cause}",
+                time.strftime("%F %R UTC")
+            );
+            findings.push(Finding::caution(
+                message,
+                "mend that if it still holds; this note goes after a week",
+            ));
+        }
+        Examination { name: self.name, connected, findings }
+    }
+}

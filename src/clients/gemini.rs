@@ -1,0 +1,169 @@
+//! Gemini CLI.
+
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::doctor::Finding;
+use super::json_file::{self, Entry};
+use super::transcript::{self, Format, Sink, all_text, count, items};
+use super::wiring::{Piece, Site};
+use super::{Client, added_context, hook_group, payload};
+use crate::model::event::{Cap, Outcome, Record, Reply, TokenUse};
+use crate::project::root::{self, Mode};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "gemini",
+    title: "Gemini CLI",
+    signs: &[".gemini", "GEMINI.md"],
+    pieces,
+    next_step: "start Gemini in the project's root, and trust the folder when it asks",
+    cap: Cap::Characters(30_000),
+    // Start context is glued to the first prompt, which `--resume` then loses.
+    boots_at_prompt: true,
+    hears_before_tool: false,
+    reply,
+    diagnose,
+    transcripts: Some(Format { recognises, read, newest, export: None }),
+};
+
+const SETTINGS: &str = ".gemini/settings.json";
+const IGNORE: &str = ".geminiignore";
+
+fn pieces(site: &Site<'_>) -> Vec<Piece> {
+    let hook = |event, matcher| Entry::Hook(event, hook_group("gemini", matcher, 10_000));
+    let tools =
+        Some("run_shell_command|read_file|list_directory|glob|grep_search|write_file|replace");
+    let entries = vec![
+        hook("BeforeAgent", None),
+        hook("BeforeTool", tools),
+        hook("AfterTool", tools),
+        hook("AfterAgent", None),
+        // Or the whole of Agent/ is listed in its first request.
+        Entry::Setting("context.includeDirectoryTree", false.into()),
+    ];
+    // It refuses to read what git ignores.
+    let readable = site
+        .private
+        .then(|| Piece::Region(IGNORE, Region::hashed("readable"), "!Quest.md\n!Agent/\n".into()));
+    [Some(Piece::Json(SETTINGS, entries)), site.import_agents("GEMINI.md", &[]), readable]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    Some(match reply {
+        Reply::Context(text) => added_context(event, text),
+        Reply::Deny(reason) => json!({ "decision": "deny", "reason": reason }),
+        Reply::Continue(reason) => json!({ "decision": "block", "reason": reason }),
+    })
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
+    let read = |path: &str| {
+        json_file::value(&snapshot.tree.text(path).unwrap_or_default()).unwrap_or_default()
+    };
+    let (context, mut findings) = (&read(SETTINGS)["context"], Vec::new());
+    let rules = snapshot.tree.text(IGNORE).unwrap_or_default();
+    let is_excepted = rules.lines().any(|rule| rule.trim().replace('/', "") == "!Agent");
+    if !is_excepted
+        && context["fileFiltering"]["respectGitIgnore"] != false
+        && root::mode(snapshot.root) == Mode::Private
+    {
+        let message = format!("it can't read the git-ignored tree, as {IGNORE} lacks `!Agent/`");
+        findings.push(Finding::broken(message, "run `harness connect gemini`"));
+    }
+    if context["includeDirectoryTree"] != false {
+        let remedy = format!("set `context.includeDirectoryTree` to false in {SETTINGS}");
+        findings.push(Finding::caution("it lists all of Agent/ in its first request", remedy));
+    }
+    let trusted = read(&paths::from_native(
+        &folder(snapshot).unwrap_or_default().join("trustedFolders.json"),
+    ));
+    if !paths::ancestors(&paths::from_native(snapshot.root))
+        .any(|it| all_text(&trusted[it]).starts_with("TRUST"))
+    {
+        findings.push(Finding::caution(
+            "this folder is not recorded as trusted, and `--skip-trust` runs no hooks",
+            CLIENT.next_step,
+        ));
+    }
+    findings
+}
+
+fn recognises(head: &str) -> bool {
+    transcript::starts_with_record(head, |record| {
+        record["projectHash"].is_string() || record["type"] == "gemini"
+    })
+}
+
+/// A message is written up to three times under one id, and only the last is whole.
+fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
+    let (mut latest, mut turn) = (Value::Null, 0);
+    transcript::each_line(input, &["\"id\""], |record| {
+        if record["type"] == "user" {
+            let spoken = items(&record["content"]).iter().filter_map(|part| part["text"].as_str());
+            spoken.filter(|text| text.contains("<hook_context>")).for_each(|text| {
+                turn += 1;
+                message(&std::mem::take(&mut latest), turn, sink);
+                sink(Record::Context(text.to_owned()));
+            });
+        } else if record["type"] == "gemini" {
+            if record["id"] != latest["id"] {
+                turn += 1;
+                message(&latest, turn, sink);
+            }
+            latest = record.clone();
+        }
+    })?;
+    message(&latest, turn + 1, sink);
+    Ok(())
+}
+
+fn message(message: &Value, turn: usize, sink: Sink<'_>) {
+    for made in items(&message["toolCalls"]).iter().filter(|it| it["status"] != "scheduled") {
+        let output = all_text(&made["result"]);
+        let outcome = match made["status"].as_str() {
+            Some("success")
+                if !output.contains("\nExit Code: ") || output.contains("\nExit Code: 0") =>
+            {
+                Outcome::Done
+            }
+            Some("cancelled") => Outcome::Denied,
+            _ if output.contains("Tool execution blocked") => Outcome::Denied,
+            _ => Outcome::Failed,
+        };
+        sink(Record::Call {
+            call: payload::call(&all_text(&made["name"]), &made["args"], ""),
+            turn,
+            outcome,
+            output,
+        });
+    }
+    if let Some(tokens) = message.get("tokens") {
+        let [input, cached, output] = ["input", "cached", "output"].map(|key| count(&tokens[key]));
+        sink(Record::Tokens(TokenUse { input, cached, output }));
+    }
+}
+
+fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    let folder = folder(snapshot)?;
+    let projects =
+        json_file::value(&snapshot.tree.text(&paths::from_native(&folder.join("projects.json")))?)
+            .ok()?;
+    let slug = projects.get("projects").unwrap_or(&projects)[paths::from_native(snapshot.root)]
+        .as_str()?;
+    transcript::by_age(&folder.join("tmp").join(slug).join("chats"))
+        .into_iter()
+        .find(|path| path.is_file())
+}
+
+fn folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    Some(snapshot.environment.home.as_ref()?.join(".gemini"))
+}

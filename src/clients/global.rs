@@ -1,0 +1,124 @@
+//! `--global`: pointing the clients' user-level instruction files at one policy file.
+
+use anyhow::{Context, Result};
+
+use super::hermes;
+use crate::change::plan::Plan;
+use crate::model::environment::Environment;
+use crate::model::words::Language;
+use crate::text::paths;
+use crate::text::region::Region;
+
+const REGION: Region = Region::markdown("policy");
+/// In the home folder, as are the files below.
+pub(crate) const POLICY: &str = ".config/harness/AGENTS.md";
+pub(crate) const USER_FILES: [(&str, &str); 8] = [
+    ("claude", ".claude/CLAUDE.md"),
+    ("codex", ".codex/AGENTS.md"),
+    ("gemini", ".gemini/GEMINI.md"),
+    ("opencode", ".config/opencode/AGENTS.md"),
+    ("cursor", ".cursor/rules/harness.mdc"),
+    ("copilot", ".copilot/copilot-instructions.md"),
+    ("hermes", ".hermes/SOUL.md"),
+    ("deepseek", ".dsh/AGENTS.md"),
+];
+/// Cursor ignores a rule file without it.
+const CURSOR_HEAD: &str = "---\nalwaysApply: true\n---\n";
+
+pub(crate) struct Home(String);
+
+impl Home {
+    pub(crate) fn of(environment: &Environment) -> Result<Self> {
+        let home = environment.home.as_deref().context("there is no home folder; set HOME")?;
+        Ok(Self(paths::from_native(home)))
+    }
+
+    pub(crate) fn path(&self, below: &str) -> String {
+        paths::child(&self.0, below)
+    }
+
+    pub(crate) fn user_file(&self, client: &str) -> Option<String> {
+        USER_FILES.iter().find(|(name, _)| *name == client).map(|(_, file)| self.path(file))
+    }
+
+    pub(crate) fn is_connected(&self, tree: &dyn crate::project::tree::Tree, client: &str) -> bool {
+        let text = self.user_file(client).and_then(|file| tree.text(&file));
+        text.is_some_and(|text| REGION.find(&text).is_ok_and(|found| found.is_some()))
+    }
+
+    /// The user's own instructions stay in force: a pointer is added, and nothing is replaced.
+    pub(crate) fn connect(
+        &self,
+        plan: &mut Plan<'_>,
+        client: &str,
+        language: Language,
+    ) -> Result<()> {
+        let file = self
+            .user_file(client)
+            .with_context(|| format!("`{client}` has no user-level file; drop `--global`"))?;
+        if !plan.tree().exists(&self.path(POLICY)) {
+            plan.write(
+                &self.path(POLICY),
+                [language.word("policy-title"), "\n\n", language.word("entry")].concat(),
+            )?;
+        }
+        if client == "cursor" && !plan.tree().exists(&file) {
+            plan.write(&file, CURSOR_HEAD)?;
+        } else if !self.is_connected(plan.tree(), client) {
+            back_up(plan, &file)?;
+        }
+        let import = if client == "claude" { "@" } else { "" };
+        plan.put_region(
+            &file,
+            REGION,
+            &language.say("policy-pointer", &[("path", &format!("{import}~/{POLICY}"))]),
+        )?;
+        if client == "hermes" {
+            back_up(plan, &self.path(hermes::CONFIG))?;
+            plan.edit(&self.path(hermes::CONFIG), hermes::add_hooks)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn disconnect(&self, plan: &mut Plan<'_>, client: &str) -> Result<()> {
+        let Some(file) = self.user_file(client).filter(|_| self.is_connected(plan.tree(), client))
+        else {
+            return Ok(());
+        };
+        plan.remove_region(&file, REGION)?;
+        let mut files = vec![file];
+        if client == "hermes" {
+            files.push(self.path(hermes::CONFIG));
+            plan.edit(&files[1], |text| Ok(hermes::remove_hooks(text)))?;
+        }
+        let is_last = !USER_FILES.iter().any(|(other, _)| self.is_connected(plan.tree(), other));
+        let unedited =
+            Language::ALL.map(|it| [it.word("policy-title"), "\n\n", it.word("entry")].concat());
+        files.extend(is_last.then(|| self.path(POLICY)));
+        for file in files {
+            let (text, backup) = (plan.tree().text(&file), backup_of(&file));
+            if plan.tree().exists(&backup) && plan.tree().text(&backup) == text {
+                plan.remove(&backup)?;
+            } else if text.is_some_and(|text| {
+                text.is_empty() || text == CURSOR_HEAD || unedited.contains(&text)
+            }) {
+                plan.remove(&file)?;
+            }
+            plan.prune(paths::parent(&file), &self.0)?;
+        }
+        Ok(())
+    }
+}
+
+fn back_up(plan: &mut Plan<'_>, file: &str) -> Result<()> {
+    let is_untouched = plan.tree().text(file).is_some_and(|text| !text.contains("harness hook "));
+    if is_untouched && !plan.tree().exists(&backup_of(file)) {
+        plan.copy(file, &backup_of(file))
+    } else {
+        Ok(())
+    }
+}
+
+fn backup_of(file: &str) -> String {
+    format!("{file}.harness-backup")
+}

@@ -1,0 +1,51 @@
+//! Links to the active skills in the folders where clients look for skills by themselves.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::change::plan::Plan;
+use crate::model::skill::{Layer, Skill};
+use crate::model::{layout, name};
+use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::tree::Tree;
+use crate::text::paths;
+
+/// The folder of each skill to link, by name.
+pub(crate) type Targets = BTreeMap<String, String>;
+
+pub(super) fn targets(active: &[Skill]) -> Targets {
+    let linked =
+        active.iter().filter(|it| it.layer != Layer::Dormant && name::unusable(&it.name).is_none());
+    linked.map(|skill| (skill.name.clone(), skill.folder().to_owned())).collect()
+}
+
+/// Makes the links into `Agent/skills` exactly `targets`. Anything else in those folders stays.
+pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
+    // A root that is itself a link leads to the other one, or to ours.
+    for root in
+        CLIENT_ROOTS.into_iter().filter(|root| plan.link_target(root).is_none()).collect::<Vec<_>>()
+    {
+        let mut missing = targets.clone();
+        let mut removed = false;
+        for name in plan.tree().names(root) {
+            let path = paths::child(root, &name);
+            let leads_to = plan.link_target(&path).map(|target| paths::join(root, &target));
+            match leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS)) {
+                Some(folder) if targets.get(&name) == Some(&folder) => drop(missing.remove(&name)),
+                Some(_) => (_, removed) = (plan.remove(&path)?, true),
+                None if missing.remove(&name).is_some() => {
+                    plan.note(format!("{path}: not linked, since the name is taken"))
+                }
+                None => {}
+            }
+        }
+        for (name, folder) in missing {
+            plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
+        }
+        if removed {
+            plan.prune(root, "")?;
+        }
+    }
+    Ok(())
+}

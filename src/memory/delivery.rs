@@ -1,0 +1,49 @@
+//! As much of a memory as the boot has room for.
+
+use crate::model::entry::{self, Entry};
+use crate::model::words::Language;
+use crate::text::edit::{self, Edit};
+use crate::text::tokens;
+
+/// Tokens kept for the line that says what is left out.
+const NOTICE: usize = 40;
+
+/// The user's own text and the newest entries, whole. Also the ids of those left out.
+pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<String>) {
+    let entries = entry::parse(text);
+    let cut = |entry: &Entry| {
+        let blank = text[entry.span.end..].len()
+            - text[entry.span.end..].trim_start_matches(['\n', '\r']).len();
+        Edit::new(entry.span.start..entry.span.end + blank, "")
+    };
+    let own_text = edit::apply(text, entries.iter().map(cut).collect());
+    let (superseded, mut current): (Vec<&Entry>, Vec<&Entry>) =
+        entries.iter().partition(|entry| entry.is_superseded);
+    current.sort_by_key(|entry| std::cmp::Reverse((entry.number, entry.span.start)));
+    let mut left = room.saturating_sub(tokens::estimate(&own_text));
+    let cost = |entry: &Entry| tokens::estimate(&text[entry.span.clone()]);
+    let mut left_out: Vec<&Entry> = Vec::new();
+    if current.iter().try_fold(left, |left, entry| left.checked_sub(cost(entry))).is_none() {
+        left = left.saturating_sub(NOTICE);
+        for (age, entry) in current.into_iter().enumerate() {
+            // One oversized entry must not push out all the older ones.
+            match (left_out.len() < 3)
+                .then(|| cost(entry))
+                .filter(|cost| *cost <= left || age == 0 && *cost <= room)
+            {
+                Some(cost) => left = left.saturating_sub(cost),
+                None => left_out.push(entry),
+            }
+        }
+    }
+    let mut delivered =
+        edit::apply(text, superseded.iter().chain(&left_out).map(|entry| cut(entry)).collect());
+    if !left_out.is_empty() {
+        delivered = format!(
+            "{}\n\n{}\n",
+            delivered.trim_end(),
+            language.say("memory-left-out", &[("count", &left_out.len().to_string())])
+        );
+    }
+    (delivered, left_out.into_iter().map(Entry::id).collect())
+}

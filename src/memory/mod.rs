@@ -1,0 +1,73 @@
+//! A persona's memory: entries that are numbered, confirmed, never lost and within budget.
+
+pub(crate) mod delivery;
+pub(crate) mod distill;
+pub(crate) mod gates;
+pub(crate) mod proposal;
+pub(crate) mod write;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::model::entry::{self, Entry, Field};
+use crate::model::layout;
+use crate::model::persona::Persona;
+use crate::project::tree::Tree;
+use crate::text::rank::{self, Hit};
+
+/// An entry that has no number yet.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Draft {
+    pub category: String,
+    pub trigger: String,
+    pub content: String,
+    pub reason: String,
+    /// The id of an entry that this one replaces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supersedes: Option<String>,
+}
+
+/// One MEM.md.
+pub(crate) struct Memory<'p> {
+    pub persona: &'p Persona,
+    pub text: String,
+    pub entries: Vec<Entry>,
+}
+
+impl<'p> Memory<'p> {
+    pub(crate) fn load(tree: &dyn Tree, persona: &'p Persona) -> Result<Self> {
+        let text = tree.document(&persona.path)?.unwrap_or_default().text;
+        Ok(Self { persona, entries: entry::parse(&text), text })
+    }
+
+    pub(crate) fn current(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.is_superseded)
+    }
+
+    /// By `MEM-007` or plain `7`.
+    pub(crate) fn find(&self, id: &str) -> Result<&Entry> {
+        let number = id.parse().ok().or(entry::numbers_in(id).first().copied());
+        let found = self.entries.iter().find(|entry| Some(entry.number) == number);
+        found.with_context(|| {
+            format!("{}: it has no entry {id}; `harness memory list` shows them", self.persona.path)
+        })
+    }
+
+    /// The current entries that fit `words`, the best first.
+    pub(crate) fn search(&self, words: &str) -> Vec<(&Entry, Hit)> {
+        let entries: Vec<&Entry> = self.current().collect();
+        let fields = entries
+            .iter()
+            .map(|it| ["", it.get(Field::Trigger), it.get(Field::Content), it.get(Field::Reason)]);
+        let documents: Vec<rank::Fields<'_>> = fields.collect();
+        rank::among(&documents, words).into_iter().map(|hit| (entries[hit.document], hit)).collect()
+    }
+}
+
+/// The highest number ever given out, so that a deleted entry's number is not used again.
+pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> u64 {
+    // Every line counts, so a merge conflict in this file does no harm.
+    let recorded =
+        entry::numbers_in(&tree.text(&layout::last_entry_of(persona)).unwrap_or_default());
+    entries.iter().map(|entry| entry.number).chain(recorded).max().unwrap_or(0)
+}
