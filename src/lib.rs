@@ -12,11 +12,13 @@ mod library;
 mod lint;
 mod memory;
 mod model;
+mod policy;
 mod process;
 mod project;
 mod recall;
 mod scaffold;
 mod text;
+mod upkeep;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

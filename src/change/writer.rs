@@ -1,6 +1,6 @@
 //! The one writer: it holds the lock, and a plan that it applies lands whole or not at all.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -11,7 +11,6 @@ use super::journal::{Entry, Journal};
 use super::step::Step;
 use crate::model::layout;
 use crate::project::disk::Disk;
-use crate::text::paths;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
@@ -114,13 +113,7 @@ impl<'a> Writer<'a> {
 
     /// Removes this machine's state, and the folders around it if they are empty then.
     pub(crate) fn leave(self) -> Result<()> {
-        let local = self.disk.root().join(layout::LOCAL);
-        fs::remove_dir_all(local)
-            .with_context(|| format!("{}: cannot remove it", layout::LOCAL))?;
-        for folder in paths::ancestors(layout::RECORDS) {
-            let _ = fs::remove_dir(self.disk.root().join(folder));
-        }
-        Ok(())
+        self.disk.local().remove()
     }
 
     fn perform(&self, step: &Step) -> Result<()> {

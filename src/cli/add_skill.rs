@@ -1,5 +1,7 @@
 //! `harness add-skill`
 
+mod from;
+
 use anyhow::{Result, bail};
 use serde_json::json;
 
@@ -11,8 +13,18 @@ use crate::scaffold::template::Blanks;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Lower-case words joined by hyphens
-    name: Option<String>,
+    /// Lower-case words joined by hyphens; with --from, the skills to install
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Install from a folder, or a git URL as URL[#REF[:FOLDER]]
+    #[arg(long, value_name = "SRC", conflicts_with_all = ["description", "triggers"])]
+    from: Option<String>,
+    /// Install every skill of the source
+    #[arg(long, requires = "from", conflicts_with = "names")]
+    all: bool,
+    /// Install the skill under this name
+    #[arg(long = "as", value_name = "NAME", requires = "from")]
+    rename: Option<String>,
     /// When to use the skill; agents choose by it
     #[arg(long, short, allow_hyphen_values = true)]
     description: Option<String>,
@@ -26,10 +38,15 @@ pub(super) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let name = match &arguments.name {
-        Some(name) => name.clone(),
-        None if context.may_ask() => prompt::text("Name", None, |it| name::check_new("skill", it))?,
-        None => bail!("a skill needs a name; run `harness add-skill NAME --description TEXT`"),
+    if let Some(source) = &arguments.from {
+        return from::run(context, &disk, arguments, source);
+    }
+    let name = match &arguments.names[..] {
+        [name] => name.clone(),
+        [] if context.may_ask() => prompt::text("Name", None, |it| name::check_new("skill", it))?,
+        _ => bail!(
+            "a skill needs one name, without spaces; run `harness add-skill NAME --description TEXT`"
+        ),
     };
     let description = match &arguments.description {
         None if context.may_ask() => {

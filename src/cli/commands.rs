@@ -10,11 +10,12 @@ use super::context::Context;
 use super::*;
 
 /// The headings of `--help`, and the commands under each.
-pub(super) const GROUPS: [(&str, &[&str]); 5] = [
+pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ("Create", &["init", "add-skill", "add-persona"]),
     ("Keep true", &["sync", "lint", "explain", "status", "graph", "upgrade", "undo", "uninstall"]),
     ("Agents", &["connect", "disconnect", "doctor", "boot", "guard", "audit", "hook"]),
     ("Skills and memory", &["recall", "skill", "persona", "memory"]),
+    ("Team policy", &["route", "dispatch", "verify", "scope", "capture", "handoff"]),
     ("Authors", &["template", "completions"]),
 ];
 
@@ -56,7 +57,7 @@ pub(super) struct Global {
 pub(super) enum Command {
     /// Make a harness here, or adopt one that was made by hand
     Init(init::Arguments),
-    /// Start a skill from the project's template
+    /// Start a skill from the project's template, or install some from elsewhere
     AddSkill(add_skill::Arguments),
     /// Start a persona with its own memory
     AddPersona(add_persona::Arguments),
@@ -96,6 +97,26 @@ pub(super) enum Command {
     /// List, choose and manage personas
     #[command(subcommand)]
     Persona(persona::Command),
+    /// Merge a newer version of the pack into your files
+    Upgrade(upgrade::Arguments),
+    /// Remove what harness made, and keep what you wrote
+    Uninstall,
+    /// Give a task's risk, persona, skills and stages
+    Route(route::Arguments),
+    /// Give each stage's client, model and command, or run one
+    Dispatch(dispatch::Arguments),
+    /// Run the checks that the change's risk calls for
+    Verify(verify::Arguments),
+    /// Claim files, so that agents side by side keep out of each other's way
+    Scope(scope::Arguments),
+    /// Run a command, print the gist of its output, and keep all of it
+    Capture(capture::Arguments),
+    /// Check or store a brief or a final report
+    #[command(subcommand)]
+    Handoff(handoff::Command),
+    /// Start, check and inspect template packs
+    #[command(subcommand)]
+    Template(template::Command),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
     #[command(name = crate::scaffold::render::COMMAND, hide = true)]
@@ -128,6 +149,15 @@ impl Command {
             Self::Memory(arguments) => memory::run(context, arguments),
             Self::Skill(command) => skill::run(context, command),
             Self::Persona(command) => persona::run(context, command),
+            Self::Upgrade(arguments) => upgrade::run(context, arguments),
+            Self::Uninstall => uninstall::run(context),
+            Self::Route(arguments) => route::run(context, arguments),
+            Self::Dispatch(arguments) => dispatch::run(context, arguments),
+            Self::Verify(arguments) => verify::run(context, arguments),
+            Self::Scope(arguments) => scope::run(context, arguments),
+            Self::Capture(arguments) => capture::run(context, arguments),
+            Self::Handoff(command) => handoff::run(context, command),
+            Self::Template(command) => template::run(context, command),
             Self::Completions(arguments) => completions::run(context, arguments),
             Self::RenderJob => {
                 let job = context::read_stdin(256 * crate::model::layout::MIB)?;

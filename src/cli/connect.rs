@@ -13,6 +13,7 @@ use crate::index;
 use crate::model::words::Language;
 use crate::model::{config, layout};
 use crate::process::git::Git;
+use crate::project::disk::Disk;
 use crate::project::root::{self, Mode};
 use crate::project::snapshot::Snapshot;
 
@@ -171,19 +172,21 @@ fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str) -> Result<
         names.join(", ")
     ))?;
     let language = Language::of_locale(context.environment.locale());
-    let change = context.change_exactly(
-        &disk,
-        &format!("{verb} --global {}", names.join(" ")),
-        |_, plan| {
-            names.iter().try_for_each(|name| {
-                if verb == "connect" {
-                    home.connect(plan, name, language)
-                } else {
-                    home.disconnect(plan, name)
-                }
-            })
-        },
-    )?;
+    let build = |_: &Snapshot<'_>, plan: &mut Plan<'_>| {
+        names.iter().try_for_each(|name| {
+            if verb == "connect" {
+                home.connect(plan, name, language)
+            } else {
+                home.disconnect(plan, name)
+            }
+        })
+    };
+    let label = format!("{verb} --global {}", names.join(" "));
+    // With no project there is no place to keep a journal, and `disconnect` is the way back.
+    let change = match disk.is_project() {
+        true => context.change_exactly(&disk, &label, build)?,
+        false => context.change_for_good(&Disk::loose(home.path("").as_ref()), &label, build)?,
+    };
     let headline = if verb == "connect" {
         format!("Write the rules for all your projects in ~/{}.", global::POLICY)
     } else {

@@ -143,7 +143,7 @@ fn answer(
 impl Hook<'_> {
     /// Goes on without a part that failed, and keeps the cause for `doctor`.
     fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| drop(self.failure.get_or_insert(error))).ok()
+        outcome.map_err(|error| self.failure = self.failure.take().or(Some(error))).ok()
     }
 
     /// Changes the tree, unless another command is writing: a hook never waits.

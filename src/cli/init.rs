@@ -8,7 +8,7 @@ use serde_json::json;
 use super::context::Context;
 use super::printer::{self, BOLD};
 use super::writing::{self, Change};
-use super::{Status, connect, prompt};
+use super::{Status, connect, packs, prompt};
 use crate::model::config::Table;
 use crate::model::layout;
 use crate::model::words::Language;
@@ -30,6 +30,8 @@ pub(super) struct Arguments {
     /// Leave Quest.md and Agent/ to be committed, instead of git-ignoring them
     #[arg(long)]
     track: bool,
+    #[command(flatten)]
+    pack: packs::Choice,
     /// Also connect these clients, and `git` for the pre-commit hook
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connect::NAMES)]
     connect: Vec<String>,
@@ -57,10 +59,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
     let here = &context.environment.cwd;
     let Some(dir) = &arguments.dir else {
-        let repository = here.ancestors().find(|folder| folder.join(".git").exists());
-        let around =
-            root::find(here).filter(|root| repository.is_none_or(|top| root.starts_with(top)));
-        return Ok(around.unwrap_or_else(|| here.clone()));
+        return Ok(root::find_in_repository(here).unwrap_or_else(|| here.clone()));
     };
     let folder = disk::landing(&context.absolute(dir));
     let folder =
@@ -93,11 +92,27 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
     let modes =
         ["Private: git ignores Quest.md and Agent/", "Tracked: committed and shared with the team"];
     let track = arguments.track || asks && prompt::select("Who sees the harness?", &modes, 0)? == 1;
-    let pack = Pack::built_in("default")?;
-    let name = paths::file_name(&paths::from_native(disk.root())).to_owned();
-    let answers =
-        pack.answers(&Table::new(), &Table::from([("project".to_owned(), name.into())]))?;
-    Ok(Options { pack, source: "default".into(), language, answers, track })
+    if !is_first && arguments.pack.template.is_some() {
+        context
+            .printer
+            .note("this harness keeps its pack; `harness upgrade --template SRC` changes it");
+    }
+    // A second run restores core files only, so it never needs the network.
+    let (pack, source) = match is_first {
+        false => (Pack::built_in("default")?, String::new()),
+        true => packs::fetch(
+            context,
+            Some(arguments.pack.template.as_deref().unwrap_or("default")),
+            disk.root(),
+            "",
+        )?,
+    };
+    let known = Table::from([(
+        "project".to_owned(),
+        paths::file_name(&paths::from_native(disk.root())).into(),
+    )]);
+    let answers = if is_first { arguments.pack.answers(&pack, &known, asks)? } else { known };
+    Ok(Options { pack, source, language, answers, track })
 }
 
 /// Says so where git won't treat the tree as the user has just asked.

@@ -4,6 +4,7 @@ mod layers;
 mod list;
 mod report;
 mod show;
+mod update;
 
 use anyhow::Result;
 use serde_json::json;
@@ -26,6 +27,10 @@ pub(super) enum Command {
     Rename { name: String, new_name: String },
     /// Remove a skill's folder; `undo` brings it back
     Remove { name: String },
+    /// Merge in what has changed at the source of skills that were installed with `--from`
+    Update(update::Arguments),
+    /// Compare the copies in the clients' own skill folders with ours
+    Copies,
     /// Keep a skill in the skills index itself, and never archive it
     Pin { name: String },
     /// Make a pinned skill a normal one
@@ -77,6 +82,8 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Outcome { name, outcome, task } => {
             layers::outcome(context, name, *outcome, task.as_deref())
         }
+        Command::Update(arguments) => update::run(context, arguments),
+        Command::Copies => update::list_copies(context),
         Command::Report => report::run(context),
         Command::Tidy => layers::tidy(context),
     }

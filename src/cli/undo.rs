@@ -41,11 +41,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         entry.undoes = Some(id);
         writer.apply(&mut entry)?;
         change.steps = entry.steps;
-        // After undoing `init`, our own folder would be all that is left.
-        if disk.tree().names(layout::RECORDS) == ["local"]
-            && journal.ids().is_empty()
-            && label == "init"
-        {
+        // After undoing `init`, or outside a project, our own folder would be all that is left.
+        let is_alone = !disk.is_project()
+            || label == "init" && disk.tree().names(layout::RECORDS) == ["local"];
+        if is_alone && journal.ids().is_empty() {
             writer.leave()?;
         }
     }

@@ -96,6 +96,20 @@ impl Context<'_> {
         Ok(change)
     }
 
+    /// Like `change_exactly`, but this machine's state goes too, so there is no undo.
+    pub(super) fn change_for_good<T>(
+        &self,
+        disk: &Disk,
+        label: &str,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        let change = self.change_exactly(disk, label, build)?;
+        if !self.dry_run && disk.local().exists() {
+            self.lock(disk)?.leave()?;
+        }
+        Ok(change)
+    }
+
     /// Plans without writing.
     pub(super) fn preview<T>(
         &self,

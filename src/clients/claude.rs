@@ -11,7 +11,7 @@ use super::doctor::Finding;
 use super::json_file::Entry;
 use super::transcript::{self, Format, Sink, all_text, count, items};
 use super::wiring::{Piece, Site};
-use super::{Client, added_context, hook_group, payload};
+use super::{Client, Headless, added_context, hook_group, payload};
 use crate::model::event::{Call, Cap, Outcome, Record, Reply, TokenUse};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
@@ -29,6 +29,7 @@ pub(super) static CLIENT: Client = Client {
     reply,
     diagnose,
     transcripts: Some(Format { recognises, read, newest, export: None }),
+    headless: Some(headless),
 };
 
 const SHARED: [&str; 2] = [".claude/settings.json", "CLAUDE.md"];
@@ -83,6 +84,28 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
         ));
     }
     findings
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    let (mode, tools) = if run.writes {
+        ("acceptEdits", "Read,Glob,Grep,Edit,Write,Bash")
+    } else {
+        ("dontAsk", "Read,Glob,Grep")
+    };
+    run.argv(
+        &[
+            "claude",
+            "-p",
+            run.prompt,
+            "--effort",
+            run.effort,
+            "--permission-mode",
+            mode,
+            "--tools",
+            tools,
+        ],
+        "--model",
+    )
 }
 
 fn recognises(head: &str) -> bool {

@@ -12,7 +12,7 @@ use super::doctor::Finding;
 use super::json_file::{self, Entry};
 use super::transcript::{self, Format, Sink, all_text, count, items};
 use super::wiring::{Piece, Site};
-use super::{Client, claude, hook_group, payload};
+use super::{Client, Headless, claude, hook_group, payload};
 use crate::model::event::{Call, Cap, Outcome, Record, TokenUse, Tool};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
@@ -31,6 +31,7 @@ pub(super) static CLIENT: Client = Client {
     reply: claude::reply,
     diagnose,
     transcripts: Some(Format { recognises, read, newest, export: None }),
+    headless: Some(headless),
 };
 
 const HOOKS: &str = ".codex/hooks.json";
@@ -110,6 +111,14 @@ fn trust_hash(event: &str, group: &Value, hook: &Value) -> String {
     Sha256::digest(identity.to_string())
         .iter()
         .fold("sha256:".to_owned(), |hash, byte| format!("{hash}{byte:02x}"))
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    let (sandbox, effort) = (
+        if run.writes { "workspace-write" } else { "read-only" },
+        format!("model_reasoning_effort=\"{}\"", run.effort),
+    );
+    run.argv(&["codex", "exec", run.prompt, "--sandbox", sandbox, "-c", &effort], "-m")
 }
 
 fn recognises(head: &str) -> bool {

@@ -19,6 +19,7 @@ pub(super) static CLIENT: Client = Client {
     reply,
     diagnose: |_| Vec::new(),
     transcripts: None,
+    headless: None,
 };
 
 fn pieces(_: &Site<'_>) -> Vec<Piece> {

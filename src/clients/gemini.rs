@@ -10,7 +10,7 @@ use super::doctor::Finding;
 use super::json_file::{self, Entry};
 use super::transcript::{self, Format, Sink, all_text, count, items};
 use super::wiring::{Piece, Site};
-use super::{Client, added_context, hook_group, payload};
+use super::{Client, Headless, added_context, hook_group, payload};
 use crate::model::event::{Cap, Outcome, Record, Reply, TokenUse};
 use crate::project::root::{self, Mode};
 use crate::project::snapshot::Snapshot;
@@ -30,6 +30,7 @@ pub(super) static CLIENT: Client = Client {
     reply,
     diagnose,
     transcripts: Some(Format { recognises, read, newest, export: None }),
+    headless: Some(headless),
 };
 
 const SETTINGS: &str = ".gemini/settings.json";
@@ -95,6 +96,20 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
         ));
     }
     findings
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    // It has no flag for effort. Without a person, the default mode approves no change.
+    run.argv(
+        &[
+            "gemini",
+            "-p",
+            run.prompt,
+            "--approval-mode",
+            if run.writes { "auto_edit" } else { "default" },
+        ],
+        "-m",
+    )
 }
 
 fn recognises(head: &str) -> bool {

@@ -29,6 +29,7 @@ pub(super) static CLIENT: Client = Client {
     reply,
     diagnose,
     transcripts: None,
+    headless: None,
 };
 
 /// In the home folder.

@@ -40,6 +40,23 @@ pub(crate) struct Client {
     pub reply: fn(&Reply, &str) -> Option<Value>,
     diagnose: fn(&Snapshot<'_>) -> Vec<Finding>,
     transcripts: Option<Format>,
+    /// The command line for one run without a person.
+    pub headless: Option<fn(&Headless<'_>) -> Vec<String>>,
+}
+
+pub(crate) struct Headless<'a> {
+    pub prompt: &'a str,
+    pub model: Option<&'a str>,
+    pub effort: &'a str,
+    pub writes: bool,
+}
+
+impl Headless<'_> {
+    /// `words`, then the model under `flag` if one is set.
+    fn argv(&self, words: &[&str], flag: &str) -> Vec<String> {
+        let model = self.model.into_iter().flat_map(|model| [flag, model]);
+        words.iter().copied().chain(model).map(str::to_owned).collect()
+    }
 }
 
 pub(crate) static CLIENTS: [&Client; 7] = [

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::transcript::{Format, Sink, all_text, count, items};
 use super::wiring::Piece;
-use super::{Client, added_context, payload};
+use super::{Client, Headless, added_context, payload};
 use crate::model::event::{Cap, Outcome, Record, Reply, TokenUse};
 use crate::process::limited;
 use crate::project::snapshot::Snapshot;
@@ -35,6 +35,7 @@ pub(super) static CLIENT: Client = Client {
     reply,
     diagnose: |_| Vec::new(),
     transcripts: Some(Format { recognises, read, newest, export: Some(export) }),
+    headless: Some(headless),
 };
 
 fn reply(reply: &Reply, event: &str) -> Option<Value> {
@@ -43,6 +44,21 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
         Reply::Deny(reason) => Some(json!({ "decision": "block", "reason": reason })),
         Reply::Continue(_) => None,
     }
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    run.argv(
+        &[
+            "opencode",
+            "run",
+            run.prompt,
+            "--agent",
+            if run.writes { "build" } else { "plan" },
+            "--variant",
+            run.effort,
+        ],
+        "-m",
+    )
 }
 
 fn recognises(head: &str) -> bool {

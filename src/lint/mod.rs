@@ -24,6 +24,7 @@ use crate::model::skill_file::{SkillFile, Skipped};
 use crate::model::{entry, layout};
 use crate::project::scan::{self, Scan};
 use crate::project::snapshot::Snapshot;
+use crate::scaffold::record;
 use crate::text::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -138,10 +139,46 @@ impl<'a> Subject<'a> {
         let library = Library { catalog: snapshot.catalog()?, documents: &documents };
         found.extend(self.whole(&library));
         files.extend(documents);
+        found.extend(self.merged_files(&files));
         files.extend(
             [layout::CONFIG.to_owned()].into_iter().filter(|path| snapshot.tree.exists(path)),
         );
         Ok((found, files))
+    }
+
+    /// An update can leave conflict markers in files that no other rule looks at.
+    fn merged_files(&self, checked: &[String]) -> Vec<Diagnostic> {
+        let tree = self.snapshot.tree;
+        let mut merged = record::based_paths(tree, layout::BASES);
+        for name in tree.names(layout::SOURCES) {
+            let Some(skill) = self.snapshot.catalog().ok().and_then(|it| it.find(&name).ok())
+            else {
+                continue;
+            };
+            let based =
+                record::based_paths(tree, &paths::child(&layout::source_of(&name), "files"));
+            merged.extend(
+                based
+                    .iter()
+                    .filter(|path| !paths::is_markdown(path))
+                    .map(|path| paths::child(skill.folder(), path)),
+            );
+        }
+        let mut all = Vec::new();
+        for (rule, level) in self.rules.iter().filter(|(rule, _)| rule.id == "merge-conflict") {
+            for (path, text) in merged
+                .iter()
+                .filter(|path| !checked.contains(path))
+                .filter_map(|path| Some((path, tree.text(path)?)))
+            {
+                rules::content::merge_conflict(
+                    self,
+                    Source { path, text: &text },
+                    &mut Findings::new(rule, *level, &mut all),
+                );
+            }
+        }
+        all
     }
 
     /// A skill, or a folder of skills, that is no part of a harness.

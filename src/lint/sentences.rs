@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use crate::text::links;
+use crate::text::{links, terms};
 
-/// A trailing `*` matches any ending. Chinese has no spaces, so it matches anywhere.
+/// These lists are matched by [`terms::has_phrase`].
 const NEGATIONS: &str = "never not no nor don't dont mustn't shouldn't cannot can't avoid* forbid* prohibit* ban banned \
     disallow* without instead rather wrong bad anti refus* denied denies blocked blocks ❌ 🚫 \
     禁 不 勿 别用 别去 别列 别遍 避免 无需 错误 拒绝 拦截 \
@@ -174,10 +174,5 @@ fn is_chinese(word: &str) -> bool {
 }
 
 fn has_word(text: &str, list: &str) -> bool {
-    let separates = |each: char| !(each.is_alphanumeric() || each == '\'') || each > '\u{2000}';
-    list.split(' ').any(|wanted| match wanted.strip_suffix('*') {
-        _ if is_chinese(wanted) => text.contains(wanted),
-        Some(stem) => text.split(separates).any(|word| word.starts_with(stem)),
-        None => text.split(separates).any(|word| word == wanted),
-    })
+    list.split(' ').any(|word| terms::has_phrase(text, word))
 }

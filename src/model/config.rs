@@ -16,7 +16,6 @@ use crate::text::lines;
 #[serde(default)]
 pub(crate) struct Config {
     /// The on-disk format of the tree.
-    #[expect(dead_code, reason = "checked before the rest is parsed")]
     pub format: Option<u32>,
     /// The language of generated text. By default, that of BOOT.md.
     pub language: Option<Language>,

@@ -13,6 +13,7 @@ pub(crate) const BOOT: &str = "Agent/BOOT.md";
 pub(crate) const INDEX: &str = "Agent/INDEX.md";
 pub(crate) const RULES: &str = "Agent/RULES.md";
 pub(crate) const CONFIG: &str = "Agent/harness.toml";
+pub(crate) const POLICY: &str = "Agent/policy.toml";
 pub(crate) const MEMORY: &str = "Agent/memory";
 pub(crate) const MEMORY_INDEX: &str = "Agent/memory/INDEX.md";
 pub(crate) const SKILLS: &str = "Agent/skills";
@@ -30,6 +31,7 @@ pub(crate) const BASES: &str = "Agent/.harness/base";
 pub(crate) const TEMPLATE_RECORD: &str = "Agent/.harness/template.toml";
 pub(crate) const LAYERS: &str = "Agent/.harness/layers.toml";
 pub(crate) const PROPOSALS: &str = "Agent/.harness/proposals";
+pub(crate) const SOURCES: &str = "Agent/.harness/sources";
 pub(crate) const LOCAL: &str = "Agent/.harness/local";
 pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
 
@@ -61,4 +63,9 @@ pub(crate) fn base_of(path: &str) -> String {
 /// Holds the highest id that a persona's memory has ever had.
 pub(crate) fn last_entry_of(persona: &str) -> String {
     format!("{RECORDS}/last-entry/{persona}")
+}
+
+/// Holds the provenance and the merge bases of a skill that came from elsewhere.
+pub(crate) fn source_of(skill: &str) -> String {
+    format!("{SOURCES}/{skill}")
 }

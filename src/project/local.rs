@@ -75,6 +75,15 @@ impl Local {
         path.is_file().then(|| File::open(path).ok()).flatten()
     }
 
+    pub(crate) fn remove(&self) -> Result<()> {
+        fs::remove_dir_all(self.root.join(self.folder))
+            .with_context(|| format!("{}: cannot remove it", self.folder))?;
+        for folder in paths::ancestors(paths::parent(self.folder)) {
+            let _ = fs::remove_dir(self.root.join(folder));
+        }
+        Ok(())
+    }
+
     /// A file to lock. It is never renamed, or two processes could each hold one.
     pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
         let opened = File::options().create(true).append(true).open(self.prepare(name)?);

@@ -21,6 +21,12 @@ pub(crate) fn find(start: &Path) -> Option<PathBuf> {
     start.ancestors().find(|folder| is_root(folder)).map(Path::to_owned)
 }
 
+/// Like [`find`], but a repository of its own is not part of a project around it.
+pub(crate) fn find_in_repository(start: &Path) -> Option<PathBuf> {
+    let repository = start.ancestors().find(|folder| folder.join(".git").exists());
+    find(start).filter(|root| repository.is_none_or(|top| root.starts_with(top)))
+}
+
 pub(crate) fn require(start: &Path) -> Result<PathBuf> {
     find(start).ok_or_else(|| {
         anyhow!("{}: no harness here or in a folder above; run `harness init`", start.display())

@@ -80,16 +80,7 @@ pub(crate) fn plan(
         }
     }
     if start != Start::Again {
-        let manifest = options.pack.manifest();
-        let record = Record {
-            source: options.source.clone(),
-            name: manifest.name.clone(),
-            version: manifest.version.clone(),
-            language: options.language,
-            adopted: start == Start::Adopted,
-            variables: options.answers.clone(),
-        };
-        plan.write_toml(layout::TEMPLATE_RECORD, &record)?;
+        plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, start == Start::Adopted))?;
     }
     point_to_boot(plan, options.language)?;
     if options.track {
@@ -101,7 +92,7 @@ pub(crate) fn plan(
 }
 
 /// Whether a pack's file belongs in this project, should nothing have its name.
-pub(super) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: bool) -> bool {
+pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: bool) -> bool {
     let is_readme = |name: &str| name.to_lowercase().starts_with("readme");
     let is_content = [layout::SKILLS, layout::MEMORY]
         .iter()
@@ -114,7 +105,7 @@ pub(super) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: 
 }
 
 /// AGENTS.md leads to Quest.md, and Quest.md to BOOT.md.
-pub(super) fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
+fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
     plan.put_region(layout::AGENTS, ENTRY, language.word("entry"))?;
     if plan.tree().document(layout::QUEST)?.is_some_and(|quest| !quest.text.contains("BOOT.md")) {
         plan.put_region(layout::QUEST, POINTER, language.word("quest-pointer"))?;

@@ -1,6 +1,7 @@
 //! Making and reshaping the tree: packs, `init`, and new, renamed or removed skills and personas.
 
 pub(crate) mod init;
+pub(crate) mod load;
 pub(crate) mod manifest;
 pub(crate) mod pack;
 pub(crate) mod persona;
@@ -8,4 +9,5 @@ pub(crate) mod record;
 pub(crate) mod relink;
 pub(crate) mod render;
 pub(crate) mod skill;
+pub(crate) mod source;
 pub(crate) mod template;

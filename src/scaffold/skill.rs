@@ -6,6 +6,7 @@ use super::relink;
 use super::template::{self, Blanks};
 use crate::change::plan::Plan;
 use crate::model::catalog::Catalog;
+use crate::model::layers::Layers;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
@@ -143,8 +144,16 @@ fn key_before(yaml: &str) -> &str {
 
 /// Files the records of the skill `old` under `new`, or drops them.
 fn rekey(plan: &mut Plan<'_>, old: &str, new: Option<&str>) -> Result<()> {
-    let mut layers: crate::model::layers::Layers =
-        plan.tree().toml(layout::LAYERS)?.unwrap_or_default();
+    let source = layout::source_of(old);
+    match new.filter(|new| *new != old) {
+        _ if name::unusable(old).is_some() || !plan.tree().exists(&source) => {}
+        Some(new) => plan.rename(&source, &layout::source_of(new))?,
+        None if new.is_none() => {
+            plan.remove(&source).and_then(|()| plan.prune(layout::SOURCES, layout::RECORDS))?
+        }
+        None => {}
+    }
+    let mut layers: Layers = plan.tree().toml(layout::LAYERS)?.unwrap_or_default();
     if let Some(mut placement) = layers.skills.remove(old) {
         if let Some(new) = new {
             placement.from = placement.from.map(|from| paths::child(paths::parent(&from), new));

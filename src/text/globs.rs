@@ -1,4 +1,4 @@
-//! Patterns for project paths. `*` stays within one folder and `**` crosses folders.
+//! Patterns for project paths.
 
 use anyhow::{Result, anyhow};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -7,10 +7,20 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 pub(crate) struct Globs(GlobSet);
 
 impl Globs {
+    /// `*` stays within one folder, and `**` crosses folders.
     pub(crate) fn new<T: AsRef<str>>(patterns: &[T]) -> Result<Self> {
+        Self::build(patterns, true)
+    }
+
+    /// `*` crosses folders too, as in git's pathspecs.
+    pub(crate) fn crossing<T: AsRef<str>>(patterns: &[T]) -> Result<Self> {
+        Self::build(patterns, false)
+    }
+
+    fn build<T: AsRef<str>>(patterns: &[T], within_one_folder: bool) -> Result<Self> {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns.iter().map(AsRef::as_ref) {
-            let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+            let glob = GlobBuilder::new(pattern).literal_separator(within_one_folder).build();
             set.add(
                 glob.map_err(|error| anyhow!("`{pattern}` is no valid glob: {}", error.kind()))?,
             );

@@ -90,6 +90,25 @@ pub(crate) fn likeness(one: &HashSet<u64>, other: &HashSet<u64>) -> f32 {
     2.0 * one.intersection(other).count() as f32 / (one.len() + other.len()).max(1) as f32
 }
 
+/// Whether lower-case `text` holds the words of `phrase` whole and in a row. A final `*` on a
+/// word matches any ending. Chinese has no spaces, so it matches anywhere.
+pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
+    if phrase.starts_with(|first| first > '\u{2000}') {
+        return text.contains(phrase);
+    }
+    let separates =
+        |each: char| !(each.is_alphanumeric() || matches!(each, '\'' | '*')) || each > '\u{2000}';
+    let split = |text| {
+        str::split(text, separates).filter(|word: &&str| !word.is_empty()).collect::<Vec<&str>>()
+    };
+    let (words, wanted) = (split(text), split(phrase));
+    let fits = |(word, wanted): (&&str, &&str)| {
+        let word = word.trim_matches(['\'', '*']);
+        wanted.strip_suffix('*').map_or(word == *wanted, |stem| word.starts_with(stem))
+    };
+    !wanted.is_empty() && words.windows(wanted.len()).any(|run| run.iter().zip(&wanted).all(fits))
+}
+
 fn is_mark(character: char) -> bool {
     matches!(character, '\u{300}'..='\u{36F}')
 }

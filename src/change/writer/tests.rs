@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
+use std::fs;
+
 use super::*;
 use crate::change::plan::{self, Plan};
 use crate::change::step::Content;
+use crate::text::paths;
 
 thread_local! {
     /// How many steps may still succeed, and whether the next is then killed or only fails.

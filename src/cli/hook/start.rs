@@ -5,6 +5,7 @@ use jiff::SignedDuration;
 use super::Hook;
 use crate::memory::proposal;
 use crate::model::event::Start;
+use crate::policy::handoff;
 use crate::project::root::{self, Mode};
 use crate::{boot, index};
 
@@ -27,6 +28,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         boot.has_stale_pages = hook.attempt(synced).flatten().is_none();
     }
     let (language, waiting) = (snapshot.language(), proposal::count(snapshot.tree));
+    let brief = (start == Start::Compacted).then(|| snapshot.tree.text(handoff::SAVED)).flatten();
     let closing = [
         Some(
             language
@@ -36,6 +38,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         boot.has_stale_pages.then(|| language.word("boot-stale-pages").to_owned()),
         (waiting > 0 && start != Start::Compacted)
             .then(|| language.say("boot-proposals", &[("count", &waiting.to_string())])),
+        brief.map(|brief| language.say("boot-handoff", &[("brief", brief.trim())])),
         (!more.is_empty()).then(|| more.to_owned()),
     ];
     hook.conversation.booted = Some((now, hook.called_as.to_owned()));

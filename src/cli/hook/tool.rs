@@ -5,6 +5,7 @@ use crate::guard::{self, Effect, Scene, Verdict, refusal};
 use crate::model::config::GuardMode;
 use crate::model::event::{Call, Reply};
 use crate::model::layout;
+use crate::policy::scope::Scopes;
 use crate::project::{scan, usage};
 use crate::text::paths;
 
@@ -14,6 +15,9 @@ pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     let judgement = scene.judge(&effects);
     if judgement.blocks(snapshot.config.guard.mode) {
         return Some(Reply::Deny(refusal::reason(snapshot, &judgement)));
+    }
+    if let Some(reason) = trespass(hook, &effects) {
+        return Some(Reply::Deny(reason));
     }
     observe(hook, &effects);
     hook.client.hears_before_tool.then(|| advice(hook, &scene, &effects)).flatten()
@@ -27,6 +31,21 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     effects.retain(|effect| *effect != Effect::Works);
     observe(hook, &effects);
     advice
+}
+
+/// The refusal of an edit inside another owner's claim.
+fn trespass(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
+    let snapshot = hook.snapshot;
+    let me = snapshot.environment.variable("HARNESS_OWNER")?;
+    let scopes = hook.attempt(Scopes::load(snapshot.tree))?;
+    effects.iter().find_map(|effect| match effect {
+        Effect::Writes(path) => Some(
+            snapshot
+                .language()
+                .say("scope-denied", &[("path", path), ("owner", scopes.holder(me, path)?)]),
+        ),
+        _ => None,
+    })
 }
 
 fn observe(hook: &mut Hook<'_>, effects: &[Effect]) {

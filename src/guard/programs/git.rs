@@ -51,7 +51,11 @@ pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
                     .for_each(|it| effects.walk(cwd, it, &Walk::listing()));
             }
         }
-        "show" | "cat-file" => rest.iter().for_each(|arg| drop(object(effects, arg))),
+        "show" | "cat-file" => {
+            for arg in rest {
+                object(effects, arg);
+            }
+        }
         other if LOOKING.contains(&other) => {}
         _ => effects.add(Effect::Works),
     }

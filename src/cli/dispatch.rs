@@ -1,0 +1,216 @@
+//! `harness dispatch`
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use serde::Serialize;
+use serde_json::json;
+
+use super::context::Context;
+use super::route::{self, Route};
+use super::{Status, printer, prompt};
+use crate::clients::{self, Headless};
+use crate::model::layout::POLICY;
+use crate::policy::capture::Capture;
+use crate::policy::config::{Policy, ROLES};
+use crate::policy::route::{self as stages, Stage};
+use crate::process::git::Git;
+use crate::process::limited;
+use crate::project::cache;
+use crate::project::disk::Disk;
+use crate::project::snapshot::Snapshot;
+use crate::text::prose;
+
+const LONGEST_RUN: Duration = Duration::from_secs(900);
+const LONGEST_TASK: usize = 16 * 1024;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    route: route::Arguments,
+    /// List the roles with their clients and models
+    #[arg(long, conflicts_with = "execute")]
+    models: bool,
+    /// Run one stage, once. Without this, it is only a plan
+    #[arg(long, requires = "stage")]
+    execute: bool,
+    /// The stage to run
+    #[arg(long, requires = "execute", value_parser = ROLES)]
+    stage: Option<String>,
+    /// Run it although this task and stage were attempted at this commit
+    #[arg(long, requires = "execute")]
+    again: bool,
+}
+
+/// Without an `argv`, the policy gives this role to nobody. No other role stands in for it.
+#[derive(Serialize)]
+struct Launch {
+    #[serde(flatten)]
+    stage: Stage,
+    client: Option<String>,
+    model: Option<String>,
+    argv: Option<Vec<String>>,
+}
+
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let disk = context.project()?;
+    let (snapshot, policy) = (context.read(&disk)?, Policy::load(&disk)?);
+    if arguments.models {
+        let roles: Vec<Launch> = ROLES
+            .iter()
+            .map(|role| launch(&policy, stages::stage(&policy, role), "PROMPT"))
+            .collect::<Result<_>>()?;
+        context.printer.result(&json!({ "roles": roles }), || {
+            printer::table(&roles.iter().map(cells).collect::<Vec<_>>())
+        });
+        return Ok(Status::FINE);
+    }
+    let (route, task) =
+        (route::plan(&snapshot, &policy, &arguments.route)?, arguments.route.task.join(" "));
+    if task.len() > LONGEST_TASK {
+        bail!("the task is over the limit of 16 KiB; put the detail into a file and name that");
+    }
+    let planned = route
+        .stages
+        .iter()
+        .map(|stage| launch(&policy, stage.clone(), &prompt_for(&snapshot, &route, stage, &task)));
+    let launches: Vec<Launch> = planned.collect::<Result<_>>()?;
+    let unassigned: Vec<&str> =
+        launches.iter().filter(|it| it.argv.is_none()).map(|it| it.stage.role).collect();
+    let advice = format!(
+        "{POLICY}: no client is set for {}; add `[roles.NAME]` for each",
+        unassigned.join(", ")
+    );
+    if let Some(role) = arguments.stage.as_deref().filter(|_| !context.dry_run) {
+        let roles: Vec<&str> = launches.iter().map(|it| it.stage.role).collect();
+        let launch = launches.iter().find(|it| it.stage.role == role);
+        let launch = launch.with_context(|| {
+            format!("this task has no stage `{role}`; its stages are {}", roles.join(", "))
+        })?;
+        // Work that its required reviewer could never see is not begun.
+        let lacks_reviewer =
+            launch.stage.writes && unassigned.iter().any(|role| role.ends_with("reviewer"));
+        let argv = launch.argv.as_ref().filter(|_| !lacks_reviewer).context(advice)?;
+        return execute(context, &disk, &task, role, argv, arguments.again);
+    }
+    let mut object = json!(route);
+    (object["stages"], object["ready"]) = (json!(launches), unassigned.is_empty().into());
+    context.printer.result(&object, || {
+        let command = |it: &Launch| {
+            it.argv.as_ref().and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok())
+        };
+        let describe = |it: &Launch| {
+            format!("\n{}{}\n", printer::table(&[cells(it)]), command(it).unwrap_or_default())
+        };
+        route::facts(&route.assessment, Vec::new())
+            + &launches.iter().map(describe).collect::<String>()
+    });
+    if !unassigned.is_empty() {
+        context.printer.warn(&advice);
+    }
+    Ok(Status::FINE)
+}
+
+fn launch(policy: &Policy, stage: Stage, prompt: &str) -> Result<Launch> {
+    let Some(role) = policy.roles.get(stage.role) else {
+        return Ok(Launch { stage, client: None, model: None, argv: None });
+    };
+    let headless = clients::find(&role.client).and_then(|client| client.headless);
+    let headless = headless.with_context(|| {
+        format!(
+            "{POLICY}: `{}` can't run a stage; use claude, codex, gemini or opencode",
+            role.client
+        )
+    })?;
+    let argv = headless(&Headless {
+        prompt,
+        model: role.model.as_deref(),
+        effort: &stage.effort,
+        writes: stage.writes,
+    });
+    Ok(Launch {
+        stage,
+        client: Some(role.client.clone()),
+        model: role.model.clone(),
+        argv: Some(argv),
+    })
+}
+
+fn prompt_for(snapshot: &Snapshot<'_>, route: &Route, stage: &Stage, task: &str) -> String {
+    let language = snapshot.language();
+    let duty = language.word(match stage.role {
+        "scout" => "duty-scout",
+        "architect" => "duty-architect",
+        _ if stage.writes => "duty-worker",
+        _ => "duty-reviewer",
+    });
+    let listed = |items: Vec<&String>| {
+        Some(prose::some_of(&items, 40))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "-".to_owned())
+    };
+    let (skills, changed) = (
+        listed(route.skills.iter().map(|it| &it.path).collect()),
+        listed(route.changed.iter().collect()),
+    );
+    let values = [
+        ("duty", duty),
+        ("task", task),
+        ("risk", route.assessment.risk.name()),
+        ("skills", &skills),
+        ("changed", &changed),
+    ];
+    language.say("stage-prompt", &values).trim_end().to_owned()
+}
+
+fn cells(it: &Launch) -> Vec<String> {
+    let access = if it.stage.writes { "may write" } else { "read-only" };
+    let (client, model) =
+        (it.client.as_deref().unwrap_or("(no client)"), it.model.as_deref().unwrap_or_default());
+    [it.stage.role, client, model, &it.stage.effort, access].map(str::to_owned).into()
+}
+
+/// The attempt is on record before anything starts, so a crash can't lead to a second run.
+fn execute(
+    context: &Context<'_>,
+    disk: &Disk,
+    task: &str,
+    role: &str,
+    argv: &[String],
+    again: bool,
+) -> Result<Status> {
+    let (local, head) =
+        (disk.local(), Git::at(disk.root()).line(&["rev-parse", "HEAD"]).unwrap_or_default());
+    if !context.environment.has_program(&argv[0]) {
+        bail!(
+            "`{}` is not on PATH, and no other client stands in for the {role}; install it",
+            argv[0]
+        );
+    }
+    let name = format!("attempts/{role}-{:016x}.json", cache::key_of(&(task, head)));
+    if std::fs::File::create_new(local.prepare(&name)?).is_err() && !again {
+        bail!(
+            "the stage `{role}` was attempted for this task already; add `--again` to run it once more"
+        );
+    }
+    let capture = Capture::begin(&local)?;
+    let mut attempt = json!({ "task": task, "stage": role, "argv": argv, "started": context.environment.now, "capture": capture.id, "outcome": "started" });
+    local.write_json(&name, &attempt)?;
+    prompt::catch_interrupt();
+    let (mut command, progress) =
+        (Command::new(&argv[0]), context.printer.progress(&format!("Running the {role}")));
+    capture.attach(command.args(&argv[1..]).current_dir(disk.root()).stdin(Stdio::null()))?;
+    let status = limited::run(&mut command, LONGEST_RUN)
+        .with_context(|| format!("`{}` can't be run", argv[0]))?;
+    drop(progress);
+    let outcome =
+        status.map_or("timed_out", |status| if status.success() { "completed" } else { "failed" });
+    attempt["outcome"] = outcome.into();
+    local.write_json(&name, &attempt)?;
+    let output = capture.shortened()?;
+    attempt["output"] = output.as_str().into();
+    context.printer.result(&attempt, || output);
+    context.printer.note(&format!("the stage `{role}` {}", outcome.replace('_', " ")));
+    Ok(Status::findings_if(outcome != "completed"))
+}

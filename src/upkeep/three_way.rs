@@ -1,0 +1,119 @@
+//! Bringing one file up to date, from its saved base, its new version and the user's copy.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::change::diff;
+use crate::change::plan::Plan;
+use crate::index;
+use crate::model::layout::{self, MIB};
+use crate::project::tree::{Tree, Unreadable};
+use crate::scaffold::pack::File;
+use crate::text::document::Document;
+use crate::text::{lines, merge, paths};
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Tally {
+    /// Files in which the user's edits and the update were combined.
+    pub merged: Vec<String>,
+    pub conflicts: Vec<String>,
+}
+
+pub(super) fn bytes_at(tree: &dyn Tree, path: &str) -> Result<Option<Vec<u8>>> {
+    match tree.read(path, 64 * MIB) {
+        Err(Unreadable::Absent) => Ok(None),
+        other => other.map(Some).map_err(|cause| cause.at(path)),
+    }
+}
+
+/// Whether the user has left a file as we made it. Git may have changed its line endings, and
+/// the generated part of an index is ours.
+pub(super) fn is_unedited(path: &str, base: &[u8], current: &[u8]) -> bool {
+    let own = |bytes: &[u8]| {
+        let text = lines::with_ending(&Document::decode(bytes.to_vec()).ok()?.text, "\n");
+        index::region_of(path).map_or(Some(text.clone()), |region| region.remove(&text).ok())
+    };
+    base == current || own(base).is_some_and(|base| Some(base) == own(current))
+}
+
+/// Returns false if the file was passed over, so that its base must stay as it is.
+pub(super) fn update(
+    plan: &mut Plan<'_>,
+    path: &str,
+    base: Option<&[u8]>,
+    new: Option<&File>,
+    tally: &mut Tally,
+) -> Result<bool> {
+    match (base, bytes_at(plan.tree(), path)?, new) {
+        (None, None, Some(new)) => plan.write_file(path, new.bytes.clone(), new.runs)?,
+        // Deleted stays deleted.
+        (_, None, _) | (None, _, None) => {}
+        (Some(base), Some(ours), None) if is_unedited(path, base, &ours) => {
+            plan.remove(path)?;
+            plan.prune(paths::parent(path), "")?;
+        }
+        (Some(_), Some(_), None) => {
+            plan.note(format!("{path}: the update drops it, but you changed it, so it stays"))
+        }
+        (_, Some(ours), Some(new)) => {
+            return combine(plan, path, [base.unwrap_or_default(), &ours], new, tally);
+        }
+    }
+    Ok(true)
+}
+
+fn combine(
+    plan: &mut Plan<'_>,
+    path: &str,
+    [base, ours]: [&[u8]; 2],
+    new: &File,
+    tally: &mut Tally,
+) -> Result<bool> {
+    let document =
+        |bytes: &[u8]| Document::decode(bytes.to_vec()).ok().filter(|it| !it.text.contains('\0'));
+    let (Some(old), Some(current), Some(theirs)) =
+        (document(base), document(ours), document(&new.bytes))
+    else {
+        if ours == base {
+            plan.write_file(path, new.bytes.clone(), new.runs)?;
+        } else if base != new.bytes && ours != new.bytes {
+            set_beside(plan, path, new, tally)?;
+        }
+        return Ok(true);
+    };
+    if current.text.lines().any(|line| line == merge::OURS) {
+        tally.conflicts.push(path.to_owned());
+        return Ok(false);
+    }
+    let without_generated = |text: &str| match index::region_of(path) {
+        Some(region) => region.put(text, "").unwrap_or_else(|_| text.to_owned()),
+        None => text.to_owned(),
+    };
+    let [old_text, our_text, their_text] =
+        [&old, &current, &theirs].map(|it| without_generated(&it.text));
+    let merged = merge::merge(&old_text, &our_text, &their_text);
+    if merged.has_conflicts && path == layout::CONFIG {
+        // Markers here would stop every command, the one that lists conflicts included.
+        plan.note(format!(
+            "{path}: kept as you have it; the update wanted this:\n{}",
+            diff::unified(path, &old_text, path, &their_text)
+        ));
+        tally.conflicts.push(path.to_owned());
+    } else if merged.text != our_text {
+        plan.write_file(path, current.encoding.encode(&merged.text), new.runs)?;
+        let list = if merged.has_conflicts { &mut tally.conflicts } else { &mut tally.merged };
+        list.extend((!is_unedited(path, base, ours)).then(|| path.to_owned()));
+    }
+    Ok(true)
+}
+
+/// Bytes can't be merged, so both versions are kept.
+fn set_beside(plan: &mut Plan<'_>, path: &str, new: &File, tally: &mut Tally) -> Result<()> {
+    let mut beside = format!("{path}.update");
+    while plan.tree().exists(&beside) {
+        beside.push('_');
+    }
+    plan.note(format!("{path}: both sides changed this binary file; the new one is {beside}"));
+    tally.conflicts.push(path.to_owned());
+    plan.write_file(&beside, new.bytes.clone(), new.runs)
+}

@@ -1,0 +1,94 @@
+//! `uninstall`: removing what we made and nobody has edited.
+
+use anyhow::Result;
+
+use super::three_way::{bytes_at, is_unedited};
+use crate::change::plan::Plan;
+use crate::index;
+use crate::model::words::Language;
+use crate::model::{config, layout};
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Kind;
+use crate::scaffold::{init, record};
+use crate::text::paths;
+
+/// Returns what is kept because the user wrote or changed it. The clients' wiring and this
+/// machine's own folder are left to the caller.
+pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<String>> {
+    let tree = snapshot.tree;
+    if snapshot.config.skills.link {
+        index::links::update(plan, &Default::default())?;
+        plan.edit(layout::CONFIG, |text| config::with_setting(text, "skills.link", None))?;
+    }
+    plan.remove_region(layout::AGENTS, init::ENTRY)?;
+    plan.remove_region(layout::QUEST, init::POINTER)?;
+    let mut kept = Vec::new();
+    for path in record::based_paths(tree, layout::BASES) {
+        match (
+            bytes_at(tree, &layout::base_of(&path))?,
+            bytes_at(plan.tree(), &path).ok().flatten(),
+        ) {
+            (Some(base), Some(ours))
+                if is_unedited(&path, &base, &ours)
+                    && snapshot.holds(&path)
+                    && tree.link_target(&path).is_none() =>
+            {
+                plan.remove(&path)?;
+                plan.prune(paths::parent(&path), "")?;
+            }
+            (_, Some(_)) => kept.push(path),
+            _ => {}
+        }
+    }
+    let pages =
+        tree.names(layout::PAGES).into_iter().map(|name| paths::child(layout::PAGES, &name));
+    for path in pages.chain(layout::INDEXES.map(str::to_owned)) {
+        index::region_of(&path).map_or(Ok(()), |region| plan.remove_region(&path, region))?;
+        if plan.tree().text(&path).is_some_and(|text| is_only_our_title(&text)) {
+            plan.remove(&path)?;
+        }
+        plan.prune(paths::parent(&path), "")?;
+    }
+    for name in tree.names(layout::RECORDS).iter().filter(|name| *name != "local") {
+        plan.remove(&paths::child(layout::RECORDS, name))?;
+    }
+    let left = plan.tree().descendants(layout::AGENT).unwrap_or_default().into_iter();
+    kept.extend(
+        left.filter(|(path, kind)| {
+            *kind != Kind::Folder && !paths::is_within(path, layout::RECORDS)
+        })
+        .map(|(path, _)| path),
+    );
+    kept.extend(plan.tree().exists(layout::QUEST).then(|| layout::QUEST.to_owned()));
+    kept.sort();
+    kept.dedup();
+    keep_ignored(plan, &kept)?;
+    Ok(kept)
+}
+
+/// An index that `sync` had to create.
+fn is_only_our_title(text: &str) -> bool {
+    let titles = ["overview-title", "personas-title", "skills-title"];
+    Language::ALL
+        .iter()
+        .any(|language| titles.iter().any(|key| text == format!("{}\n", language.word(key))))
+}
+
+/// Private text must not turn up in the next `git add`.
+fn keep_ignored(plan: &mut Plan<'_>, kept: &[String]) -> Result<()> {
+    let needed = [(layout::QUEST, "/Quest.md\n"), (layout::AGENT, "/Agent/\n")];
+    let rules: String = needed
+        .iter()
+        .filter(|(top, _)| kept.iter().any(|path| paths::is_within(path, top)))
+        .map(|(_, rule)| *rule)
+        .collect();
+    let has_ours = plan
+        .tree()
+        .text(layout::GITIGNORE)
+        .is_some_and(|text| init::IGNORE.find(&text).is_ok_and(|it| it.is_some()));
+    if has_ours && !rules.is_empty() {
+        plan.note(".gitignore keeps its rules for what is left, so that it stays private");
+        return plan.put_region(layout::GITIGNORE, init::IGNORE, &rules);
+    }
+    plan.remove_region(layout::GITIGNORE, init::IGNORE)
+}
