@@ -60,7 +60,7 @@ impl Hook {
         let runs =
             tree.meta(&self.path).is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
         let is_ours = REGION.find(&text).with_context(|| self.path.clone())?.is_some();
-        if tree.link_target(&self.path).is_some() || !is_ours && !(runs && is_shell(&text)) {
+        if tree.link_target(&self.path).is_some() || !(is_ours || runs && is_shell(&text)) {
             let rest = if tree.exists(&self.path) { self.keep(plan).map(|()| CHAIN)? } else { "" };
             plan.write_file(&self.path, [SHEBANG, rest].concat().into(), true)?;
         } else if !runs {

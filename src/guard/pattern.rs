@@ -53,8 +53,10 @@ pub(super) fn aims_at<'p>(filter: &'p str, way: &str) -> Option<&'p str> {
 
 /// Whether an exclusion names the harness or a folder on the way to it.
 pub(super) fn covers(exclusion: &str, way: &str) -> bool {
-    let parts = exclusion.split('/').filter(|part| !matches!(*part, "" | "." | "*" | "**"));
-    parts.last().is_some_and(|last| way.split('/').any(|folder| globs::matches_name(last, folder)))
+    let mut parts = exclusion.split('/').filter(|part| !matches!(*part, "" | "." | "*" | "**"));
+    parts
+        .next_back()
+        .is_some_and(|last| way.split('/').any(|folder| globs::matches_name(last, folder)))
 }
 
 /// `a{b,c}` gives `ab` and `ac`. `None` if there would be too many.

@@ -1,6 +1,5 @@
 //! The heading of a page, from which an agent chooses it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::split::Key;
@@ -43,7 +42,7 @@ pub(super) fn title(keys: &[&Key<'_>], range: &Range<usize>, language: Language)
 
 /// The words that most names in `keys` share, the most frequent first.
 pub(super) fn common_words<'k>(keys: &[&'k Key<'_>], most: usize) -> Vec<&'k str> {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let mut counts: foldhash::HashMap<&str, usize> = Default::default();
     for word in keys.iter().flat_map(|key| key.name.split(['-', '_', '.', ':'])) {
         if (3..=24).contains(&word.len()) && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             *counts.entry(word).or_default() += 1;

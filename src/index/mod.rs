@@ -12,6 +12,7 @@ mod skills;
 mod split;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::file::DeadRow;
@@ -69,7 +70,10 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rep
     for (path, text) in rendered.indexes {
         plan.edit(path, |_| Ok(text))?;
     }
-    for page in &rendered.pages {
+    let differs = |page: &&pages::Page| {
+        plan.tree().text(&page.path).is_none_or(|text| text != SKILLS.wrap(&page.text))
+    };
+    for page in rendered.pages.par_iter().filter(differs).collect::<Vec<_>>() {
         plan.put_region(&page.path, SKILLS, &page.text)?;
     }
     let wanted: std::collections::HashSet<&str> =

@@ -67,10 +67,9 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
     let read: Vec<_> = skills.par_iter().enumerate().map(read).collect();
     let mut incoming = vec![0; skills.len()];
     read.iter().flat_map(|(.., related)| related).for_each(|other| incoming[*other] += 1);
-    let row = |(at, ((kind, own, related), (twin, likeness))): (
-        usize,
-        ((String, Dimensions, Vec<usize>), (usize, f32)),
-    )| {
+    let twins = nearest(&skills);
+    let row = |at: usize| {
+        let ((kind, own, related), (twin, likeness)) = (read[at].clone(), twins[at]);
         let (skill, used) = (skills[at], history.of(&skills[at].name));
         let dimensions = Dimensions {
             activity: score::activity(
@@ -97,7 +96,7 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
             near_duplicate,
         }
     };
-    let mut rows: Vec<Row> = read.into_iter().zip(nearest(&skills)).enumerate().map(row).collect();
+    let mut rows: Vec<Row> = (0..skills.len()).map(row).collect();
     rows.sort_by(|a, b| b.score.cmp(&a.score).then(a.name.cmp(&b.name)));
     Ok(rows)
 }

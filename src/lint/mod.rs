@@ -6,6 +6,7 @@ pub(crate) mod formats;
 pub(crate) mod registry;
 mod rules;
 mod sentences;
+mod spelling;
 mod suppress;
 
 use std::collections::BTreeSet;
@@ -46,6 +47,7 @@ pub(crate) struct Outcome {
 struct Subject<'a> {
     snapshot: &'a Snapshot<'a>,
     scene: Scene<'a>,
+    spelling: spelling::Spelling,
     /// The files of the boot chain, for the persona in use. Empty outside a project.
     chain: Vec<String>,
     rules: Vec<(&'static Rule, Level)>,
@@ -112,6 +114,7 @@ impl<'a> Subject<'a> {
         Self {
             snapshot,
             scene: Scene::of(snapshot),
+            spelling: Default::default(),
             chain: if in_project { snapshot.chain(persona()) } else { Vec::new() },
             rules: RULES.iter().map(level).filter(|(_, level)| *level != Level::Off).collect(),
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::diagnostic::{Findings, Source};
 use super::rules::{
-    boot, config, content, frontmatter, indexes, library, links, memory, names, saved_form,
+    boot, config, content, frontmatter, indexes, library, links, memory, names, reach, saved_form,
     traversal,
 };
 use super::{Library, Subject};
@@ -109,7 +109,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "file-unreachable",
         level: Level::Warning,
-        check: Check::Library(links::unreachable),
+        check: Check::Library(reach::unreachable),
         summary: "No index or SKILL.md leads to a Markdown file.",
         detail: "Agents may not list folders, so they never find it. Naming the file in its own skill is enough. READMEs, licences and changelogs are exempt.",
         hint: "link it from the SKILL.md or index that needs it, or remove it",

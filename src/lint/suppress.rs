@@ -1,12 +1,17 @@
 //! Comments that switch a rule off: `harness:allow RULE` and `harness:allow-file RULE`.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::text::lines::{self, Fences};
 
 const MARK: &str = "harness:allow";
+static MARKS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARK));
 
 /// `allow` covers its own line and the block after it; `allow-file` covers the file.
 pub(super) fn covers(text: &str, rule: &str, offset: usize) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), MARK).any(|at| {
+    MARKS.find_iter(text.as_bytes()).any(|at| {
         let (_, line) = lines::line_at(text, at);
         let rest = &text[at + MARK.len()..line.span().end];
         let (whole_file, rest) =

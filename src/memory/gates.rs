@@ -76,7 +76,7 @@ pub(crate) fn duplicate(
 ) -> Option<(String, String)> {
     let mut analyser = Analyser::default();
     let mut stems = |text: &str| -> HashSet<u64> {
-        analyser.terms(text, 500).iter().map(|term| term.stem).collect()
+        analyser.terms(&text.to_lowercase(), 500).iter().map(|term| term.stem).collect()
     };
     let new = stems(&draft.content);
     let replaced =

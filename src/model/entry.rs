@@ -162,7 +162,7 @@ impl Reader {
         }
         let was_open = self.open.take();
         if self.in_comment || !self.fences.is_open() && trimmed.starts_with("<!--") {
-            return self.in_comment = !trimmed.contains("-->");
+            self.in_comment = !trimmed.contains("-->");
         } else if self.fences.covers(line.text) {
         } else if trimmed.starts_with('#') {
             self.heading(line);

@@ -54,14 +54,19 @@ pub(crate) fn is_terminated(text: &str) -> bool {
 
 /// The line that holds `offset`, with its number counted from 1.
 pub(crate) fn line_at(text: &str, offset: usize) -> (usize, Line<'_>) {
-    let mut last = (1, Line { text: "", start: 0, end: 0 });
-    for (index, line) in lines(text).enumerate() {
-        last = (index + 1, line);
-        if offset < line.end {
+    let empty = Line { text: "", start: 0, end: 0 };
+    let before = &text.as_bytes()[..offset.min(text.len().saturating_sub(1))];
+    // Counting is far quicker than splitting, and only a lone CR needs the slow way.
+    let from =
+        memchr::memrchr(b'\n', before).filter(|_| ending(text) != "\r").map_or(0, |at| at + 1);
+    let mut last = (memchr::memchr_iter(b'\n', &before[..from]).count(), empty);
+    for line in lines(&text[from..]) {
+        last = (last.0 + 1, Line { start: from + line.start, end: from + line.end, ..line });
+        if offset < last.1.end {
             break;
         }
     }
-    last
+    (last.0.max(1), last.1)
 }
 
 /// Follows Markdown code fences from line to line.

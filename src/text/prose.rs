@@ -13,6 +13,10 @@ pub(crate) fn is_invisible(character: char) -> bool {
 
 /// One line with single spaces and nothing invisible.
 pub(crate) fn one_line(text: &str) -> String {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
+    if is_plain {
+        return text.trim().to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !line.is_empty() {
@@ -29,6 +33,9 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// Escapes whatever could turn one line of text into a link, a code span or a marker.
 pub(crate) fn escape(line: &str) -> String {
+    if !line.bytes().any(|byte| b"\\[]`<".contains(&byte)) {
+        return line.to_owned();
+    }
     let mut escaped = String::with_capacity(line.len());
     for character in line.chars() {
         match character {

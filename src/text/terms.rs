@@ -1,7 +1,7 @@
 //! From text to the terms that it is matched by, in English, Chinese and Russian.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -28,7 +28,7 @@ pub(crate) struct Term {
 /// Remembers the words that it has stemmed, since that is most of the work.
 #[derive(Default)]
 pub(crate) struct Analyser {
-    known: HashMap<Box<str>, Option<Term>, xxhash_rust::xxh3::Xxh3DefaultBuilder>,
+    known: foldhash::HashMap<Box<str>, Option<Term>>,
 }
 
 impl Analyser {

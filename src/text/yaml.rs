@@ -1,5 +1,7 @@
 //! The one door to the YAML parser, and the little YAML that we write.
 
+mod flat;
+
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -26,6 +28,10 @@ pub(crate) struct Error {
 }
 
 pub(crate) fn parse(source: &str) -> Result<Value, Error> {
+    flat::parse(source).map_or_else(|| parse_fully(source), Ok)
+}
+
+fn parse_fully(source: &str) -> Result<Value, Error> {
     let mut options = serde_saphyr::options! {
         budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_DEPTH - 1 },
         strict_booleans: true,
@@ -81,8 +87,8 @@ fn needs_escape(character: char) -> bool {
 }
 
 fn is_plain(text: &str) -> bool {
-    const KEYWORDS: [&str; 11] =
-        ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"];
+    const KEYWORDS: [&str; 12] =
+        ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
     text.starts_with(char::is_alphabetic)
         && !text.ends_with(|last: char| last == ':' || last.is_whitespace())
         && !text.contains(needs_escape)

@@ -178,7 +178,7 @@ impl Shell<'_, '_> {
         options.operands.iter().for_each(|file| self.effects.uses(state.cwd.as_deref(), file));
         for command in script::follow(self.effects, state.cwd.as_deref(), code.unwrap_or_default())
         {
-            self.deeper(|shell| shell.script(&command, &mut state.clone()));
+            self.deeper(|shell| shell.script(command, &mut state.clone()));
         }
     }
 }

@@ -11,7 +11,10 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
     let text = match snapshot.tree.load(layout::CONFIG) {
         Ok(document) => document.text,
         Err(_) if !snapshot.tree.exists(layout::CONFIG) => return,
-        Err(cause) => return drop(found.in_file(layout::CONFIG, cause.to_string())),
+        Err(cause) => {
+            found.in_file(layout::CONFIG, cause.to_string());
+            return;
+        }
     };
     let source = Source { path: layout::CONFIG, text: &text };
     if let Err(error) = config::parse::<Config>(&text) {

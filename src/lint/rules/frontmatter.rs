@@ -152,7 +152,7 @@ pub(in crate::lint) fn unknown_key(_: &Subject<'_>, file: &SkillFile, found: &mu
 
 pub(in crate::lint) fn spec(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let mut report = |key: &str, message: String| {
-        drop(found.at(source(file), span_of(file.text(), key), message))
+        found.at(source(file), span_of(file.text(), key), message);
     };
     for (key, value) in &file.fields.map {
         let longer_than =

@@ -9,6 +9,7 @@ pub(super) mod library;
 pub(super) mod links;
 pub(super) mod memory;
 pub(super) mod names;
+pub(super) mod reach;
 pub(super) mod saved_form;
 pub(super) mod traversal;
 

@@ -33,7 +33,12 @@ pub(in crate::lint) fn instruction(
             command.contains(layout::AGENT).then(|| guard::judge(&subject.scene, &call))?;
         (judgement.verdict == Verdict::Deny && !judgement.isolated).then_some(judgement.subject)
     };
-    for passage in sentences::passages(source.text).iter().filter(|it| !it.forbids()) {
+    let is_about_ours = |it: &&sentences::Passage| {
+        it.words.contains("agent") || it.code.iter().any(|(code, _)| code.contains(layout::AGENT))
+    };
+    for passage in
+        sentences::passages(source.text).iter().filter(is_about_ours).filter(|it| !it.forbids())
+    {
         let is_block = passage.words.is_empty();
         let commands = passage.code.iter().filter(|(code, _)| code.trim().contains(' '));
         let command = commands.into_iter().find_map(|(code, span)| {
