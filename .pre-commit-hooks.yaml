@@ -1,5 +1,3 @@
-# pre-commit stashes unstaged edits and fails any hook that changes files, so after a sync
-# you run `git commit` again. `harness connect git` succeeds the first time.
 - id: harness-sync
   name: harness sync
   description: Make the indexes under Agent/ match what is staged

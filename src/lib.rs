@@ -6,6 +6,9 @@ mod boot;
 mod change;
 mod cli;
 mod clients;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod guard;
 mod index;
 mod library;

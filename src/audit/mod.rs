@@ -219,6 +219,7 @@ impl<'a> Auditor<'a> {
         let tool = match call.tool {
             Tool::Shell(command) => Tool::Shell(moved(command)),
             Tool::Read(path) => Tool::Read(moved(path)),
+            Tool::Peek(path, lines) => Tool::Peek(moved(path), lines),
             Tool::List(path) => Tool::List(moved(path)),
             Tool::Glob { pattern, folder } => {
                 Tool::Glob { pattern: moved(pattern), folder: moved(folder) }
@@ -286,7 +287,7 @@ fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
 fn describe(tool: &Tool, root: &str) -> String {
     let text = match tool {
         Tool::Shell(command) => format!("`{command}`"),
-        Tool::Read(path) => format!("a read of {path}"),
+        Tool::Read(path) | Tool::Peek(path, _) => format!("a read of {path}"),
         Tool::List(path) => format!("a listing of {path}"),
         Tool::Glob { pattern, folder } => format!("a glob for {pattern} in {folder}"),
         Tool::Grep { path, .. } => format!("a search in {path}"),

@@ -222,6 +222,14 @@ impl<'a> Plan<'a> {
         if after != Content::Absent && current == Content::Absent {
             self.make_folder(paths::parent(path))?;
         }
+        let was = self.changes.get(path).map_or(&current, |change| &change.before);
+        if ![was, &after].contains(&&Content::Absent)
+            && (*was == Content::Folder) != (after == Content::Folder)
+        {
+            bail!(
+                "{path}: a file can't turn into a folder or back in one change; move it away first"
+            );
+        }
         let before = self.changes.remove(path).map_or(current, |change| change.before);
         if before != after {
             self.changes.insert(path.to_owned(), Change { before, after });

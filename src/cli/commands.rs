@@ -16,7 +16,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ("Agents", &["connect", "disconnect", "doctor", "boot", "guard", "audit", "hook"]),
     ("Skills and memory", &["recall", "skill", "persona", "memory"]),
     ("Team policy", &["route", "dispatch", "verify", "scope", "capture", "handoff"]),
-    ("Authors", &["template", "completions"]),
+    ("Authors", &["template", "completions", "man"]),
 ];
 
 /// Gives a project a Markdown harness for coding agents, and keeps it true
@@ -119,6 +119,8 @@ pub(super) enum Command {
     Template(template::Command),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
+    /// Print or write the manual pages
+    Man(man::Arguments),
     #[command(name = crate::scaffold::render::COMMAND, hide = true)]
     RenderJob,
 }
@@ -159,6 +161,7 @@ impl Command {
             Self::Handoff(command) => handoff::run(context, command),
             Self::Template(command) => template::run(context, command),
             Self::Completions(arguments) => completions::run(context, arguments),
+            Self::Man(arguments) => man::run(context, arguments),
             Self::RenderJob => {
                 let job = context::read_stdin(256 * crate::model::layout::MIB)?;
                 context.printer.raw(crate::scaffold::render::serve(&job)?.as_bytes());
@@ -186,6 +189,16 @@ pub(super) fn command() -> clap::Command {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{heading}Options:{heading:#}\n{{options}}{{after-help}}"
     );
     command.help_template(template)
+}
+
+/// The main command, then each one below it, in the order of `--help`.
+pub(super) fn all() -> Vec<clap::Command> {
+    let mut main = command().disable_help_subcommand(true);
+    main.build();
+    let top =
+        GROUPS.iter().flat_map(|(_, names)| *names).filter_map(|name| main.find_subcommand(name));
+    let below = top.flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
+    [&main].into_iter().chain(below).cloned().collect()
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::model::words::Language;
 use crate::model::{config, layout};
 use crate::process::git::Git;
 use crate::project::disk::Disk;
-use crate::project::root::{self, Mode};
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 
 pub(super) const NAMES: [&str; 9] =
@@ -47,7 +47,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
         }
         names = pick(&context.read(&disk)?)?;
     }
-    let private = root::mode(disk.root()) == Mode::Private;
+    let private = root::is_private(disk.root(), &disk);
     let change = context.change_exactly(
         &disk,
         &format!("connect {}", names.join(" ")),

@@ -46,8 +46,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     }
     let change = context.change(&disk, "init", |snapshot, plan| {
         let start = init::plan(snapshot, plan, &options)?;
-        let private = !options.track
-            && (start != Start::Again || root::mode(disk.root()) == root::Mode::Private);
+        let private =
+            !options.track && (start != Start::Again || root::is_private(disk.root(), &disk));
         connect::plan_connecting(snapshot, plan, &clients, private).map(|()| start)
     })?;
     warn_about_git(context, &disk, &options, change.value);

@@ -41,7 +41,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     match &arguments.command {
         Command::Add(entry) => write::add(context, &disk, persona, entry),
         Command::Propose(proposing) => write::propose(context, &disk, persona, proposing),
-        Command::Review(review) => review::run(context, &disk, review),
+        Command::Review(review) => review::run(context, &disk, persona, review),
         Command::List => read::list(context, &disk, persona),
         Command::Search(search) => read::search(context, &disk, persona, search),
         Command::Supersede(superseding) => write::supersede(context, &disk, persona, superseding),

@@ -12,12 +12,15 @@ mod context;
 mod dispatch;
 mod doctor;
 mod explain;
+#[cfg(test)]
+mod generated;
 mod graph;
 mod guard;
 mod handoff;
 mod hook;
 mod init;
 mod lint;
+mod man;
 mod memory;
 mod packs;
 mod persona;

@@ -41,7 +41,9 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
                 &disk,
                 &format!("persona rename {name} {new_name}"),
                 |snapshot, plan| {
-                    persona::rename(snapshot, plan, snapshot.persona(Some(name))?, new_name)
+                    let old = snapshot.persona(Some(name))?;
+                    persona::rename(snapshot, plan, old, new_name)?;
+                    crate::memory::proposal::readdress(plan, &old.name, new_name)
                         .map(|()| new_name.clone())
                 },
             )?;

@@ -31,6 +31,7 @@ pub(super) struct Reach {
 }
 
 #[derive(clap::Args)]
+#[group(id = "routing")]
 pub(super) struct Arguments {
     /// What is to be done
     pub task: Vec<String>,

@@ -12,6 +12,7 @@ use serde_json::json;
 use super::Status;
 use super::context::Context;
 use crate::library::moves::Move;
+use crate::project::usage;
 use crate::scaffold::skill;
 
 #[derive(clap::Subcommand)]
@@ -95,10 +96,16 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
         &format!("skill rename {name} {typed}"),
         |snapshot, plan| {
             let (found, new) = (snapshot.catalog()?.locate(name)?, skill::new_name(plan, typed)?);
-            skill::rename(snapshot, plan, &found, &new).map(|folder| (new, folder))
+            skill::rename(snapshot, plan, &found, &new).map(|folder| (found.name, new, folder))
         },
     )?;
-    let (new, folder) = &change.value;
+    let (old, new, folder) = &change.value;
+    if !context.dry_run {
+        // A copy, so that the history is still there if the rename is undone.
+        usage::update(change.root.root(), |usage| {
+            usage.skills.extend(usage.skills.get(old).cloned().map(|it| (new.clone(), it)))
+        })?;
+    }
     Ok(context.tell(
         &change,
         &format!("The skill is now called `{new}`."),

@@ -35,6 +35,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let writer = (has_history && !context.dry_run).then(|| context.lock(&disk)).transpose()?;
     let id = undo::choose(&journal, arguments.id)?;
     let label = journal.header(id)?.label;
+    if label.starts_with("skill isolate") {
+        context.consent(&format!("undo `harness {label}`, and let agents use that skill again"))?;
+    }
     let mut change = reversal(context, &disk, &journal, id)?;
     if let Some(writer) = writer {
         let mut entry = Entry::new("undo", context.environment.now, change.steps);

@@ -32,6 +32,9 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             .printer
             .warn(&format!("this waiting proposal would be lost: {}", proposal.describe()));
     }
+    if let Some(brief) = disk.tree().text(crate::policy::handoff::SAVED) {
+        context.printer.warn(&format!("this saved brief would be lost:\n{brief}"));
+    }
     if history > 0 {
         context.printer.warn(&format!(
             "the undo history of {} would be lost, with any removed files that it holds",

@@ -66,7 +66,7 @@ pub(super) fn tell_merge<T>(
         context.printer.note(&format!("{path}: your edits are kept, with the update merged in"));
     }
     for path in &tally.conflicts {
-        context.printer.warn(&format!("{path}: your edits and the update conflict; keep the right lines and delete any markers"));
+        context.printer.warn(&format!("{path}: your edits and the update conflict; `harness lint` shows what is left to settle"));
     }
     Status::findings_if(!tally.conflicts.is_empty())
 }

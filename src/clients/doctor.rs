@@ -9,7 +9,7 @@ use super::{CLIENTS, Client, hermes, json_file};
 use crate::model::layout;
 use crate::project::activity;
 use crate::project::namespaces::CLIENT_ROOTS;
-use crate::project::root::{self, Mode};
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
@@ -51,7 +51,7 @@ impl Finding {
 
 /// The project itself, each client, then git.
 pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
-    let site = Site { snapshot, private: root::mode(snapshot.root) == Mode::Private };
+    let site = Site { snapshot, private: root::is_private(snapshot.root, snapshot.tree) };
     let mut all: Vec<Examination> = CLIENTS.iter().map(|client| client.examine(&site)).collect();
     all.push(git(snapshot));
     let findings = project(snapshot, all.iter().any(|it| it.connected));

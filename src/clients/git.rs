@@ -11,8 +11,10 @@ use crate::text::{lines, paths};
 
 const REGION: Region = Region::hashed("pre-commit");
 const SHEBANG: &str = "#!/bin/sh\n";
-/// Ends a hook that we made to stand in front of one that we can't add lines to.
-const CHAIN: &str = "if [ -x \"$0.kept\" ]; then exec \"$0.kept\" \"$@\"; fi\n";
+/// Where a hook that we can't add lines to is kept, beside ours. A link goes into a folder, so
+/// that a dispatcher behind it is still called by the name `pre-commit`.
+const KEPT_FILE: &str = "pre-commit.kept";
+const KEPT_LINK: &str = "kept/pre-commit";
 const LOOP: &str = "for harness_project in ";
 
 pub(crate) struct Hook {
@@ -61,8 +63,9 @@ impl Hook {
             tree.meta(&self.path).is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
         let is_ours = REGION.find(&text).with_context(|| self.path.clone())?.is_some();
         if tree.link_target(&self.path).is_some() || !(is_ours || runs && is_shell(&text)) {
-            let rest = if tree.exists(&self.path) { self.keep(plan).map(|()| CHAIN)? } else { "" };
-            plan.write_file(&self.path, [SHEBANG, rest].concat().into(), true)?;
+            let rest =
+                if tree.exists(&self.path) { self.keep(plan).map(chain)? } else { String::new() };
+            plan.write_file(&self.path, [SHEBANG, &rest].concat().into(), true)?;
         } else if !runs {
             plan.write_file(&self.path, text.into(), true)?;
         }
@@ -82,19 +85,56 @@ impl Hook {
         plan.edit(&self.path, |text| with_projects(text, &projects))?;
         match plan.tree().text(&self.path).unwrap_or_default().strip_prefix(SHEBANG) {
             Some("") => plan.remove(&self.path),
-            Some(CHAIN) => plan.replace_by(&self.path, &format!("{}.kept", self.path)),
+            Some(rest) if rest == chain(KEPT_FILE) => {
+                plan.replace_by(&self.path, &self.beside(KEPT_FILE))
+            }
+            Some(rest) if rest == chain(KEPT_LINK) => {
+                let kept = self.beside(KEPT_LINK);
+                let target = plan
+                    .tree()
+                    .link_target(&kept)
+                    .with_context(|| format!("{kept}: it is gone; restore your hook by hand"))?;
+                plan.link(&self.path, target.strip_prefix("../").unwrap_or(&target))?;
+                plan.remove(&kept)
+                    .and_then(|()| plan.prune(paths::parent(&kept), paths::parent(&self.path)))
+            }
             _ => Ok(()),
         }
     }
 
-    fn keep(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let kept = format!("{}.kept", self.path);
+    fn keep(&self, plan: &mut Plan<'_>) -> Result<&'static str> {
+        let target = plan.tree().link_target(&self.path);
+        let name = if target.is_some() { KEPT_LINK } else { KEPT_FILE };
+        let kept = self.beside(name);
         if plan.tree().exists(&kept) {
             bail!("{kept}: it is in the way of keeping your hook; move it");
         }
-        plan.note(format!("your hook is kept as {kept}, and runs after ours"));
-        plan.replace_by(&kept, &self.path)
+        plan.note(format!(
+            "your hook is kept as {kept}, and runs after ours; if git tracks that folder, add both"
+        ));
+        match target {
+            Some(target) => {
+                plan.link(
+                    &kept,
+                    &if paths::is_absolute(&target) { target } else { format!("../{target}") },
+                )?;
+                plan.remove(&self.path)?;
+            }
+            None => plan.replace_by(&kept, &self.path)?,
+        }
+        Ok(name)
     }
+
+    fn beside(&self, name: &str) -> String {
+        paths::child(paths::parent(&self.path), name)
+    }
+}
+
+/// The line that runs a kept hook.
+fn chain(kept: &str) -> String {
+    format!(
+        "kept=\"$(dirname \"$0\")/{kept}\"; if [ -x \"$kept\" ]; then exec \"$kept\" \"$@\"; fi\n"
+    )
 }
 
 fn is_shell(text: &str) -> bool {

@@ -25,16 +25,33 @@ pub(crate) const USER_FILES: [(&str, &str); 8] = [
 /// Cursor ignores a rule file without it.
 const CURSOR_HEAD: &str = "---\nalwaysApply: true\n---\n";
 
-pub(crate) struct Home(String);
+/// Variables that move a folder away from its usual place.
+const MOVED_BY: [(&str, &str); 2] = [(".claude", "CLAUDE_CONFIG_DIR"), (".codex", "CODEX_HOME")];
+
+pub(crate) struct Home {
+    folder: String,
+    /// The usual and the real place of each folder that is moved.
+    moved: Vec<(&'static str, String)>,
+}
 
 impl Home {
     pub(crate) fn of(environment: &Environment) -> Result<Self> {
         let home = environment.home.as_deref().context("there is no home folder; set HOME")?;
-        Ok(Self(paths::from_native(home)))
+        let xdg = environment
+            .variable("XDG_CONFIG_HOME")
+            .map(|it| (".config/opencode", paths::child(it, "opencode")));
+        let moved = MOVED_BY.iter().filter_map(|(usual, variable)| {
+            Some((*usual, environment.variable(variable)?.to_owned()))
+        });
+        Ok(Self {
+            folder: paths::from_native(home),
+            moved: moved.chain(xdg).filter(|(_, it)| paths::is_absolute(it)).collect(),
+        })
     }
 
     pub(crate) fn path(&self, below: &str) -> String {
-        paths::child(&self.0, below)
+        let moved = self.moved.iter().find_map(|(usual, real)| paths::rebase(below, usual, real));
+        moved.unwrap_or_else(|| paths::child(&self.folder, below))
     }
 
     pub(crate) fn user_file(&self, client: &str) -> Option<String> {
@@ -104,7 +121,7 @@ impl Home {
             }) {
                 plan.remove(&file)?;
             }
-            plan.prune(paths::parent(&file), &self.0)?;
+            plan.prune(paths::parent(&file), &self.folder)?;
         }
         Ok(())
     }

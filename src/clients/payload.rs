@@ -84,7 +84,10 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
             );
             command_line(input.get("command").or(input.get("cmd"))).map(Tool::Shell)
         }
-        "read" | "readfile" | "view" => path.map(|path| Tool::Read(path.to_owned())),
+        "read" | "readfile" | "view" => path.map(|path| match input["limit"].as_u64() {
+            Some(lines) => Tool::Peek(path.to_owned(), lines as usize),
+            None => Tool::Read(path.to_owned()),
+        }),
         "list" | "ls" | "listdirectory" | "listdir" => Some(Tool::List(here())),
         "glob" | "filesearch" => text(input, "pattern glob_pattern query")
             .map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() }),

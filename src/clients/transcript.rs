@@ -33,6 +33,12 @@ pub(crate) struct Transcript {
     file: File,
 }
 
+impl Client {
+    pub(crate) fn read_transcript(&self, input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
+        self.transcripts.as_ref().map_or(Ok(()), |format| (format.read)(input, sink))
+    }
+}
+
 impl Transcript {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if !path.is_file() {
@@ -74,8 +80,8 @@ impl Transcript {
     }
 
     pub(crate) fn read(&self, sink: Sink<'_>) -> Result<()> {
-        let Some(format) = &self.client.transcripts else { return Ok(()) };
-        let read = (format.read)(&mut BufReader::with_capacity(1 << 16, &self.file), sink);
+        let read =
+            self.client.read_transcript(&mut BufReader::with_capacity(1 << 16, &self.file), sink);
         read.with_context(|| format!("{}: cannot be read as a transcript", self.path.display()))
     }
 }

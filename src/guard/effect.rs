@@ -2,6 +2,7 @@
 
 use super::pattern;
 use super::scene::Scene;
+use crate::project::root;
 use crate::text::paths;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +101,26 @@ impl<'s> Effects<'s> {
         self.file(cwd, file, Effect::Reads);
     }
 
+    /// So many lines of a file are a read of it if it has no more, or if they are a good part.
+    pub(super) fn peek(&mut self, cwd: Option<&str>, file: &Arg, lines: usize) {
+        const A_GOOD_PART: usize = 50;
+        let text = || self.scene.tree.text(&self.scene.inside_harness(&absolute(cwd, file)?)?);
+        if lines >= A_GOOD_PART || text().is_some_and(|text| text.lines().count() <= lines) {
+            self.read(cwd, file)
+        } else {
+            self.uses(cwd, file)
+        }
+    }
+
+    /// What was read since `start` went to a file or a filter, not to the agent.
+    pub(super) fn divert(&mut self, start: usize) {
+        for effect in &mut self.list[start..] {
+            if let Effect::Reads(path) = effect {
+                *effect = Effect::Uses(std::mem::take(path));
+            }
+        }
+    }
+
     pub(super) fn uses(&mut self, cwd: Option<&str>, file: &Arg) {
         self.file(cwd, file, Effect::Uses);
     }
@@ -120,7 +141,8 @@ impl<'s> Effects<'s> {
         } else if let Arg::Glob(_) = target {
             // Each match is walked, which reaches one level further, or all the way.
             let below = if walk.depth == 1 { "*" } else { "**/*" };
-            self.follow_pattern(&paths::child(&path, below), walk);
+            // No flag leaves out a folder that the shell has put among the operands.
+            self.follow_pattern(&paths::child(&path, below), &Walk::deep(""));
         } else if let Some(inside) = self.scene.inside_harness(&path) {
             if self.scene.tree.is_folder(&inside) {
                 self.add(Effect::Lists(inside));
@@ -168,7 +190,9 @@ impl<'s> Effects<'s> {
     fn pass_through(&mut self, walk: &Walk, way: &str) {
         let excludes =
             |filter: &String| filter.strip_prefix('!').is_some_and(|it| pattern::covers(it, way));
-        if !(walk.filters.iter().any(excludes) || walk.heeds_git && self.scene.is_git_ignored()) {
+        if !(walk.filters.iter().any(excludes)
+            || walk.heeds_git && root::ignores_harness(self.scene.tree))
+        {
             self.add(Effect::PassesThrough(walk.exclusion));
         }
     }

@@ -31,6 +31,10 @@ pub(crate) fn effects(scene: &Scene<'_>, call: &Call) -> Vec<Effect> {
             found.read(cwd, &text(path));
             found.walk(cwd, &text(path), &Walk::listing());
         }
+        Tool::Peek(path, lines) => {
+            found.peek(cwd, &text(path), *lines);
+            found.walk(cwd, &text(path), &Walk::listing());
+        }
         Tool::List(path) => found.walk(cwd, &text(path), &Walk::listing()),
         Tool::Glob { pattern, folder } => {
             let folder = paths::join(&call.cwd, &scene.expand_home(folder));

@@ -9,7 +9,7 @@ use super::pattern;
 
 const GREP_VALUED: &str = "e f m A B C d D regexp file max-count after-context before-context context \
     include exclude exclude-dir exclude-from directories label";
-const RG_VALUED: &str = "e f g t T m A B C d j M r E regexp file glob iglob type type-not type-add \
+const RG_VALUED: &str = "e f g G t T m A B C d j M r E regexp file glob iglob type type-not type-add \
     max-count after-context before-context context max-depth threads max-columns replace encoding \
     sort sortr color colors max-filesize ignore-file pre ignore-dir ignore";
 const FD_VALUED: &str = "e E d t S j c o extension exclude max-depth min-depth exact-depth type size \
@@ -225,11 +225,23 @@ impl Run<'_, '_> {
 
     fn other(&mut self, program: &str) {
         if let Some((_, valued)) = READERS.iter().find(|(name, _)| *name == program) {
-            return self
-                .options(valued)
+            let options = self.options(valued);
+            let short = self
+                .args
+                .iter()
+                .filter_map(|arg| arg.text()?.strip_prefix('-')?.parse().ok())
+                .next();
+            let lines = if ["head", "tail"].contains(&program) {
+                short
+                    .or(options.values("n lines").next().map(|it| it.parse().unwrap_or(usize::MAX)))
+                    .unwrap_or(10)
+            } else {
+                usize::MAX
+            };
+            return options
                 .operands
                 .iter()
-                .for_each(|file| self.effects.read(self.cwd, file));
+                .for_each(|file| self.effects.peek(self.cwd, file, lines));
         }
         if !LOOKERS.split(' ').any(|it| it == program) {
             self.effects.add(Effect::Works);

@@ -119,24 +119,20 @@ impl<'a> Scene<'a> {
         paths::below(&self.harness(), &self.real(folder)).map(str::to_owned)
     }
 
-    /// Only the project's own `.gitignore` is read: starting git would take too long.
-    pub(super) fn is_git_ignored(&self) -> bool {
-        let rules = self.tree.text(layout::GITIGNORE).unwrap_or_default();
-        rules.lines().any(|rule| rule.trim().trim_matches('/') == layout::AGENT)
-    }
-
     fn is_isolated(&self, path: &str) -> bool {
-        let Some(below) = paths::below(path, layout::SKILLS) else { return false };
-        // A folder that was moved out by hand is still isolated by its record.
+        // A folder that was moved out by hand is still isolated by its record, as is a merge base.
         let recorded = || {
             let layers: Layers = self.tree.toml(layout::LAYERS).ok().flatten().unwrap_or_default();
-            let mut isolated = layers.skills.values().filter(|it| it.layer == Layer::Isolation);
-            isolated.any(|it| {
-                it.from
-                    .as_ref()
-                    .is_some_and(|from| !from.is_empty() && paths::is_within(below, from))
-            })
+            let isolated = layers.skills.iter().filter(|(_, it)| it.layer == Layer::Isolation);
+            let mut places = isolated.flat_map(|(name, it)| {
+                let home = paths::child(layout::SKILLS, it.from.as_deref().unwrap_or(name));
+                [layout::source_of(name), paths::child(layout::BASES, &home), home]
+            });
+            places.any(|place| paths::is_within(path, &place))
         };
+        if ![layout::SKILLS, layout::RECORDS].iter().any(|top| paths::is_within(path, top)) {
+            return false;
+        }
         paths::is_within(path, layout::ISOLATED) || recorded() && self.tree.exists(path)
     }
 

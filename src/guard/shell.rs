@@ -16,6 +16,8 @@ const DEEPEST: usize = 100;
 const MOST_NODES: usize = 100_000;
 const MOST_PARSER_ROUNDS: usize = 5000;
 const MOST_LOOP_ROUNDS: usize = 32;
+/// Filters through which a file still reaches the agent.
+const PAGERS: [&str; 8] = ["cat", "head", "tail", "sed", "nl", "less", "more", "tee"];
 
 /// What a shell remembers from one command to the next. `None` is a value that we can't know.
 #[derive(Clone, Default)]
@@ -82,13 +84,10 @@ impl Shell<'_, '_> {
         else {
             return self.effects.add(Effect::Unclear);
         };
-        for statement in children(tree.root_node()) {
-            let start = self.effects.count();
-            self.statement(statement, source, state, &Input::default());
-            if statement.has_error() || tree.root_node().is_error() {
-                // What follows a misreading is in doubt too: it may lie inside a quote.
-                return self.effects.doubt(start);
-            }
+        let start = self.effects.count();
+        self.sequence(tree.root_node(), source, state, false);
+        if tree.root_node().has_error() {
+            self.effects.doubt(start);
         }
     }
 
@@ -113,11 +112,18 @@ impl Shell<'_, '_> {
             "for_statement" => shell.for_loop(node, source, state),
             "list" => shell.list(node, source, state, input),
             "pipeline" => {
-                let stages = children(node);
+                let (stages, start) = (children(node), shell.effects.count());
                 for (at, stage) in stages.iter().enumerate() {
                     let last =
                         if at + 1 == stages.len() { input.clone() } else { Input::default() };
                     let piped = Input { piped: at > 0 || input.piped, ..last };
+                    if at > 0
+                        && !PAGERS.contains(
+                            &text_of(*stage, source).split(' ').next().unwrap_or_default(),
+                        )
+                    {
+                        shell.effects.divert(start);
+                    }
                     shell.statement(*stage, source, &mut state.clone(), &piped);
                 }
             }
@@ -212,7 +218,8 @@ impl Shell<'_, '_> {
     fn redirected(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
         let (mut input, mut after) = (input.clone(), Vec::new());
         let body = node.child_by_field_name("body");
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        let (mut reads, mut writes, mut is_diverted, start) =
+            (Vec::new(), Vec::new(), false, self.effects.count());
         let mut redirects: Vec<Node<'_>> =
             children(node).into_iter().filter(|it| Some(*it) != body).collect();
         redirects.reverse();
@@ -228,6 +235,8 @@ impl Shell<'_, '_> {
                         .extend(words.next().filter(|_| is_file));
                     input.stray_words.extend(words);
                     input.piped |= is_input;
+                    is_diverted |=
+                        is_file && !is_input && !text_of(redirect, source).starts_with('2');
                 }
                 "heredoc_redirect" | "herestring_redirect" => {
                     input.text = self.here_text(redirect, source, state);
@@ -243,6 +252,9 @@ impl Shell<'_, '_> {
         }
         if let Some(body) = body {
             self.statement(body, source, state, &input);
+        }
+        if is_diverted && body.is_some_and(|body| body.kind() != "list") {
+            self.effects.divert(start);
         }
         // The redirection belongs to the last command, so it starts from that one's folder.
         reads.iter().for_each(|file| self.effects.read(state.cwd.as_deref(), file));

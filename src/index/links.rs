@@ -8,8 +8,10 @@ use crate::change::plan::Plan;
 use crate::model::skill::{Layer, Skill};
 use crate::model::{layout, name};
 use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::root;
 use crate::project::tree::Tree;
 use crate::text::paths;
+use crate::text::region::Region;
 
 /// The folder of each skill to link, by name.
 pub(crate) type Targets = BTreeMap<String, String>;
@@ -43,9 +45,24 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
         for (name, folder) in missing {
             plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
         }
+        keep_private(plan, root, targets)?;
         if removed {
             plan.prune(root, "")?;
         }
     }
     Ok(())
+}
+
+/// Links into a private tree would be dead for everyone else, so git must not see them.
+fn keep_private(plan: &mut Plan<'_>, root: &str, targets: &Targets) -> Result<()> {
+    let (file, region) = (paths::child(root, layout::GITIGNORE), Region::hashed("links"));
+    if targets.is_empty() || !root::ignores_harness(plan.tree()) {
+        return plan.remove_region(&file, region);
+    }
+    let is_ours = |name: &&String| plan.link_target(&paths::child(root, name)).is_some();
+    let rules = targets
+        .keys()
+        .filter(is_ours)
+        .fold("/.gitignore\n".to_owned(), |rules, name| format!("{rules}/{name}\n"));
+    plan.put_region(&file, region, &rules)
 }

@@ -20,6 +20,7 @@ const MOST_ROUNDS: usize = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fix {
     Edit(Edit),
+    Edits(Vec<Edit>),
     SaveAsUtf8,
     FileName,
     /// The name, the folder and the links together.
@@ -59,10 +60,12 @@ pub(crate) fn plan(
         let moves_wait = !by_file.values().flatten().all(is_move);
         for (path, mut fixes) in by_file {
             fixes.retain(|fix| is_move(fix) != moves_wait);
-            let mut attempt = plan.clone();
-            match apply(snapshot, &mut attempt, &mut request, path, &fixes) {
-                Ok(count) => (*plan, fixed) = (attempt, fixed + count),
+            // An edit is one change, but a move that fails halfway must be taken back.
+            let before = (!moves_wait).then(|| plan.clone());
+            match apply(snapshot, plan, &mut request, path, &fixes) {
+                Ok(count) => fixed += count,
                 Err(cause) => {
+                    before.into_iter().for_each(|before| *plan = before);
                     plan.note(format!("not fixed: {cause:#}"));
                     refused.insert(path.to_owned());
                 }
@@ -96,6 +99,10 @@ fn apply(
         let (from, to) = match fix {
             Fix::Edit(change) => {
                 edits.push(change.clone());
+                continue;
+            }
+            Fix::Edits(changes) => {
+                edits.extend_from_slice(changes);
                 continue;
             }
             Fix::SaveAsUtf8 => {

@@ -5,7 +5,7 @@ pub(crate) mod fix;
 pub(crate) mod formats;
 pub(crate) mod registry;
 mod rules;
-mod sentences;
+pub(crate) mod sentences;
 mod spelling;
 mod suppress;
 
@@ -92,7 +92,7 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
         outcome.diagnostics.extend(found);
         outcome.files += files;
     }
-    outcome.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    outcome.diagnostics.par_sort_by(|a, b| a.order().cmp(&b.order()));
     outcome.diagnostics.dedup_by(|a, b| a.order() == b.order());
     Ok(outcome)
 }
@@ -169,6 +169,14 @@ impl<'a> Subject<'a> {
         }
         let mut all = Vec::new();
         for (rule, level) in self.rules.iter().filter(|(rule, _)| rule.id == "merge-conflict") {
+            for beside in
+                merged.iter().map(|path| format!("{path}.update")).filter(|path| tree.exists(path))
+            {
+                Findings::new(rule, *level, &mut all).in_file(
+                    &beside,
+                    "this update could not be merged; take what you want from it, then delete it",
+                );
+            }
             for (path, text) in merged
                 .iter()
                 .filter(|path| !checked.contains(path))

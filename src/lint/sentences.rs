@@ -8,9 +8,21 @@ use crate::text::{links, terms};
 
 /// These lists are matched by [`terms::has_phrase`].
 const NEGATIONS: &str = "never not no nor don't dont mustn't shouldn't cannot can't avoid* forbid* prohibit* ban banned \
-    disallow* without instead rather wrong bad anti refus* denied denies blocked blocks ❌ 🚫 \
-    禁 不 勿 别用 别去 别列 别遍 避免 无需 错误 拒绝 拦截 \
+    disallow* without instead rather wrong bad wast* anti refus* denied denies blocked blocks ❌ 🚫 \
+    禁 不 勿 别 浪费 避免 无需 错误 拒绝 拦截 \
     не нельзя запрещ* запрет* никогда без вместо избега*";
+/// These hold a negation's letters without being one.
+const NOT_NEGATIONS: [&str; 9] = [
+    "don't forget",
+    "do not forget",
+    "не забудь",
+    "别忘",
+    "不要忘",
+    "分别",
+    "类别",
+    "特别",
+    "不同",
+];
 const WALKING: &str = "list walk traverse scan browse enumerate explore crawl glob search \
     遍历 列出 列举 扫描 枚举 浏览 搜索 \
     обойди* обходи* перечисли* просканируй* сканируй* просмотри* выведи*";
@@ -24,7 +36,7 @@ const CONDITIONS: [&str; 7] = ["if ", "when ", "unless ", "如果", "若", "如"
 
 /// A sentence or a code block, with the text that introduces it.
 #[derive(Debug, Default)]
-pub(super) struct Passage {
+pub(crate) struct Passage {
     /// Lower case, with code spans in it. Empty for a code block.
     pub words: String,
     pub span: Range<usize>,
@@ -37,7 +49,10 @@ pub(super) struct Passage {
 impl Passage {
     /// Whether it says not to do what it mentions. "If you can't find it, …" doesn't.
     pub(super) fn forbids(&self) -> bool {
-        has_word(main_clause(&self.words), NEGATIONS) || has_word(&self.introduction, NEGATIONS)
+        let clause = NOT_NEGATIONS
+            .iter()
+            .fold(main_clause(&self.words).to_owned(), |clause, it| clause.replace(it, " "));
+        has_word(&clause, NEGATIONS) || has_word(&self.introduction, NEGATIONS)
     }
 
     pub(super) fn bans_listing(&self) -> bool {
@@ -48,18 +63,20 @@ impl Passage {
     pub(super) fn object_of_order(&self) -> Option<&str> {
         self.words.split([',', '，', ':', '：']).find_map(|clause| {
             let mut chinese = WALKING.split(' ').filter(|verb| is_chinese(verb));
-            chinese.find_map(|verb| clause.split_once(verb)).map(|(_, object)| object).or_else(
-                || {
-                    let verb = clause.split_whitespace().find(|word| !has_word(word, OPENERS))?;
-                    let object = clause.split_once(verb)?.1;
-                    (has_word(verb, WALKING) && !object.starts_with(" of ")).then_some(object)
-                },
-            )
+            if let Some((_, object)) = chinese.find_map(|verb| clause.split_once(verb)) {
+                // With 了 it reports what was done.
+                return (!object.starts_with('了')).then_some(object);
+            }
+            let verb = clause.split_whitespace().find(|word| !has_word(word, OPENERS))?;
+            let object = clause.split_once(verb)?.1;
+            let takes_all = verb == "read" && has_word(object, "every all");
+            let is_about_files = !object.starts_with(" of ") && !has_word(object, "you");
+            ((has_word(verb, WALKING) || takes_all) && is_about_files).then_some(object)
         })
     }
 }
 
-pub(super) fn passages(text: &str) -> Vec<Passage> {
+pub(crate) fn passages(text: &str) -> Vec<Passage> {
     let mut reader = Reader::default();
     for (event, span) in links::events(text) {
         reader.take(event, span);
@@ -131,9 +148,13 @@ impl Reader {
                 self.close();
                 self.heading = heading;
             }
-            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => {
-                self.close()
+            Event::End(TagEnd::TableHead) => {
+                let head = self.open.words.clone();
+                self.close();
+                self.leads.push(head);
             }
+            Event::End(TagEnd::Table) => drop(self.leads.pop()),
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => self.close(),
             _ => {}
         }
     }

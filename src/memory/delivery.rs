@@ -24,15 +24,14 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
     let cost = |entry: &Entry| tokens::estimate(&text[entry.span.clone()]);
     let mut left_out: Vec<&Entry> = Vec::new();
     if current.iter().try_fold(left, |left, entry| left.checked_sub(cost(entry))).is_none() {
-        left = left.saturating_sub(NOTICE);
-        for (age, entry) in current.into_iter().enumerate() {
-            // One oversized entry must not push out all the older ones.
-            match (left_out.len() < 3)
-                .then(|| cost(entry))
-                .filter(|cost| *cost <= left || age == 0 && *cost <= room)
-            {
-                Some(cost) => left = left.saturating_sub(cost),
-                None => left_out.push(entry),
+        // However long the user's own text is, the newest entries get some room.
+        left = left.saturating_sub(NOTICE).max(room / 3);
+        for entry in current {
+            // An entry that could never fit must not push out the older ones.
+            match cost(entry) {
+                cost if cost <= left => left -= cost,
+                cost if cost > room / 2 => left_out.push(entry),
+                _ => (left, ()) = (0, left_out.push(entry)),
             }
         }
     }

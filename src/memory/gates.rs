@@ -1,7 +1,5 @@
 //! EVO.md's gates: a complete entry, an allowed category, and nothing that is known already.
 
-use std::collections::HashSet;
-
 use anyhow::{Result, bail};
 
 use super::{Draft, Memory};
@@ -9,7 +7,7 @@ use crate::model::entry::Field;
 use crate::project::tree::Tree;
 use crate::text::fields::Fields;
 use crate::text::prose;
-use crate::text::terms::{self, Analyser};
+use crate::text::terms::Analyser;
 
 /// The key of each category's wording, and the names that it is known by.
 const CATEGORIES: [(&str, &[&str]); 4] = [
@@ -75,7 +73,7 @@ pub(crate) fn duplicate(
     draft: &Draft,
 ) -> Option<(String, String)> {
     let mut analyser = Analyser::default();
-    let mut stems = |text: &str| -> HashSet<u64> {
+    let mut stems = |text: &str| -> Vec<u64> {
         analyser.terms(&text.to_lowercase(), 500).iter().map(|term| term.stem).collect()
     };
     let new = stems(&draft.content);
@@ -88,8 +86,18 @@ pub(crate) fn duplicate(
     let mut known =
         entries.chain(waiting.iter().map(|(id, other)| ((*id).to_owned(), other.content.as_str())));
     let found = known.find(|(_, content)| {
-        content.trim() == draft.content.trim()
-            || terms::likeness(&new, &stems(content)) >= NEARLY_THE_SAME
+        content.trim() == draft.content.trim() || is_alike(&new, &stems(content))
     });
     found.map(|(id, content)| (id, prose::shorten(&prose::one_line(content), 30)))
+}
+
+/// Most terms are shared. If so few are that their order is the meaning, as in "tabs, not
+/// spaces", that must agree too.
+fn is_alike(one: &[u64], other: &[u64]) -> bool {
+    let shared = |these: &[u64], those: &[u64]| {
+        these.iter().filter(|term| those.contains(term)).copied().collect::<Vec<_>>()
+    };
+    let (ours, theirs) = (shared(one, other), shared(other, one));
+    let share = (ours.len() + theirs.len()) as f32 / (one.len() + other.len()).max(1) as f32;
+    share >= NEARLY_THE_SAME && (ours.len() > 2 || ours == theirs)
 }

@@ -107,6 +107,19 @@ pub(crate) fn for_skill(
     Ok(Subject::Skill { name, text, base, reason: reason.to_owned() })
 }
 
+/// Keeps a persona's proposals with it through a rename.
+pub(crate) fn readdress(plan: &mut Plan<'_>, old: &str, new: &str) -> Result<()> {
+    for mut proposal in waiting(plan.tree()).0 {
+        if let Subject::Entry { persona, .. } = &mut proposal.subject
+            && persona == old
+        {
+            new.clone_into(persona);
+            plan.write_toml(&proposal.path(), &proposal)?;
+        }
+    }
+    Ok(())
+}
+
 impl Proposal {
     /// What the user decides on: the entry's fields, or the skill's diff.
     pub(crate) fn describe(&self) -> String {

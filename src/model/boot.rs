@@ -43,7 +43,10 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
             }
         }
     };
-    let slots = slots(text);
+    let first_mention =
+        |path: &&str| named.iter().find(|step| step.path == *path).map(|step| step.span.end);
+    let last_core = DEFAULT_ORDER.iter().filter_map(first_mention).max();
+    let slots = slots(text, last_core.unwrap_or(usize::MAX));
     let inside = |slot: &Range<usize>| {
         let at = |offset| named.partition_point(|step| step.span.start < offset);
         &named[at(slot.start)..at(slot.end)]
@@ -129,11 +132,17 @@ fn is_outside_the_boot(path: &str) -> bool {
         || reference::is_pattern(&path.replace(PERSONA, ""))
 }
 
-/// The extent of each numbered item and each table row.
-fn slots(text: &str) -> Vec<Range<usize>> {
+/// The extent of each numbered item and each table row. A list that starts afresh past
+/// `boot_end` is about something else, such as what to do after the work.
+fn slots(text: &str, boot_end: usize) -> Vec<Range<usize>> {
     let (mut numbered, mut slots) = (Vec::new(), Vec::new());
     for (event, span) in links::events(text) {
         match event {
+            Event::Start(Tag::List(Some(1)) | Tag::Table(_))
+                if span.start > boot_end && numbered.is_empty() =>
+            {
+                break;
+            }
             Event::Start(Tag::List(first)) => numbered.push(first.is_some()),
             Event::End(TagEnd::List(_)) => drop(numbered.pop()),
             Event::Start(Tag::Item) if numbered.last() == Some(&true) => slots.push(span),

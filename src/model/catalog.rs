@@ -30,10 +30,12 @@ pub(crate) struct Conflict {
 
 impl Catalog {
     pub(crate) fn new(skills: Vec<Skill>, skipped: Vec<Skipped>, layers: &Layers) -> Self {
-        let (mut active, put_away): (Vec<Skill>, Vec<Skill>) = skills
+        let (mut active, mut put_away): (Vec<Skill>, Vec<Skill>) = skills
             .into_iter()
             .map(|skill| Skill { layer: layers.of(&skill.name, &skill.path), ..skill })
             .partition(|skill| skill.layer.is_indexed());
+        // Of an isolated skill and an archived namesake, the name means the isolated one.
+        put_away.sort_by_key(|skill| !paths::is_within(&skill.path, super::layout::ISOLATED));
         let conflicts = conflicts_among(&active);
         active.retain(|skill| conflicts.binary_search_by(|it| it.name.cmp(&skill.name)).is_err());
         Self { active, put_away, skipped, conflicts }

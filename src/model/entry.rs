@@ -145,6 +145,9 @@ struct Reader {
     /// The field that further lines may continue, and the indentation of its bullet.
     open: Option<(Field, usize)>,
     blank_lines: usize,
+    /// The last field, and the lines since that belong to it if another field follows them.
+    last: Option<Field>,
+    between: String,
 }
 
 impl Reader {
@@ -164,6 +167,7 @@ impl Reader {
         if self.in_comment || !self.fences.is_open() && trimmed.starts_with("<!--") {
             self.in_comment = !trimmed.contains("-->");
         } else if self.fences.covers(line.text) {
+            self.between.extend(["\n", line.text]);
         } else if trimmed.starts_with('#') {
             self.heading(line);
         } else if let Some((field, label, value)) = field_of(trimmed).filter(|_| self.in_entry) {
@@ -172,6 +176,12 @@ impl Reader {
             else {
                 return;
             };
+            if let Some((previous, _)) =
+                self.last.replace(field).and_then(|last| entry.values[last as usize].as_mut())
+            {
+                previous.push_str(&self.between);
+            }
+            self.between.clear();
             entry.values[field as usize] = Some((value.to_owned(), line.span()));
             entry.language.get_or_insert(Language::of_text(label));
             (entry.span.end, self.open) = (line.end, Some((field, indent)));
@@ -181,13 +191,15 @@ impl Reader {
         {
             self.open = was_open;
             self.extend(line, 0);
+        } else {
+            self.between.extend(["\n", line.text]);
         }
     }
 
     fn heading(&mut self, line: Line<'_>) {
         let title = line.text.trim_start_matches(['#', ' ', '*', '[', '`']);
         let number = number_at(title);
-        self.in_entry = number.is_some();
+        (self.in_entry, self.last) = (number.is_some(), None);
         if let Some((number, digits)) = number {
             let start = line.span().end - title.len();
             let number_span = start + digits.start..start + digits.end;
@@ -264,6 +276,16 @@ mod tests {
         for text in ["03/08/2026", "yesterday", "2026-13-01", ""] {
             assert_eq!(date(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn lines_between_two_fields_belong_to_the_first() {
+        let entries =
+            parse("### MEM-1\n- Content: Steps:\n- tag it\n```\nship\n```\n- Reason: r\n\nFree.\n");
+        assert_eq!(
+            (entries[0].get(Field::Content), entries[0].get(Field::Reason)),
+            ("Steps:\n- tag it\n```\nship\n```", "r")
+        );
     }
 
     #[test]

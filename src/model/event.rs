@@ -13,6 +13,8 @@ pub(crate) enum Tool {
     Shell(String),
     /// Some clients list a folder when asked to read it.
     Read(String),
+    /// Only this many lines of a file.
+    Peek(String, usize),
     List(String),
     Glob {
         pattern: String,

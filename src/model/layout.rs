@@ -32,6 +32,7 @@ pub(crate) const TEMPLATE_RECORD: &str = "Agent/.harness/template.toml";
 pub(crate) const LAYERS: &str = "Agent/.harness/layers.toml";
 pub(crate) const PROPOSALS: &str = "Agent/.harness/proposals";
 pub(crate) const SOURCES: &str = "Agent/.harness/sources";
+pub(crate) const LAST_ENTRIES: &str = "Agent/.harness/last-entry";
 pub(crate) const LOCAL: &str = "Agent/.harness/local";
 pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
 
@@ -62,7 +63,7 @@ pub(crate) fn base_of(path: &str) -> String {
 
 /// Holds the highest id that a persona's memory has ever had.
 pub(crate) fn last_entry_of(persona: &str) -> String {
-    format!("{RECORDS}/last-entry/{persona}")
+    format!("{LAST_ENTRIES}/{persona}")
 }
 
 /// Holds the provenance and the merge bases of a skill that came from elsewhere.

@@ -107,6 +107,19 @@ pub(super) fn find(path: &str, text: &str) -> Vec<(usize, &'static str)> {
 }
 
 pub(crate) fn redact(text: &str) -> String {
+    // The pattern for a private key knows only its first line.
+    let is_encoded = |line: &str| {
+        line.trim().len() >= 40
+            && line.trim().bytes().all(|it| it.is_ascii_alphanumeric() || b"+/=".contains(&it))
+    };
+    let (mut in_key, has_key) = (false, text.contains("PRIVATE KEY"));
+    let outside_keys = text.split_inclusive('\n').filter(|line| {
+        let is_body = in_key || has_key && is_encoded(line);
+        in_key = line.contains("PRIVATE KEY") && line.contains("BEGIN")
+            || in_key && !line.contains("-----END") && !line.starts_with('[');
+        !is_body
+    });
+    let text = &outside_keys.collect::<String>();
     matches(text)
         .collect::<Vec<_>>()
         .into_iter()
@@ -145,5 +158,12 @@ mod tests {
         );
         assert_eq!(find("a.txt", &text), [(1, "a GitHub token")]);
         assert!(!redact(&text).contains(&token));
+        let key = [
+            "-----BEGIN RSA PRIVATE",
+            " KEY-----\nbody\n-----END RSA PRIVATE",
+            " KEY-----\nafter\n",
+        ]
+        .concat();
+        assert_eq!(redact(&key), "[redacted]\nafter\n");
     }
 }

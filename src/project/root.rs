@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
+use super::tree::Tree;
 use crate::model::layout;
 use crate::process::git::Git;
 
@@ -49,4 +50,18 @@ pub(crate) fn mode(root: &Path) -> Mode {
     } else {
         Mode::OutsideGit
     }
+}
+
+/// Outside git, a tree that has our ignore rules is private too: it will be once git arrives.
+pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> bool {
+    match mode(root) {
+        Mode::OutsideGit => ignores_harness(tree),
+        mode => mode == Mode::Private,
+    }
+}
+
+/// A quick guess at [`Mode::Private`] from the project's own `.gitignore`, without starting git.
+pub(crate) fn ignores_harness(tree: &dyn Tree) -> bool {
+    let rules = tree.text(layout::GITIGNORE).unwrap_or_default();
+    rules.lines().any(|rule| rule.trim().trim_matches('/') == layout::AGENT)
 }

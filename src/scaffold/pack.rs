@@ -204,17 +204,17 @@ impl Pack {
                 None if supply.source.ends_with(".tera") => continue,
                 None => supply.file.bytes.clone(),
             };
+            let depth = path.split('/').count();
             let path = if is_templated(path) {
                 output.texts.remove(&name_of(path))
             } else {
                 Some(path.into())
             };
             // A segment that renders to nothing leaves the file out.
-            let Some(path) =
-                path.filter(|path| path.starts_with('/') || !path.split('/').any(str::is_empty))
-            else {
-                continue;
+            let is_left_out = |path: &String| {
+                path.split('/').count() == depth && path.split('/').any(str::is_empty)
             };
+            let Some(path) = path.filter(|path| !is_left_out(path)) else { continue };
             if self.excludes(supply.layer, &path)? {
                 continue;
             }

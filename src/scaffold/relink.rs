@@ -42,6 +42,16 @@ pub(crate) fn redirect(
         let whole =
             edit::whole_words(&text, from).filter(|at| !text[..at.start].ends_with(['/', '.']));
         edits.extend(whole.map(|span| Edit::new(span, to)));
+        for at in edit::whole_words(&text, paths::file_name(from))
+            .filter(|at| text[at.end..].starts_with('/'))
+        {
+            let start = text[..at.start]
+                .trim_end_matches(|each: char| each.is_alphanumeric() || "./-_".contains(each))
+                .len();
+            let is_relative_path = text[start..].starts_with("../")
+                && paths::join(paths::parent(&path), &text[start..at.end]) == from;
+            edits.extend(is_relative_path.then(|| Edit::new(at, paths::file_name(to))));
+        }
         if !edits.is_empty() {
             edit_if_ours(snapshot, plan, &path, |text| edit::apply(text, edits))?;
         }
@@ -97,14 +107,23 @@ fn links_into(tree: &dyn Tree, path: &str, text: &str, folder: &str) -> Vec<(Lin
         .collect()
 }
 
-/// The Markdown files of the harness whose text could name `folder`.
+/// The Markdown files of the harness, the top folder and `docs/` whose text could name `folder`.
 fn mentioning(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<(String, String)>> {
     let catalog = snapshot.catalog()?;
     let mut files = snapshot.outer_documents();
     files.extend(catalog.all().map(|skill| skill.path.clone()));
     files.extend(catalog.conflicts.iter().flat_map(|conflict| conflict.paths.clone()));
     files.extend_from_slice(snapshot.skill_documents()?);
-    files.push(layout::AGENTS.to_owned());
+    let docs =
+        snapshot.tree.descendants("docs").unwrap_or_default().into_iter().map(|(path, _)| path);
+    files.extend(
+        snapshot
+            .tree
+            .names("")
+            .into_iter()
+            .chain(docs)
+            .filter(|it| paths::is_markdown(it) && it != layout::QUEST),
+    );
     let name = paths::file_name(folder);
     let is_plain = name.chars().all(|each| each.is_ascii_alphanumeric() || "-_".contains(each));
     let read = |path: String| {

@@ -52,6 +52,10 @@ pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks)
     let text = template::render(snapshot, layout::SKILL_TEMPLATE, &blanks)?;
     plan.write(&path, template::with_frontmatter(&text, &blanks))?;
     plan.make_folder(&paths::child(&folder, layout::SUPPORT_FOLDER))?;
+    // An earlier skill of this name may have been deleted by hand.
+    if plan.tree().exists(&layout::source_of(&blanks.name)) {
+        plan.remove(&layout::source_of(&blanks.name))?;
+    }
     Ok(path)
 }
 

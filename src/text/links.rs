@@ -5,6 +5,7 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
+use super::lines::{Fences, lines};
 use super::{frontmatter, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,16 +28,74 @@ pub(crate) struct Link {
 
 /// Markdown events of the body, with offsets into the whole text.
 pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let body = frontmatter::body_start(text);
-    let parser = Parser::new_ext(&text[body..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-    parser.into_offset_iter().map(move |(event, at)| (event, body + at.start..body + at.end))
+    events_in(text, frontmatter::body_start(text)..text.len())
+}
+
+fn events_in(text: &str, part: Range<usize>) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let (start, options) = (part.start, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+    Parser::new_ext(&text[part], options)
+        .into_offset_iter()
+        .map(move |(event, at)| (event, start + at.start..start + at.end))
 }
 
 /// Every link to a local file, in order. Code blocks and comments hold none.
 pub(crate) fn links(text: &str) -> Vec<Link> {
+    links_among(text, events(text))
+}
+
+/// Like [`links`] without the paths in backticks, but far quicker on a long text: it parses only
+/// the sections that could hold a local link.
+pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
+    let candidates: Vec<usize> = candidates(text).collect();
+    let Some(&last) = candidates.last() else { return Vec::new() };
+    // A definition or a comment reaches across headings.
+    let is_entangled = candidates.iter().any(|at| text[at + 1..].starts_with(':'))
+        || text[..last].contains("<!--");
+    let (body, mut fences) = (frontmatter::body_start(text), Fences::default());
+    let headings = lines(&text[body..])
+        .filter(|line| !fences.covers(line.text) && is_heading(line.text) && !is_entangled);
+    let mut bounds = vec![body];
+    for start in headings.map(|line| body + line.start).chain([text.len()]) {
+        bounds.push(start);
+        if start > last {
+            break;
+        }
+    }
+    let sections = bounds
+        .windows(2)
+        .map(|pair| pair[0]..pair[1])
+        .filter(|it| candidates.iter().any(|at| it.contains(at)));
+    let mut found = links_among(text, sections.flat_map(|section| events_in(text, section)));
+    found.retain(|link| link.form == Form::Markdown);
+    found
+}
+
+/// Each `]` that a local target may follow.
+fn candidates(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b']', text.as_bytes()).filter(|&at| {
+        let opens_line = || {
+            text[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('['))
+        };
+        let leads_on =
+            text[at + 1..].starts_with('(') || text[at + 1..].starts_with(':') && opens_line();
+        leads_on
+            && !["http", "#"]
+                .iter()
+                .any(|it| text[at + 2..].trim_start_matches([' ', '<']).starts_with(it))
+    })
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+}
+
+fn links_among<'t>(
+    text: &str,
+    events: impl Iterator<Item = (Event<'t>, Range<usize>)>,
+) -> Vec<Link> {
     let mut found: Vec<Link> = Vec::new();
     let mut label_end = 0;
-    for (event, span) in events(text) {
+    for (event, span) in events {
         match event {
             Event::Start(Tag::Link { link_type, dest_url, .. })
             | Event::Start(Tag::Image { link_type, dest_url, .. }) => {

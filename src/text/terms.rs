@@ -85,11 +85,6 @@ impl Analyser {
     }
 }
 
-/// How much two texts have in common, from 0 to 1.
-pub(crate) fn likeness(one: &HashSet<u64>, other: &HashSet<u64>) -> f32 {
-    2.0 * one.intersection(other).count() as f32 / (one.len() + other.len()).max(1) as f32
-}
-
 /// Whether lower-case `text` holds the words of `phrase` whole and in a row. A final `*` on a
 /// word matches any ending. Chinese has no spaces, so it matches anywhere.
 pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {

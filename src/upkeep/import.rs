@@ -239,7 +239,7 @@ fn renamed(path: &str, bytes: &[u8], name: &str) -> Vec<u8> {
 fn hash_of(files: &Files) -> String {
     let mut hasher = Sha256::new();
     for (path, file) in files {
-        hasher.update(format!("{path}\0{}\0", file.bytes.len()));
+        hasher.update(format!("{path}\0{}\0{}\0", file.runs, file.bytes.len()));
         hasher.update(&file.bytes);
     }
     hex(&hasher.finalize())

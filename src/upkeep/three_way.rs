@@ -3,7 +3,6 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::change::diff;
 use crate::change::plan::Plan;
 use crate::index;
 use crate::model::layout::{self, MIB};
@@ -93,27 +92,27 @@ fn combine(
         [&old, &current, &theirs].map(|it| without_generated(&it.text));
     let merged = merge::merge(&old_text, &our_text, &their_text);
     if merged.has_conflicts && path == layout::CONFIG {
-        // Markers here would stop every command, the one that lists conflicts included.
-        plan.note(format!(
-            "{path}: kept as you have it; the update wanted this:\n{}",
-            diff::unified(path, &old_text, path, &their_text)
-        ));
-        tally.conflicts.push(path.to_owned());
+        // Markers here would stop every command.
+        set_beside(plan, path, new, tally)?;
     } else if merged.text != our_text {
         plan.write_file(path, current.encoding.encode(&merged.text), new.runs)?;
         let list = if merged.has_conflicts { &mut tally.conflicts } else { &mut tally.merged };
         list.extend((!is_unedited(path, base, ours)).then(|| path.to_owned()));
+    } else if new.runs {
+        plan.write_file(path, ours.to_vec(), true)?;
     }
     Ok(true)
 }
 
-/// Bytes can't be merged, so both versions are kept.
+/// For a file that can't take markers: both versions are kept.
 fn set_beside(plan: &mut Plan<'_>, path: &str, new: &File, tally: &mut Tally) -> Result<()> {
     let mut beside = format!("{path}.update");
     while plan.tree().exists(&beside) {
         beside.push('_');
     }
-    plan.note(format!("{path}: both sides changed this binary file; the new one is {beside}"));
+    plan.note(format!(
+        "{path}: it stays as you have it; take what you want from {beside}, then delete that"
+    ));
     tally.conflicts.push(path.to_owned());
     plan.write_file(&beside, new.bytes.clone(), new.runs)
 }

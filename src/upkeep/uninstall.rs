@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::three_way::{bytes_at, is_unedited};
 use crate::change::plan::Plan;
 use crate::index;
+use crate::model::skill::Layer;
 use crate::model::words::Language;
 use crate::model::{config, layout};
 use crate::project::snapshot::Snapshot;
@@ -49,15 +50,22 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         }
         plan.prune(paths::parent(&path), "")?;
     }
-    for name in tree.names(layout::RECORDS).iter().filter(|name| *name != "local") {
-        plan.remove(&paths::child(layout::RECORDS, name))?;
-    }
+    let layers = snapshot.layers().cloned().unwrap_or_default();
+    // A reason is the user's own text, and what is isolated must stay so if the harness comes back.
+    let spent_layers =
+        layers.skills.values().all(|it| it.layer != Layer::Isolation).then_some(layout::LAYERS);
+    let records = [
+        layout::BASES,
+        layout::TEMPLATE_RECORD,
+        layout::SOURCES,
+        layout::PROPOSALS,
+        layout::LAST_ENTRIES,
+    ];
+    records.into_iter().chain(spent_layers).try_for_each(|record| plan.remove(record))?;
     let left = plan.tree().descendants(layout::AGENT).unwrap_or_default().into_iter();
     kept.extend(
-        left.filter(|(path, kind)| {
-            *kind != Kind::Folder && !paths::is_within(path, layout::RECORDS)
-        })
-        .map(|(path, _)| path),
+        left.filter(|(path, kind)| *kind != Kind::Folder && !paths::is_within(path, layout::LOCAL))
+            .map(|(path, _)| path),
     );
     kept.extend(plan.tree().exists(layout::QUEST).then(|| layout::QUEST.to_owned()));
     kept.sort();

@@ -39,14 +39,16 @@ pub(crate) fn plan(
             || is_memory(path)
             || new.is_none() && paths::is_within(path, layout::MEMORY);
         let is_skipped = match (&base, new) {
-            (Some(_), _) => is_sacred,
+            // The base of an absent file stays, so a skill that comes back from the archive catches up.
+            (Some(_), new) => is_sacred || new.is_some() && !tree.exists(path),
+            // It was the user's before it was the pack's, so it never gets a base.
             (None, Some(new)) if tree.exists(path) => {
                 let differs = bytes_at(tree, path)?
                     .is_some_and(|ours| !three_way::is_unedited(path, &new.file.bytes, &ours));
                 if differs && !is_sacred && !new.supply.layer.built_in {
                     plan.note(format!("{path}: the pack has this file too, but yours stays; delete it to get the pack's"));
                 }
-                differs
+                true
             }
             (None, new) => {
                 removed.iter().any(|folder| paths::is_within(path, folder))

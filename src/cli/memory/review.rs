@@ -21,9 +21,19 @@ pub(super) struct Arguments {
     force: bool,
 }
 
-pub(super) fn run(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
-    context.read(disk)?;
-    let (waiting, unreadable) = proposal::waiting(disk);
+pub(super) fn run(
+    context: &Context<'_>,
+    disk: &Disk,
+    persona: Option<&str>,
+    arguments: &Arguments,
+) -> Result<Status> {
+    let (snapshot, (mut waiting, unreadable)) = (context.read(disk)?, proposal::waiting(disk));
+    if persona.is_some() {
+        let wanted = &snapshot.persona(persona)?.name;
+        waiting.retain(
+            |it| matches!(&it.subject, Subject::Entry { persona, .. } if persona == wanted),
+        );
+    }
     unreadable.iter().for_each(|error| context.printer.warn(&format!("{error:#}")));
     let decisions = if !arguments.accept.is_empty() || !arguments.reject.is_empty() {
         by_flags(&waiting, arguments)?

@@ -51,10 +51,10 @@ pub(super) struct Proposing {
 
 #[derive(clap::Args)]
 pub(super) struct Superseding {
-    /// The old entry. With `--content` a new one replaces it, taking its other fields unless given
+    /// The old entry. Given any field, a new entry replaces it and inherits the others
     id: String,
     /// An entry that exists already and replaces it
-    #[arg(long, value_name = "ID", conflicts_with = "content")]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["category", "trigger", "content", "reason"])]
     by: Option<String>,
     #[command(flatten)]
     entry: Entry,
@@ -95,7 +95,8 @@ pub(super) fn supersede(
     it: &Superseding,
 ) -> Result<Status> {
     let label = format!("memory supersede {}", it.id);
-    if it.entry.content.is_none() {
+    let Entry { category, trigger, content, reason, .. } = &it.entry;
+    if [category, trigger, content, reason].iter().all(|field| field.is_none()) {
         let change = context.change(disk, &label, |snapshot, plan| {
             write::retire(
                 plan,
@@ -111,11 +112,16 @@ pub(super) fn supersede(
             json!({ "id": it.id }),
         ));
     }
+    context.consent(&format!(
+        "add an entry in place of {} (agents use `memory propose --supersedes`)",
+        it.id
+    ))?;
     append(context, disk, persona, &label, it.entry.force, |memory| {
         let (old, mut draft) = (memory.find(&it.id)?, it.entry.draft(Some(&it.id)));
         for (value, field) in [
             (&mut draft.category, Field::Category),
             (&mut draft.trigger, Field::Trigger),
+            (&mut draft.content, Field::Content),
             (&mut draft.reason, Field::Reason),
         ] {
             if value.is_empty() {

@@ -60,7 +60,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     };
     let (tally, changed, failures) = &change.value;
     let headline = match (&changed[..], arguments.check) {
-        _ if wanted.is_empty() => "No skill here was installed with `add-skill --from`.".to_owned(),
+        _ if wanted.is_empty() => {
+            "No readable, unisolated skill here was installed with `add-skill --from`.".to_owned()
+        }
         ([], _) if !failures.is_empty() => String::new(),
         ([], _) => "Every skill is up to date.".to_owned(),
         (names, true) => format!("Updates are available for {}.", names.join(", ")),

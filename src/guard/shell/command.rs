@@ -30,6 +30,9 @@ const WRAPPERS: [(&str, &str, usize); 17] = [
     ("xargs", "a d E I L n P s", 0),
 ];
 
+/// A pattern given to one of these shows the agent nothing: `git add Agent/*` is no listing.
+const SILENT: [&str; 8] = ["git", "harness", "rm", "cp", "mv", "chmod", "chown", "touch"];
+
 impl Shell<'_, '_> {
     pub(super) fn command(
         &mut self,
@@ -51,8 +54,10 @@ impl Shell<'_, '_> {
             }
         }
         words.append(&mut input.stray_words);
-        // Git is judged by what it prints: `git add Agent/*` shows the agent nothing.
-        if words.first().and_then(Arg::text) != Some("git") {
+        let changes_files = |program: &str| {
+            SILENT.contains(&program) || program == "sed" && words.contains(&Arg::Text("-i".into()))
+        };
+        if !words.first().and_then(Arg::text).is_some_and(changes_files) {
             self.expand_globs(&words, state);
         }
         self.dispatch(&words, state, &input);
@@ -74,6 +79,19 @@ impl Shell<'_, '_> {
         }
         match program {
             "cd" | "pushd" | "popd" => self.change_folder(program, args, state),
+            "uv" | "poetry" | "pipenv" | "pdm"
+                if args.first().and_then(Arg::text) == Some("run") =>
+            {
+                self.deeper(|shell| {
+                    shell.unwrap(
+                        program,
+                        Options::leading(&args[1..], "with python project"),
+                        0,
+                        state,
+                        input,
+                    )
+                });
+            }
             "eval" => match args.iter().map(Arg::text).collect::<Option<Vec<&str>>>() {
                 Some(parts) => self.deeper(|shell| shell.script(&parts.join(" "), state)),
                 None => self.effects.add(Effect::Unclear),

@@ -97,7 +97,7 @@ pub(in crate::lint) fn merge_conflict(
     source: Source<'_>,
     found: &mut Findings<'_>,
 ) {
-    if memchr::memmem::find(source.text.as_bytes(), b"<<<<<<< ").is_none() {
+    if !source.text.contains("<<<<<<< ") {
         return;
     }
     let region =

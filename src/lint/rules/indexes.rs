@@ -39,6 +39,10 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
         } else if let (Some(old), Some(new)) = (text_of(&before), text_of(&after)) {
             let extent =
                 index::region_of(&path).and_then(|region| region.find(&old).ok().flatten());
+            // An index that is kept by hand, and links everything, hides nothing.
+            if extent.is_none() && links::links(&new).len() == links::links(&old).len() {
+                continue;
+            }
             let start = extent.map_or(0, |extent| extent.outer.start);
             found
                 .at(Source { path: &path, text: &old }, start..start, difference(&old, &new))

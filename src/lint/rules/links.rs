@@ -18,9 +18,7 @@ pub(in crate::lint) fn broken(subject: &Subject<'_>, source: Source<'_>, found: 
     let leads_the_way = region.is_some() || subject.in_project() && source.path == layout::BOOT;
     let backticks_count = leads_the_way || subject.chain.iter().any(|path| path == source.path);
     // A template's links are meant for the place that it is copied to.
-    if paths::is_within(source.path, layout::TEMPLATES)
-        || !backticks_count && !has_local_link(source.text)
-    {
+    if paths::is_within(source.path, layout::TEMPLATES) {
         return;
     }
     let owned = region
@@ -41,7 +39,12 @@ pub(in crate::lint) fn broken(subject: &Subject<'_>, source: Source<'_>, found: 
                 && !link.target.starts_with('~')
         }
     };
-    for link in links::links(source.text).iter().filter(counts) {
+    let all = if backticks_count {
+        links::links(source.text)
+    } else {
+        links::markdown_links(source.text)
+    };
+    for link in all.iter().filter(counts) {
         let mut path = reference::resolve(source.path, link, &|path| tree.is_file(path));
         if path.contains(PERSONA) {
             path = path
@@ -67,26 +70,6 @@ fn is_core(tree: &dyn Tree, path: &str) -> bool {
         && [layout::MEMORY_FILE, layout::EVOLUTION_FILE].contains(&paths::file_name(path))
         && tree.is_folder(paths::parent(path));
     is_a_personas || layout::CORE_FILES.contains(&path)
-}
-
-/// A quick look, so that most bodies need no parsing.
-pub(super) fn has_local_link(text: &str) -> bool {
-    memchr::memchr_iter(b']', text.as_bytes()).any(|at| {
-        let target = match text.as_bytes().get(at + 1) {
-            Some(b'(') => &text[at + 2..],
-            Some(b':')
-                if text[..at]
-                    .rsplit('\n')
-                    .next()
-                    .is_some_and(|line| line.trim_start().starts_with('[')) =>
-            {
-                &text[at + 2..]
-            }
-            _ => return false,
-        };
-        let target = target.trim_start_matches([' ', '<']);
-        !target.starts_with("http") && !target.starts_with('#')
-    })
 }
 
 /// `[text](url)` and the like show a form; `/pricing` is a page of some site.

@@ -26,7 +26,7 @@ pub(in crate::lint) fn duplicate_id(
     for (entry, next) in
         entries.iter().filter(|it| !seen.insert(it.number)).zip(last + 1..).take(MOST_PER_FILE)
     {
-        let renumber = Fix::Edit(Edit::new(entry.number_span.clone(), format!("{next:03}")));
+        let renumber = Fix::Edits(renumbering(source.text, entries, entry, next));
         found
             .at(
                 source,
@@ -107,4 +107,22 @@ pub(in crate::lint) fn supersedes_nothing(
             format!("{} names {}, which is not in this file", entry.id(), entry::id_of(number)),
         );
     }
+}
+
+/// The heading of `later`, and the bullets that mean it rather than its earlier namesake.
+fn renumbering(text: &str, entries: &[Entry], later: &Entry, next: u64) -> Vec<Edit> {
+    let mut edits = vec![Edit::new(later.number_span.clone(), format!("{next:03}"))];
+    for (field, mirror) in
+        [(Field::Supersedes, Field::SupersededBy), (Field::SupersededBy, Field::Supersedes)]
+    {
+        let answered = entry::numbers_in(later.get(mirror));
+        for other in entries.iter().filter(|it| {
+            answered.contains(&it.number) && entry::numbers_in(it.get(field)) == [later.number]
+        }) {
+            let line = other.span_of(field);
+            let id = text[line.clone()].to_ascii_uppercase().rfind("MEM");
+            edits.extend(id.map(|at| Edit::new(line.start + at..line.end, entry::id_of(next))));
+        }
+    }
+    edits
 }

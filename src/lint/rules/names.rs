@@ -24,7 +24,9 @@ pub(in crate::lint) fn invalid(_: &Subject<'_>, file: &SkillFile, found: &mut Fi
             "`{}` can't be a name: {cause}",
             prose::shorten(&prose::one_line(&declared), 12)
         );
-        found.at(source(file), span_of(file.text(), "name"), message).fix(use_folder_name(file));
+        found.at(source(file), span_of(file.text(), "name"), message).fix(
+            use_folder_name(file).or_else(|| rename(file, &name::to_kebab(file.folder_name()))),
+        );
     }
 }
 

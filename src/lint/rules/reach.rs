@@ -5,7 +5,6 @@ use std::ops::Bound;
 
 use rayon::prelude::*;
 
-use super::links::has_local_link;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::{Library, Subject};
 use crate::model::reference::{self, PERSONA};
@@ -79,7 +78,7 @@ fn leads_to<'u>(tree: &dyn Tree, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<
     if !layout::is_skill_file(paths::file_name(from))
         || text.contains("../")
         || text.contains("Agent/")
-        || text.contains('%') && has_local_link(&text)
+        || text.contains("%20")
     {
         for link in boot::mentions(&text) {
             let target = reference::resolve(from, &link, &|path| tree.is_file(path));

@@ -10,10 +10,16 @@ use crate::model::skill_file::SkillFile;
 use crate::text::document::Encoding;
 use crate::text::edit::Edit;
 use crate::text::fields::Slip;
-use crate::text::frontmatter::Split;
-use crate::text::paths;
+use crate::text::frontmatter::{self, Split};
+use crate::text::{paths, yaml};
 
 pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+    if let Some(span) = cut_at_hash(file) {
+        let quoted = Edit::new(span.clone(), yaml::scalar(file.text()[span.clone()].trim_end()));
+        found
+            .at(source(file), span, "without quotes, the description ends at ` #`")
+            .fix(Fix::Edit(quoted));
+    }
     for repair in file.fields.repairs.iter().filter(|it| it.slip == Slip::Unquoted) {
         if !is_placeholder(&file.text()[repair.edit.span.clone()]) {
             let message = format!("the value of `{}` is not valid YAML without quotes", repair.key);
@@ -22,6 +28,16 @@ pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut F
                 .fix(Fix::Edit(repair.edit.clone()));
         }
     }
+}
+
+/// The value of a description that ends in something like ` #12`, which YAML takes for a comment.
+fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
+    let (read, entry) =
+        (file.fields.get("description")?.as_str()?, frontmatter::find(file.text(), "description")?);
+    let raw = file.text()[entry.colon.end..entry.end].trim_start();
+    let lost = raw.strip_prefix(read)?.strip_prefix(" #")?;
+    (lost.starts_with(char::is_alphanumeric) && !lost.contains('\n'))
+        .then_some(entry.end - raw.len()..entry.end)
 }
 
 pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {

@@ -1,0 +1,18 @@
+//! The real binary, in scratch folders with a scratch home and real git.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "tests")]
+
+mod agents;
+mod audit;
+mod commit;
+mod faults;
+mod guard;
+mod index;
+mod library;
+mod lint;
+mod memory;
+mod packs;
+mod policy;
+mod repository;
+mod scaffold;
+mod scratch;

@@ -1,0 +1,235 @@
+//! A scratch git repository with its own home folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_harness");
+pub(crate) const SKILLS_INDEX: &str = "Agent/skills/INDEX.md";
+pub(crate) const MEM: &str = "Agent/memory/coder/MEM.md";
+
+pub(crate) struct Scratch {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub env: BTreeMap<&'static str, String>,
+}
+
+pub(crate) struct Run {
+    pub status: i32,
+    pub out: String,
+    /// Standard output, then standard error.
+    pub said: String,
+}
+
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[track_caller]
+pub(crate) fn has(text: impl AsRef<str>, part: &str) {
+    assert!(text.as_ref().contains(part), "`{part}` is not in:\n{}", text.as_ref());
+}
+
+#[track_caller]
+pub(crate) fn lacks(text: impl AsRef<str>, part: &str) {
+    assert!(!text.as_ref().contains(part), "`{part}` is in:\n{}", text.as_ref());
+}
+
+/// One field of each object in a list.
+pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|it| it[field].as_str().unwrap().to_owned()).collect()
+}
+
+impl Scratch {
+    pub(crate) fn empty() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        let mut env =
+            BTreeMap::from([("PATH", path), ("HOME", top.join("home").display().to_string())]);
+        env.extend(
+            [("LANG", "C"), ("TZ", "UTC"), ("GIT_CONFIG_NOSYSTEM", "1")]
+                .map(|(key, it)| (key, it.to_owned())),
+        );
+        env.extend(
+            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
+                .map(|key| (key, "t".to_owned())),
+        );
+        let scratch = Self { root: top.join("project"), _folder: folder, env };
+        fs::create_dir(&scratch.root).and_then(|()| fs::create_dir(top.join("home"))).unwrap();
+        scratch.sh("git init -q -b main");
+        scratch
+    }
+
+    pub(crate) fn init(flags: &str) -> Self {
+        let scratch = Self::empty();
+        scratch.ok(&format!("init {flags}"));
+        scratch
+    }
+
+    /// A copy of a folder of this repository.
+    pub(crate) fn copy_of(path: &str) -> Self {
+        let scratch = Self::empty();
+        fs_extra::dir::copy(
+            repository(path),
+            &scratch.root,
+            &fs_extra::dir::CopyOptions::new().content_only(true),
+        )
+        .unwrap();
+        scratch
+    }
+
+    pub(crate) fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.root).env_clear().envs(&self.env);
+        command
+    }
+
+    pub(crate) fn call(&self, program: &str, args: &[&str], input: &str) -> Run {
+        let mut child = self
+            .command(program)
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let out = String::from_utf8_lossy(&output.stdout).into_owned();
+        let said = out.clone() + &String::from_utf8_lossy(&output.stderr);
+        lacks(&said, "panicked");
+        Run { status: output.status.code().unwrap(), out, said }
+    }
+
+    /// `line` is split as a shell would split it.
+    pub(crate) fn run(&self, line: &str) -> Run {
+        self.call(
+            BINARY,
+            &shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>(),
+            "",
+        )
+    }
+
+    #[track_caller]
+    pub(crate) fn exits(&self, status: i32, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.status, status, "harness {line}:\n{}", run.said);
+        run.said
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, line: &str) -> String {
+        self.exits(0, line)
+    }
+
+    /// It exits 2 and changes nothing.
+    #[track_caller]
+    pub(crate) fn refuses(&self, line: &str) -> String {
+        let (before, said) = (self.files(), self.exits(2, line));
+        assert_eq!(self.files(), before, "harness {line}");
+        said
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, line: &str) -> Value {
+        let run = self.run(&format!("--json {line}"));
+        assert!(run.status < 2, "harness {line}:\n{}", run.said);
+        serde_json::from_str(&run.out).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn sh(&self, script: &str) -> String {
+        let run = self.call("sh", &["-ec", script], "");
+        assert_eq!(run.status, 0, "{script}:\n{}", run.said);
+        run.said
+    }
+
+    pub(crate) fn commit(&self) -> String {
+        self.sh("git add -A; git commit -qm step")
+    }
+
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
+        fs::write(self.root.join(path), content).unwrap();
+    }
+
+    pub(crate) fn script(&self, path: &str, content: &str) {
+        self.write(path, content);
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub(crate) fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    #[track_caller]
+    pub(crate) fn replace(&self, path: &str, old: &str, new: &str) {
+        has(self.read(path), old);
+        self.write(path, self.read(path).replace(old, new));
+    }
+
+    pub(crate) fn exists(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// `folder` is from the project's root, and names the skill.
+    pub(crate) fn skill(&self, folder: &str, description: &str, body: &str) {
+        let name = folder.rsplit('/').next().unwrap();
+        self.write(
+            &format!("{folder}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: {}\n---\n{body}", json!(description)),
+        );
+    }
+
+    /// Every file, but for git's and this machine's own.
+    pub(crate) fn files(&self) -> BTreeMap<String, String> {
+        let listed = self.sh(
+            "find . -name .git -prune -o -path ./Agent/.harness/local -prune -o -type f -print",
+        );
+        listed
+            .lines()
+            .map(|path| {
+                (
+                    path[2..].to_owned(),
+                    String::from_utf8_lossy(&fs::read(self.root.join(path)).unwrap()).into(),
+                )
+            })
+            .collect()
+    }
+
+    /// The reply to an event of the conversation `one`, or null.
+    pub(crate) fn hook(&self, client: &str, event: &str, mut fields: Value) -> Value {
+        (fields["hook_event_name"], fields["cwd"]) = (event.into(), json!(self.root));
+        fields.as_object_mut().unwrap().entry("session_id").or_insert("one".into());
+        let run = self.call(BINARY, &["hook", client], &fields.to_string());
+        assert_eq!((run.status, &run.said), (0, &run.out));
+        serde_json::from_str(&run.out).unwrap_or_default()
+    }
+
+    /// What Claude Code's hook adds to the conversation.
+    pub(crate) fn context(&self, event: &str, fields: Value) -> String {
+        self.hook("claude", event, fields)["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    }
+
+    pub(crate) fn tool(&self, name: &str, input: Value) -> Value {
+        self.hook("claude", "PreToolUse", json!({ "tool_name": name, "tool_input": input }))
+    }
+}
