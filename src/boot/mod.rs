@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::index;
 use crate::memory;
+use crate::model::boot::quest_preamble;
 use crate::model::boot::{DELIVERED, NAMED, heading};
 use crate::model::event::Cap;
 use crate::model::layout;
@@ -69,7 +70,7 @@ pub(crate) fn load(
     let mut files: Vec<Part> = snapshot.chain(name).into_iter().filter_map(part).collect();
     let is_memory = |part: &Part| persona.is_some_and(|persona| persona.path == part.path);
     let cost = |part: &Part| match (part.path.as_str(), part.text.as_deref().unwrap_or_default()) {
-        (layout::QUEST, text) => tokens::estimate(&crate::model::boot::quest_preamble(text)),
+        (layout::QUEST, text) => tokens::estimate(&quest_preamble(text)),
         (_, text) => tokens::estimate(text),
     };
     let others: usize = files.iter().filter(|part| !is_memory(part)).map(cost).sum();

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::plan;
 use super::step::{Content, Step};
+use crate::model::layout;
 use crate::project::disk::{self, Disk};
 use crate::text::paths;
 
@@ -77,7 +78,7 @@ fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
     let inside = target.strip_prefix(disk.root()).ok();
     let is_git = |inside: &Path| inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
     // A removed skill may be a clone, whose own `.git` goes with it and comes back by undo.
-    let is_ours = inside.is_some_and(|inside| inside.starts_with(crate::model::layout::SKILLS));
+    let is_ours = inside.is_some_and(|inside| inside.starts_with(layout::SKILLS));
     if !paths::is_absolute(path) && inside.is_none_or(|inside| is_git(inside) && !is_ours) {
         bail!(
             "{path}: it leads to {}, outside the project's files, and nothing is written there; \

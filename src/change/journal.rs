@@ -11,7 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::step::{Content, Step};
 use crate::model::{config, layout};
+use crate::project::disk::Disk;
 use crate::project::local::Local;
+use crate::project::tree::Tree;
+use crate::text::paths;
 
 const PENDING: &str = "journal/pending";
 const MOST_ENTRIES: usize = 100;
@@ -29,6 +32,9 @@ pub(crate) struct Entry {
     pub undoes: Option<u64>,
     /// Ties the entry to this copy of the journal. One that came with a clone is not obeyed.
     pub origin: u64,
+    /// Where the journal lay then. Absolute paths mean nothing once the project has moved.
+    #[serde(default)]
+    place: String,
     pub steps: Vec<Step>,
     sizes: Vec<u64>,
 }
@@ -47,9 +53,18 @@ impl Entry {
             by_hook: false,
             undoes: None,
             origin: 0,
+            place: String::new(),
             steps,
             sizes: Vec::new(),
         }
+    }
+
+    pub(super) fn reaches_outside(&self) -> bool {
+        let is_absolute = |step: &Step| {
+            paths::is_absolute(step.path())
+                || matches!(step, Step::Move { from, .. } if paths::is_absolute(from))
+        };
+        self.steps.iter().any(is_absolute)
     }
 
     fn blobs(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
@@ -73,7 +88,7 @@ impl Journal {
         self.local.path(PENDING).exists()
     }
 
-    pub(super) fn pending(&self) -> Result<Entry> {
+    pub(crate) fn pending(&self) -> Result<Entry> {
         self.read(PENDING, true)
     }
 
@@ -97,12 +112,12 @@ impl Journal {
 
     /// Whether `entry` was written to this very journal.
     pub(super) fn is_own(&self, entry: &Entry) -> bool {
-        entry.origin == self.origin()
+        entry.origin == self.origin() && (entry.place == self.place() || !entry.reaches_outside())
     }
 
     pub(super) fn begin(&self, entry: &mut Entry) -> Result<()> {
         self.local.prepare(PENDING)?;
-        entry.origin = self.origin();
+        (entry.origin, entry.place) = (self.origin(), self.place());
         entry.sizes = entry.blobs().map(|bytes| bytes.len() as u64).collect();
         let header = serde_json::to_string(entry)? + "\n";
         let mut parts = vec![header.as_bytes()];
@@ -150,8 +165,11 @@ impl Journal {
         Ok(format!("{}/{name}", layout::LOCAL))
     }
 
+    fn place(&self) -> String {
+        paths::from_native(&self.local.path("journal"))
+    }
+
     fn origin(&self) -> u64 {
-        use crate::project::{disk::Disk, tree::Tree};
         let folder = Disk::new(&self.local.path("journal")).meta("");
         folder.ok().and_then(|meta| meta.stamp).map_or(0, |stamp| stamp.inode)
     }

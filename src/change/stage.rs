@@ -5,7 +5,6 @@ use std::fmt::Write;
 use anyhow::{Context, Result};
 
 use super::step::{Content, Step};
-use crate::model::layout;
 use crate::process::git::Git;
 use crate::text::paths;
 
@@ -13,7 +12,7 @@ use crate::text::paths;
 pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
     let files: Vec<(&String, &Content)> = steps
         .iter()
-        .filter(|step| !step.is_folder() && paths::is_within(step.path(), layout::AGENT))
+        .filter(|step| !step.is_folder())
         .filter_map(|step| match step {
             Step::Put { path, after, .. } => Some((path, after)),
             Step::Move { .. } => None,

@@ -7,7 +7,6 @@ use super::journal::{Entry, Journal};
 use super::plan::{self, Plan};
 use super::step::{Content, Step};
 use crate::project::tree::Tree;
-use crate::text::paths;
 
 pub(crate) struct Undoing<'a> {
     pub plan: Plan<'a>,
@@ -38,9 +37,9 @@ pub(crate) fn plan<'a>(
     is_index: impl Fn(&str) -> bool,
 ) -> Result<Undoing<'a>> {
     let entry = journal.entry(id)?;
-    if !journal.is_own(&entry) && entry.steps.iter().any(|step| paths::is_absolute(step.path())) {
+    if entry.reaches_outside() && !journal.is_own(&entry) {
         bail!(
-            "change {id} reaches outside the project and was made in another copy of it; undo it there"
+            "change {id} reaches outside the project and was made before it was moved or copied; mend it by hand"
         );
     }
     let later = journal.ids().into_iter().take_while(|later| *later > id);

@@ -8,6 +8,8 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use super::context::Context;
 use super::*;
+use crate::model::layout::MIB;
+use crate::scaffold::render;
 
 /// The headings of `--help`, and the commands under each.
 pub(super) const GROUPS: [(&str, &[&str]); 6] = [
@@ -121,7 +123,7 @@ pub(super) enum Command {
     Completions(completions::Arguments),
     /// Print or write the manual pages
     Man(man::Arguments),
-    #[command(name = crate::scaffold::render::COMMAND, hide = true)]
+    #[command(name = render::COMMAND, hide = true)]
     RenderJob,
 }
 
@@ -163,8 +165,8 @@ impl Command {
             Self::Completions(arguments) => completions::run(context, arguments),
             Self::Man(arguments) => man::run(context, arguments),
             Self::RenderJob => {
-                let job = context::read_stdin(256 * crate::model::layout::MIB)?;
-                context.printer.raw(crate::scaffold::render::serve(&job)?.as_bytes());
+                let job = context::read_stdin(256 * MIB)?;
+                context.printer.raw(render::serve(&job)?.as_bytes());
                 Ok(Status::FINE)
             }
         }

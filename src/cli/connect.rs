@@ -16,6 +16,7 @@ use crate::process::git::Git;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 pub(super) const NAMES: [&str; 9] =
     ["claude", "codex", "gemini", "opencode", "cursor", "copilot", "hermes", "deepseek", "git"];
@@ -153,8 +154,7 @@ fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str) -> Result<
     let mut names = arguments.names.clone();
     if names.is_empty() {
         let has_folder = |file: &str| {
-            disk.tree()
-                .is_folder(&home.path(crate::text::paths::parent(file).trim_end_matches("/rules")))
+            disk.tree().is_folder(&home.path(paths::parent(file).trim_end_matches("/rules")))
         };
         names = global::USER_FILES
             .iter()

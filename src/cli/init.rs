@@ -9,6 +9,7 @@ use super::context::Context;
 use super::printer::{self, BOLD};
 use super::writing::{self, Change};
 use super::{Status, connect, packs, prompt};
+use crate::change::step::Step;
 use crate::model::config::Table;
 use crate::model::layout;
 use crate::model::words::Language;
@@ -119,7 +120,9 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
 fn warn_about_git(context: &Context<'_>, disk: &Disk, options: &Options, start: Start) {
     let git = Git::at(disk.root());
     if context.dry_run {
-    } else if options.track && root::mode(disk.root()) == root::Mode::Private {
+        return;
+    }
+    if options.track && root::mode(disk.root()) == root::Mode::Private {
         context
             .printer
             .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");
@@ -155,7 +158,7 @@ fn account(
             writing::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
         }
         Start::Fresh => {
-            let describe = |step: &crate::change::step::Step| {
+            let describe = |step: &Step| {
                 let what = match step.path() {
                     layout::QUEST => "your request goes here".to_owned(),
                     layout::BOOT => {

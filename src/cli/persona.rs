@@ -5,6 +5,8 @@ use serde_json::json;
 
 use super::context::Context;
 use super::{Status, printer};
+use crate::memory::proposal;
+use crate::model::persona::Persona;
 use crate::project::disk::Disk;
 use crate::scaffold::persona;
 use crate::text::prose;
@@ -43,8 +45,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
                 |snapshot, plan| {
                     let old = snapshot.persona(Some(name))?;
                     persona::rename(snapshot, plan, old, new_name)?;
-                    crate::memory::proposal::readdress(plan, &old.name, new_name)
-                        .map(|()| new_name.clone())
+                    proposal::readdress(plan, &old.name, new_name).map(|()| new_name.clone())
                 },
             )?;
             (change, "The persona is now called")
@@ -71,7 +72,7 @@ fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
     let snapshot = context.read(disk)?;
     let in_use = snapshot.persona(None).ok().map(|persona| &persona.name);
     context.printer.result(&json!({ "personas": snapshot.personas(), "in_use": in_use }), || {
-        let row = |it: &crate::model::persona::Persona| {
+        let row = |it: &Persona| {
             let mark = if in_use == Some(&it.name) { '*' } else { ' ' };
             vec![format!("{mark} {}", it.name), prose::one_line(&it.description)]
         };

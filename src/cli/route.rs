@@ -16,6 +16,7 @@ use crate::policy::risk::{self, Assessment};
 use crate::policy::route::{self, Chosen, Size, Stage};
 use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 #[derive(clap::Args)]
 pub(super) struct Reach {
@@ -83,7 +84,7 @@ impl Reach {
             &Git::at(snapshot.root),
             self.base.as_deref().or(environment.variable("VERIFY_BASE")),
         )?;
-        changed.extend(self.paths.iter().map(|path| crate::text::paths::join("", path)));
+        changed.extend(self.paths.iter().map(|path| paths::join("", path)));
         Ok((risk::assess(policy, &changed, task, floor)?, changed))
     }
 }

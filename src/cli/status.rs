@@ -8,6 +8,7 @@ use super::printer::{BAD, BOLD, DIM, GOOD};
 use super::{Status, printer};
 use crate::change::plan::Plan;
 use crate::index;
+use crate::memory::proposal;
 use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
 use crate::project::chain::Cost;
@@ -27,7 +28,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let total: usize = costs.iter().map(|cost| cost.tokens).sum();
     let personas: Vec<&str> =
         snapshot.personas().iter().map(|persona| persona.name.as_str()).collect();
-    let proposals = crate::memory::proposal::count(&disk);
+    let proposals = proposal::count(&disk);
     let object = json!({
         "mode": mode,
         "language": snapshot.language(),

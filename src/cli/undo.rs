@@ -31,6 +31,14 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if arguments.list {
         return list(context, &journal);
     }
+    if !context.dry_run && journal.pending().is_ok_and(|entry| entry.undoes.is_some()) {
+        // This run repeats one that was killed, so it must not take back a second change.
+        context.lock(&disk)?;
+        context
+            .printer
+            .summary(&json!({ "changes": [] }), || "Run it again to undo another change.".into());
+        return Ok(Status::FINE);
+    }
     let has_history = journal.is_pending() || !journal.ids().is_empty();
     let writer = (has_history && !context.dry_run).then(|| context.lock(&disk)).transpose()?;
     let id = undo::choose(&journal, arguments.id)?;

@@ -8,6 +8,7 @@ use super::{Status, connect};
 use crate::change::journal::Journal;
 use crate::change::plan::Plan;
 use crate::memory::proposal;
+use crate::policy::handoff;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
@@ -32,7 +33,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             .printer
             .warn(&format!("this waiting proposal would be lost: {}", proposal.describe()));
     }
-    if let Some(brief) = disk.tree().text(crate::policy::handoff::SAVED) {
+    if let Some(brief) = disk.tree().text(handoff::SAVED) {
         context.printer.warn(&format!("this saved brief would be lost:\n{brief}"));
     }
     if history > 0 {

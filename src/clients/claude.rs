@@ -123,7 +123,9 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
         let cwd = record["cwd"].as_str().unwrap_or_default();
         if !cwd.is_empty() && !std::mem::replace(&mut started, true) {
             sink(Record::StartedIn(cwd.to_owned()));
-            (record["isSidechain"] == true).then(|| sink(Record::Delegated));
+            if record["isSidechain"] == true {
+                sink(Record::Delegated);
+            }
         }
         let message = &record["message"];
         match record["type"].as_str() {

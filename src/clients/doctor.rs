@@ -125,7 +125,7 @@ impl Client {
                 region.find(&text).is_ok_and(|found| found.is_some())
             }
             (_, text) => text.is_some_and(|text| {
-                text.contains("harness hook ") || text.contains("harness connect ")
+                json_file::mentions_us(&text) || text.contains("harness connect ")
             }),
         };
         let connected = [true, false].into_iter().flat_map(pieces).any(|piece| is_there(&piece))

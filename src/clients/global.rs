@@ -6,6 +6,7 @@ use super::hermes;
 use crate::change::plan::Plan;
 use crate::model::environment::Environment;
 use crate::model::words::Language;
+use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
@@ -58,7 +59,7 @@ impl Home {
         USER_FILES.iter().find(|(name, _)| *name == client).map(|(_, file)| self.path(file))
     }
 
-    pub(crate) fn is_connected(&self, tree: &dyn crate::project::tree::Tree, client: &str) -> bool {
+    pub(crate) fn is_connected(&self, tree: &dyn Tree, client: &str) -> bool {
         let text = self.user_file(client).and_then(|file| tree.text(&file));
         text.is_some_and(|text| REGION.find(&text).is_ok_and(|found| found.is_some()))
     }

@@ -12,7 +12,11 @@ pub(super) enum Entry {
     Setting(&'static str, Value),
 }
 
-const MARK: &str = "harness hook ";
+/// Whether some JSON holds a command of ours. `./test-harness hook` is none.
+pub(super) fn mentions_us(json: &impl ToString) -> bool {
+    let json = json.to_string();
+    json.contains("\"harness hook ") || json.contains("/harness hook ")
+}
 
 pub(super) fn value(text: &str) -> Result<Value> {
     Ok(parse(text)?.to_serde_value().unwrap_or_default())
@@ -30,7 +34,7 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
                     top.object_value_or_create("hooks").with_context(|| misshapen("hooks"))?;
                 let list = hooks.array_value_or_create(event).with_context(|| misshapen(event))?;
                 // One that is there stays as it is: Codex distrusts a hook that changes.
-                if !list.elements().iter().any(|it| it.to_string().contains(MARK)) {
+                if !list.elements().iter().any(mentions_us) {
                     list.append(input(group));
                 }
             }
@@ -58,14 +62,13 @@ pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<
         if let Entry::Hook(event, _) = entry
             && let Some(list) = top.object_value("hooks").and_then(|hooks| hooks.array_value(event))
         {
-            for group in list.elements().into_iter().filter(|it| it.to_string().contains(MARK)) {
+            for group in list.elements().into_iter().filter(mentions_us) {
                 // The user may have put a hook of their own into our group.
                 let inner = group
                     .as_object()
                     .and_then(|it| it.array_value("hooks"))
                     .map_or(Vec::new(), |it| it.elements());
-                let (ours, theirs): (Vec<_>, Vec<_>) =
-                    inner.into_iter().partition(|it| it.to_string().contains(MARK));
+                let (ours, theirs): (Vec<_>, Vec<_>) = inner.into_iter().partition(mentions_us);
                 if theirs.is_empty() {
                     group.remove()
                 } else {
@@ -89,9 +92,7 @@ pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<
 /// The names of the hooks among `entries` that `settings` lacks.
 pub(super) fn missing_hooks(settings: &Value, entries: &[Entry]) -> Vec<&'static str> {
     let lacking = |entry: &Entry| match entry {
-        Entry::Hook(event, _) => {
-            (!settings["hooks"][event].to_string().contains(MARK)).then_some(*event)
-        }
+        Entry::Hook(event, _) => (!mentions_us(&settings["hooks"][event])).then_some(*event),
         Entry::Setting(..) => None,
     };
     entries.iter().filter_map(lacking).collect()

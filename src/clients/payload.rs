@@ -23,18 +23,18 @@ pub(crate) fn read(
     fallback_cwd: &str,
 ) -> Option<Payload> {
     let has = |key: &str| payload.get(key).is_some();
-    let sender = match () {
-        () if has("cursor_version") => &super::cursor::CLIENT,
-        () if has("toolArgs") => &super::copilot::CLIENT,
-        () => called_as,
-    };
+    let signs = [("cursor_version", &super::cursor::CLIENT), ("toolArgs", &super::copilot::CLIENT)];
+    let sender =
+        signs.into_iter().find(|(key, _)| has(key)).map_or(called_as, |(_, client)| client);
     // Copilot's own events come without a name.
-    let name = text(payload, "hook_event_name hookEventName").unwrap_or(match () {
-        () if has("toolResult") => "postToolUse",
-        () if has("toolName") || has("tool_name") => "preToolUse",
-        () if has("source") && has("sessionId") => "sessionStart",
-        () => "",
-    });
+    let implied = [
+        ("toolResult", "postToolUse"),
+        ("toolName", "preToolUse"),
+        ("tool_name", "preToolUse"),
+        ("source", "sessionStart"),
+    ];
+    let implied = implied.into_iter().find(|(key, _)| has(key)).map(|(_, name)| name);
+    let name = text(payload, "hook_event_name hookEventName").or(implied)?;
     let root = payload["workspace_roots"][0].as_str();
     let cwd = paths::join(
         fallback_cwd,

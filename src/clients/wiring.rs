@@ -134,9 +134,10 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         Piece::File(path, _) => {
             plan.note(format!("{path}: kept, since it was edited; delete it yourself"))
         }
-        Piece::Json(..) if !text.contains("harness hook ") => return Ok(()),
+        Piece::Json(..) if !json_file::mentions_us(&text) => return Ok(()),
         Piece::Json(path, entries) => match restored(plan, path, &text, entries).context(*path)? {
             Some(text) => plan.edit(path, |_| Ok(text))?,
+            None if plan.tree().link_target(path).is_some() => plan.write(path, "{}\n")?,
             None => plan.remove(path)?,
         },
     }
@@ -157,7 +158,7 @@ fn restored(
     }
     let before = match versions {
         Some(Versions { before, after })
-            if after == text && !before.iter().any(|it| it.contains("harness hook ")) =>
+            if after == text && !before.iter().any(json_file::mentions_us) =>
         {
             return Ok(before);
         }

@@ -138,7 +138,9 @@ impl<'s> Effects<'s> {
     pub(super) fn walk(&mut self, cwd: Option<&str>, target: &Arg, walk: &Walk) {
         let Some(path) = absolute(cwd, target) else { return self.add(Effect::Unclear) };
         if walk.depth == 0 {
-        } else if let Arg::Glob(_) = target {
+            return;
+        }
+        if let Arg::Glob(_) = target {
             // Each match is walked, which reaches one level further, or all the way.
             let below = if walk.depth == 1 { "*" } else { "**/*" };
             // No flag leaves out a folder that the shell has put among the operands.
@@ -149,8 +151,9 @@ impl<'s> Effects<'s> {
             }
         } else if let Some(way) = self.scene.way_to_harness(&path) {
             if walk.depth <= way.split('/').count() {
-            } else if let Some(rest) = walk.filters.iter().find_map(|it| pattern::aims_at(it, &way))
-            {
+                return;
+            }
+            if let Some(rest) = walk.filters.iter().find_map(|it| pattern::aims_at(it, &way)) {
                 self.lists_below(rest);
             } else {
                 self.pass_through(walk, &way);

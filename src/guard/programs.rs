@@ -86,22 +86,20 @@ impl Run<'_, '_> {
     fn ls(&mut self) {
         let options =
             self.options("I w T ignore hide width tabsize sort time-style format block-size");
-        let depth = match () {
-            () if options.has("d directory") => 0,
-            () if options.has("R recursive") => usize::MAX,
-            () => 1,
-        };
+        let deepest = if options.has("R recursive") { usize::MAX } else { 1 };
+        let depth = if options.has("d directory") { 0 } else { deepest };
         let filters = options.exclusions("I ignore hide");
         self.walk(&options.operands, &Walk { depth, filters, ..Walk::deep("-I Agent") });
     }
 
     fn eza(&mut self) {
         let options = self.options("I L s w ignore-glob level depth sort width");
-        let depth = match () {
-            () if options.has("d list-dirs") => 0,
-            () if options.has("R T recurse recursive tree") => options.depth("L level depth"),
-            () => 1,
+        let deepest = if options.has("R T recurse recursive tree") {
+            options.depth("L level depth")
+        } else {
+            1
         };
+        let depth = if options.has("d list-dirs") { 0 } else { deepest };
         let filters = options.exclusions("I ignore-glob");
         self.walk(&options.operands, &Walk { depth, filters, ..Walk::deep("-I Agent") });
     }

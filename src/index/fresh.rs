@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Shape, overview};
 use crate::model::layout;
-use crate::project::cache;
 use crate::project::snapshot::Snapshot;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,27 +18,14 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
     let on_disk = layout::INDEXES.map(|path| snapshot.tree.text(path));
     let personas = super::personas::inputs(snapshot);
     let settings = (snapshot.language(), snapshot.config.budget.boot, snapshot.highest_costs());
-    let key = cache::key_of(&(
-        snapshot.catalog_key()?,
-        &on_disk,
-        personas,
-        settings,
-        overview::inputs(snapshot),
-    ));
-    if let Some(known) =
-        snapshot.cache.as_ref().and_then(|cache| cache.open("indexes", key)?.value(0))
-    {
-        return Ok(known);
-    }
-    let rendered = super::render(snapshot)?;
-    let texts: Vec<_> =
-        rendered.indexes.into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
-    // The root gives each page's range and size, so it changes when skills come or go.
-    let has_stale_pages =
-        rendered.report.shape == Shape::Paged && on_disk[2].as_ref() != Some(&texts[2].1);
-    let fresh = Fresh { texts, has_stale_pages };
-    if let Some(cache) = &snapshot.cache {
-        cache.store("indexes", key, &[cache::section(&fresh)]);
-    }
-    Ok(fresh)
+    let key = (snapshot.catalog_key()?, &on_disk, personas, settings, overview::inputs(snapshot));
+    snapshot.cached("indexes", &key, || {
+        let rendered = super::render(snapshot)?;
+        let texts: Vec<_> =
+            rendered.indexes.into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
+        // The root gives each page's range and size, so it changes when skills come or go.
+        let has_stale_pages =
+            rendered.report.shape == Shape::Paged && on_disk[2].as_ref() != Some(&texts[2].1);
+        Ok(Fresh { texts, has_stale_pages })
+    })
 }

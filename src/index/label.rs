@@ -8,6 +8,8 @@ use crate::text::prose;
 
 const LONGEST_NAME: usize = 18;
 const MOST_CATEGORIES: usize = 5;
+/// This many names are enough to tell which words are frequent.
+const SAMPLE: usize = 500;
 const FILLERS: [&str; 9] = ["and", "for", "the", "with", "from", "using", "use", "skill", "skills"];
 
 /// The categories or the span of names that `range` covers.
@@ -43,7 +45,11 @@ pub(super) fn title(keys: &[&Key<'_>], range: &Range<usize>, language: Language)
 /// The words that most names in `keys` share, the most frequent first.
 pub(super) fn common_words<'k>(keys: &[&'k Key<'_>], most: usize) -> Vec<&'k str> {
     let mut counts: foldhash::HashMap<&str, usize> = Default::default();
-    for word in keys.iter().flat_map(|key| key.name.split(['-', '_', '.', ':'])) {
+    for word in keys
+        .iter()
+        .step_by(keys.len() / SAMPLE + 1)
+        .flat_map(|key| key.name.split(['-', '_', '.', ':']))
+    {
         if (3..=24).contains(&word.len()) && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             *counts.entry(word).or_default() += 1;
         }

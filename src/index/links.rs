@@ -35,7 +35,10 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
             let leads_to = plan.link_target(&path).map(|target| paths::join(root, &target));
             match leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS)) {
                 Some(folder) if targets.get(&name) == Some(&folder) => drop(missing.remove(&name)),
-                Some(_) => (_, removed) = (plan.remove(&path)?, true),
+                Some(_) => {
+                    plan.remove(&path)?;
+                    removed = true;
+                }
                 None if missing.remove(&name).is_some() => {
                     plan.note(format!("{path}: not linked, since the name is taken"))
                 }

@@ -21,6 +21,7 @@ pub(crate) use self::fresh::{Fresh, fresh};
 pub(crate) use self::skills::Shape;
 use crate::change::plan::Plan;
 use crate::model::catalog::Conflict;
+use crate::model::skill::Skill;
 use crate::model::skill_file::Skipped;
 use crate::model::{layout, persona};
 use crate::project::snapshot::Snapshot;
@@ -105,9 +106,12 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
         others += if layout::INDEXES.contains(&cost.path.as_str()) { 0 } else { cost.tokens };
     }
     let room = skills::room(snapshot.config.budget.boot, others, &library.with("")?);
-    let listed: Vec<_> =
-        catalog.active.iter().filter(|skill| !library.links_to(&skill.path)).collect();
-    let listing = skills::render(&listed, catalog.active.is_empty(), room, language);
+    let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
+        catalog.active.iter().partition(|skill| library.links_to(&skill.path));
+    let key = (snapshot.catalog_key()?, by_hand, room, language);
+    let listing = snapshot.cached("listing", &key, || {
+        Ok(skills::render(&listed, catalog.active.is_empty(), room, language))
+    })?;
 
     let mut skipped = catalog.skipped.clone();
     for name in snapshot.persona_folders() {

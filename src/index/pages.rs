@@ -16,6 +16,7 @@ const PAGE_TOKENS: usize = 2500;
 const DESCRIPTION_TOKENS: usize = 50;
 const MOST_ROOT_ROWS: usize = 32;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Page {
     pub path: String,
     pub text: String,

@@ -1,6 +1,6 @@
 //! The region of `Agent/skills/INDEX.md`: as much as its share of the boot budget allows.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::pages::{self, Page};
 use super::row;
@@ -16,7 +16,7 @@ const LIMITS: [usize; 7] = [usize::MAX, 60, 40, 28, 20, 14, 10];
 /// No row costs fewer tokens.
 const CHEAPEST_ROW: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
     #[default]
@@ -25,6 +25,7 @@ pub(crate) enum Shape {
     Paged,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Listing {
     pub root: String,
     pub pages: Vec<Page>,

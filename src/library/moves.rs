@@ -140,11 +140,9 @@ fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result
         bail!("{}: it has the name `{}` now; rename one of the two first", twin.path, twin.name);
     }
     match catalog.holding(skill).filter(|_| layer == Layer::Archive) {
-        Some(inner) => bail!(
-            "{}: it holds the skill `{}` too; move that one out first",
-            skill.folder(),
-            inner.name
-        ),
+        Some(inner) => {
+            bail!("{}: it holds another skill, {inner}; move that one out first", skill.folder())
+        }
         None => Ok(()),
     }
 }

@@ -10,6 +10,7 @@ use crate::index;
 use crate::model::layout;
 use crate::model::skill::Skill;
 use crate::project::snapshot::Snapshot;
+use crate::scaffold::relink;
 use crate::scaffold::{init, skill};
 use crate::text::edit::{self, Edit};
 use crate::text::{frontmatter, paths};
@@ -135,7 +136,7 @@ fn rename_file(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, path: &str) -> Resu
         anyhow::bail!("{path}: this file system ignores letter case; rename it with `git mv`");
     }
     let before = plan.clone();
-    crate::scaffold::relink::redirect(&snapshot.over_leniently(&before), plan, path, &proper)?;
+    relink::redirect(&snapshot.over_leniently(&before), plan, path, &proper)?;
     plan.write(&proper, plan.tree().read(path, layout::MIB).map_err(|cause| cause.at(path))?)?;
     plan.remove(path)?;
     Ok(proper)

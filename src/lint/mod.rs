@@ -100,15 +100,9 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
 impl<'a> Subject<'a> {
     fn new(snapshot: &'a Snapshot<'a>, request: &Request, in_project: bool) -> Self {
         let level = |rule: &'static Rule| {
-            let set = snapshot.config.lint.get(rule.id).copied();
-            (
-                rule,
-                set.unwrap_or(if request.spec && rule.id == "skill-spec" {
-                    Level::Error
-                } else {
-                    rule.level
-                }),
-            )
+            let usual =
+                if request.spec && rule.id == "skill-spec" { Level::Error } else { rule.level };
+            (rule, snapshot.config.lint.get(rule.id).copied().unwrap_or(usual))
         };
         let persona = || snapshot.persona(None).map_or("", |it| it.name.as_str());
         Self {

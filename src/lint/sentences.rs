@@ -99,7 +99,10 @@ impl Reader {
     fn take(&mut self, event: Event<'_>, span: Range<usize>) {
         match event {
             Event::Text(part) if self.shell.is_some() => match self.open.code.last_mut() {
-                Some((code, whole)) => (whole.end, _) = (span.end, code.push_str(&part)),
+                Some((code, whole)) => {
+                    code.push_str(&part);
+                    whole.end = span.end;
+                }
                 None if self.shell == Some(true) => self.open.code.push((part.to_string(), span)),
                 None => {}
             },
@@ -140,7 +143,8 @@ impl Reader {
             }
             Event::End(TagEnd::List(_) | TagEnd::CodeBlock) => {
                 self.close();
-                (self.shell, _) = (None, self.leads.pop());
+                self.shell = None;
+                self.leads.pop();
             }
             Event::Start(Tag::Heading { .. }) => self.heading.clear(),
             Event::End(TagEnd::Heading(_)) => {

@@ -31,7 +31,10 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
             match cost(entry) {
                 cost if cost <= left => left -= cost,
                 cost if cost > room / 2 => left_out.push(entry),
-                _ => (left, ()) = (0, left_out.push(entry)),
+                _ => {
+                    left = 0;
+                    left_out.push(entry);
+                }
             }
         }
     }

@@ -1,14 +1,14 @@
 //! All the skills of one root, sorted into active, put away, skipped and conflicting.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::layers::Layers;
-use super::name;
 use super::skill::Skill;
 use super::skill_file::Skipped;
+use super::{layout, name};
 use crate::text::paths;
 
 #[derive(Debug, Default)]
@@ -35,7 +35,7 @@ impl Catalog {
             .map(|skill| Skill { layer: layers.of(&skill.name, &skill.path), ..skill })
             .partition(|skill| skill.layer.is_indexed());
         // Of an isolated skill and an archived namesake, the name means the isolated one.
-        put_away.sort_by_key(|skill| !paths::is_within(&skill.path, super::layout::ISOLATED));
+        put_away.sort_by_key(|skill| !paths::is_within(&skill.path, layout::ISOLATED));
         let conflicts = conflicts_among(&active);
         active.retain(|skill| conflicts.binary_search_by(|it| it.name.cmp(&skill.name)).is_err());
         Self { active, put_away, skipped, conflicts }
@@ -53,14 +53,19 @@ impl Catalog {
             .map(|at| &self.active[at])
     }
 
-    /// An active skill that lies inside the folder of `outer`.
-    pub(crate) fn holding(&self, outer: &Skill) -> Option<&Skill> {
+    /// The SKILL.md of a skill inside the folder of `outer`, be it active, a twin or unreadable.
+    pub(crate) fn holding(&self, outer: &Skill) -> Option<&str> {
         let prefix = format!("{}/", outer.folder());
         let after = &self.active[self.active.partition_point(|skill| skill.path < prefix)..];
-        after
-            .iter()
-            .take_while(|skill| skill.path.starts_with(&prefix))
-            .find(|skill| skill.path != outer.path)
+        let active =
+            after.iter().map(|skill| &skill.path).take_while(|path| path.starts_with(&prefix));
+        let twins = self.conflicts.iter().flat_map(|conflict| &conflict.paths);
+        let mut all =
+            active.chain(twins).chain(self.skipped.iter().map(|it| &it.path)).map(String::as_str);
+        all.find(|path| {
+            paths::parent(path).starts_with(&prefix)
+                && layout::is_skill_file(paths::file_name(path))
+        })
     }
 
     /// A skill in any layer, by name or by the path of its folder or file.
@@ -94,8 +99,8 @@ impl Catalog {
             Some(stub(&conflict.name, path))
         });
         let broken = self.skipped.iter().map(|it| it.path.as_str()).find(|path| {
-            super::layout::is_skill_file(paths::file_name(path))
-                && paths::parent(path) != super::layout::SKILLS
+            layout::is_skill_file(paths::file_name(path))
+                && paths::parent(path) != layout::SKILLS
                 && (is_path_of(wanted, path) || folder_name(path) == wanted)
         });
         self.find(wanted)
@@ -121,14 +126,14 @@ fn folder_name(path: &str) -> &str {
 
 fn is_path_of(wanted: &str, skill_file: &str) -> bool {
     let wanted = wanted.trim_start_matches("./").trim_end_matches('/');
-    let short = paths::below(skill_file, super::layout::SKILLS).unwrap_or(skill_file);
+    let short = paths::below(skill_file, layout::SKILLS).unwrap_or(skill_file);
     wanted.contains('/')
         && [skill_file, short].iter().any(|path| wanted == *path || wanted == paths::parent(path))
 }
 
 fn conflicts_among(skills: &[Skill]) -> Vec<Conflict> {
     let mut first_seen: HashMap<&str, &str> = HashMap::with_capacity(skills.len());
-    let mut shared: std::collections::BTreeMap<&str, Vec<String>> = Default::default();
+    let mut shared: BTreeMap<&str, Vec<String>> = Default::default();
     for skill in skills {
         let first = *first_seen.entry(&skill.name).or_insert(&skill.path);
         if first != skill.path {

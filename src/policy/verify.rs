@@ -58,14 +58,13 @@ pub(crate) fn plan<'p>(
     risk: Risk,
 ) -> Result<Vec<(&'p Check, Option<String>)>> {
     let stacks = draft::stacks(snapshot.tree);
-    let skipped = |check: &Check| match () {
-        () if check.min_risk > risk => Some(format!("it runs from {} risk", check.min_risk.name())),
-        () if check.stacks.is_empty()
-            || check.stacks.iter().any(|it| stacks.contains(&it.as_str())) =>
-        {
-            None
+    let skipped = |check: &Check| {
+        if check.min_risk > risk {
+            return Some(format!("it runs from {} risk", check.min_risk.name()));
         }
-        () => Some(format!("this is no {} project", check.stacks.join(" or "))),
+        let fits =
+            check.stacks.is_empty() || check.stacks.iter().any(|it| stacks.contains(&it.as_str()));
+        (!fits).then(|| format!("this is no {} project", check.stacks.join(" or ")))
     };
     let planned: Vec<_> = policy.checks.iter().map(|check| (check, skipped(check))).collect();
     let is_met = |category: &str| {

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::cache::{self, Cache};
 use super::disk::Disk;
@@ -161,6 +163,20 @@ impl<'a> Snapshot<'a> {
         let layers: Vec<_> =
             self.layers()?.skills.iter().map(|(name, at)| (name, at.layer)).collect();
         Ok(cache::key_of(&(fingerprint, layers)))
+    }
+
+    /// What `make` gives, which must depend on `key` alone, from the cache if it is there.
+    pub(crate) fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        key: &impl Serialize,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let (Some(cache), key) = (&self.cache, cache::key_of(key)) else { return make() };
+        if let Some(known) = cache.open(name, key).and_then(|mut sections| sections.value(0)) {
+            return Ok(known);
+        }
+        make().inspect(|value| cache.store(name, key, &[cache::section(value)]))
     }
 
     /// Takes the catalog from a scan that the caller has made anyway.

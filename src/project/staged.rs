@@ -77,6 +77,12 @@ impl<'a> Staged<'a> {
         [layout::BOOT, layout::CONFIG].iter().any(|path| self.entries.contains_key(*path))
     }
 
+    /// False below a link or a submodule, where staging a file would replace that.
+    pub(crate) fn can_hold(&self, path: &str) -> bool {
+        let is_elsewhere = |above: &str| matches!(self.entries.get(above), Some(Entry::Elsewhere));
+        paths::is_within(path, layout::AGENT) && !paths::ancestors(path).any(is_elsewhere)
+    }
+
     fn place(&self, path: &str) -> Place<'_> {
         let is_ours = path == layout::QUEST || paths::is_within(path, layout::AGENT);
         match paths::ancestors(path).find_map(|above| Some((above, self.entries.get(above)?))) {

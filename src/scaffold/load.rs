@@ -64,7 +64,15 @@ fn extended(source: &Source, extends: &str) -> Result<Source> {
     match source {
         Source::Folder(folder) => Source::parse(extends, folder),
         Source::Git { .. } if extends.contains(':') => {
-            Source::parse(extends, Path::new("/nonexistent"))
+            match Source::parse(extends, Path::new("/"))? {
+                Source::Git { url, .. } if paths::is_absolute(&url) => {
+                    bail!("`extends` names a folder of this machine; give a git URL")
+                }
+                Source::Folder(_) => {
+                    bail!("`extends` names a folder of this machine; give a git URL")
+                }
+                remote => Ok(remote),
+            }
         }
         Source::Git { url, reference, folder } => match paths::join(folder, extends) {
             folder if paths::escapes(&folder) => {

@@ -39,8 +39,8 @@ pub(crate) fn redirect(
             }
         }
         // Commands and prose spell the whole path.
-        let whole =
-            edit::whole_words(&text, from).filter(|at| !text[..at.start].ends_with(['/', '.']));
+        let whole = edit::whole_words(&text, from)
+            .filter(|at| !text[..at.start].trim_end_matches("./").ends_with(['/', '.']));
         edits.extend(whole.map(|span| Edit::new(span, to)));
         for at in edit::whole_words(&text, paths::file_name(from))
             .filter(|at| text[at.end..].starts_with('/'))
@@ -53,7 +53,10 @@ pub(crate) fn redirect(
             edits.extend(is_relative_path.then(|| Edit::new(at, paths::file_name(to))));
         }
         if !edits.is_empty() {
-            edit_if_ours(snapshot, plan, &path, |text| edit::apply(text, edits))?;
+            // The offsets hold only for the text that they were found in.
+            edit_if_ours(snapshot, plan, &path, |now| {
+                if now == text { edit::apply(now, edits) } else { now.to_owned() }
+            })?;
         }
     }
     Ok(())
@@ -113,6 +116,7 @@ fn mentioning(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<(String, Stri
     let mut files = snapshot.outer_documents();
     files.extend(catalog.all().map(|skill| skill.path.clone()));
     files.extend(catalog.conflicts.iter().flat_map(|conflict| conflict.paths.clone()));
+    files.extend(catalog.skipped.iter().map(|skipped| skipped.path.clone()));
     files.extend_from_slice(snapshot.skill_documents()?);
     let docs =
         snapshot.tree.descendants("docs").unwrap_or_default().into_iter().map(|(path, _)| path);
@@ -128,7 +132,10 @@ fn mentioning(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<(String, Stri
     let is_plain = name.chars().all(|each| each.is_ascii_alphanumeric() || "-_".contains(each));
     let read = |path: String| {
         let text = snapshot.tree.text(&path)?;
-        (text.contains(name) || !is_plain && text.contains('%')).then_some((path, text))
+        let could_name_it = text.contains(name) || !is_plain && text.contains('%');
+        // A link to a file of the project is edited under that file's own name.
+        (could_name_it && (snapshot.tree.link_target(&path).is_none() || !snapshot.holds(&path)))
+            .then_some((path, text))
     };
     Ok(files.into_par_iter().filter_map(read).collect())
 }

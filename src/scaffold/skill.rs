@@ -96,7 +96,7 @@ pub(crate) fn rename(
 pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill) -> Result<()> {
     let (catalog, folder) = (snapshot.catalog()?, skill.folder());
     if let Some(inner) = catalog.holding(skill) {
-        bail!("{folder}: it holds the skill `{}` too; remove or move that one first", inner.name);
+        bail!("{folder}: it holds another skill, {inner}; remove or move that one first");
     }
     let mut referrers = relink::referrers(snapshot, folder)?;
     referrers.extend(flowing_to(catalog, skill).map(|other| other.path.clone()));

@@ -150,7 +150,10 @@ impl Opened {
         let mut waiting: Vec<_> = own.filter(|(name, ..)| keep(name)).collect();
         while let Some((name, path, item, depth)) = waiting.pop() {
             match item {
-                Item::File { size, .. } => (total, ()) = (total + size, found.push((name, item))),
+                Item::File { size, .. } => {
+                    total += size;
+                    found.push((name, item));
+                }
                 Item::Odd => odd.push(name),
                 Item::Link(target) => {
                     let (target, before) =

@@ -9,6 +9,7 @@ use crate::change::plan::Plan;
 use crate::index;
 use crate::lint::{self, Diagnostic, Request};
 use crate::model::config::Table;
+use crate::model::config::with_setting;
 use crate::model::environment::Environment;
 use crate::model::words::Language;
 use crate::project::disk::Disk;
@@ -35,7 +36,7 @@ pub(crate) fn start(plan: &mut Plan<'_>, name: &str, copy_of: Option<&str>) -> R
     for (path, file) in Layer::built_in(copy_of.unwrap_or("starter"))?.files {
         plan.write(&path, file.bytes)?;
     }
-    plan.edit(MANIFEST, |text| crate::model::config::with_setting(text, "name", Some(name.into())))
+    plan.edit(MANIFEST, |text| with_setting(text, "name", Some(name.into())))
 }
 
 /// Renders every language and choice into an empty project, and lints what comes out.

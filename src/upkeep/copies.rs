@@ -7,6 +7,7 @@ use super::import::{self, version_of};
 use super::three_way::{bytes_at, is_unedited};
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
+use crate::project::scan;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::{Kind, Tree};
 use crate::text::paths;
@@ -51,9 +52,7 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
         .flat_map(|base| ROOTS.map(|root| paths::child(base, root)))
     {
         for copy in
-            (crate::project::scan::Source { tree, root: &root, cache: None, on_disk: false })
-                .refresh()
-                .skills
+            (scan::Source { tree, root: &root, cache: None, on_disk: false }).refresh().skills
         {
             let status = match by_name.get(&name::fold(&copy.name)) {
                 None => "unknown",

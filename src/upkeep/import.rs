@@ -13,6 +13,7 @@ use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
+use crate::scaffold::pack::File;
 use crate::scaffold::pack::Files;
 use crate::scaffold::source::Opened;
 use crate::scaffold::{record, skill};
@@ -138,10 +139,8 @@ pub(crate) fn update(
     for path in based.iter().chain(files.keys()).collect::<BTreeSet<_>>() {
         let (base, new) = (bytes_at(snapshot.tree, &base_of(&skill.name, path))?, files.get(path));
         let own_base = base.as_ref().map(|bytes| renamed(path, bytes, &skill.name));
-        let own_new = new.map(|file| crate::scaffold::pack::File {
-            bytes: renamed(path, &file.bytes, &skill.name),
-            ..*file
-        });
+        let own_new =
+            new.map(|file| File { bytes: renamed(path, &file.bytes, &skill.name), ..*file });
         if three_way::update(
             plan,
             &paths::child(skill.folder(), path),

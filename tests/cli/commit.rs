@@ -95,3 +95,12 @@ fn sync_settles_a_conflict_inside_its_region() {
     has(project.read(SKILLS_INDEX), "- [x](x/SKILL.md): Use.\n- [y](y/SKILL.md): Use.\n<!--");
     project.ok("lint --strict");
 }
+
+#[test]
+fn a_linked_skills_folder_stays_a_link_in_git() {
+    let project = connected();
+    project.sh("mv Agent/skills skills; ln -s ../skills Agent/skills");
+    project.skill("skills/deploy", "Use it.", "");
+    project.sh("git add -A; harness sync --staged");
+    has(project.sh("git ls-files --stage Agent/skills"), "120000");
+}

@@ -5,11 +5,13 @@ use anyhow::Result;
 use super::{Hook, start};
 use crate::boot;
 use crate::cli::recall::{after_reviving, is_revivable, plan_reviving};
+use crate::index;
 use crate::library::moves::Moved;
 use crate::memory::Memory;
 use crate::model::config::Revive;
 use crate::model::event::Start;
 use crate::model::skill::Layer;
+use crate::model::usage::brief;
 use crate::project::root::{self, Mode};
 use crate::project::usage;
 use crate::recall::{Match, Recall};
@@ -19,7 +21,7 @@ const MOST_ENTRIES: usize = 3;
 const ENTRY_TOKENS: usize = 600;
 
 pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
-    hook.conversation.task = crate::model::usage::brief(prompt);
+    hook.conversation.task = brief(prompt);
     let (skills, entries) = (skills(hook, prompt), entries(hook, prompt));
     let parts = [hook.attempt(skills), hook.attempt(entries)];
     let context = parts
@@ -104,7 +106,7 @@ fn entries(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
     });
     hook.attempt(counted);
     let left_out =
-        boot::load(snapshot, Some(persona), crate::index::fresh(snapshot).ok().as_ref()).left_out;
+        boot::load(snapshot, Some(persona), index::fresh(snapshot).ok().as_ref()).left_out;
     let texts = fitting
         .iter()
         .filter(|it| left_out.contains(&it.id()))

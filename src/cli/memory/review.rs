@@ -58,7 +58,8 @@ pub(super) fn run(
             };
             match outcome {
                 Ok(outcome) => {
-                    (*plan, ()) = (attempt, settled.push(format!("{}: {outcome}", proposal.id)))
+                    *plan = attempt;
+                    settled.push(format!("{}: {outcome}", proposal.id));
                 }
                 Err(cause) => stuck.push(format!("{} keeps waiting: {cause:#}", proposal.id)),
             }

@@ -46,7 +46,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
                 import::update(snapshot, &mut attempt, skill, old, opened, &mut tally)
             }) {
                 Ok(has_changed) => {
-                    (*plan, ()) = (attempt, changed.extend(has_changed.then(|| name.clone())))
+                    *plan = attempt;
+                    changed.extend(has_changed.then(|| name.clone()));
                 }
                 Err(cause) => failures.push(cause.context(format!("`{name}` is not updated"))),
             }

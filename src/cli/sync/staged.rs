@@ -105,5 +105,6 @@ fn review(context: &Context<'_>, disk: &Disk, git: &Git, lints: bool) -> Result<
         .diagnostics;
         errors.retain(|it| it.severity == Level::Error && touched.contains(&it.path));
     }
-    Ok(Review { steps: plan.into_steps(), errors })
+    let steps = plan.into_steps().into_iter().filter(|step| staged.can_hold(step.path())).collect();
+    Ok(Review { steps, errors })
 }

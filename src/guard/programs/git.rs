@@ -40,7 +40,9 @@ pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
             let options = Options::parse(rest, Syntax::Mixed, "format");
             let [revision, named @ ..] = &options.operands[..] else { return };
             if object(effects, revision) {
-            } else if options.has("r") {
+                return;
+            }
+            if options.has("r") {
                 pathspecs(effects, cwd, named, true);
             } else {
                 // Without a final slash, it prints the folder's own entry.

@@ -3,6 +3,7 @@
 use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
+use crate::lint::sentences;
 use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
 use crate::model::{layout, persona, reference};
 use crate::text::paths;
@@ -62,7 +63,7 @@ pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) 
     }
     // Steps name one file each, so a pattern shows only in the text.
     for pattern in ["*/SKILL.md", "*/MEM.md"] {
-        let passages = crate::lint::sentences::passages(&text);
+        let passages = sentences::passages(&text);
         for passage in
             passages.iter().filter(|it| it.words.contains(&pattern.to_lowercase()) && !it.forbids())
         {

@@ -7,6 +7,7 @@ use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::frontmatter::{self, Split};
 use crate::text::lines::{self, Fences};
+use crate::text::tokens;
 use crate::text::{merge, paths, prose};
 
 const MOST_PER_FILE: usize = 5;
@@ -27,9 +28,7 @@ pub(in crate::lint) fn hidden_text(_: &Subject<'_>, source: Source<'_>, found: &
                 .iter()
                 .flatten()
                 .any(|next| {
-                    *next > '\u{58F}'
-                        && !prose::is_invisible(*next)
-                        && !crate::text::tokens::is_han(*next)
+                    *next > '\u{58F}' && !prose::is_invisible(*next) && !tokens::is_han(*next)
                 }),
             '\u{E0000}'.. => before.chars().rev().take(7).any(|it| it == '🏴'),
             _ => false,

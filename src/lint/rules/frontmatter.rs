@@ -8,7 +8,9 @@ use crate::lint::diagnostic::Findings;
 use crate::lint::fix::Fix;
 use crate::model::name;
 use crate::model::skill_file::SkillFile;
+use crate::text::edit::Edit;
 use crate::text::frontmatter::{self, Split};
+use crate::text::lines;
 use crate::text::yaml::Problem;
 
 const SPEC_KEYS: [&str; 6] =
@@ -26,11 +28,10 @@ pub(in crate::lint) fn absent(_: &Subject<'_>, file: &SkillFile, found: &mut Fin
             "description",
             &file.description().into(),
         );
-        let block =
-            crate::text::lines::with_ending(&filled, crate::text::lines::ending(file.text()));
+        let block = lines::with_ending(&filled, lines::ending(file.text()));
         let is_safe =
             !file.description().is_empty() && !file.text().trim_start().starts_with("---");
-        let fix = is_safe.then(|| Fix::Edit(crate::text::edit::Edit::new(0..0, block)));
+        let fix = is_safe.then(|| Fix::Edit(Edit::new(0..0, block)));
         found
             .at(source(file), 0..0, "the file does not start with frontmatter, so clients skip it")
             .fix(fix);

@@ -10,6 +10,7 @@ use crate::lint::{Library, Subject};
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
 use crate::project::tree::Tree;
+use crate::text::edit;
 use crate::text::paths;
 
 /// Files for people, which no agent needs to find.
@@ -70,8 +71,7 @@ fn leads_to<'u>(tree: &dyn Tree, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<
         let below = unseen.range::<str, _>(from_here).take_while(|path| path.starts_with(folder));
         let is_named = |path: &&&str| {
             let name = paths::file_name(path);
-            paths::is_within(path, folder)
-                && crate::text::edit::whole_words(&text, name).next().is_some()
+            paths::is_within(path, folder) && edit::whole_words(&text, name).next().is_some()
         };
         reached.extend(below.filter(is_named));
     }
