@@ -12,7 +12,6 @@ use crate::clients::{self, CLIENTS};
 use crate::index;
 use crate::model::words::Language;
 use crate::model::{config, layout};
-use crate::process::git::Git;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
@@ -136,7 +135,7 @@ pub(super) fn plan_disconnecting<T: AsRef<str>>(
 pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
     let mut offered: Vec<_> =
         CLIENTS.iter().map(|it| (it.name, it.title, it.is_in_use(snapshot))).collect();
-    offered.extend(Git::at(snapshot.root).is_repository().then_some((
+    offered.extend(Hook::find(snapshot).is_ok_and(|hook| !hook.is_shared).then_some((
         "git",
         "git (sync the indexes at each commit)",
         true,

@@ -78,7 +78,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let outcome = lint::run(&Snapshot::load_leniently(&disk, &context.environment)?, &request)?;
     print(context, &disk, &outcome, format, fixing);
     let warnings = if arguments.strict { outcome.count(Level::Warning) } else { 0 };
-    Ok(Status::findings_if(outcome.count(Level::Error) + warnings > 0))
+    let status = Status::findings_if(outcome.count(Level::Error) + warnings > 0);
+    // Freeing thousands of findings takes a while, and the user need not wait for it.
+    rayon::spawn(|| drop(outcome));
+    Ok(status)
 }
 
 fn print(

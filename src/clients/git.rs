@@ -22,22 +22,25 @@ pub(crate) struct Hook {
     pub path: String,
     /// The project's folder, from the top of the work tree.
     project: String,
-    is_shared: bool,
+    /// Other repositories use the same hooks folder.
+    pub is_shared: bool,
 }
 
 impl Hook {
     pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Self> {
-        let git = Git::at(snapshot.root);
+        // `init DIR` asks before the folder exists.
+        let existing =
+            snapshot.root.ancestors().find(|folder| folder.is_dir()).unwrap_or(snapshot.root);
         let ask = |what: &[&str]| -> Result<String> {
-            let path = git.line(&[&["rev-parse"], what].concat())?;
-            Ok(paths::from_native(&disk::landing(&snapshot.root.join(path))?))
+            let path = Git::at(existing).line(&[&["rev-parse"], what].concat())?;
+            Ok(paths::from_native(&disk::landing(&existing.join(path))?))
         };
         let top = ask(&["--show-toplevel"])
             .ok()
             .context("this project is not in a git repository; run `git init` first")?;
         let (folder, common) = (ask(&["--git-path", "hooks"])?, ask(&["--git-common-dir"])?);
-        let project =
-            Some(git.prefix().trim_end_matches('/').to_owned()).filter(|it| !it.is_empty());
+        let project = Some(paths::relative(&top, &paths::from_native(snapshot.root)))
+            .filter(|it| !it.is_empty());
         Ok(Self {
             is_shared: !paths::is_within(&folder, &top) && !paths::is_within(&folder, &common),
             path: paths::child(&folder, "pre-commit"),

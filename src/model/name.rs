@@ -20,6 +20,10 @@ pub(crate) fn fold(name: &str) -> String {
 pub(crate) fn unusable(name: &str) -> Option<&'static str> {
     if name.len() > LONGEST_USABLE {
         Some("it is longer than 128 bytes")
+    } else if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        && !name.is_empty()
+    {
+        None
     } else if name.contains(['/', '\\']) {
         Some("it has a slash")
     } else if name.contains(char::is_whitespace) {

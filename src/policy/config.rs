@@ -13,6 +13,7 @@ use crate::project::tree::Tree;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Policy {
     /// The on-disk format of this file.
+    #[serde(alias = "version")]
     format: Option<u32>,
     pub checks: Vec<Check>,
     /// Categories that need no check here, each with the reason.

@@ -23,11 +23,11 @@ const LENGTH_BIAS: f32 = 0.75;
 const BODY_SHARE_OF_FREQUENCY: f32 = 0.4;
 const ROOT_WEIGHT: f32 = 0.4;
 const PAIR_WEIGHT: f32 = 0.4;
-const PHRASE_WEIGHT: f32 = 0.8;
+const PHRASE_WEIGHT: f32 = 1.2;
 const LONGEST_PHRASE: usize = 4;
 const LONGEST_QUERY: usize = 200;
 /// The strength from which a match is offered unasked.
-const CONFIDENT: f32 = 1.25;
+const CONFIDENT: f32 = 1.3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Posting {
@@ -190,7 +190,8 @@ impl Query {
         earned.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
         let mut matched: Vec<&[(u32, f32, usize)]> = earned.chunk_by(|a, b| a.0 == b.0).collect();
         matched.sort_by(|a, b| scores[b[0].0 as usize].total_cmp(&scores[a[0].0 as usize]));
-        let scale = (1.0 + total / 1.5).ln() * self.norm;
+        // About the rarity of a word that one document has. Among few, that proves less.
+        let scale = (1.6 + total / 1.5).ln() * self.norm;
         let hit = |gains: &&[(u32, f32, usize)]| {
             let (document, best) = (gains[0].0 as usize, gains[0].1);
             let telling = gains.iter().filter(|(_, gain, _)| *gain * 5.0 >= best).take(5);

@@ -72,6 +72,7 @@ fn costs(text: &str) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
+#[inline]
 fn class_of(character: char) -> Class {
     match character {
         'a'..='z' | 'A'..='Z' => Class::Letter,

@@ -36,8 +36,8 @@ fn commit_all_and_commit_path_leave_nothing_stale() {
 fn two_projects_of_a_monorepo_share_the_hook_in_a_linked_worktree() {
     let project = Scratch::empty();
     project.ok("init 'apps/a b' --track");
-    project.ok("init c --track");
-    project.sh("harness -C 'apps/a b' connect git; harness -C c connect git; git add -A; git commit -qm one; git worktree add -q ../side");
+    project.ok("init c --track --connect git");
+    project.sh("harness -C 'apps/a b' connect git; git add -A; git commit -qm one; git worktree add -q ../side");
     project.skill("../side/apps/a b/Agent/skills/deploy", "Use it.", "");
     has(project.sh("cd ../side/c; git add -A ..; git commit -qm two; git show 'HEAD:apps/a b/Agent/skills/INDEX.md'"), "deploy/");
     project.ok("-C c disconnect git");

@@ -84,13 +84,13 @@ fn nested_and_linked_skills_are_indexed_and_twins_are_not() {
     for folder in [
         "Agent/skills/a b/deep/one",
         "Agent/skills/coding/inner",
-        "../shared/linked",
+        "../elsewhere/linked",
         "Agent/skills/x/twin",
         "Agent/skills/y/twin",
     ] {
         project.skill(folder, "Use it.", "");
     }
-    project.sh("ln -s ../../../shared/linked Agent/skills/linked");
+    project.sh("ln -s ../../../elsewhere/linked Agent/skills/linked");
     has(project.ok("sync"), "Agent/skills/x/twin/SKILL.md, Agent/skills/y/twin/SKILL.md");
     for link in ["(<a b/deep/one/SKILL.md>)", "(coding/inner/SKILL.md)", "(linked/SKILL.md)"] {
         has(project.read(SKILLS_INDEX), link);
@@ -98,7 +98,7 @@ fn nested_and_linked_skills_are_indexed_and_twins_are_not() {
     lacks(project.read(SKILLS_INDEX), "twin");
     project.ok("skill rename x/twin other");
     project.ok("skill remove linked --yes");
-    assert!(project.exists("../shared/linked/SKILL.md"));
+    assert!(project.exists("../elsewhere/linked/SKILL.md"));
     has(project.read(SKILLS_INDEX), "(y/twin/SKILL.md)");
 }
 

@@ -1,5 +1,9 @@
 //! Rules about what any Markdown file holds.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::index;
 use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
@@ -59,7 +63,8 @@ pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &
     let Split::Found(block) = frontmatter::split(source.text) else { return };
     for entry in frontmatter::entries(source.text, &block) {
         let value = &source.text[entry.colon.end..entry.end];
-        let is_judged = ["name", "description"].contains(&entry.key) || value.contains("{{");
+        let is_judged = ["name", "description"].contains(&entry.key)
+            || value.contains('{') && value.contains("{{");
         if is_judged && is_placeholder(value) && !paths::is_within(source.path, layout::TEMPLATES) {
             found.at(
                 source,
@@ -72,6 +77,9 @@ pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &
 
 pub(super) fn is_placeholder(value: &str) -> bool {
     let value = value.trim().trim_matches(['"', '\'']);
+    if !value.starts_with(['<', '[', 'T', 'F']) && !value.contains('{') {
+        return false;
+    }
     let is_wrapped = |open: &str, close: &str| {
         value.starts_with(open)
             && value.find(close).is_some_and(|at| at + close.len() == value.len())
@@ -96,7 +104,8 @@ pub(in crate::lint) fn merge_conflict(
     source: Source<'_>,
     found: &mut Findings<'_>,
 ) {
-    if !source.text.contains("<<<<<<< ") {
+    static MARKER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<<<<<<< "));
+    if MARKER.find(source.text.as_bytes()).is_none() {
         return;
     }
     let region =

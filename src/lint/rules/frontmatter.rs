@@ -129,7 +129,12 @@ pub(in crate::lint) fn long_description(
 pub(in crate::lint) fn key_typo(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     for key in unknown_keys(file).filter(|key| !LOOK_ALIKES.contains(&key.as_str())) {
         let absent = SPEC_KEYS.into_iter().chain(OTHER_KEYS).filter(|known| {
-            known.len().abs_diff(key.len()) <= 2 && !file.fields.map.contains_key(*known)
+            // A slip rarely touches both ends, and most keys are settled by this alone.
+            let shares_an_end =
+                key.starts_with(&known[..1]) || key.ends_with(&known[known.len() - 1..]);
+            shares_an_end
+                && known.len().abs_diff(key.len()) <= 2
+                && !file.fields.map.contains_key(*known)
         });
         if let Some(meant) = name::closest(key, absent) {
             found.at(

@@ -32,6 +32,10 @@ pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut F
 
 /// The value of a description that ends in something like ` #12`, which YAML takes for a comment.
 fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
+    let head = &file.text()[..file.text().len() - file.body().len()];
+    if !head.contains('#') {
+        return None;
+    }
     let (read, entry) =
         (file.fields.get("description")?.as_str()?, frontmatter::find(file.text(), "description")?);
     let raw = file.text()[entry.colon.end..entry.end].trim_start();

@@ -78,12 +78,16 @@ fn could_name_the_folder(text: &str) -> bool {
         let is_command = |word: &str| {
             ["ls", "find", "tree", "cd", "rg", "grep", "fd", "du", "git", "dir"].contains(&word)
         };
-        after.starts_with('/') && !after[1..].starts_with(|it: char| it.is_ascii_uppercase())
+        let below = after.strip_prefix('/').filter(|rest| {
+            !rest.starts_with(|it: char| it.is_ascii_alphabetic())
+                || ["skills", "memory", "templates"].iter().any(|it| rest.starts_with(it))
+        });
+        below.is_some()
             || [" folder", " director", "` folder", "` director", " 目录", "目录", "` 目录"]
                 .iter()
                 .any(|it| after.starts_with(it))
             || before.ends_with("папку ")
-            || line.split([' ', '`', '(']).any(is_command)
+            || line.split([' ', '`', '(']).rev().take(8).any(is_command)
     })
 }
 
