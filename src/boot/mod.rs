@@ -43,8 +43,14 @@ pub(crate) fn choose<'s>(
     task: Option<&str>,
 ) -> Result<&'s Persona> {
     let personas = snapshot.personas();
-    let documents: Vec<_> =
-        personas.iter().map(|it| [it.name.as_str(), "", &it.description, ""]).collect();
+    let documents: Vec<_> = personas
+        .iter()
+        .map(|it| rank::Fields {
+            name: &it.name,
+            description: &it.description,
+            ..Default::default()
+        })
+        .collect();
     match task
         .filter(|_| asked.is_none())
         .and_then(|task| rank::among(&documents, task).into_iter().next())

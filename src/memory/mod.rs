@@ -56,9 +56,12 @@ impl<'p> Memory<'p> {
     /// The current entries that fit `words`, the best first.
     pub(crate) fn search(&self, words: &str) -> Vec<(&Entry, Hit)> {
         let entries: Vec<&Entry> = self.current().collect();
-        let fields = entries
-            .iter()
-            .map(|it| ["", it.get(Field::Trigger), it.get(Field::Content), it.get(Field::Reason)]);
+        let fields = entries.iter().map(|entry| rank::Fields {
+            triggers: entry.get(Field::Trigger),
+            description: entry.get(Field::Content),
+            body: entry.get(Field::Reason),
+            ..Default::default()
+        });
         let documents: Vec<rank::Fields<'_>> = fields.collect();
         rank::among(&documents, words).into_iter().map(|hit| (entries[hit.document], hit)).collect()
     }

@@ -1,6 +1,7 @@
 //! The right skills for a task, out of thousands.
 
 pub(crate) mod evaluate;
+mod profile;
 mod store;
 
 use std::collections::HashMap;
@@ -12,7 +13,7 @@ use self::store::Store;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 use crate::project::{cache, usage};
-use crate::text::rank::{self, Depth, Posting, Query};
+use crate::text::rank::{self, Depth, Fields, Posting, Query};
 use crate::text::terms::Analyser;
 
 /// A match this much weaker than the best is not offered unasked, however strong it is.
@@ -44,7 +45,7 @@ impl<'s> Recall<'s> {
         let learned = taught.map(|(name, it)| {
             let analysed = rank::analyse(
                 &mut analyser,
-                ["", &it.triggers.join("\n"), "", ""],
+                Fields { triggers: &it.triggers.join("\n"), ..Fields::default() },
                 Depth { words: 50, phrasing: 0 },
             );
             (cache::key_of(&name), analysed.features)

@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::profile;
 use crate::model::skill::{Layer, Skill};
 use crate::project::cache::{self, Sections};
-use crate::project::scan;
 use crate::project::snapshot::Snapshot;
-use crate::text::rank::{self, Analysed, Depth, Lengths, Posting};
+use crate::text::rank::{Analysed, Depth, Lengths, Posting};
 use crate::text::terms::Analyser;
 
 const NAME: &str = "recall";
@@ -67,7 +67,7 @@ impl Store {
                     .get(rayon::current_thread_index().unwrap_or(0))
                     .and_then(|it| it.lock().ok());
                 analyser.map_or_else(Analysed::default, |mut analyser| {
-                    analysed(snapshot, &mut analyser, skill, depth)
+                    profile::analyse(snapshot.tree, &mut analyser, skill, depth)
                 })
             };
             for analysed in batch.par_iter().map(analyse).collect::<Vec<_>>() {
@@ -145,19 +145,4 @@ impl Store {
 
 fn shard_count(skills: usize) -> usize {
     skills.clamp(1, 2048)
-}
-
-fn analysed(
-    snapshot: &Snapshot<'_>,
-    analyser: &mut Analyser,
-    skill: &Skill,
-    depth: Depth,
-) -> Analysed {
-    let file = scan::read_skill(snapshot.tree, &skill.path).ok();
-    let triggers = file.as_ref().map(|file| file.triggers().join("\n")).unwrap_or_default();
-    rank::analyse(
-        analyser,
-        [&skill.name, &triggers, &skill.description, file.as_ref().map_or("", |it| it.body())],
-        depth,
-    )
 }

@@ -6,28 +6,48 @@
 use std::collections::HashMap;
 
 use super::terms::{Analyser, Term};
+use super::tokens;
 
-/// Name, trigger phrases (one a line), description and body.
-pub(crate) type Fields<'a> = [&'a str; 4];
-/// The number of terms in each field.
+/// What a skill, an entry or a persona is found by, the weightiest part first.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fields<'a> {
+    pub name: &'a str,
+    /// One phrase a line.
+    pub triggers: &'a str,
+    pub description: &'a str,
+    /// Those of the body, which tell its topics.
+    pub headings: &'a str,
+    pub body: &'a str,
+}
+
+/// The number of terms in the name, the triggers, the description and the body.
 pub(crate) type Lengths = [u16; 4];
 
 const FIELD_WEIGHTS: [f32; 4] = [3.0, 2.5, 1.0, 0.1];
 /// The shift and mask of each field's count within [`Posting::counts`].
 const PACKING: [(u16, u16); 4] = [(14, 3), (11, 7), (8, 7), (0, 255)];
+const NAME: usize = 0;
 const TRIGGERS: usize = 1;
+const DESCRIPTION: usize = 2;
 const BODY: usize = 3;
 const SATURATION: f32 = 1.5;
-const LENGTH_BIAS: f32 = 0.75;
+/// How far each field's length counts against it. A long description is mostly a thorough one.
+const LENGTH_BIASES: [f32; 4] = [1.0, 0.5, 0.5, 0.75];
+/// A word in a heading counts as this many in the body.
+const HEADING_COUNT: u16 = 4;
 /// A word that only a body uses makes it less common than one that describes a document.
 const BODY_SHARE_OF_FREQUENCY: f32 = 0.4;
 const ROOT_WEIGHT: f32 = 0.4;
 const PAIR_WEIGHT: f32 = 0.4;
 const PHRASE_WEIGHT: f32 = 1.2;
+/// Most pairs of Han characters straddle two words, so a pair makes a query only this much
+/// longer, and less still if no document has it.
+const PAIR_SHARE: f32 = 0.5;
+const STRAY_PAIR_SHARE: f32 = 0.15;
 const LONGEST_PHRASE: usize = 4;
 const LONGEST_QUERY: usize = 200;
 /// The strength from which a match is offered unasked.
-const CONFIDENT: f32 = 1.3;
+const CONFIDENT: f32 = 1.42;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Posting {
@@ -61,8 +81,6 @@ pub(crate) struct Hit {
 
 pub(crate) struct Query {
     features: Vec<Feature>,
-    /// Puts scores on one scale, whatever the query's length.
-    norm: f32,
 }
 
 struct Feature {
@@ -73,32 +91,34 @@ struct Feature {
 }
 
 pub(crate) fn analyse(analyser: &mut Analyser, fields: Fields<'_>, depth: Depth) -> Analysed {
-    let (mut lengths, mut found) = (Lengths::default(), Vec::new());
-    for (field, text) in fields.into_iter().enumerate() {
-        let phrases: Vec<&str> =
-            if field == TRIGGERS { text.lines().collect() } else { vec![text] };
-        for phrase in phrases {
-            let terms = analyser.terms(phrase, depth.words);
-            lengths[field] =
-                lengths[field].saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
-            let phrased =
-                &terms[..if field == BODY { terms.len().min(depth.phrasing) } else { terms.len() }];
-            found.extend(terms.iter().map(|term| (term.stem, field)));
-            found.extend(phrased.iter().filter_map(|term| Some((term.root?, field))));
-            found.extend(phrased.windows(2).map(|pair| (combined(PAIR, pair), field)));
-            found.extend(
-                (field == TRIGGERS && !terms.is_empty()).then(|| (combined(PHRASE, &terms), field)),
-            );
+    let mut lengths = Lengths::default();
+    let mut found: Vec<(u64, u16)> = Vec::new();
+    let whole = [(NAME, fields.name), (DESCRIPTION, fields.description), (BODY, fields.body)];
+    for (field, text) in whole.into_iter().chain(fields.triggers.lines().map(|it| (TRIGGERS, it))) {
+        let terms = analyser.terms(text, depth.words);
+        lengths[field] = lengths[field].saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
+        let once = 1 << PACKING[field].0;
+        let phrasing = if field == BODY { depth.phrasing } else { usize::MAX };
+        found.extend(features(&terms, phrasing).map(|hash| (hash, once)));
+        if field == TRIGGERS && !terms.is_empty() {
+            found.push((combined(PHRASE, &terms), once));
         }
     }
+    let headings = analyser.terms(fields.headings, depth.phrasing);
+    found.extend(features(&headings, usize::MAX).map(|hash| (hash, HEADING_COUNT)));
     found.sort_unstable();
     let counted = found.chunk_by(|a, b| a.0 == b.0).map(|same| {
-        (
-            same[0].0,
-            same.iter().fold(0, |counts, (_, field)| add_counts(counts, 1 << PACKING[*field].0)),
-        )
+        (same[0].0, same.iter().fold(0, |counts, (_, more)| add_counts(counts, *more)))
     });
     Analysed { lengths, features: counted.collect() }
+}
+
+/// Every stem, then the roots and pairs of the first `phrasing` terms.
+fn features(terms: &[Term], phrasing: usize) -> impl Iterator<Item = u64> {
+    let phrased = &terms[..terms.len().min(phrasing)];
+    let roots = phrased.iter().filter_map(|term| term.root);
+    let pairs = phrased.windows(2).map(|pair| combined(PAIR, pair));
+    terms.iter().map(|term| term.stem).chain(roots).chain(pairs)
 }
 
 pub(crate) fn add_counts(one: u16, other: u16) -> u16 {
@@ -132,8 +152,6 @@ impl Query {
         let terms: Vec<Term> = words.iter().map(|(term, _)| *term).collect();
         let mut features =
             weighted(words.into_iter().map(|(term, word)| (term.stem, Some(word))), 1.0);
-        let distinct = features.len().max(1) as f32;
-        let norm = features.iter().map(|it| it.weight).sum::<f32>().max(1.0) / distinct.sqrt();
         features.extend(weighted(
             terms.iter().filter_map(|term| Some((term.root?, None))),
             ROOT_WEIGHT,
@@ -148,7 +166,7 @@ impl Query {
                 PHRASE_WEIGHT,
             ));
         }
-        Self { features, norm }
+        Self { features }
     }
 
     pub(crate) fn hashes(&self) -> impl Iterator<Item = u64> {
@@ -191,7 +209,7 @@ impl Query {
         let mut matched: Vec<&[(u32, f32, usize)]> = earned.chunk_by(|a, b| a.0 == b.0).collect();
         matched.sort_by(|a, b| scores[b[0].0 as usize].total_cmp(&scores[a[0].0 as usize]));
         // About the rarity of a word that one document has. Among few, that proves less.
-        let scale = (1.6 + total / 1.5).ln() * self.norm;
+        let scale = (1.6 + total / 1.5).ln() * self.norm(postings);
         let hit = |gains: &&[(u32, f32, usize)]| {
             let (document, best) = (gains[0].0 as usize, gains[0].1);
             let telling = gains.iter().filter(|(_, gain, _)| *gain * 5.0 >= best).take(5);
@@ -202,6 +220,23 @@ impl Query {
         };
         matched.iter().take(most).map(hit).collect()
     }
+
+    /// Puts scores on one scale, whatever the query's length.
+    fn norm(&self, postings: &HashMap<u64, Vec<Posting>>) -> f32 {
+        let (mut weight, mut length) = (0.0, 0.0);
+        for feature in &self.features {
+            let Some(word) = &feature.word else { continue };
+            let is_known = postings.get(&feature.hash).is_some_and(|list| !list.is_empty());
+            let share = match (word.starts_with(tokens::is_han), is_known) {
+                (false, _) => 1.0,
+                (true, true) => PAIR_SHARE,
+                (true, false) => STRAY_PAIR_SHARE,
+            };
+            weight += share * feature.weight;
+            length += share;
+        }
+        f32::max(weight, 1.0) / f32::max(length, 1.0).sqrt()
+    }
 }
 
 fn saturated(counts: u16, length: &Lengths, average: &[f32; 4]) -> f32 {
@@ -210,7 +245,7 @@ fn saturated(counts: u16, length: &Lengths, average: &[f32; 4]) -> f32 {
         let relative_length =
             if average[field] > 0.0 { f32::from(length[field]) / average[field] } else { 1.0 };
         FIELD_WEIGHTS[field] * f32::from(counts >> shift & most)
-            / (1.0 - LENGTH_BIAS + LENGTH_BIAS * relative_length)
+            / (1.0 + LENGTH_BIASES[field] * (relative_length - 1.0)).max(f32::EPSILON)
     };
     let frequency: f32 = (0..4).map(weighted).sum();
     frequency * (SATURATION + 1.0) / (frequency + SATURATION)
@@ -223,7 +258,7 @@ fn weighted(features: impl Iterator<Item = (u64, Option<String>)>, weight: f32) 
         match distinct.iter_mut().find(|(known, _)| known.hash == hash) {
             Some((_, count)) => *count += 1.0,
             None => distinct.push((
-                Feature { hash, weight: weight * (1.0 + 4.0 / (4.0 + position as f32)), word },
+                Feature { hash, weight: weight * (1.0 + 6.0 / (6.0 + position as f32)), word },
                 1.0,
             )),
         }
