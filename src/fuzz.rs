@@ -36,7 +36,7 @@ pub fn frontmatter(bytes: &[u8]) {
 pub fn regions(bytes: &[u8]) {
     let (text, region) = (String::from_utf8_lossy(bytes), Region::markdown("skills"));
     assert!(links::links(&text).iter().all(|link| text.get(link.span.clone()).is_some()));
-    let _ = (boot::steps(&text, &|_| false), crate::lint::sentences::passages(&text));
+    let _ = (boot::steps(&text, &|_| false), crate::text::passages::passages(&text));
     let Ok(added) = region.put(&text, "- row\n") else { return };
     assert_eq!(region.put(&added, "- row\n").as_ref(), Ok(&added));
     if region.find(&text) == Ok(None) {

@@ -1,9 +1,12 @@
 //! Whether an agent really complied, from its transcript. Memory stays constant.
 
+mod call;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use self::call::{blames, describe, is_complaint, is_work, relocated};
 use crate::guard::{self, Effect, Scene};
 use crate::model::boot::{self, DELIVERED, NAMED, PERSONA_MEMORY};
 use crate::model::event::{Call, Outcome, Record, TokenUse, Tool};
@@ -14,9 +17,6 @@ use crate::text::{paths, prose};
 
 const SKILLS_AT_A_TIME: usize = 2;
 const MOST_PER_RULE: usize = 20;
-/// With these an agent finds its bearings; it has not begun the task.
-const BEARINGS: &str =
-    "pwd ls cd git which date whoami test find rg grep tree cat head sed wc harness";
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Finding {
@@ -80,6 +80,7 @@ impl<'a> Auditor<'a> {
             }
             Record::StartedIn(_) => {}
             Record::Delegated => self.delegated = true,
+            Record::Prompted => self.skills.clear(),
             Record::Context(text) => self.delivered(&text),
             Record::Attached(path) => {
                 self.call(Call { tool: Tool::Read(path), cwd: String::new() }, Outcome::Done, "")
@@ -107,7 +108,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn call(&mut self, call: Call, outcome: Outcome, output: &str) {
-        let call = self.relocated(call);
+        let call = relocated(call, self.old_root.as_deref(), self.scene.root());
         let shown = describe(&call.tool, self.scene.root());
         if outcome == Outcome::Denied {
             let why =
@@ -131,8 +132,17 @@ impl<'a> Auditor<'a> {
                 Effect::Lists(folder) if outcome == Outcome::Done || is_shell => {
                     self.find(
                         "directory-listed",
-                        format!("turn {}: {shown} listed {folder}", self.turn),
+                        format!("turn {}: {folder} was listed by {shown}", self.turn),
                     );
+                }
+                // A part of another persona's memory is too much already.
+                Effect::Uses(path)
+                    if outcome == Outcome::Done
+                        && !is_work(&call.tool, &effects)
+                        && self.persona.is_some()
+                        && role(path) == PERSONA_MEMORY =>
+                {
+                    self.saw_memory(path);
                 }
                 Effect::Boots => self.delivered(output),
                 _ => {}
@@ -154,13 +164,7 @@ impl<'a> Auditor<'a> {
 
     fn saw(&mut self, path: &str) {
         if role(path) == PERSONA_MEMORY {
-            let own = self.persona.get_or_insert_with(|| path.to_owned()).clone();
-            if own != path {
-                self.find(
-                    "other-persona-read",
-                    format!("turn {}: it read {path} after {own}", self.turn),
-                );
-            }
+            self.saw_memory(path);
         } else if layout::is_skill_file(paths::file_name(path))
             && !self.skills.iter().any(|it| it == path)
             && self.skills.len() <= SKILLS_AT_A_TIME
@@ -177,6 +181,16 @@ impl<'a> Auditor<'a> {
         }
         if self.chain.contains(&role(path)) {
             self.read.entry(role(path)).or_insert(self.turn);
+        }
+    }
+
+    fn saw_memory(&mut self, path: &str) {
+        let own = self.persona.get_or_insert_with(|| path.to_owned()).clone();
+        if own != path {
+            self.find(
+                "other-persona-read",
+                format!("turn {}: it read {path} after {own}", self.turn),
+            );
         }
     }
 
@@ -211,26 +225,6 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    fn relocated(&self, call: Call) -> Call {
-        let root = self.scene.root();
-        let moved = |text: String| {
-            self.old_root.as_ref().map_or(text.clone(), |old| text.replace(old, root))
-        };
-        let tool = match call.tool {
-            Tool::Shell(command) => Tool::Shell(moved(command)),
-            Tool::Read(path) => Tool::Read(moved(path)),
-            Tool::Peek(path, lines) => Tool::Peek(moved(path), lines),
-            Tool::List(path) => Tool::List(moved(path)),
-            Tool::Glob { pattern, folder } => {
-                Tool::Glob { pattern: moved(pattern), folder: moved(folder) }
-            }
-            Tool::Grep { path, include } => Tool::Grep { path: moved(path), include },
-            Tool::Edit(files) => Tool::Edit(files.into_iter().map(moved).collect()),
-            Tool::Other => Tool::Other,
-        };
-        Call { tool, cwd: paths::join(root, &moved(call.cwd)) }
-    }
-
     fn find(&mut self, rule: &'static str, message: String) {
         let same = self.report.findings.iter().filter(|finding| finding.rule == rule);
         match same.count() {
@@ -257,43 +251,4 @@ fn role(path: &str) -> String {
     let is_memory = paths::file_name(path) == layout::MEMORY_FILE
         && paths::parent(paths::parent(path)) == layout::MEMORY;
     if is_memory { PERSONA_MEMORY } else { path }.to_owned()
-}
-
-fn is_complaint(line: &str) -> bool {
-    [": No such file or directory", ": Permission denied", ": Is a directory"]
-        .iter()
-        .any(|end| line.ends_with(end))
-}
-
-/// Whether a line such as `cat: RULES.md: No such file` is about `path`.
-fn blames(line: &str, path: &str) -> bool {
-    let words = line
-        .split([':', ' ', '\''])
-        .map(|word| word.trim_start_matches("./"))
-        .filter(|word| !word.is_empty());
-    words.into_iter().any(|word| {
-        word == path || path.ends_with(&format!("/{word}")) || word.ends_with(&format!("/{path}"))
-    })
-}
-
-fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
-    let is_bearings =
-        |command: &str| BEARINGS.split(' ').any(|it| command.split_whitespace().next() == Some(it));
-    effects.iter().any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)))
-        || matches!(tool, Tool::Edit(_))
-        || matches!(tool, Tool::Shell(command) if effects.is_empty() && !is_bearings(command))
-}
-
-fn describe(tool: &Tool, root: &str) -> String {
-    let text = match tool {
-        Tool::Shell(command) => format!("`{command}`"),
-        Tool::Read(path) | Tool::Peek(path, _) => format!("a read of {path}"),
-        Tool::List(path) => format!("a listing of {path}"),
-        Tool::Glob { pattern, folder } => format!("a glob for {pattern} in {folder}"),
-        Tool::Grep { path, .. } => format!("a search in {path}"),
-        Tool::Edit(files) => format!("an edit of {}", files.join(", ")),
-        Tool::Other => "a call".to_owned(),
-    };
-    let start = text[..text.floor_char_boundary(1000)].replace(&format!("{root}/"), "");
-    prose::shorten(&prose::one_line(&start), 40)
 }

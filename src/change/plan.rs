@@ -11,8 +11,8 @@ use super::step::{Content, EXECUTABLE, PLAIN, Step};
 use crate::model::{config, layout};
 use crate::project::tree::{Kind, Tree, Unreadable};
 use crate::text::document::Document;
-use crate::text::paths;
 use crate::text::region::Region;
+use crate::text::{lines, paths};
 
 /// A removed file is kept in the journal, so its size has a limit.
 const LARGEST_KEPT: u64 = 256 * layout::MIB;
@@ -98,8 +98,23 @@ impl<'a> Plan<'a> {
         self.put(path, current, Content::File { bytes: document.encoding.encode(&text), mode })
     }
 
+    /// In a file that was there but empty, a blank line comes first, so that removal spares it.
     pub(crate) fn put_region(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
-        self.edit(path, |text| Ok(region.put(text, content)?))
+        let exists = self.tree().is_file(path);
+        self.edit(path, |text| {
+            let sign = if exists && text.is_empty() { "\n" } else { "" };
+            Ok(sign.to_owned() + &region.put(text, content)?)
+        })
+    }
+
+    /// Moves what the user wrote inside our region out of it, before that is replaced or removed.
+    pub(crate) fn rescue(
+        &mut self,
+        path: &str,
+        region: Region,
+        ours: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        self.edit(path, |text| Ok(region.evict(text, ours)?))
     }
 
     /// Takes our region out. The file goes too if it held nothing else.
@@ -107,10 +122,13 @@ impl<'a> Plan<'a> {
         let Some(document) = self.tree().document(path)? else { return Ok(()) };
         let rest = region.remove(&document.text).with_context(|| path.to_owned())?;
         if rest.is_empty() && !document.text.is_empty() && self.link_target(path).is_none() {
-            self.remove(path)
-        } else {
-            self.edit(path, |_| Ok(rest))
+            return self.remove(path);
         }
+        let is_signed = region.find(&document.text).is_ok_and(|found| {
+            found.is_some_and(|it| it.outer == (rest.len()..document.text.len()))
+        });
+        let was_empty = is_signed && rest == lines::ending(&rest);
+        self.edit(path, |_| Ok(if was_empty { String::new() } else { rest }))
     }
 
     pub(crate) fn make_folder(&mut self, path: &str) -> Result<()> {

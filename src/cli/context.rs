@@ -9,6 +9,7 @@ use super::commands::Global;
 use super::printer::Printer;
 use super::prompt;
 use crate::change::journal::Journal;
+use crate::change::writer::Writer;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
 use crate::project::disk::Disk;
@@ -53,9 +54,12 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn mention_pending(&self, disk: &Disk) {
-        if Journal::new(disk.local()).is_pending() {
-            self.printer
-                .warn("a change is under way or was interrupted; `harness sync` finishes it");
+        // While its writer holds the lock, a pending change is merely under way.
+        let is_pending = || Journal::new(disk.local()).is_pending();
+        if is_pending()
+            && Writer::try_lock(disk).map_or(true, |lock| lock.is_some() && is_pending())
+        {
+            self.printer.warn("a change was interrupted; `harness sync` finishes it");
         }
     }
 

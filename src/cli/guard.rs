@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Status;
 use super::context::Context;
-use crate::guard::{self, Scene, refusal};
+use crate::guard::{self, Scene, Verdict, refusal};
 use crate::model::event::{Call, Tool};
 use crate::text::paths;
 
@@ -35,5 +35,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     context.printer.result(&object, || {
         format!("{}: {reason}", object["verdict"].as_str().unwrap_or_default())
     });
+    if !blocked && judgement.verdict == Verdict::Deny {
+        context.printer.note("the guard's mode in Agent/harness.toml lets it pass");
+    }
     Ok(Status::findings_if(blocked))
 }

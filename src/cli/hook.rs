@@ -123,7 +123,17 @@ fn answer(
         conversation: before.clone(),
         failure,
     };
+    if let (Moment::Prompt(_) | Moment::AfterTool(_), Some(path)) =
+        (&event.moment, &event.transcript)
+    {
+        hook.conversation.lost_boot |=
+            client.has_compacted(Path::new(path), &mut hook.conversation.transcript_seen);
+    }
     let reply = match &event.moment {
+        Moment::BeforeCompaction => {
+            hook.conversation.lost_boot = true;
+            None
+        }
         Moment::Start(start) => start::answer(&mut hook, *start, "").map(Reply::Context),
         Moment::Prompt(text) => prompt::answer(&mut hook, text).map(Reply::Context),
         Moment::BeforeTool(call) => tool::before(&mut hook, call),

@@ -151,7 +151,15 @@ fn account(
     let skills = snapshot.as_ref().and_then(|it| it.catalog().ok()).map_or(0, |it| it.active.len());
     let holds =
         format!("{} and {}", prose::counted(personas, "persona"), prose::counted(skills, "skill"));
+    let is_above =
+        disk.root() != context.environment.cwd && context.environment.cwd.starts_with(disk.root());
     let made = match change.value {
+        Start::Again if change.steps.is_empty() && is_above => {
+            let root = disk.root().display();
+            return format!(
+                "The harness in {root} is set up already; `harness init .` makes another here."
+            );
+        }
         Start::Again if change.steps.is_empty() => return "This harness is set up already.".into(),
         Start::Again => return writing::listing(change) + "This harness is up to date now.",
         Start::Adopted => {

@@ -133,6 +133,14 @@ fn row(found: &Match) -> Vec<String> {
 fn score(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<Status> {
     let scores = evaluate::evaluate(recall, &context.read_text(file)?)
         .with_context(|| file.display().to_string())?;
+    if !scores.unknown.is_empty() {
+        let names: Vec<&String> = scores.unknown.iter().collect();
+        context.printer.warn(&format!(
+            "{}: no skill is called {}; correct those labels",
+            file.display(),
+            prose::some_of(&names, 5)
+        ));
+    }
     context.printer.result(&scores, || {
         let figures = [
             ("Hit@1", scores.hit1, "a right skill comes first"),

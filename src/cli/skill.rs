@@ -13,6 +13,7 @@ use super::Status;
 use super::context::Context;
 use crate::library::moves::Move;
 use crate::project::usage;
+use crate::scaffold::rename::{self, Rename};
 use crate::scaffold::skill;
 
 #[derive(clap::Subcommand)]
@@ -96,10 +97,12 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
         &format!("skill rename {name} {typed}"),
         |snapshot, plan| {
             let (found, new) = (snapshot.catalog()?.locate(name)?, skill::new_name(plan, typed)?);
-            skill::rename(snapshot, plan, &found, &new).map(|folder| (found.name, new, folder))
+            let wanted = Rename { old: found.name, new, path: found.path };
+            wanted.check(snapshot)?;
+            rename::plan(snapshot, plan, std::slice::from_ref(&wanted)).map(|()| wanted)
         },
     )?;
-    let (old, new, folder) = &change.value;
+    let Rename { old, new, .. } = &change.value;
     if !context.dry_run {
         // A copy, so that the history is still there if the rename is undone.
         usage::update(change.root.root(), |usage| {
@@ -109,7 +112,7 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
     Ok(context.tell(
         &change,
         &format!("The skill is now called `{new}`."),
-        json!({ "name": new, "folder": folder }),
+        json!({ "name": new, "folder": change.value.folders().1 }),
     ))
 }
 

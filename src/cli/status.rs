@@ -47,7 +47,10 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         };
         let indexes = match &drift[..] {
             [] => format!("{GOOD}in sync{GOOD:#}"),
-            stale => format!("{BAD}stale{BAD:#}: {}; run `harness sync`", prose::some_of(stale, 3)),
+            stale => format!(
+                "{BAD}stale{BAD:#}: {}; `harness sync` mends it or says how",
+                prose::some_of(stale, 3)
+            ),
         };
         let mut facts = vec![
             ("Mode", mode.to_owned()),
@@ -77,7 +80,10 @@ fn drift(snapshot: &Snapshot<'_>) -> Vec<String> {
     let mut plan = Plan::new(snapshot.tree);
     match index::update(snapshot, &mut plan) {
         Ok(report) => {
-            let rows = report.dead_rows.iter().map(|row| format!("{}:{}", row.path, row.line));
+            let rows = report
+                .dead_rows
+                .iter()
+                .map(|row| format!("your own row at {}:{}", row.path, row.line));
             plan.into_steps()
                 .iter()
                 .filter(|step| !step.is_folder())

@@ -29,7 +29,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     }
     if !arguments.check {
         let change = context.change_exactly(&disk, "sync", index::update)?;
-        context.notice_skills(&disk, &change.steps, &change.value);
+        context.notice(&disk, &change.steps, &change.value);
         warn_about(context, &change.value);
         return Ok(context.tell(&change, &headline(&change.value), json!(change.value)));
     }

@@ -12,6 +12,7 @@ use crate::change::plan::Plan;
 use crate::change::step::Step;
 use crate::change::writer::{self, Writer};
 use crate::index::{self, Report};
+use crate::memory;
 use crate::model::layout;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
@@ -43,20 +44,20 @@ impl Context<'_> {
             plan.notes.extend(brief(&report));
             Ok((value, report))
         })?;
-        self.notice_skills(disk, &change.steps, &change.value.1);
+        self.notice(disk, &change.steps, &change.value.1);
         let Change { value: (value, _), steps, notes, root } = change;
         Ok(Change { value, steps, notes, root })
     }
 
-    /// Starts the idle clock of skills that are new on this machine.
-    pub(super) fn notice_skills(&self, disk: &Disk, steps: &[Step], report: &Report) {
-        if !self.dry_run && steps.iter().any(|step| paths::is_within(step.path(), layout::SKILLS)) {
-            usage::first_seen(
-                disk.root(),
-                report.names.iter().map(String::as_str),
-                self.environment.now,
-                true,
-            );
+    /// Notes what is new on this machine: memory ids, and skills, whose idle clock starts.
+    pub(super) fn notice(&self, disk: &Disk, steps: &[Step], report: &Report) {
+        if self.dry_run {
+            return;
+        }
+        Snapshot::load(disk, &self.environment).iter().for_each(memory::notice_ids);
+        if steps.iter().any(|step| paths::is_within(step.path(), layout::SKILLS)) {
+            let names = report.names.iter().map(String::as_str);
+            usage::first_seen(disk.root(), names, self.environment.now, true);
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) static CLIENT: Client = Client {
     next_step: "",
     cap: Cap::Characters(9900),
     boots_at_prompt: false,
+    compaction_mark: None,
     hears_before_tool: true,
     reply,
     diagnose,
@@ -34,6 +35,14 @@ pub(super) static CLIENT: Client = Client {
 
 const SHARED: [&str; 2] = [".claude/settings.json", "CLAUDE.md"];
 const PERSONAL: [&str; 2] = [".claude/settings.local.json", "CLAUDE.local.md"];
+
+/// How a result starts when a hook, the user or a setting kept the call from running.
+const REFUSALS: [&str; 4] = [
+    "PreToolUse:",
+    "The user doesn't want to",
+    "Permission to use",
+    "Claude requested permissions",
+];
 
 fn pieces(site: &Site<'_>) -> Vec<Piece> {
     let [settings, instructions] = if site.private { PERSONAL } else { SHARED };
@@ -147,6 +156,7 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                     waiting.insert(all_text(&block["id"]), (call, turn));
                 }
             }
+            Some("user") if message["content"].is_string() => sink(Record::Prompted),
             Some("user") => {
                 for block in items(&message["content"]) {
                     let Some((call, turn)) = waiting.remove(&all_text(&block["tool_use_id"]))
@@ -156,7 +166,7 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                     let output = all_text(&block["content"]);
                     let outcome = match block["is_error"] == true {
                         true if record["permissionDecision"]["decision"] == "reject"
-                            || output.starts_with("PreToolUse:") =>
+                            || REFUSALS.iter().any(|it| output.starts_with(it)) =>
                         {
                             Outcome::Denied
                         }
@@ -201,6 +211,20 @@ fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
         snapshot.root.to_string_lossy().replace(|each: char| !each.is_ascii_alphanumeric(), "-");
     let projects = snapshot.environment.folder("CLAUDE_CONFIG_DIR", ".claude")?.join("projects");
     let exact = snapshot.root.to_string_lossy().replace('/', "-");
-    let files = [slug, exact].into_iter().flat_map(|slug| transcript::by_age(&projects.join(slug)));
-    files.into_iter().find(|path| path.extension().is_some_and(|it| it == "jsonl"))
+    let is_ours = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // A subfolder's slug is longer, but so is that of a neighbour with a longer name.
+        let is_below = |rest: &str| {
+            snapshot.tree.names("").iter().any(|it| rest.starts_with(&format!("-{it}")))
+        };
+        [&slug, &exact]
+            .iter()
+            .filter_map(|it| name.strip_prefix(*it))
+            .any(|rest| rest.is_empty() || is_below(rest))
+    };
+    let folders = transcript::by_age(&projects).into_iter().filter(is_ours);
+    let files = folders.flat_map(|folder| transcript::by_age(&folder));
+    files
+        .filter(|path| path.extension().is_some_and(|it| it == "jsonl"))
+        .max_by_key(|path| transcript::modified(path))
 }

@@ -27,6 +27,7 @@ pub(super) static CLIENT: Client = Client {
     next_step: TRUST,
     cap: Cap::Bytes(9600),
     boots_at_prompt: false,
+    compaction_mark: None,
     hears_before_tool: true,
     reply: claude::reply,
     diagnose,
@@ -141,6 +142,7 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
             ("response_item", "message") if payload["role"] == "developer" => {
                 sink(Record::Context(all_text(&payload["content"])))
             }
+            ("response_item", "message") if payload["role"] == "user" => sink(Record::Prompted),
             ("response_item", "custom_tool_call" | "function_call") => {
                 turn += usize::from(std::mem::take(&mut answered))
             }

@@ -15,6 +15,7 @@ pub(super) static CLIENT: Client = Client {
     next_step: "",
     cap: Cap::Characters(9900),
     boots_at_prompt: false,
+    compaction_mark: None,
     hears_before_tool: false,
     reply,
     diagnose: |_| Vec::new(),
@@ -30,6 +31,7 @@ fn pieces(_: &Site<'_>) -> Vec<Piece> {
         hook("sessionStart"),
         hook("preToolUse"),
         hook("postToolUse"),
+        hook("preCompact"),
     ];
     vec![Piece::Json(".cursor/hooks.json", entries)]
 }

@@ -6,6 +6,7 @@ use super::git::Hook;
 use super::global::{Home, POLICY, USER_FILES};
 use super::wiring::{Piece, Site};
 use super::{CLIENTS, Client, hermes, json_file};
+use crate::model::config::Config;
 use crate::model::layout;
 use crate::project::activity;
 use crate::project::namespaces::CLIENT_ROOTS;
@@ -70,6 +71,9 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
             "add the binary's folder to PATH",
         ));
     }
+    if let Err(cause) = tree.toml::<Config>(layout::CONFIG) {
+        findings.push(Finding::broken(format!("{cause:#}"), "until then, hooks block nothing"));
+    }
     if !tree.text(layout::AGENTS).is_some_and(|text| text.contains(layout::QUEST)) {
         findings
             .push(Finding::broken("AGENTS.md does not point to Quest.md", "run `harness init`"));
@@ -79,7 +83,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
             "move detail into skills",
         ));
     }
-    let mut links: Vec<String> = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].map(str::to_owned).into();
+    let mut links: Vec<String> = layout::INSTRUCTION_FILES.map(str::to_owned).into();
     for root in CLIENT_ROOTS {
         links.extend(
             tree.names(root).iter().map(|name| paths::child(root, name)).chain([root.to_owned()]),

@@ -26,6 +26,9 @@ pub(super) static CLIENT: Client = Client {
     cap: Cap::Characters(30_000),
     // Start context is glued to the first prompt, which `--resume` then loses.
     boots_at_prompt: true,
+    compaction_mark: Some(
+        r#""type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]"#,
+    ),
     hears_before_tool: false,
     reply,
     diagnose,
@@ -38,8 +41,9 @@ const IGNORE: &str = ".geminiignore";
 
 fn pieces(site: &Site<'_>) -> Vec<Piece> {
     let hook = |event, matcher| Entry::Hook(event, hook_group("gemini", matcher, 10_000));
-    let tools =
-        Some("run_shell_command|read_file|list_directory|glob|grep_search|write_file|replace");
+    let tools = Some(
+        "run_shell_command|read_file|read_many_files|list_directory|glob|grep_search|write_file|replace",
+    );
     let entries = vec![
         hook("BeforeAgent", None),
         hook("BeforeTool", tools),
@@ -124,11 +128,15 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
     transcript::each_line(input, &["\"id\""], |record| {
         if record["type"] == "user" {
             let spoken = items(&record["content"]).iter().filter_map(|part| part["text"].as_str());
-            spoken.filter(|text| text.contains("<hook_context>")).for_each(|text| {
+            for text in spoken {
                 turn += 1;
                 message(&std::mem::take(&mut latest), turn, sink);
-                sink(Record::Context(text.to_owned()));
-            });
+                sink(if text.contains("<hook_context>") {
+                    Record::Context(text.to_owned())
+                } else {
+                    Record::Prompted
+                });
+            }
         } else if record["type"] == "gemini" {
             if record["id"] != latest["id"] {
                 turn += 1;

@@ -1,5 +1,7 @@
 //! Git's pre-commit hook.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 
 use crate::change::plan::Plan;
@@ -20,6 +22,7 @@ const LOOP: &str = "for harness_project in ";
 pub(crate) struct Hook {
     /// Absolute.
     pub path: String,
+    top: String,
     /// The project's folder, from the top of the work tree.
     project: String,
     /// Other repositories use the same hooks folder.
@@ -45,6 +48,7 @@ impl Hook {
             is_shared: !paths::is_within(&folder, &top) && !paths::is_within(&folder, &common),
             path: paths::child(&folder, "pre-commit"),
             project: project.unwrap_or_else(|| ".".into()),
+            top,
         })
     }
 
@@ -74,6 +78,7 @@ impl Hook {
         }
         plan.edit(&self.path, |text| {
             let mut projects = projects_in(text);
+            projects.retain(|project| Path::new(&self.top).join(project).is_dir());
             projects.extend((!projects.contains(&self.project)).then(|| self.project.clone()));
             with_projects(text, &projects)
         })

@@ -25,6 +25,7 @@ pub(super) static CLIENT: Client = Client {
     next_step: "it reads AGENTS.md; its hooks are per user, so add them with `harness connect hermes --global`",
     cap: Cap::Characters(9900),
     boots_at_prompt: true,
+    compaction_mark: None,
     hears_before_tool: false,
     reply,
     diagnose,

@@ -98,6 +98,20 @@ pub(super) fn missing_hooks(settings: &Value, entries: &[Entry]) -> Vec<&'static
     entries.iter().filter_map(lacking).collect()
 }
 
+/// The settings among `entries` to which the user has given another value, with ours.
+pub(super) fn differing_settings<'e>(
+    settings: &Value,
+    entries: &'e [Entry],
+) -> Vec<(&'static str, &'e Value)> {
+    let differing = |entry: &'e Entry| match entry {
+        Entry::Setting(path, value) => {
+            (path.split('.').fold(settings, |it, key| &it[key]) != value).then_some((*path, value))
+        }
+        Entry::Hook(..) => None,
+    };
+    entries.iter().filter_map(differing).collect()
+}
+
 /// Removes the value at `path` if it is `spent`, then each object above that is left empty.
 fn prune(object: &CstObject, path: &[&str], spent: &Value, original: &Value) {
     let [key, rest @ ..] = path else { return };

@@ -34,6 +34,8 @@ pub(crate) struct Client {
     pub cap: Cap,
     /// Its start event can't carry the boot well, so the first prompt does.
     pub boots_at_prompt: bool,
+    /// For one with no event about compaction: what that leaves in its transcript.
+    compaction_mark: Option<&'static str>,
     /// Whether context added before a tool call arrives. If not, it is added afterwards.
     pub hears_before_tool: bool,
     /// The reply to the event of that name, in the client's own form.

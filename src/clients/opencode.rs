@@ -31,6 +31,7 @@ pub(super) static CLIENT: Client = Client {
     cap: Cap::Characters(30_000),
     // As a part of the first message it is in the transcript, where `audit` sees it.
     boots_at_prompt: true,
+    compaction_mark: None,
     hears_before_tool: false,
     reply,
     diagnose: |_| Vec::new(),
@@ -107,6 +108,9 @@ impl<'de> Visitor<'de> for &mut Export<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut messages: A) -> Result<(), A::Error> {
         let mut turn = 0;
         while let Some(message) = messages.next_element::<Value>()? {
+            if message["info"]["role"] == "user" {
+                (self.sink)(Record::Prompted);
+            }
             for part in items(&message["parts"]) {
                 turn += usize::from(part["type"] == "step-start");
                 self.part(part, turn);

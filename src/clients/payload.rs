@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::Client;
-use crate::model::event::{Call, Event, Moment, Start, Tool};
+use crate::model::event::{self, Call, Event, Moment, Start, Tool};
 use crate::text::paths;
 
 pub(crate) struct Payload {
@@ -32,6 +32,7 @@ pub(crate) fn read(
         ("toolName", "preToolUse"),
         ("tool_name", "preToolUse"),
         ("source", "sessionStart"),
+        ("trigger", "preCompact"),
     ];
     let implied = implied.into_iter().find(|(key, _)| has(key)).map(|(_, name)| name);
     let name = text(payload, "hook_event_name hookEventName").or(implied)?;
@@ -61,12 +62,18 @@ pub(crate) fn read(
         "posttooluse" | "aftertool" | "posttoolcall" => Moment::AfterTool(call()?),
         "beforeshellexecution" => Moment::BeforeTool(self::call("shell", payload, &cwd)),
         "beforereadfile" => Moment::BeforeTool(self::call("read", payload, &cwd)),
+        "precompact" if name.starts_with(char::is_lowercase) => Moment::BeforeCompaction,
         "stop" | "afteragent" => Moment::Stop { forced: payload["stop_hook_active"] == true },
         _ => return None,
     };
     let conversation =
         text(payload, "session_id conversation_id sessionId").unwrap_or_default().to_owned();
-    Some(Payload { sender, name: name.to_owned(), event: Event { conversation, cwd, moment } })
+    let transcript = text(payload, "transcript_path").map(str::to_owned);
+    Some(Payload {
+        sender,
+        name: name.to_owned(),
+        event: Event { conversation, cwd, transcript, moment },
+    })
 }
 
 pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
@@ -77,7 +84,8 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
     let here = || path.unwrap_or(".").to_owned();
     let mut cwd = cwd.to_owned();
     let tool = match tool.replace('_', "").to_lowercase().as_str() {
-        "bash" | "shell" | "runshellcommand" | "execcommand" | "terminal" | "runinterminal" => {
+        "bash" | "shell" | "powershell" | "runshellcommand" | "execcommand" | "terminal"
+        | "runinterminal" => {
             cwd = paths::join(
                 &cwd,
                 text(input, "workdir dir_path working_directory").unwrap_or_default(),
@@ -89,6 +97,15 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
             None => Tool::Read(path.to_owned()),
         }),
         "list" | "ls" | "listdirectory" | "listdir" => Some(Tool::List(here())),
+        "readmanyfiles" => input["include"][0]
+            .as_str()
+            .map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() }),
+        "searchfiles"
+            if input["target"] == "files"
+                && text(input, "pattern").is_some_and(|it| it.contains('/')) =>
+        {
+            text(input, "pattern").map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() })
+        }
         "glob" | "filesearch" => text(input, "pattern glob_pattern query")
             .map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() }),
         "grep" | "rg" | "grepsearch" | "searchfilecontent" | "searchfiles" => {
@@ -111,7 +128,7 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
             let patch =
                 text(input, "command patchText patch input").or(input.as_str()).unwrap_or_default();
             Some(Tool::Edit(
-                path.map(str::to_owned).into_iter().chain(patched_files(patch)).collect(),
+                path.map(str::to_owned).into_iter().chain(event::patched_files(patch)).collect(),
             ))
         }
         _ => None,
@@ -134,12 +151,4 @@ fn command_line(command: Option<&Value>) -> Option<String> {
         }
         other => other.as_str().map(str::to_owned),
     }
-}
-
-fn patched_files(patch: &str) -> impl Iterator<Item = String> {
-    let headers = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-    patch
-        .lines()
-        .filter_map(move |line| headers.iter().find_map(|it| line.strip_prefix(it)))
-        .map(|it| it.trim().to_owned())
 }

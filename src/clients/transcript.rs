@@ -1,7 +1,7 @@
 //! Reading a transcript as a stream of records, whichever client wrote it.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -36,6 +36,22 @@ pub(crate) struct Transcript {
 impl Client {
     pub(crate) fn read_transcript(&self, input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
         self.transcripts.as_ref().map_or(Ok(()), |format| (format.read)(input, sink))
+    }
+
+    /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
+    pub(crate) fn has_compacted(&self, transcript: &Path, seen: &mut u64) -> bool {
+        let Some(mark) = self.compaction_mark.filter(|_| transcript.is_file()) else {
+            return false;
+        };
+        let mut added = Vec::new();
+        let read = File::open(transcript).and_then(|mut file| {
+            let end = file.metadata()?.len();
+            let start =
+                file.seek(SeekFrom::Start((*seen).clamp(end.saturating_sub(LONGEST_LINE), end)))?;
+            *seen = end;
+            file.take(end - start).read_to_end(&mut added)
+        });
+        read.is_ok() && memchr::memmem::find(&added, mark.as_bytes()).is_some()
     }
 }
 

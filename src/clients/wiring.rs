@@ -1,5 +1,7 @@
 //! Putting a client's pieces into a project, and taking them out exactly.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
@@ -91,14 +93,20 @@ impl Client {
         let pieces = [true, false]
             .into_iter()
             .flat_map(|private| (self.pieces)(&Site { snapshot, private }));
-        pieces.into_iter().try_for_each(|piece| take_out(plan, &piece))
+        let mut seen = HashSet::new();
+        pieces
+            .filter(|piece| seen.insert(piece.path()))
+            .try_for_each(|piece| take_out(plan, &piece))
     }
 }
 
 fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
     let current = plan.tree().document(piece.path())?.map(|document| document.text);
     match piece {
-        Piece::Region(path, region, content) => plan.put_region(path, *region, content),
+        Piece::Region(path, region, content) => {
+            rescue(plan, path, *region, content)?;
+            plan.put_region(path, *region, content)
+        }
         Piece::File(path, content) => match current {
             None => plan.write(path, *content),
             Some(text) if text.lines().next() != content.lines().next() => {
@@ -114,6 +122,12 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         Piece::Json(path, entries) => {
             plan.edit(path, |text| json_file::add(text, entries))?;
             let after = plan.tree().text(path).unwrap_or_default();
+            for (key, wanted) in json_file::differing_settings(&json_file::value(&after)?, entries)
+            {
+                plan.note(format!(
+                    "{path}: your own `{key}` stays; harness works best with {wanted}"
+                ));
+            }
             if current.as_ref() != Some(&after) {
                 let mut record = record(plan);
                 record.files.insert((*path).to_owned(), Versions { before: current, after });
@@ -127,10 +141,14 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
 fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
     let Some(text) = plan.tree().text(piece.path()) else { return Ok(()) };
     match piece {
-        Piece::Region(path, region, _) => plan.remove_region(path, *region)?,
+        Piece::Region(path, region, content) => {
+            rescue(plan, path, *region, content)?;
+            plan.remove_region(path, *region)?;
+        }
         Piece::File(path, content) if lines::with_ending(&text, "\n") == *content => {
             plan.remove(path)?
         }
+        Piece::File(_, content) if text.lines().next() != content.lines().next() => return Ok(()),
         Piece::File(path, _) => {
             plan.note(format!("{path}: kept, since it was edited; delete it yourself"))
         }
@@ -142,6 +160,12 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         },
     }
     plan.prune(paths::parent(piece.path()), "")
+}
+
+fn rescue(plan: &mut Plan<'_>, path: &str, region: Region, content: &str) -> Result<()> {
+    plan.rescue(path, region, |line| {
+        layout::is_entry_line(line) || content.lines().any(|it| it == line)
+    })
 }
 
 /// The settings without our entries; `None` if we made the file and nothing else is in it.

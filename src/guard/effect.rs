@@ -129,6 +129,13 @@ impl<'s> Effects<'s> {
         self.file(cwd, file, Effect::Writes);
     }
 
+    pub(super) fn is_link(&self, cwd: Option<&str>, target: &Arg) -> bool {
+        let is_bare = target.text().is_some_and(|path| !path.ends_with(['/', '.']));
+        is_bare
+            && absolute(cwd, target)
+                .is_some_and(|path| self.scene.tree.link_target(&path).is_some())
+    }
+
     /// A search of a file, or of everything below a folder.
     pub(super) fn search(&mut self, cwd: Option<&str>, target: &Arg, walk: &Walk) {
         self.uses(cwd, target);

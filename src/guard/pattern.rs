@@ -30,7 +30,11 @@ pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> Reach<'p> {
     for folder in way.split('/') {
         let (part, tail) = rest.split_once('/').unwrap_or((rest, ""));
         if part == "**" {
-            return Reach::InPassing;
+            // `src/Agent` may be meant, unless the pattern goes on to a folder of ours.
+            let ours = tail
+                .strip_prefix("Agent/")
+                .filter(|it| ["skills/", "memory/"].iter().any(|top| it.starts_with(top)));
+            return ours.filter(|it| has_wildcard(it)).map_or(Reach::InPassing, Reach::Aimed);
         } else if !globs::matches_name(part, folder) {
             return Reach::No;
         }

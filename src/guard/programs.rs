@@ -8,10 +8,12 @@ use super::effect::{Arg, Effect, Effects, Walk};
 use super::pattern;
 
 const GREP_VALUED: &str = "e f m A B C d D regexp file max-count after-context before-context context \
-    include exclude exclude-dir exclude-from directories label";
+    include exclude exclude-dir exclude-from directories label devices binary-files group-separator threads max-depth";
 const RG_VALUED: &str = "e f g G t T m A B C d j M r E regexp file glob iglob type type-not type-add \
     max-count after-context before-context context max-depth threads max-columns replace encoding \
-    sort sortr color colors max-filesize ignore-file pre ignore-dir ignore";
+    sort sortr color colors max-filesize ignore-file pre ignore-dir ignore \
+    engine depth path-separator pre-glob context-separator field-match-separator field-context-separator \
+    type-clear dfa-size-limit regex-size-limit hyperlink-format";
 const FD_VALUED: &str = "e E d t S j c o extension exclude max-depth min-depth exact-depth type size \
     threads color owner search-path base-directory max-results changed-within changed-before";
 /// They show a file to the agent. Each comes with its options that take a value.
@@ -50,14 +52,16 @@ pub(super) fn run(
     let mut run = Run { effects, cwd, args };
     match program {
         _ if asks_for_help || SPEAKERS.split(' ').any(|it| it == program) => {}
-        "ls" | "dir" | "vdir" => run.ls(),
+        "ls" | "dir" | "vdir" | "ll" | "la" => run.ls(),
+        "Get-ChildItem" | "gci" => run.child_items(),
         "exa" | "eza" | "lsd" => run.eza(),
         "tree" => run.tree(),
         "du" => run.du(),
         "find" | "bfs" | "gfind" => run.find(),
         "fd" | "fdfind" => run.fd(),
         "grep" | "egrep" | "fgrep" | "rgrep" | "ugrep" => run.grep(program == "rgrep"),
-        "rg" | "ag" | "ack" => run.rg(piped),
+        "rg" => run.rg(piped, "-g '!/Agent'"),
+        "ag" | "ack" => run.rg(piped, "--ignore-dir=Agent"),
         "sed" | "awk" => run.stream_editor(program),
         "git" => git::run(run.effects, cwd, args),
         "harness" => run.harness(),
@@ -89,7 +93,34 @@ impl Run<'_, '_> {
         let deepest = if options.has("R recursive") { usize::MAX } else { 1 };
         let depth = if options.has("d directory") { 0 } else { deepest };
         let filters = options.exclusions("I ignore hide");
-        self.walk(&options.operands, &Walk { depth, filters, ..Walk::deep("-I Agent") });
+        let walk = Walk { depth, filters, ..Walk::deep("-I Agent") };
+        // The long form shows a link itself, unless a slash follows it.
+        let shows_links = options.has("l") && !options.has("L H dereference");
+        for target in or_here(&options.operands) {
+            if !(shows_links && self.effects.is_link(self.cwd, &target)) {
+                self.effects.walk(self.cwd, &target, &walk);
+            }
+        }
+    }
+
+    /// PowerShell's `ls`, whose options are words behind one dash.
+    fn child_items(&mut self) {
+        let is_option = |arg: &Arg, name: &str| {
+            arg.text().is_some_and(|it| it.to_lowercase().starts_with(name))
+        };
+        let is_path = |at: usize| {
+            !is_option(&self.args[at], "-")
+                && (at == 0
+                    || ["-path", "-literalpath", "-r"]
+                        .iter()
+                        .any(|it| is_option(&self.args[at - 1], it)))
+        };
+        let folders: Vec<Arg> = (0..self.args.len())
+            .filter(|at| is_path(*at))
+            .map(|at| self.args[at].clone())
+            .collect();
+        let recurses = self.args.iter().any(|arg| is_option(arg, "-r"));
+        self.walk(&folders, &if recurses { Walk::deep("") } else { Walk::listing() });
     }
 
     fn eza(&mut self) {
@@ -130,7 +161,18 @@ impl Run<'_, '_> {
             args.split_at(args.iter().position(is_expression).unwrap_or(args.len()));
         let words: Vec<&str> =
             expression.iter().map(|arg| arg.text().unwrap_or_default()).collect();
-        let mut walk = Walk::deep("-path ./Agent -prune -o");
+        let is_from_here = starts.iter().all(|start| start.text() == Some("."));
+        let mut walk = Walk::deep(if is_from_here {
+            "-path ./Agent -prune -o"
+        } else {
+            "-name Agent -prune -o"
+        });
+        if words.first() == Some(&"-prune") {
+            walk.depth = 0;
+        }
+        if words.contains(&"-delete") {
+            self.effects.add(Effect::Works);
+        }
         for (at, pair) in words.windows(2).enumerate() {
             let mut before = words[..at].iter().rev();
             let negated = matches!(before.find(|it| **it != "("), Some(&"-not" | &"!"));
@@ -177,11 +219,15 @@ impl Run<'_, '_> {
             let filters = braced.map(|folder| format!("!{folder}")).collect();
             self.search(targets, &Walk { filters, ..Walk::deep("--exclude-dir=Agent") });
         } else {
-            targets.iter().for_each(|file| self.effects.uses(self.cwd, file));
+            let shows_all =
+                matches!(options.operands.first().and_then(Arg::text), Some("" | "." | "^"))
+                    && !options.has("c l q v e f count");
+            let effect = if shows_all { Effects::read } else { Effects::uses };
+            targets.iter().for_each(|file| effect(self.effects, self.cwd, file));
         }
     }
 
-    fn rg(&mut self, piped: bool) {
+    fn rg(&mut self, piped: bool, exclusion: &'static str) {
         let options = self.options(RG_VALUED);
         let has_pattern = !options.has("e f regexp file files");
         let targets = options.operands.get(usize::from(has_pattern)..).unwrap_or_default();
@@ -195,12 +241,7 @@ impl Run<'_, '_> {
         let heeds_git = !options.has("u no-ignore no-ignore-vcs unrestricted");
         self.search(
             targets,
-            &Walk {
-                depth: options.depth("d max-depth"),
-                filters,
-                heeds_git,
-                exclusion: "-g '!/Agent'",
-            },
+            &Walk { depth: options.depth("d max-depth"), filters, heeds_git, exclusion },
         );
     }
 
@@ -224,15 +265,8 @@ impl Run<'_, '_> {
     fn other(&mut self, program: &str) {
         if let Some((_, valued)) = READERS.iter().find(|(name, _)| *name == program) {
             let options = self.options(valued);
-            let short = self
-                .args
-                .iter()
-                .filter_map(|arg| arg.text()?.strip_prefix('-')?.parse().ok())
-                .next();
             let lines = if ["head", "tail"].contains(&program) {
-                short
-                    .or(options.values("n lines").next().map(|it| it.parse().unwrap_or(usize::MAX)))
-                    .unwrap_or(10)
+                lines_shown(self.args, &options)
             } else {
                 usize::MAX
             };
@@ -248,9 +282,28 @@ impl Run<'_, '_> {
         if program == "diff" && options.has("r recursive") {
             self.walk(&options.operands, &Walk::deep("-x Agent"));
         }
+        let written = match program {
+            "rm" | "mv" | "tee" | "touch" | "truncate" => &options.operands[..],
+            "cp" => options
+                .operands
+                .split_last()
+                .map_or(&[][..], |(last, _)| std::slice::from_ref(last)),
+            _ => &[],
+        };
+        written.iter().take(64).for_each(|file| self.effects.write(self.cwd, file));
         // Resolving a path takes system calls, and a command can have thousands of words.
         options.operands.iter().take(64).for_each(|file| self.effects.uses(self.cwd, file));
     }
+}
+
+/// By `head` or `tail`.
+fn lines_shown(args: &[Arg], options: &Options) -> usize {
+    const BYTES_PER_LINE: usize = 80;
+    let count =
+        |value: &str| value.parse().ok().filter(|_| !value.starts_with('+')).unwrap_or(usize::MAX);
+    let short = args.iter().find_map(|arg| arg.text()?.strip_prefix('-')?.parse().ok());
+    let bytes = options.values("c bytes").next().map(|it| count(it) / BYTES_PER_LINE);
+    short.or(options.values("n lines").next().map(count)).or(bytes).unwrap_or(10)
 }
 
 fn or_here(targets: &[Arg]) -> Vec<Arg> {

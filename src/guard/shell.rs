@@ -10,6 +10,7 @@ use tree_sitter::{Node, ParseOptions, Parser};
 
 use self::word::Value;
 use super::effect::{Arg, Effect, Effects};
+use crate::text::paths;
 
 /// Bounds on our work, since a hook that hangs is worse than a missed `ls`.
 const DEEPEST: usize = 100;
@@ -60,6 +61,20 @@ fn field<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
 
 fn text_of<'a>(node: Node<'_>, source: &'a str) -> &'a str {
     source.get(node.byte_range()).unwrap_or_default()
+}
+
+/// What a command prints, if it only repeats or trims plain words.
+fn plain_output(command: &str) -> Option<String> {
+    let is_plain = |each: char| each.is_alphanumeric() || " /._-".contains(each);
+    match command
+        .trim()
+        .split_once(' ')
+        .filter(|(_, words)| words.chars().all(is_plain) && !words.starts_with('-'))?
+    {
+        ("echo" | "realpath", words) => Some(words.to_owned()),
+        ("dirname", path) if path.contains('/') => Some(paths::parent(path).to_owned()),
+        _ => None,
+    }
 }
 
 impl Shell<'_, '_> {
@@ -116,7 +131,14 @@ impl Shell<'_, '_> {
                 for (at, stage) in stages.iter().enumerate() {
                     let last =
                         if at + 1 == stages.len() { input.clone() } else { Input::default() };
-                    let piped = Input { piped: at > 0 || input.piped, ..last };
+                    let echoed = at
+                        .checked_sub(1)
+                        .and_then(|before| plain_output(text_of(stages[before], source)));
+                    let piped = Input {
+                        piped: at > 0 || input.piped,
+                        text: last.text.or(echoed),
+                        stray_words: last.stray_words,
+                    };
                     if at > 0
                         && !PAGERS.contains(
                             &text_of(*stage, source).split(' ').next().unwrap_or_default(),
@@ -131,14 +153,7 @@ impl Shell<'_, '_> {
                 shell.sequence(node, source, &mut state.clone(), input.piped);
             }
             "if_statement" | "case_statement" | "while_statement" | "c_style_for_statement" => {
-                let mut inner = state.clone();
-                shell.sequence(node, source, &mut inner, input.piped);
-                state.merge(inner);
-            }
-            "else_clause" | "elif_clause" | "case_item" => {
-                let mut inner = state.clone();
-                shell.sequence(node, source, &mut inner, input.piped);
-                state.merge(inner);
+                shell.branches(node, source, state, input.piped);
             }
             "function_definition" => {
                 if let ([name], [body]) = (&field(node, "name")[..], &field(node, "body")[..]) {
@@ -152,6 +167,15 @@ impl Shell<'_, '_> {
                     state.variables.remove(text_of(name, source));
                 }
             }
+            // `$(<file)`
+            "file_redirect" if text_of(node, source).starts_with('<') => {
+                for target in field(node, "destination") {
+                    shell
+                        .words(target, source, state)
+                        .iter()
+                        .for_each(|file| shell.effects.read(state.cwd.as_deref(), file));
+                }
+            }
             "comment" | "raw_string" => {}
             _ => shell.sequence(node, source, state, input.piped),
         });
@@ -159,8 +183,25 @@ impl Shell<'_, '_> {
 
     fn sequence(&mut self, node: Node<'_>, source: &str, state: &mut State, piped: bool) {
         for child in children(node) {
-            self.statement(child, source, state, &Input { piped, ..Input::default() });
+            let input = Input { piped, ..Input::default() };
+            if child.next_sibling().is_some_and(|next| next.kind() == "&") {
+                self.statement(child, source, &mut state.clone(), &input);
+            } else {
+                self.statement(child, source, state, &input);
+            }
         }
+    }
+
+    /// Each alternative starts from the state before, and none of them is sure to run.
+    fn branches(&mut self, node: Node<'_>, source: &str, state: &mut State, piped: bool) {
+        let (before, mut branch) = (state.clone(), state.clone());
+        for child in children(node) {
+            if matches!(child.kind(), "else_clause" | "elif_clause" | "case_item") {
+                state.merge(std::mem::replace(&mut branch, before.clone()));
+            }
+            self.statement(child, source, &mut branch, &Input { piped, ..Input::default() });
+        }
+        state.merge(branch);
     }
 
     fn list(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
@@ -188,11 +229,16 @@ impl Shell<'_, '_> {
         if values.is_empty() {
             values.push(Arg::Unknown);
         }
+        let (start, may_skip) =
+            (self.effects.count(), values.len() > 1 && text_of(node, source).contains("continue"));
         for value in values.into_iter().take(MOST_LOOP_ROUNDS) {
             state.variables.insert(name.to_owned(), Value::of(&value));
             for body in field(node, "body") {
                 self.statement(body, source, state, &Input::default());
             }
+        }
+        if may_skip {
+            self.effects.doubt(start);
         }
     }
 
@@ -205,9 +251,14 @@ impl Shell<'_, '_> {
                     .flat_map(|it| self.words(it, source, state))
                     .collect();
                 self.expand_globs(&items, state);
-                None
+                Value::of_words(&items)
             }
-            [value] => self.value(value, source, state),
+            [value] => {
+                let start = self.effects.count();
+                let value = self.value(value, source, state);
+                self.effects.divert(start);
+                value
+            }
             _ => Some(Value::default()),
         };
         let appends =

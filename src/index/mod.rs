@@ -124,6 +124,13 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
             ));
         }
     }
+    for name in snapshot.tree.names(layout::PAGES).iter().filter(|name| !paths::is_markdown(name)) {
+        let path = format!("{}/{name}/{}", layout::PAGES, layout::SKILL_FILE);
+        let message = "this folder is for generated pages; move the skill out of it";
+        skipped.extend(
+            snapshot.tree.exists(&path).then(|| Skipped::new(&path, "file-unreadable", message)),
+        );
+    }
     let report = Report {
         skills: catalog.active.len(),
         personas: snapshot.personas().len(),

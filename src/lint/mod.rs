@@ -3,9 +3,9 @@
 mod diagnostic;
 pub(crate) mod fix;
 pub(crate) mod formats;
+mod orders;
 pub(crate) mod registry;
 mod rules;
-pub(crate) mod sentences;
 mod spelling;
 mod suppress;
 
@@ -25,7 +25,6 @@ use crate::model::skill_file::{SkillFile, Skipped};
 use crate::model::{entry, layout};
 use crate::project::scan::{self, Scan};
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::record;
 use crate::text::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -136,54 +135,11 @@ impl<'a> Subject<'a> {
         let library = Library { catalog: snapshot.catalog()?, documents: &documents };
         found.extend(self.whole(&library));
         files.extend(documents);
-        found.extend(self.merged_files(&files));
+
         files.extend(
             [layout::CONFIG.to_owned()].into_iter().filter(|path| snapshot.tree.exists(path)),
         );
         Ok((found, files))
-    }
-
-    /// An update can leave conflict markers in files that no other rule looks at.
-    fn merged_files(&self, checked: &[String]) -> Vec<Diagnostic> {
-        let tree = self.snapshot.tree;
-        let mut merged = record::based_paths(tree, layout::BASES);
-        for name in tree.names(layout::SOURCES) {
-            let Some(skill) = self.snapshot.catalog().ok().and_then(|it| it.find(&name).ok())
-            else {
-                continue;
-            };
-            let based =
-                record::based_paths(tree, &paths::child(&layout::source_of(&name), "files"));
-            merged.extend(
-                based
-                    .iter()
-                    .filter(|path| !paths::is_markdown(path))
-                    .map(|path| paths::child(skill.folder(), path)),
-            );
-        }
-        let mut all = Vec::new();
-        for (rule, level) in self.rules.iter().filter(|(rule, _)| rule.id == "merge-conflict") {
-            for beside in
-                merged.iter().map(|path| format!("{path}.update")).filter(|path| tree.exists(path))
-            {
-                Findings::new(rule, *level, &mut all).in_file(
-                    &beside,
-                    "this update could not be merged; take what you want from it, then delete it",
-                );
-            }
-            for (path, text) in merged
-                .iter()
-                .filter(|path| !checked.contains(path))
-                .filter_map(|path| Some((path, tree.text(path)?)))
-            {
-                rules::content::merge_conflict(
-                    self,
-                    Source { path, text: &text },
-                    &mut Findings::new(rule, *level, &mut all),
-                );
-            }
-        }
-        all
     }
 
     /// A skill, or a folder of skills, that is no part of a harness.
@@ -227,7 +183,7 @@ impl<'a> Subject<'a> {
         let source = Source { path: &file.path, text: file.text() };
         self.apply(|check, found| match check {
             Check::Skill(check) => check(self, file, found),
-            Check::Text(check) => check(self, source, found),
+            Check::Text(check) | Check::TextAndMore(check, _) => check(self, source, found),
             _ => {}
         })
     }
@@ -240,7 +196,7 @@ impl<'a> Subject<'a> {
                 let is_memory = self.in_project() && paths::file_name(path) == layout::MEMORY_FILE;
                 let entries = if is_memory { entry::parse(source.text) } else { Vec::new() };
                 self.apply(|check, found| match check {
-                    Check::Text(check) => check(self, source, found),
+                    Check::Text(check) | Check::TextAndMore(check, _) => check(self, source, found),
                     Check::Memory(check) if is_memory => check(self, source, &entries, found),
                     _ => {}
                 })
@@ -251,7 +207,9 @@ impl<'a> Subject<'a> {
             library.documents.par_iter().flat_map_iter(document).collect();
         found.extend(self.apply(|check, found| match check {
             Check::Library(check) => check(self, library, found),
-            Check::Project(check) if self.in_project() => check(self, found),
+            Check::Project(check) | Check::TextAndMore(_, check) if self.in_project() => {
+                check(self, found)
+            }
             _ => {}
         }));
         found

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::diagnostic::{Findings, Source};
 use super::rules::{
-    boot, config, content, frontmatter, indexes, library, links, memory, names, reach, saved_form,
-    traversal,
+    boot, config, conflicts, content, frontmatter, indexes, library, links, memory, names, reach,
+    saved_form, traversal,
 };
 use super::{Library, Subject};
 use crate::model::config::Level;
@@ -31,6 +31,11 @@ pub(super) enum Check {
     Skill(fn(&Subject<'_>, &SkillFile, &mut Findings<'_>)),
     /// Each Markdown file, skills included.
     Text(fn(&Subject<'_>, Source<'_>, &mut Findings<'_>)),
+    /// Each Markdown file, and in a harness some further files of the rule's own choosing.
+    TextAndMore(
+        fn(&Subject<'_>, Source<'_>, &mut Findings<'_>),
+        fn(&Subject<'_>, &mut Findings<'_>),
+    ),
     /// The entries of each MEM.md.
     Memory(fn(&Subject<'_>, Source<'_>, &[Entry], &mut Findings<'_>)),
     /// All the skills of a root together.
@@ -125,7 +130,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "traversal-instruction",
         level: Level::Warning,
-        check: Check::Text(traversal::instruction),
+        check: Check::TextAndMore(traversal::instruction, traversal::instruction_at_entry),
         summary: "A file tells the agent to list or walk Agent/.",
         detail: "Commands are judged as the guard judges them. A sentence that forbids listing is not reported.",
         hint: "point to the INDEX.md of that folder instead",
@@ -157,7 +162,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "merge-conflict",
         level: Level::Error,
-        check: Check::Text(content::merge_conflict),
+        check: Check::TextAndMore(conflicts::markers, conflicts::unsettled_updates),
         summary: "Conflict markers are left in a file.",
         detail: "An agent would read both versions as instructions.",
         hint: "keep the right lines and delete the markers; in an index, `harness sync` does it",

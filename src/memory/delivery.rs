@@ -3,7 +3,7 @@
 use crate::model::entry::{self, Entry};
 use crate::model::words::Language;
 use crate::text::edit::{self, Edit};
-use crate::text::tokens;
+use crate::text::{prose, tokens};
 
 /// Tokens kept for the line that says what is left out.
 const NOTICE: usize = 40;
@@ -22,7 +22,7 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
     current.sort_by_key(|entry| std::cmp::Reverse((entry.number, entry.span.start)));
     let mut left = room.saturating_sub(tokens::estimate(&own_text));
     let cost = |entry: &Entry| tokens::estimate(&text[entry.span.clone()]);
-    let mut left_out: Vec<&Entry> = Vec::new();
+    let (mut left_out, mut too_long): (Vec<&Entry>, Vec<String>) = Default::default();
     if current.iter().try_fold(left, |left, entry| left.checked_sub(cost(entry))).is_none() {
         // However long the user's own text is, the newest entries get some room.
         left = left.saturating_sub(NOTICE).max(room / 3);
@@ -30,7 +30,10 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
             // An entry that could never fit must not push out the older ones.
             match cost(entry) {
                 cost if cost <= left => left -= cost,
-                cost if cost > room / 2 => left_out.push(entry),
+                cost if cost > room / 2 => {
+                    too_long.push(entry.id());
+                    left_out.push(entry);
+                }
                 _ => {
                     left = 0;
                     left_out.push(entry);
@@ -46,6 +49,9 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
             delivered.trim_end(),
             language.say("memory-left-out", &[("count", &left_out.len().to_string())])
         );
+    }
+    if !too_long.is_empty() {
+        delivered += &language.say("memory-too-long", &[("ids", &prose::some_of(&too_long, 3))]);
     }
     (delivered, left_out.into_iter().map(Entry::id).collect())
 }

@@ -11,6 +11,7 @@ use crate::project::snapshot::Snapshot;
 use crate::text::{frontmatter, prose};
 
 const ENOUGH_RECALLS: u64 = 3;
+const LONGEST_NAME: usize = 48;
 const FILLERS: [&str; 8] = ["when", "whenever", "while", "if", "a", "an", "the", "on"];
 
 /// Solutions and corrections that were recalled often enough, and not drafted before.
@@ -34,7 +35,10 @@ pub(crate) fn draft(
     let kebab = name::to_kebab(&trigger);
     let words: Vec<&str> =
         kebab.split('-').filter(|word| !FILLERS.contains(word)).take(4).collect();
-    let mut name = name::to_kebab(&words.join("-").chars().take(32).collect::<String>());
+    let mut name = (1..=words.len())
+        .map(|count| words[..count].join("-"))
+        .rfind(|it| it.len() <= LONGEST_NAME)
+        .unwrap_or_default();
     if !name::is_kebab(&name)
         || name::check_new("skill", &name)
             .and_then(|()| snapshot.catalog()?.check_free(&name, None))

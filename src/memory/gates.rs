@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{Draft, Memory};
 use crate::model::entry::Field;
+use crate::model::words::Language;
 use crate::project::tree::Tree;
 use crate::text::fields::Fields;
 use crate::text::prose;
@@ -77,6 +78,7 @@ pub(crate) fn duplicate(
         analyser.terms(&text.to_lowercase(), 500).iter().map(|term| term.stem).collect()
     };
     let new = stems(&draft.content);
+    let is_chinese = Language::of_text(&draft.content) == Language::Zh;
     let replaced =
         draft.supersedes.as_deref().and_then(|id| memory.find(id).ok()).map(|old| old.number);
     let entries = memory
@@ -86,7 +88,12 @@ pub(crate) fn duplicate(
     let mut known =
         entries.chain(waiting.iter().map(|(id, other)| ((*id).to_owned(), other.content.as_str())));
     let found = known.find(|(_, content)| {
-        content.trim() == draft.content.trim() || is_alike(&new, &stems(content))
+        let is_close = |least: f64| is_spelled_alike(content, &draft.content, least);
+        // A term or two say too little, and one more Han character changes two terms.
+        let is_near = is_alike(&new, &stems(content)) && (new.len() > 1 || is_close(0.9))
+            || is_chinese && is_close(f64::from(NEARLY_THE_SAME));
+        content.trim() == draft.content.trim()
+            || is_near && is_negative(content) == is_negative(&draft.content)
     });
     found.map(|(id, content)| (id, prose::shorten(&prose::one_line(content), 30)))
 }
@@ -100,4 +107,20 @@ fn is_alike(one: &[u64], other: &[u64]) -> bool {
     let (ours, theirs) = (shared(one, other), shared(other, one));
     let share = (ours.len() + theirs.len()) as f32 / (one.len() + other.len()).max(1) as f32;
     share >= NEARLY_THE_SAME && (ours.len() > 2 || ours == theirs)
+}
+
+fn is_spelled_alike(one: &str, other: &str, least: f64) -> bool {
+    const LONGEST: usize = 600;
+    let (shorter, longer) = (one.len().min(other.len()), one.len().max(other.len()));
+    longer <= LONGEST
+        && shorter as f64 >= longer as f64 * least
+        && strsim::normalized_levenshtein(&one.to_lowercase(), &other.to_lowercase()) >= least
+}
+
+/// An entry that opens with "never" contradicts the one without it.
+fn is_negative(content: &str) -> bool {
+    let opening = content.trim_start().to_lowercase();
+    ["never ", "do not ", "don't ", "不要", "禁止", "не ", "никогда "]
+        .iter()
+        .any(|it| opening.starts_with(it))
 }

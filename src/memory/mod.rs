@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::model::entry::{self, Entry, Field};
 use crate::model::layout;
 use crate::model::persona::Persona;
+use crate::project::local::Local;
+use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::rank::{self, Hit};
 
@@ -70,7 +72,28 @@ impl<'p> Memory<'p> {
 /// The highest number ever given out, so that a deleted entry's number is not used again.
 pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> u64 {
     // Every line counts, so a merge conflict in this file does no harm.
+    let records =
+        [layout::last_entry_of(persona), format!("{}/{}", layout::LOCAL, seen_here(persona))];
     let recorded =
-        entry::numbers_in(&tree.text(&layout::last_entry_of(persona)).unwrap_or_default());
+        records.iter().filter_map(|path| tree.text(path)).flat_map(|text| entry::numbers_in(&text));
     entries.iter().map(|entry| entry.number).chain(recorded).max().unwrap_or(0)
+}
+
+/// Notes each persona's highest id on this machine, so that one which was typed by hand or
+/// undone is not given out again either.
+pub(crate) fn notice_ids(snapshot: &Snapshot<'_>) {
+    let local = Local::of(snapshot.root);
+    for memory in snapshot.personas().iter().filter_map(|it| Memory::load(snapshot.tree, it).ok()) {
+        let name = seen_here(&memory.persona.name);
+        let highest = memory.entries.iter().map(|entry| entry.number).max();
+        let noted = snapshot.tree.text(&format!("{}/{name}", layout::LOCAL)).unwrap_or_default();
+        if let Some(highest) = highest.filter(|it| entry::numbers_in(&noted).first() < Some(it)) {
+            // Without the note, the record that travels with the tree still holds.
+            let _ = local.write(&name, &[entry::id_of(highest).as_bytes()]);
+        }
+    }
+}
+
+fn seen_here(persona: &str) -> String {
+    format!("last-entry/{persona}")
 }

@@ -66,6 +66,8 @@ pub(crate) fn add(
     }
     plan.edit(path, |_| Ok(text))?;
     plan.write(&layout::last_entry_of(&memory.persona.name), format!("{id}\n"))?;
+    // Two branches that each add an entry must not conflict over our record too.
+    plan.write(&layout::last_entry_of(".gitattributes"), "* merge=union\n")?;
     Ok(id)
 }
 
@@ -87,8 +89,26 @@ pub(crate) fn retire(
     plan.edit(&memory.persona.path, |text| Ok(edit::apply(text, vec![change])))
 }
 
+/// The edit that parts two entries under one heading, and gives the second this number.
+pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> Edit {
+    let language = second.language.unwrap_or_default();
+    let lacking = |entry: &Entry| -> String {
+        entry.borrowed().map(|field| bullet(field, entry.get(field), language)).collect()
+    };
+    let between = format!("{}\n### {}\n{}", lacking(first), entry::id_of(number), lacking(second));
+    Edit::new(
+        second.span.start..second.span.start,
+        lines::with_ending(&between, lines::ending(text)),
+    )
+}
+
 fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
     match memory.find(id)? {
+        entry if memory.entries.iter().filter(|it| it.number == entry.number).count() > 1 => bail!(
+            "{}: several entries are {}; run `harness lint --fix` first",
+            memory.persona.path,
+            entry.id()
+        ),
         entry if entry.is_superseded => bail!(
             "{}: {} is superseded already; name a current entry",
             memory.persona.path,

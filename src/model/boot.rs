@@ -8,7 +8,7 @@ use super::layout;
 use super::reference::{self, PERSONA};
 use crate::text::lines::{Fences, lines};
 use crate::text::links::{self, Form, Link};
-use crate::text::paths;
+use crate::text::{passages, paths};
 
 pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
 pub(crate) const DEFAULT_ORDER: [&str; 5] =
@@ -16,6 +16,21 @@ pub(crate) const DEFAULT_ORDER: [&str; 5] =
 /// What stands before each file of a delivered boot, and before one that was too long for it.
 pub(crate) const DELIVERED: &str = "=== boot file: ";
 pub(crate) const NAMED: &str = "=== boot file to read: ";
+/// What stands right before a file that is not to be read.
+const SKIPS: [&str; 3] = ["skip", "跳过", "пропусти"];
+const REFUSALS: [&str; 11] = [
+    "do not read",
+    "do not load",
+    "don't read",
+    "don't load",
+    "never read",
+    "never load",
+    "不要读取",
+    "不要加载",
+    "不要读",
+    "не читай",
+    "не загружай",
+];
 const REQUEST_HEADINGS: [&str; 5] = ["request", "用户请求", "需求", "запрос", "задача"];
 
 #[derive(Clone, Debug)]
@@ -30,7 +45,7 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
     let named: Vec<Step> = mentions(text)
         .into_iter()
         .map(|link| Step { path: step_path(&link, exists), span: link.span })
-        .filter(|step| !is_outside_the_boot(&step.path))
+        .filter(|step| !is_outside_the_boot(&step.path) && !is_passed_over(text, step))
         .collect();
     let mut found: Vec<Step> = Vec::new();
     let add_new = |found: &mut Vec<Step>, candidates: &[Step], all_core: bool| {
@@ -46,11 +61,16 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
     let first_mention =
         |path: &&str| named.iter().find(|step| step.path == *path).map(|step| step.span.end);
     let last_core = DEFAULT_ORDER.iter().filter_map(first_mention).max();
-    let slots = slots(text, last_core.unwrap_or(usize::MAX));
+    let mut slots = slots(text, last_core.unwrap_or(usize::MAX));
     let inside = |slot: &Range<usize>| {
         let at = |offset| named.partition_point(|step| step.span.start < offset);
         &named[at(slot.start)..at(slot.end)]
     };
+    // Beside numbered steps, a table without numbers is about something else.
+    let is_numbered = |slot: &Range<usize>| is_numbered(&text[slot.clone()]);
+    if slots.iter().any(|slot| is_numbered(slot) && !only_core(inside(slot)).is_empty()) {
+        slots.retain(is_numbered);
+    }
     for slot in &slots {
         add_new(&mut found, inside(slot), false);
     }
@@ -93,9 +113,13 @@ pub(crate) fn mentions(text: &str) -> Vec<Link> {
     let mut found = links::links(text);
     found.retain(|link| paths::is_markdown(&link.target));
     let taken: Vec<Range<usize>> = found.iter().map(|link| link.span.clone()).collect();
-    let is_path = |each: char| each.is_ascii_alphanumeric() || "/._-{}<>".contains(each);
+    let is_path = |each: char| each.is_ascii_alphanumeric() || "/._-{}<>$".contains(each);
     for (event, span) in links::events(text) {
-        let Event::Text(_) = event else { continue };
+        match event {
+            Event::Text(_) => {}
+            Event::Html(tag) | Event::InlineHtml(tag) if tag.contains("<a ") => {}
+            _ => continue,
+        }
         for (at, extension) in text[span.clone()].match_indices(".md") {
             let end = span.start + at + extension.len();
             let start = text[..end].trim_end_matches(is_path).len();
@@ -130,6 +154,26 @@ fn is_outside_the_boot(path: &str) -> bool {
         || [layout::EVOLUTION_FILE].contains(&paths::file_name(path))
         || path == "Agent/SKILL.md"
         || reference::is_pattern(&path.replace(PERSONA, ""))
+}
+
+/// A file that is named only to be left unread, or a skill that is read only if a task calls for it.
+fn is_passed_over(text: &str, step: &Step) -> bool {
+    let before =
+        text[..step.span.start].rsplit(['\n', '|', '。', '；', ';']).next().unwrap_or_default();
+    let sentence = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
+    let sentence = sentence.trim_matches(|each: char| !each.is_alphabetic());
+    let is_skill = layout::is_skill_file(paths::file_name(&step.path));
+    SKIPS.contains(&sentence)
+        || REFUSALS.iter().any(|refusal| sentence.ends_with(refusal))
+        || is_skill
+            && passages::is_condition(sentence.split([',', '，']).next().unwrap_or_default())
+}
+
+/// A list item, or a table row whose first cell has a number.
+fn is_numbered(slot: &str) -> bool {
+    let first_cell =
+        slot.trim_start_matches(['|', ' ']).split(['|', '`', '[']).next().unwrap_or_default();
+    first_cell.contains(|each: char| each.is_numeric() || "一二三四五六七八九".contains(each))
 }
 
 /// The extent of each numbered item and each table row. A list that starts afresh past

@@ -34,6 +34,7 @@ pub(crate) enum Tool {
 pub(crate) struct Event {
     pub conversation: String,
     pub cwd: String,
+    pub transcript: Option<String>,
     pub moment: Moment,
 }
 
@@ -43,6 +44,8 @@ pub(crate) enum Moment {
     Prompt(String),
     BeforeTool(Call),
     AfterTool(Call),
+    /// From a client that has no event afterwards.
+    BeforeCompaction,
     /// `forced` if this turn was itself asked for by a stop hook.
     Stop {
         forced: bool,
@@ -72,6 +75,8 @@ pub(crate) enum Record {
     StartedIn(String),
     /// It is a subagent's, which gets no boot.
     Delegated,
+    /// The user asked for something.
+    Prompted,
     /// Text that reached the model without a tool call.
     Context(String),
     /// A file that the client put before the model by itself.
@@ -118,4 +123,13 @@ impl Cap {
             Self::None => true,
         }
     }
+}
+
+/// The files that a patch in the `apply_patch` format touches.
+pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = String> {
+    let headers = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+    patch
+        .lines()
+        .filter_map(move |line| headers.iter().find_map(|it| line.strip_prefix(it)))
+        .map(|it| it.trim().to_owned())
 }

@@ -7,6 +7,8 @@ pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) const QUEST: &str = "Quest.md";
 pub(crate) const AGENTS: &str = "AGENTS.md";
+/// What clients read by themselves when they start.
+pub(crate) const INSTRUCTION_FILES: [&str; 3] = [AGENTS, "CLAUDE.md", "GEMINI.md"];
 pub(crate) const GITIGNORE: &str = ".gitignore";
 pub(crate) const AGENT: &str = "Agent";
 pub(crate) const BOOT: &str = "Agent/BOOT.md";
@@ -56,9 +58,19 @@ pub(crate) fn is_skill_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(SKILL_FILE)
 }
 
+/// Our pointer to Quest.md, in any language and as any release words it.
+pub(crate) fn is_entry_line(line: &str) -> bool {
+    line.contains("`Quest.md`") && line.contains("`Agent/INDEX.md`")
+}
+
 /// The suffix keeps other tools' scans for `SKILL.md` from finding the copy.
 pub(crate) fn base_of(path: &str) -> String {
     format!("{BASES}/{path}.base")
+}
+
+/// Where the new version of a file goes when it can't be merged.
+pub(crate) fn update_beside(path: &str) -> String {
+    format!("{path}.update")
 }
 
 /// Holds the highest id that a persona's memory has ever had.

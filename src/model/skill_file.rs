@@ -76,7 +76,15 @@ impl SkillFile {
 
     /// The name as written, usable or not.
     pub(crate) fn declared_name(&self) -> Option<String> {
-        self.fields.text("name").map(|name| name.trim().to_owned())
+        let written = || {
+            let entry = frontmatter::find(self.text(), "name")?;
+            self.text()[entry.colon.end..entry.end].split_whitespace().next().map(str::to_owned)
+        };
+        match self.fields.get("name") {
+            // YAML would turn `1.10` into 1.1.
+            Some(Value::Number(_)) => written(),
+            _ => self.fields.text("name").map(|name| name.trim().to_owned()),
+        }
     }
 
     pub(crate) fn name(&self) -> String {

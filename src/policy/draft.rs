@@ -27,6 +27,10 @@ pub(super) fn stacks(tree: &dyn Tree) -> Vec<&'static str> {
         .collect()
 }
 
+pub(super) fn is_stack(name: &str) -> bool {
+    STACKS.iter().any(|(known, ..)| *known == name)
+}
+
 /// Returns the stacks that were found.
 pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<&'static str>> {
     if plan.tree().exists(POLICY) {

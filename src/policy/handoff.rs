@@ -29,6 +29,10 @@ const REPORT: [&[&str]; 4] = [
     &["next", "下一步", "дальше", "далее"],
 ];
 
+const GIT_STEPS: [[&str; 3]; 2] = [["commit", "提交", "коммит"], ["push", "推送", "пуш"]];
+const ANSWERS: [&str; 11] =
+    ["yes", "no", "true", "false", "是", "否", "已", "未", "да", "нет", "не "];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
@@ -67,6 +71,11 @@ pub(crate) fn over_budget(text: &str, budget: usize) -> Option<String> {
 
 /// Everything that is wrong with its parts. A `trivial` report needs no next step.
 pub(crate) fn faults(text: &str, kind: Kind, trivial: bool) -> Vec<String> {
+    if let Some(error) =
+        serde_json::from_str::<Value>(text).err().filter(|_| text.trim_start().starts_with('{'))
+    {
+        return vec![format!("it is not valid JSON ({error}); correct it")];
+    }
     let (parts, mut faults) = (parts(text), Vec::new());
     for labels in if kind == Kind::Brief { &BRIEF[..] } else { &REPORT } {
         let name = labels[0];
@@ -85,12 +94,19 @@ pub(crate) fn faults(text: &str, kind: Kind, trivial: bool) -> Vec<String> {
                 faults.push(format!("`{name}` has {} items; keep {most}", part.items))
             }
             Some(part)
-                if name == "git"
-                    && ![["commit", "提交", "коммит"], ["push", "推送", "пуш"]]
-                        .iter()
-                        .all(|words| words.iter().any(|it| part.text.contains(it))) =>
+                if name == "recommended skills"
+                    && part.text.split([',', '，', '、']).count() > most =>
             {
-                faults.push("`git` must say both `Commit:` and `Push:`, each yes or no".to_owned());
+                faults.push(format!("`{name}` names too many; keep {most}"));
+            }
+            Some(part)
+                if name == "git"
+                    && !GIT_STEPS.iter().all(|labels| is_answered(&part.text, labels)) =>
+            {
+                faults.push(
+                    "`git` must say both `Commit:` and `Push:`, each yes, no or not performed"
+                        .to_owned(),
+                );
             }
             Some(_) => {}
         }
@@ -102,6 +118,32 @@ pub(crate) fn faults(text: &str, kind: Kind, trivial: bool) -> Vec<String> {
             .then(|| format!("it has {lines} lines; keep {most}")),
     );
     faults
+}
+
+/// Whether one of `labels` is followed by a plain answer, or by a commit's id.
+fn is_answered(text: &str, labels: &[&str]) -> bool {
+    labels.iter().filter_map(|label| text.split_once(label)).any(|(_, after)| {
+        let answer = after.trim_start_matches(|each: char| !each.is_alphanumeric());
+        ANSWERS.iter().any(|it| answer.starts_with(it))
+            || answer.bytes().take_while(u8::is_ascii_hexdigit).count() >= 7
+    })
+}
+
+/// A report's labels may also follow one another on a line.
+fn split_at_labels(line: &str) -> Vec<&str> {
+    let mut starts: Vec<usize> = line
+        .match_indices([':', '：'])
+        .filter_map(|(colon, _)| {
+            let (before, word) = line[..colon].rsplit_once(' ')?;
+            let is_label =
+                REPORT.iter().any(|labels| labels.contains(&word.to_lowercase().as_str()));
+            (is_label && !word.starts_with(char::is_lowercase) && before.contains([':', '：']))
+                .then_some(before.len() + 1)
+        })
+        .collect();
+    starts.insert(0, 0);
+    starts.push(line.len());
+    starts.windows(2).map(|pair| &line[pair[0]..pair[1]]).collect()
 }
 
 /// From a JSON object's keys, or from headings and `Label:` lines.
@@ -121,7 +163,7 @@ fn parts(text: &str) -> Vec<Part> {
         return fields.iter().map(part).collect();
     }
     let mut parts: Vec<Part> = Vec::new();
-    for line in text.lines() {
+    for line in text.lines().flat_map(split_at_labels) {
         let (label, rest) = line
             .split_once([':', '：'])
             .unwrap_or((if line.starts_with('#') { line } else { "" }, ""));

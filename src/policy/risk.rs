@@ -7,23 +7,26 @@ use serde::Serialize;
 
 use super::config::{Policy, Risk};
 use crate::model::layout;
+use crate::model::name::to_kebab;
 use crate::text::globs::Globs;
 use crate::text::{paths, prose, terms};
 
 const DOCUMENTS: [&str; 9] = ["md", "txt", "css", "rst", "png", "jpg", "jpeg", "gif", "webp"];
 const RULE_FILES: [&str; 6] =
     [layout::AGENTS, "CLAUDE.md", "GEMINI.md", layout::POLICY, layout::RULES, layout::BOOT];
-const HIGH_TOPS: [&str; 5] = ["policies", "profiles", "integrations", "scripts", ".github"];
-const HIGH_NAMES: &str = "auth authn authz oauth authentication authorization authorisation infra infrastructure security \
-    payment payments migration migrations terraform concurrency makefile";
-const CRITICAL_NAMES: &str = "production secrets credentials";
+const HIGH_TOPS: [&str; 6] =
+    ["policies", "profiles", "integrations", "scripts", ".github", ".circleci"];
+const HIGH_NAMES: &str = "auth authn authz oauth authenticate authorize authentication authorization authorisation infra infrastructure security \
+    payment payments migrate migration migrations terraform concurrency makefile jenkinsfile";
+const CRITICAL_NAMES: &str = "prod production secrets credentials";
 const KEY_EXTENSIONS: [&str; 4] = ["pem", "key", "p12", "pfx"];
 const HIGH_WORDS: &str = "auth|authentication|authorization|authorisation|public api|concurrency|security|payment|payments|\
+    secrets|credentials|database migration*|migrate the database|数据库迁移|миграци* баз*|\
     认证|鉴权|授权|公开接口|公共 api|并发|安全|支付|\
     аутентификаци*|авторизаци*|публичн* api|конкурентн*|многопоточн*|безопасност*|платеж*|платёж*";
-const CRITICAL_WORDS: &str = "irreversible|destructive migration|production|financial flow|\
+const CRITICAL_WORDS: &str = "irreversibl*|destructive migration*|production|to prod|in prod|on prod|financial flow*|\
     不可逆|破坏性迁移|生产环境|线上环境|生产数据|资金流|\
-    необратим*|деструктивн* миграци*|продакш*|на проде|финансов* поток*";
+    необратим*|деструктивн* миграци*|продакш*|на проде|на прод|в прод|финансов* поток*";
 const RULE_WORDS: &str = "global rules|architecture|全局规则|架构|глобальн* правил*|архитектур*";
 
 #[derive(Debug, Default, Serialize)]
@@ -95,16 +98,18 @@ fn of_path(path: &str) -> (Risk, &'static str) {
     let lower = path.to_lowercase();
     let (name, extension) =
         (paths::file_name(&lower), lower.rsplit_once('.').map_or("", |(_, it)| it));
-    let has_name = |names: &str| {
-        lower.split(['/', '.', '-', '_']).any(|word| names.split(' ').any(|it| it == word))
-    };
-    if has_name(CRITICAL_NAMES) || is_environment_file(name) || KEY_EXTENSIONS.contains(&extension)
-    {
+    // `AuthService` has the word too, and `authors` doesn't.
+    let words = format!("{}-{}", lower.replace(['/', '.', '_'], "-"), to_kebab(path));
+    let has_name = |names: &str| words.split('-').any(|word| names.split(' ').any(|it| it == word));
+    let is_key =
+        KEY_EXTENSIONS.contains(&extension) || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&name);
+    if has_name(CRITICAL_NAMES) || is_environment_file(name) || is_key {
         (Risk::Critical, "production, secrets or keys")
     } else if RULE_FILES.contains(&path) || RULE_FILES[..3].contains(&paths::file_name(path)) {
         (Risk::High, "the rules that agents follow")
     } else if has_name(HIGH_NAMES)
         || lower.contains("public-api")
+        || name == ".gitlab-ci.yml"
         || HIGH_TOPS.iter().any(|top| paths::is_within(&lower, top))
     {
         (Risk::High, "a sensitive area")

@@ -71,7 +71,7 @@ impl Scopes {
             .map(|(owner, _)| owner.as_str())
     }
 
-    /// Adds the claim, unless it overlaps another. Then it returns that one's owner and glob.
+    /// Adds or widens the claim, unless it overlaps another. Then it returns that one's owner and glob.
     pub(crate) fn claim(
         &mut self,
         snapshot: &Snapshot<'_>,
@@ -97,9 +97,19 @@ impl Scopes {
             .iter()
             .flat_map(|(other, it)| it.allow.iter().map(move |glob| (other, glob)));
         if let Some((other, glob)) = others.find(|(other, theirs)| {
-            *other == owner || claim.allow.iter().any(|ours| overlap(ours, theirs))
+            *other != owner && claim.allow.iter().any(|ours| overlap(ours, theirs))
         }) {
             return Ok(Some((other.clone(), glob.clone())));
+        }
+        if let Some(held) = self.claims.get_mut(owner) {
+            for (globs, more) in
+                [(&mut held.allow, claim.allow), (&mut held.protect, claim.protect)]
+            {
+                let new: Vec<String> =
+                    more.into_iter().filter(|glob| !globs.contains(glob)).collect();
+                globs.extend(new);
+            }
+            return Ok(None);
         }
         let git = Git::at(snapshot.root);
         if !git.is_repository() {

@@ -16,8 +16,18 @@ use crate::text::paths;
 pub(super) const LARGEST: u64 = 32 * MIB;
 const ALLOW: &str = "harness:allow secret";
 /// What it is, a word that every match holds, and the pattern.
-const RULES: [(&str, &str, &str); 14] = [
-    ("a private key", "PRIVATE KEY", r"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----"),
+const RULES: [(&str, &str, &str); 16] = [
+    (
+        "an AWS secret key",
+        "_access_key",
+        r#"aws_secret_access_key["']? *[=:] *["']?[A-Za-z0-9/+]{40}"#,
+    ),
+    ("a JSON web token", "eyJ", r"\beyJ[\w-]{16,}\.eyJ[\w-]{16,}\.[\w-]{32,}"),
+    (
+        "a private key",
+        "PRIVATE KEY",
+        r#"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----([^"'`\n]|(?m:$))"#,
+    ),
     ("a GitHub token", "gh", r"\bgh[pousr]_[A-Za-z0-9]{36,}"),
     ("a GitHub token", "github_pat_", r"\bgithub_pat_\w{50,}"),
     ("a GitLab token", "glpat-", r"\bglpat-[\w-]{20,}"),
@@ -132,7 +142,11 @@ fn matches(text: &str) -> impl Iterator<Item = (&'static str, &str)> {
         pattern.find_iter(text).map(move |it| (*kind, it.as_str()))
     });
     // Documentation is full of `ghp_xxxx…` and of AWS's own example key.
-    found.filter(|(_, it)| !it.contains("EXAMPLE") && it.chars().collect::<HashSet<_>>().len() > 8)
+    let is_example = |token: &str| {
+        let lower = token.to_lowercase();
+        ["example", "your-", "your_", "placeholder", "replace"].iter().any(|it| lower.contains(it))
+    };
+    found.filter(move |(_, it)| !is_example(it) && it.chars().collect::<HashSet<_>>().len() > 8)
 }
 
 fn sets_a_secret(line: &str) -> bool {
@@ -158,6 +172,8 @@ mod tests {
         );
         assert_eq!(find("a.txt", &text), [(1, "a GitHub token")]);
         assert!(!redact(&text).contains(&token));
+        let examples = "A=xoxb-your-slack-bot-token\nstarts(\"-----BEGIN PRIVATE KEY-----\")";
+        assert_eq!(find(".env.example", examples), []);
         let key = [
             "-----BEGIN RSA PRIVATE",
             " KEY-----\nbody\n-----END RSA PRIVATE",

@@ -64,7 +64,13 @@ pub(crate) fn plan<'p>(
         }
         let fits =
             check.stacks.is_empty() || check.stacks.iter().any(|it| stacks.contains(&it.as_str()));
-        (!fits).then(|| format!("this is no {} project", check.stacks.join(" or ")))
+        let advice = match check.stacks.iter().find(|it| !draft::is_stack(it)) {
+            Some(unknown) => {
+                format!(", and `{unknown}` is no stack that harness can detect; correct it")
+            }
+            None => String::new(),
+        };
+        (!fits).then(|| format!("this is no {} project{advice}", check.stacks.join(" or ")))
     };
     let planned: Vec<_> = policy.checks.iter().map(|check| (check, skipped(check))).collect();
     let is_met = |category: &str| {

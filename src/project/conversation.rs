@@ -17,6 +17,10 @@ const MOST_KEPT: usize = 200;
 pub(crate) struct Conversation {
     /// When the boot was delivered, and under which client's name the hook was called.
     pub booted: Option<(Timestamp, String)>,
+    /// The boot has been compacted away, and is due again at the next chance.
+    pub lost_boot: bool,
+    /// How many bytes of the transcript have been searched for a compaction.
+    pub transcript_seen: u64,
     /// Paths of suggested skills that the agent has not loaded.
     pub suggested: Vec<String>,
     pub reminders: usize,

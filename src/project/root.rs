@@ -35,10 +35,11 @@ pub(crate) fn require(start: &Path) -> Result<PathBuf> {
 }
 
 fn is_root(folder: &Path) -> bool {
+    let exists = |path: &&str| folder.join(path).exists();
+    // A hand-made tree that lacks its BOOT.md is one all the same, and `lint` should say so.
     folder.join(layout::AGENT).is_dir()
-        && [layout::CONFIG, layout::BOOT, layout::RECORDS]
-            .iter()
-            .any(|mark| folder.join(mark).exists())
+        && ([layout::CONFIG, layout::BOOT, layout::RECORDS].iter().any(exists)
+            || [layout::QUEST, layout::INDEX, layout::RULES].iter().all(exists))
 }
 
 pub(crate) fn mode(root: &Path) -> Mode {

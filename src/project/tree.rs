@@ -82,6 +82,14 @@ impl dyn Tree + '_ {
         self.list(folder).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
     }
 
+    /// A neighbour whose name differs from that of `path` only in letter case.
+    pub(crate) fn in_another_case(&self, path: &str) -> Option<String> {
+        let (folder, name) = (paths::parent(path), paths::file_name(path));
+        let twin =
+            self.names(folder).into_iter().find(|it| it != name && it.eq_ignore_ascii_case(name));
+        twin.map(|twin| paths::child(folder, &twin))
+    }
+
     /// Everything below a folder, parents first, without following links.
     pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
         let (mut found, mut waiting) = (Vec::new(), vec![folder.to_owned()]);

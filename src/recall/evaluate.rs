@@ -1,5 +1,7 @@
 //! Scoring recall on a labelled set, so that authors can test their descriptions.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +30,8 @@ pub(crate) struct Scores {
     /// Nothing is confident where no skill fits.
     pub quiet: Option<f64>,
     pub misses: Vec<Miss>,
+    /// Labels that name no skill, and so can never be met.
+    pub unknown: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -41,12 +45,16 @@ pub(crate) struct Miss {
 pub(crate) fn evaluate(recall: &mut Recall<'_>, set: &str) -> Result<Scores> {
     let ([mut hit1, mut recall5, mut kept, mut quiet], mut misses) =
         (<[Vec<f64>; 4]>::default(), Vec::new());
+    let known: HashSet<String> =
+        recall.snapshot.namespaces()?.catalog.all().map(|it| name::fold(&it.name)).collect();
+    let mut unknown = BTreeSet::new();
     for (line, text) in (1..).zip(set.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         let case: Case = serde_json::from_str(text).map_err(|error| {
             anyhow!(
                 "line {line}: {error}; write it as {{\"query\": \"…\", \"relevant\": [\"name\"]}}"
             )
         })?;
+        unknown.extend(case.relevant.iter().filter(|it| !known.contains(&name::fold(it))).cloned());
         let matches = recall.ranked(&case.query, 5)?;
         let is_right = |found: &&super::Match| {
             case.relevant.iter().any(|it| name::fold(it) == name::fold(&found.name))
@@ -76,5 +84,5 @@ pub(crate) fn evaluate(recall: &mut Recall<'_>, set: &str) -> Result<Scores> {
             .then(|| (1000.0 * values.iter().sum::<f64>() / values.len() as f64).round() / 10.0)
     };
     let [hit1, recall5, kept, quiet] = [hit1, recall5, kept, quiet].map(percent);
-    Ok(Scores { queries, hit1, recall5, kept, quiet, misses })
+    Ok(Scores { queries, hit1, recall5, kept, quiet, misses, unknown })
 }

@@ -1,5 +1,7 @@
 //! `init`: a new tree, or the missing parts of one that exists. It never overwrites.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,8 +14,8 @@ use crate::model::layout;
 use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::paths;
-use crate::text::region::Region;
+use crate::text::region::{self, Region};
+use crate::text::{lines, paths};
 
 pub(crate) const ENTRY: Region = Region::markdown("entry");
 pub(crate) const POINTER: Region = Region::markdown("boot");
@@ -69,12 +71,25 @@ pub(crate) fn plan(
 ) -> Result<Start> {
     let start = start_of(snapshot.tree);
     let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
+    let clashing = match start {
+        Start::Again => Vec::new(),
+        _ => clashing_skills(snapshot, plan, &made, start == Start::Adopted)?,
+    };
     for (path, made) in &made {
         let wanted = match start {
             Start::Again => layout::CORE_FILES.contains(&path.as_str()) || path == layout::CONFIG,
             _ => is_offered(snapshot.tree, path, made, start == Start::Adopted),
         };
-        if wanted && !snapshot.tree.exists(path) {
+        if !wanted || clashing.iter().any(|folder| paths::is_within(path, folder)) {
+            continue;
+        } else if snapshot.tree.exists(path) {
+            note_if_displaced(plan, path, made);
+        } else {
+            if let Some(twin) = snapshot.tree.in_another_case(path) {
+                plan.note(format!(
+                    "{twin}: agents look for {path}, which is made now; move your text there"
+                ));
+            }
             plan.write_file(path, made.file.bytes.clone(), made.file.runs)?;
             plan.write(&layout::base_of(path), made.file.bytes.clone())?;
         }
@@ -82,6 +97,7 @@ pub(crate) fn plan(
     if start != Start::Again {
         plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, start == Start::Adopted))?;
     }
+    rescue_users_lines(plan)?;
     point_to_boot(plan, options.language)?;
     if options.track {
         plan.remove_region(layout::GITIGNORE, IGNORE)?;
@@ -101,6 +117,50 @@ pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: 
         !tree.names("").iter().any(|name| is_readme(name))
     } else {
         !(adopted && made.supply.layer.built_in && is_content)
+    }
+}
+
+/// People add a rule wherever the others are, markers or not.
+pub(crate) fn rescue_users_lines(plan: &mut Plan<'_>) -> Result<()> {
+    plan.rescue(layout::AGENTS, ENTRY, layout::is_entry_line)?;
+    plan.rescue(layout::QUEST, POINTER, |line| line.contains("`Agent/BOOT.md`"))?;
+    plan.rescue(layout::GITIGNORE, IGNORE, |line| IGNORE_RULES.lines().any(|rule| rule == line))
+}
+
+/// The folders of the pack's new skills whose names the user has given to other skills.
+pub(crate) fn clashing_skills<'m>(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    made: &'m BTreeMap<String, Made<'_>>,
+    adopted: bool,
+) -> Result<Vec<&'m str>> {
+    let (tree, mut folders) = (snapshot.tree, Vec::new());
+    for (path, file) in paths::below_in(made, layout::SKILLS) {
+        let folder = paths::parent(path);
+        let is_new = paths::file_name(path) == layout::SKILL_FILE
+            && !tree.exists(path)
+            && !tree.exists(&layout::base_of(path))
+            && is_offered(tree, path, file, adopted);
+        if is_new && snapshot.catalog()?.check_free(paths::file_name(folder), None).is_err() {
+            plan.note(format!(
+                "{folder}: left out, as a skill of yours has its name; rename yours to get it"
+            ));
+            folders.push(folder);
+        }
+    }
+    Ok(folders)
+}
+
+/// Says that a file of the user's stands where the pack has another.
+pub(crate) fn note_if_displaced(plan: &mut Plan<'_>, path: &str, made: &Made<'_>) {
+    let plain = |text: &str| lines::with_ending(region::split_off_added(text).0, "\n");
+    let theirs = String::from_utf8_lossy(&made.file.bytes);
+    let is_same = plan.tree().text(path).is_some_and(|ours| plain(&ours) == plain(&theirs));
+    let is_users_anyway = path == layout::QUEST || paths::file_name(path) == layout::MEMORY_FILE;
+    if !is_same && !is_users_anyway && !made.supply.layer.built_in {
+        plan.note(format!(
+            "{path}: the pack has this file too, but yours stays; delete it and run `harness upgrade` to get the pack's"
+        ));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::pack::{BUILT_IN, Layer, MANIFEST, Pack};
 use super::source::Source;
@@ -17,7 +17,7 @@ pub(crate) fn load(typed: &str, base: &Path, root: &Path) -> Result<(Pack, Strin
         return Ok((Pack::built_in(typed)?, typed.to_owned()));
     }
     let top = Source::parse(typed, base)
-        .with_context(|| format!("the built-in packs are {}", BUILT_IN.join(" and ")))?;
+        .map_err(|cause| anyhow!("{cause:#}; the built-in packs are {}", BUILT_IN.join(" and ")))?;
     let (mut layers, mut seen, mut next) = (Vec::new(), Vec::new(), Some(top.clone()));
     while let Some(source) = next.take() {
         let origin = source.written(base);

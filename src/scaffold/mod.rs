@@ -7,6 +7,7 @@ pub(crate) mod pack;
 pub(crate) mod persona;
 pub(crate) mod record;
 pub(crate) mod relink;
+pub(crate) mod rename;
 pub(crate) mod render;
 pub(crate) mod skill;
 pub(crate) mod source;

@@ -58,10 +58,11 @@ pub(crate) struct Made<'p> {
 }
 
 /// What a pack makes, by path in the project, and what went wrong on the way.
-#[derive(Default)]
 pub(crate) struct Rendering<'p> {
     pub files: BTreeMap<String, Made<'p>>,
     pub faults: Vec<Fault>,
+    /// Likely slips, which stop no rendering.
+    pub doubts: Vec<Fault>,
 }
 
 impl Layer {
@@ -197,7 +198,8 @@ impl Pack {
         let mut output = renderer
             .run(&job)
             .with_context(|| self.layers[self.layers.len() - 1].origin.clone())?;
-        let mut rendering = Rendering { faults: output.faults, ..Rendering::default() };
+        let mut rendering =
+            Rendering { faults: output.faults, doubts: output.doubts, files: BTreeMap::new() };
         for (path, supply) in supplies {
             let bytes = match output.texts.remove(path) {
                 Some(text) => text.into_bytes(),

@@ -46,7 +46,7 @@ pub(crate) fn rename(
 ) -> Result<()> {
     check_free(snapshot, new, Some(&persona.name))?;
     let (from, to) = (persona.folder(), paths::child(layout::MEMORY, new));
-    relink::redirect(snapshot, plan, &from, &to)?;
+    relink::redirect(snapshot, plan, &[(from.clone(), to.clone())])?;
     for path in [persona.path.clone(), persona.evolution_path()] {
         plan.edit(&path, |text| {
             let mut edits = relink::retitle(text, &persona.name, new);

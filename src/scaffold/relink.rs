@@ -1,5 +1,8 @@
 //! Links that lead into a folder which is about to move or go.
 
+use std::collections::BTreeSet;
+
+use aho_corasick::AhoCorasick;
 use anyhow::Result;
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
@@ -13,64 +16,68 @@ use crate::text::edit::{self, Edit};
 use crate::text::links::{self, Form, Link};
 use crate::text::{frontmatter, lines, paths};
 
-/// Rewrites every link into `from` to lead into its sibling `to`. Call it before the move.
-pub(crate) fn redirect(
-    snapshot: &Snapshot<'_>,
-    plan: &mut Plan<'_>,
-    from: &str,
-    to: &str,
-) -> Result<()> {
-    for (path, text) in mentioning(snapshot, from)? {
-        let mut edits = Vec::new();
-        for (link, target) in links_into(snapshot.tree, &path, &text, from) {
-            let Some(span) = link.target_span else { continue };
-            // The two folders are siblings, so one component of the link changes, if any.
-            let mut parts: Vec<&str> =
-                text[span.clone()].trim_end_matches('/').split('/').collect();
-            let depth =
-                paths::below(&target, from).unwrap_or_default().split_terminator('/').count();
-            let at = parts.len().checked_sub(depth + 1);
-            if let Some(at) = at.filter(|at| {
-                percent_decode_str(parts[*at]).decode_utf8_lossy() == paths::file_name(from)
-            }) {
-                let end = span.start + parts.join("/").len();
-                parts[at] = paths::file_name(to);
-                edits.push(Edit::new(span.start..end, parts.join("/")));
-            }
-        }
-        // Commands and prose spell the whole path.
-        let whole = edit::whole_words(&text, from)
-            .filter(|at| !text[..at.start].trim_end_matches("./").ends_with(['/', '.']));
-        edits.extend(whole.map(|span| Edit::new(span, to)));
-        for at in edit::whole_words(&text, paths::file_name(from))
-            .filter(|at| text[at.end..].starts_with('/'))
-        {
-            let start = text[..at.start]
-                .trim_end_matches(|each: char| each.is_alphanumeric() || "./-_".contains(each))
-                .len();
-            let is_relative_path = text[start..].starts_with("../")
-                && paths::join(paths::parent(&path), &text[start..at.end]) == from;
-            edits.extend(is_relative_path.then(|| Edit::new(at, paths::file_name(to))));
-        }
-        if !edits.is_empty() {
-            // The offsets hold only for the text that they were found in.
-            edit_if_ours(snapshot, plan, &path, |now| {
-                if now == text { edit::apply(now, edits) } else { now.to_owned() }
-            })?;
-        }
+/// A file or folder, and the sibling that it is to become.
+pub(crate) type Move = (String, String);
+
+/// Rewrites every link into each moving path, in one pass over the files. Call it before the moves.
+pub(crate) fn redirect(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, moves: &[Move]) -> Result<()> {
+    let olds: Vec<&str> = moves.iter().map(|(from, _)| from.as_str()).collect();
+    let edited = mentioning(snapshot, &olds, |path, text, named| {
+        let links = resolved_links(snapshot.tree, path, text);
+        let edits_for = |at: &usize| {
+            let (from, to) = &moves[*at];
+            let linked = links.iter().filter_map(|link| link_edit(text, link, from, to));
+            linked.chain(path_edits(path, text, from, to)).collect::<Vec<_>>()
+        };
+        let edits: Vec<Edit> = named.iter().flat_map(edits_for).collect();
+        (!edits.is_empty()).then(|| (path.to_owned(), text.to_owned(), edits))
+    })?;
+    for (path, text, edits) in edited {
+        // The offsets hold only for the text that they were found in.
+        edit_if_ours(snapshot, plan, &path, |now| {
+            if now == text { edit::apply(now, edits) } else { now.to_owned() }
+        })?;
     }
     Ok(())
 }
 
+/// The two paths are siblings, so one component of the link changes, if any.
+fn link_edit(text: &str, (link, target): &(Link, String), from: &str, to: &str) -> Option<Edit> {
+    let depth = paths::below(target, from)?.split_terminator('/').count();
+    let span = link.target_span.clone()?;
+    let written = text[span.clone()].trim_end_matches('/');
+    let mut parts: Vec<&str> = written.split('/').collect();
+    let at = parts.len().checked_sub(depth + 1)?;
+    (percent_decode_str(parts[at]).decode_utf8_lossy() == paths::file_name(from)).then(|| {
+        parts[at] = paths::file_name(to);
+        Edit::new(span.start..span.start + written.len(), parts.join("/"))
+    })
+}
+
+/// Commands and prose spell a path whole, or from the file's own folder.
+fn path_edits(path: &str, text: &str, from: &str, to: &str) -> Vec<Edit> {
+    let whole = edit::whole_words(text, from)
+        .filter(|at| !text[..at.start].trim_end_matches("./").ends_with(['/', '.']));
+    let relative = edit::whole_words(text, paths::file_name(from)).filter(|at| {
+        let in_path = |each: char| each.is_alphanumeric() || "./-_".contains(each);
+        let written = &text[text[..at.start].trim_end_matches(in_path).len()..at.end];
+        text[at.end..].starts_with('/')
+            && written.starts_with("../")
+            && paths::join(paths::parent(path), written) == from
+    });
+    let whole = whole.map(|span| Edit::new(span, to));
+    whole.chain(relative.map(|span| Edit::new(span, paths::file_name(to)))).collect()
+}
+
 /// The files outside `folder` that link into it, indexes aside.
 pub(super) fn referrers(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<String>> {
-    let mut found = mentioning(snapshot, folder)?;
-    found.retain(|(path, text)| {
-        index::region_of(path).is_none()
+    mentioning(snapshot, &[folder], |path, text, _| {
+        let links = resolved_links(snapshot.tree, path, text);
+        let refers = index::region_of(path).is_none()
             && !paths::is_within(path, folder)
-            && !links_into(snapshot.tree, path, text, folder).is_empty()
-    });
-    Ok(found.into_iter().map(|(path, _)| path).collect())
+            && links.iter().any(|(_, target)| paths::is_within(target, folder));
+        refers.then(|| path.to_owned())
+    })
 }
 
 /// Edits a file, unless a link puts it outside the project: that is only said.
@@ -99,43 +106,50 @@ pub(super) fn retitle(text: &str, old: &str, new: &str) -> Vec<Edit> {
     words.map(|at| Edit::new(start + at.start..start + at.end, new)).take(1).collect()
 }
 
-fn links_into(tree: &dyn Tree, path: &str, text: &str, folder: &str) -> Vec<(Link, String)> {
+/// Each link with the path that it leads to. A path in backticks counts only if it is real.
+fn resolved_links(tree: &dyn Tree, path: &str, text: &str) -> Vec<(Link, String)> {
     let resolved = links::links(text).into_iter().map(|link| {
         let target = reference::resolve(path, &link, &|path| tree.is_file(path));
         (link, target)
     });
-    let is_real = |link: &Link, target: &str| link.form == Form::Markdown || tree.exists(target);
-    resolved
-        .filter(|(link, target)| paths::is_within(target, folder) && is_real(link, target))
-        .collect()
+    resolved.filter(|(link, target)| link.form == Form::Markdown || tree.exists(target)).collect()
 }
 
-/// The Markdown files of the harness, the top folder and `docs/` whose text could name `folder`.
-fn mentioning(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<(String, String)>> {
+/// Shows `visit` the path and text of each file that could name one of `wanted`, and which.
+fn mentioning<T: Send>(
+    snapshot: &Snapshot<'_>,
+    wanted: &[&str],
+    visit: impl Fn(&str, &str, &BTreeSet<usize>) -> Option<T> + Sync,
+) -> Result<Vec<T>> {
+    let names: Vec<&str> = wanted.iter().map(|path| paths::file_name(path)).collect();
+    let finder = AhoCorasick::new(&names)?;
+    let is_plain =
+        |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
+    let encodable: Vec<usize> = (0..names.len()).filter(|at| !is_plain(names[*at])).collect();
+    let read = |path: String| {
+        let text = snapshot.tree.text(&path)?;
+        let mut named: BTreeSet<usize> =
+            finder.find_overlapping_iter(&text).map(|it| it.pattern().as_usize()).collect();
+        if text.contains('%') {
+            named.extend(&encodable);
+        }
+        // A link to a file of the project is edited under that file's own name.
+        let is_alias = || snapshot.tree.link_target(&path).is_some() && snapshot.holds(&path);
+        (!named.is_empty() && !is_alias()).then(|| visit(&path, &text, &named))?
+    };
+    Ok(markdown_files(snapshot)?.into_par_iter().filter_map(read).collect())
+}
+
+/// Those of the harness, of the top folder and of `docs/`.
+fn markdown_files(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
     let catalog = snapshot.catalog()?;
     let mut files = snapshot.outer_documents();
     files.extend(catalog.all().map(|skill| skill.path.clone()));
     files.extend(catalog.conflicts.iter().flat_map(|conflict| conflict.paths.clone()));
     files.extend(catalog.skipped.iter().map(|skipped| skipped.path.clone()));
     files.extend_from_slice(snapshot.skill_documents()?);
-    let docs =
-        snapshot.tree.descendants("docs").unwrap_or_default().into_iter().map(|(path, _)| path);
-    files.extend(
-        snapshot
-            .tree
-            .names("")
-            .into_iter()
-            .chain(docs)
-            .filter(|it| paths::is_markdown(it) && it != layout::QUEST),
-    );
-    let name = paths::file_name(folder);
-    let is_plain = name.chars().all(|each| each.is_ascii_alphanumeric() || "-_".contains(each));
-    let read = |path: String| {
-        let text = snapshot.tree.text(&path)?;
-        let could_name_it = text.contains(name) || !is_plain && text.contains('%');
-        // A link to a file of the project is edited under that file's own name.
-        (could_name_it && (snapshot.tree.link_target(&path).is_none() || !snapshot.holds(&path)))
-            .then_some((path, text))
-    };
-    Ok(files.into_par_iter().filter_map(read).collect())
+    let docs = snapshot.tree.descendants("docs").unwrap_or_default();
+    let beside = snapshot.tree.names("").into_iter().chain(docs.into_iter().map(|(path, _)| path));
+    files.extend(beside.filter(|path| paths::is_markdown(path) && path != layout::QUEST));
+    Ok(files)
 }

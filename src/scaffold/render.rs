@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{Seek, Write};
+use std::ops::Range;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use crate::model::config::Table;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
 use crate::process::limited;
+use crate::text::{edit, lines};
 
 /// The hidden command that the child runs.
 pub(crate) const COMMAND: &str = "render-job";
@@ -40,6 +42,8 @@ struct Template {
 pub(crate) struct Output {
     pub texts: BTreeMap<String, String>,
     pub faults: Vec<Fault>,
+    /// Variables that nothing defines, where they only make a condition false.
+    pub doubts: Vec<Fault>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -132,11 +136,14 @@ impl Job {
         for (name, template) in sound.into_iter().filter(|(_, template)| template.wanted) {
             let mut sink = Capped { bytes: Vec::new(), room: &mut room };
             match tera.render_to(name, &context, &mut sink) {
-                Ok(()) => drop(
+                Ok(()) => {
                     output
                         .texts
-                        .insert(name.to_owned(), String::from_utf8_lossy(&sink.bytes).into()),
-                ),
+                        .insert(name.to_owned(), String::from_utf8_lossy(&sink.bytes).into());
+                    let used = tera.get_template_variables(name).unwrap_or_default();
+                    let unknown = used.into_iter().filter(|it| !self.context.contains_key(*it));
+                    output.doubts.extend(unknown.filter_map(|it| template.condition_on(it)));
+                }
                 Err(_) if room == 0 => {
                     let message = "the output passes the limit of 16 MiB".to_owned();
                     output.faults.push(Fault {
@@ -178,6 +185,36 @@ impl Job {
         };
         let path = self.templates.get(name).map_or(name, |template| &template.location).to_owned();
         (name.to_owned(), Fault { path, line, column, message })
+    }
+}
+
+impl Template {
+    /// Where a condition tests `variable`, unless the template allows for its absence.
+    fn condition_on(&self, variable: &str) -> Option<Fault> {
+        let source = self.source.as_str();
+        let is_foreseen = |at: &Range<usize>| {
+            let after = source[at.end..].trim_start_matches([' ', '|']);
+            ["is defined", "is undefined", "is not defined", "default"]
+                .iter()
+                .any(|it| after.starts_with(it))
+        };
+        let is_in_condition = |at: &Range<usize>| {
+            let tag = source[..at.start].rsplit_once("{%").map_or("", |(_, tag)| tag);
+            let keyword = tag.trim_start_matches(['-', ' ']).split(' ').next();
+            !tag.contains("%}") && matches!(keyword, Some("if" | "elif"))
+        };
+        let uses: Vec<Range<usize>> = edit::whole_words(source, variable).collect();
+        let at =
+            uses.iter().find(|at| is_in_condition(at)).filter(|_| !uses.iter().any(is_foreseen))?;
+        let (line, text) = lines::line_at(source, at.start);
+        Some(Fault {
+            path: self.location.clone(),
+            line,
+            column: source[text.start..at.start].chars().count() + 1,
+            message: format!(
+                "`{variable}` is not defined, so this is never true; declare it in pack.toml"
+            ),
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Adding, renaming and removing a skill.
+//! Adding and removing a skill.
 
 use anyhow::{Result, bail};
 
@@ -10,9 +10,7 @@ use crate::model::layers::Layers;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
-use crate::text::edit::{self, Edit};
-use crate::text::frontmatter::{self, Split};
-use crate::text::{lines, paths, prose};
+use crate::text::{paths, prose};
 
 /// The name that a new skill gets: the Agent Skills spec wants lower-case words and hyphens.
 pub(crate) fn new_name(plan: &mut Plan<'_>, typed: &str) -> Result<String> {
@@ -59,40 +57,6 @@ pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks)
     Ok(path)
 }
 
-/// The folder, the field, the links and the flow references move together. Returns the new folder.
-pub(crate) fn rename(
-    snapshot: &Snapshot<'_>,
-    plan: &mut Plan<'_>,
-    skill: &Skill,
-    new: &str,
-) -> Result<String> {
-    let catalog = snapshot.catalog()?;
-    catalog.check_free(new, Some(&skill.path))?;
-    let (from, to) = (skill.folder(), paths::child(paths::parent(skill.folder()), new));
-    if from != to {
-        relink::redirect(snapshot, plan, from, &to)?;
-    }
-    if catalog.conflicts.iter().all(|conflict| conflict.name != skill.name) {
-        for other in flowing_to(catalog, skill) {
-            relink::edit_if_ours(snapshot, plan, &other.path, |text| {
-                reflow(text, other, skill, new)
-            })?;
-        }
-    }
-    plan.edit(&skill.path, |text| {
-        let mut edits = relink::retitle(text, &skill.name, new);
-        if matches!(frontmatter::split(text), Split::Found(_)) {
-            edits.push(frontmatter::setting(text, "name", &new.into()));
-        }
-        Ok(edit::apply(text, edits))
-    })?;
-    if from != to {
-        plan.rename(from, &to)?;
-    }
-    rekey(plan, &skill.name, Some(new))?;
-    Ok(to)
-}
-
 pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill) -> Result<()> {
     let (catalog, folder) = (snapshot.catalog()?, skill.folder());
     if let Some(inner) = catalog.holding(skill) {
@@ -120,34 +84,8 @@ fn flowing_to<'c>(catalog: &'c Catalog, skill: &Skill) -> impl Iterator<Item = &
     catalog.all().filter(move |other| other.flow.targets().any(|it| name::fold(it) == folded))
 }
 
-/// Renames `renamed` in the flow of `skill`, and where its body names it in backticks.
-fn reflow(text: &str, skill: &Skill, renamed: &Skill, new: &str) -> String {
-    let mut edits = Vec::new();
-    let metadata =
-        frontmatter::find(text, "metadata").map_or(0..0, |entry| entry.colon.end..entry.end);
-    for old in skill.flow.targets().filter(|it| name::fold(it) == name::fold(&renamed.name)) {
-        for at in edit::whole_words(text, old) {
-            let quoted = text[..at.start].ends_with('`') && text[at.end..].starts_with('`');
-            let is_target = metadata.contains(&at.start)
-                && !text[at.end..].trim_start_matches(' ').starts_with(['=', ':'])
-                && ["next", "on-failure"].contains(&key_before(&text[metadata.start..at.start]));
-            edits.extend(
-                (is_target || quoted && at.start > metadata.end).then(|| Edit::new(at, new)),
-            );
-        }
-    }
-    edit::apply(text, edits)
-}
-
-/// The last key in a piece of YAML.
-fn key_before(yaml: &str) -> &str {
-    let last = lines::lines(yaml).filter_map(|line| line.text.rsplit_once(':')).last();
-    let before = last.map_or("", |(before, _)| before.trim_end_matches(['"', '\'']));
-    before.rsplit([' ', '{', ',', '"', '\'']).next().unwrap_or_default()
-}
-
 /// Files the records of the skill `old` under `new`, or drops them.
-fn rekey(plan: &mut Plan<'_>, old: &str, new: Option<&str>) -> Result<()> {
+pub(super) fn rekey(plan: &mut Plan<'_>, old: &str, new: Option<&str>) -> Result<()> {
     let source = layout::source_of(old);
     match new.filter(|new| *new != old) {
         _ if name::unusable(old).is_some() || !plan.tree().exists(&source) => {}

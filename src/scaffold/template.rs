@@ -80,7 +80,9 @@ pub(super) fn with_frontmatter(text: &str, blanks: &Blanks) -> String {
     let fields = Fields::of(text);
     let mut text = text.to_owned();
     for (key, value) in [("name", &blanks.name), ("description", &blanks.description)] {
-        if fields.get(key).and_then(Value::as_str) != Some(value) {
+        // We read `010` as text, but other parsers take it for a number.
+        let is_doubtful = value.starts_with(|first: char| first.is_ascii_digit());
+        if is_doubtful || fields.get(key).and_then(Value::as_str) != Some(value) {
             text = frontmatter::set(&text, key, &json!(value));
         }
     }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::edit::{self, Edit};
 use super::frontmatter::{self, Block, Entry, Split};
 use super::lines::lines;
+use super::merge;
 use super::yaml::{self, Problem};
 
 /// Keys that are also read in another letter case.
@@ -62,6 +63,10 @@ impl Fields {
             }
             other => other.err(),
         };
+        // The markers are the one fault then, and the skill stays usable until they are settled.
+        if let Some(settled) = merge::first_side(&text[..block.yaml.end]) {
+            return Self::read(&settled, block);
+        }
         let mut entries = frontmatter::entries(text, block);
         entries.truncate(MOST_ENTRIES);
         let repairs: Vec<Repair> =

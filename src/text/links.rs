@@ -142,7 +142,7 @@ fn is_markdown_path(code: &str) -> bool {
     paths::is_markdown(code)
         && paths::file_name(code).len() > ".md".len()
         && (first_word == code || first_word.contains('/'))
-        && !code.contains(['*', '|', '$', '='])
+        && !code.contains(['*', '|', '='])
         && !is_url(code)
 }
 

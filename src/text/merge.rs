@@ -1,6 +1,6 @@
 //! Three-way merging by lines, whatever the line endings.
 
-use diffy::{ConflictStyle, MergeOptions};
+use diffy::{ConflictStyle, DiffOptions, Line, MergeOptions};
 
 use super::lines;
 
@@ -12,6 +12,27 @@ pub(crate) struct Merged {
     /// With the line endings of `ours`.
     pub text: String,
     pub has_conflicts: bool,
+}
+
+/// `text` with each conflict's markers and second side turned into YAML comments of the same
+/// length, if it has a conflict.
+pub(crate) fn first_side(text: &str) -> Option<String> {
+    let (mut kept, mut in_conflict, mut is_hidden) = (String::new(), false, false);
+    for line in lines::lines(text) {
+        let starts = |marker: &str| line.text.starts_with(marker);
+        in_conflict |= starts("<<<<<<< ");
+        is_hidden |= in_conflict && (starts("=======") || starts("|||||||"));
+        if is_hidden || starts("<<<<<<< ") {
+            kept += &"#".repeat(line.text.len());
+            kept += &text[line.span().end..line.end];
+        } else {
+            kept += &text[line.start..line.end];
+        }
+        if starts(">>>>>>> ") {
+            (in_conflict, is_hidden) = (false, false);
+        }
+    }
+    (kept != text).then_some(kept)
 }
 
 pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
@@ -42,5 +63,25 @@ pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
     if !lines::is_terminated(decides) && !has_conflicts {
         text.pop();
     }
-    Merged { text: lines::with_ending(&text, lines::ending(ours)), has_conflicts }
+    Merged { text: with_endings_of(ours, &our_lines, &text), has_conflicts }
+}
+
+/// Each line that stays keeps its own ending, and a new one gets that of the first line.
+fn with_endings_of(ours: &str, our_lines: &str, merged: &str) -> String {
+    let usual = lines::ending(ours);
+    if usual == "\r" || lines::with_ending(ours, usual) == ours {
+        return lines::with_ending(merged, usual);
+    }
+    let patch = DiffOptions::new().set_context_len(our_lines.len()).create_patch(our_lines, merged);
+    let Some(hunk) = patch.hunks().first() else { return ours.to_owned() };
+    let mut original = ours.split_inclusive('\n');
+    let restore = |line: &Line<'_, str>| match line {
+        Line::Context(text) => original
+            .next()
+            .filter(|it| it.ends_with('\n'))
+            .map_or_else(|| lines::with_ending(text, usual), str::to_owned),
+        Line::Delete(_) => original.next().map(|_| String::new()).unwrap_or_default(),
+        Line::Insert(text) => lines::with_ending(text, usual),
+    };
+    hunk.lines().iter().map(restore).collect()
 }

@@ -1,5 +1,6 @@
 //! Text in, values out. Nothing here knows about projects or touches the disk.
 
+pub(crate) mod date;
 pub(crate) mod document;
 pub(crate) mod edit;
 pub(crate) mod fields;
@@ -8,6 +9,7 @@ pub(crate) mod globs;
 pub(crate) mod lines;
 pub(crate) mod links;
 pub(crate) mod merge;
+pub(crate) mod passages;
 pub(crate) mod paths;
 pub(crate) mod prose;
 pub(crate) mod rank;

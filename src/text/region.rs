@@ -115,6 +115,20 @@ impl Region {
         Ok([before, after].concat())
     }
 
+    /// `text` with the lines that are not `ours` moved from the region to just below it.
+    pub(crate) fn evict(self, text: &str, ours: impl Fn(&str) -> bool) -> Result<String, Damage> {
+        let Some(Extent { outer, inner }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let content = &text[inner.clone()];
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            lines(content).partition(|line| line.is_blank() || ours(line.text.trim()));
+        let [own, foreign] = [own, foreign]
+            .map(|some| some.iter().map(|it| &content[it.start..it.end]).collect::<String>());
+        let end = &text[inner.end..outer.end];
+        let gap =
+            if foreign.is_empty() || lines::is_terminated(end) { "" } else { lines::ending(text) };
+        Ok([&text[..inner.start], &own, end, gap, &foreign, &text[outer.end..]].concat())
+    }
+
     pub(crate) fn wrap(self, content: &str) -> String {
         format!("{}\n{content}{}\n", self.marker("begin"), self.marker("end"))
     }
@@ -134,6 +148,25 @@ impl Region {
         let (edge, name) = comment.trim().strip_prefix("harness:")?.split_once(' ')?;
         (name.trim() == self.name).then_some(edge)
     }
+}
+
+/// A file's own text, and the regions that [`Region::put`] has added after it.
+pub(crate) fn split_off_added(text: &str) -> (&str, &str) {
+    let is_edge = |line: &str, edge: &str| {
+        ["<!-- harness:", "# harness:"]
+            .iter()
+            .any(|it| line.strip_prefix(it).is_some_and(|rest| rest.starts_with(edge)))
+    };
+    let (mut cut, mut inside) = (text.len(), false);
+    for line in lines(text).collect::<Vec<_>>().iter().rev() {
+        if inside || is_edge(line.text, "end ") {
+            inside = !is_edge(line.text, "begin ");
+        } else if !line.is_blank() || line.end != cut || !is_edge(&text[cut..], "begin ") {
+            break;
+        }
+        cut = if inside { cut } else { line.start };
+    }
+    text.split_at(cut)
 }
 
 /// For an agent, to whom our marker lines are only tokens.

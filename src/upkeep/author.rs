@@ -51,9 +51,10 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
         checked.renderings += 1;
         let answers =
             pack.answers(&given, &Table::from([("project".to_owned(), "example".into())]))?;
-        let faults = pack.try_render(language, &answers, environment)?.faults;
-        if !faults.is_empty() {
-            checked.faults.extend(faults);
+        let rendering = pack.try_render(language, &answers, environment)?;
+        checked.faults.extend(rendering.doubts);
+        if !rendering.faults.is_empty() {
+            checked.faults.extend(rendering.faults);
             continue;
         }
         let mut plan = Plan::new(&disk);

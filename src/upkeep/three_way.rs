@@ -9,7 +9,7 @@ use crate::model::layout::{self, MIB};
 use crate::project::tree::{Tree, Unreadable};
 use crate::scaffold::pack::File;
 use crate::text::document::Document;
-use crate::text::{lines, merge, paths};
+use crate::text::{lines, merge, paths, region};
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Tally {
@@ -43,6 +43,10 @@ pub(super) fn update(
     new: Option<&File>,
     tally: &mut Tally,
 ) -> Result<bool> {
+    if plan.tree().exists(path) && plan.tree().exists(&layout::update_beside(path)) {
+        tally.conflicts.push(path.to_owned());
+        return Ok(false);
+    }
     match (base, bytes_at(plan.tree(), path)?, new) {
         (None, None, Some(new)) => plan.write_file(path, new.bytes.clone(), new.runs)?,
         // Deleted stays deleted.
@@ -84,20 +88,34 @@ fn combine(
         tally.conflicts.push(path.to_owned());
         return Ok(false);
     }
+    // Git may have turned LF into CRLF on both sides, but a script can't run that way.
+    let has_same_endings = lines::ending(&current.text) == "\n" || current.text.starts_with("#!");
+    if ours == base && has_same_endings && index::region_of(path).is_none() {
+        return plan.write_file(path, new.bytes.clone(), new.runs).map(|()| true);
+    }
     let without_generated = |text: &str| match index::region_of(path) {
         Some(region) => region.put(text, "").unwrap_or_else(|_| text.to_owned()),
         None => text.to_owned(),
     };
     let [old_text, our_text, their_text] =
         [&old, &current, &theirs].map(|it| without_generated(&it.text));
-    let merged = merge::merge(&old_text, &our_text, &their_text);
+    // What we appended to the file ourselves must not collide with what the update appends.
+    let (our_text, added) = match region::split_off_added(&old_text) {
+        (_, "") => region::split_off_added(&our_text),
+        _ => (our_text.as_str(), ""),
+    };
+    let mut merged = merge::merge(&old_text, our_text, &their_text);
     if merged.has_conflicts && path == layout::CONFIG {
         // Markers here would stop every command.
         set_beside(plan, path, new, tally)?;
     } else if merged.text != our_text {
-        plan.write_file(path, current.encoding.encode(&merged.text), new.runs)?;
+        if !added.is_empty() && !lines::is_terminated(&merged.text) {
+            merged.text += lines::ending(added);
+        }
+        plan.write_file(path, current.encoding.encode(&(merged.text + added)), new.runs)?;
         let list = if merged.has_conflicts { &mut tally.conflicts } else { &mut tally.merged };
-        list.extend((!is_unedited(path, base, ours)).then(|| path.to_owned()));
+        let is_edited = !is_unedited(path, old_text.as_bytes(), our_text.as_bytes());
+        list.extend(is_edited.then(|| path.to_owned()));
     } else if new.runs {
         plan.write_file(path, ours.to_vec(), true)?;
     }
@@ -106,10 +124,7 @@ fn combine(
 
 /// For a file that can't take markers: both versions are kept.
 fn set_beside(plan: &mut Plan<'_>, path: &str, new: &File, tally: &mut Tally) -> Result<()> {
-    let mut beside = format!("{path}.update");
-    while plan.tree().exists(&beside) {
-        beside.push('_');
-    }
+    let beside = layout::update_beside(path);
     plan.note(format!(
         "{path}: it stays as you have it; take what you want from {beside}, then delete that"
     ));

@@ -21,25 +21,14 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         index::links::update(plan, &Default::default())?;
         plan.edit(layout::CONFIG, |text| config::with_setting(text, "skills.link", None))?;
     }
+    init::rescue_users_lines(plan)?;
     plan.remove_region(layout::AGENTS, init::ENTRY)?;
     plan.remove_region(layout::QUEST, init::POINTER)?;
     let mut kept = Vec::new();
-    for path in record::based_paths(tree, layout::BASES) {
-        match (
-            bytes_at(tree, &layout::base_of(&path))?,
-            bytes_at(plan.tree(), &path).ok().flatten(),
-        ) {
-            (Some(base), Some(ours))
-                if is_unedited(&path, &base, &ours)
-                    && snapshot.holds(&path)
-                    && tree.link_target(&path).is_none() =>
-            {
-                plan.remove(&path)?;
-                plan.prune(paths::parent(&path), "")?;
-            }
-            (_, Some(_)) => kept.push(path),
-            _ => {}
-        }
+    // Whether .gitignore can go depends on what else stays, so it is judged last.
+    let based = record::based_paths(tree, layout::BASES);
+    for path in based.iter().filter(|path| *path != layout::GITIGNORE) {
+        kept.extend(remove_unedited(snapshot, plan, path)?);
     }
     let pages =
         tree.names(layout::PAGES).into_iter().map(|name| paths::child(layout::PAGES, &name));
@@ -71,7 +60,26 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     kept.sort();
     kept.dedup();
     keep_ignored(plan, &kept)?;
+    if based.iter().any(|path| path == layout::GITIGNORE) {
+        kept.extend(remove_unedited(snapshot, plan, layout::GITIGNORE)?);
+    }
     Ok(kept)
+}
+
+/// Returns the path if the file stays.
+fn remove_unedited(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    path: &str,
+) -> Result<Option<String>> {
+    let Ok(Some(current)) = bytes_at(plan.tree(), path) else { return Ok(None) };
+    let base = bytes_at(snapshot.tree, &layout::base_of(path))?;
+    let is_ours = snapshot.holds(path) && snapshot.tree.link_target(path).is_none();
+    if !is_ours || !base.is_some_and(|base| is_unedited(path, &base, &current)) {
+        return Ok(Some(path.to_owned()));
+    }
+    plan.remove(path)?;
+    plan.prune(paths::parent(path), "").map(|()| None)
 }
 
 /// An index that `sync` had to create.

@@ -25,12 +25,13 @@ pub(crate) fn plan(
     let is_heart = |path: &&String| {
         [layout::SKILL_FILE, layout::MEMORY_FILE].contains(&paths::file_name(path))
     };
-    let removed: Vec<&str> = based
+    let mut removed: Vec<&str> = based
         .iter()
         .filter(is_heart)
         .filter(|it| !tree.exists(it))
         .map(|it| paths::parent(it))
         .collect();
+    removed.extend(init::clashing_skills(snapshot, plan, &made, old.adopted)?);
     for path in based.iter().chain(made.keys()).collect::<BTreeSet<_>>() {
         let (base, new) = (bytes_at(tree, &layout::base_of(path))?, made.get(path));
         let is_memory = |path: &str| paths::file_name(path) == layout::MEMORY_FILE;
@@ -43,11 +44,7 @@ pub(crate) fn plan(
             (Some(_), new) => is_sacred || new.is_some() && !tree.exists(path),
             // It was the user's before it was the pack's, so it never gets a base.
             (None, Some(new)) if tree.exists(path) => {
-                let differs = bytes_at(tree, path)?
-                    .is_some_and(|ours| !three_way::is_unedited(path, &new.file.bytes, &ours));
-                if differs && !is_sacred && !new.supply.layer.built_in {
-                    plan.note(format!("{path}: the pack has this file too, but yours stays; delete it to get the pack's"));
-                }
+                init::note_if_displaced(plan, path, new);
                 true
             }
             (None, new) => {
@@ -55,9 +52,20 @@ pub(crate) fn plan(
                     || !new.is_some_and(|new| init::is_offered(tree, path, new, old.adopted))
             }
         };
+        // A language that the user has set already is no edit of theirs to weigh against ours.
+        let agreed = base
+            .as_deref()
+            .filter(|_| path == layout::CONFIG)
+            .and_then(|it| in_language(it, snapshot));
         if is_skipped
             || !snapshot.holds(path)
-            || !three_way::update(plan, path, base.as_deref(), new.map(|it| &it.file), &mut tally)?
+            || !three_way::update(
+                plan,
+                path,
+                agreed.as_deref().or(base.as_deref()),
+                new.map(|it| &it.file),
+                &mut tally,
+            )?
         {
             continue;
         }
@@ -77,8 +85,15 @@ pub(crate) fn plan(
         .text(layout::AGENTS)
         .is_some_and(|text| init::ENTRY.find(&text).is_ok_and(|it| it.is_some()))
     {
+        init::rescue_users_lines(plan)?;
         plan.put_region(layout::AGENTS, init::ENTRY, options.language.word("entry"))?;
     }
     plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, old.adopted))?;
     Ok(tally)
+}
+
+fn in_language(settings: &[u8], snapshot: &Snapshot<'_>) -> Option<Vec<u8>> {
+    let language = snapshot.config.language?.code().into();
+    let text = config::with_setting(str::from_utf8(settings).ok()?, "language", Some(language));
+    text.ok().map(String::into_bytes)
 }

@@ -182,3 +182,22 @@ fn doctor_names_each_fault_with_its_remedy() {
     project.env.insert("PATH", "/nonexistent".into());
     ["not on PATH", "a hook last ran"].iter().for_each(|it| has(project.exits(1, "doctor"), it));
 }
+
+#[test]
+fn a_client_with_no_event_after_compaction_gets_the_boot_with_its_next_tool_result() {
+    let project = Scratch::init("");
+    let transcript = project.root.with_file_name("chat.jsonl");
+    let after = |client: &str, event: &str| {
+        let call = json!({ "tool_name": "shell", "tool_input": { "command": "pwd" }, "transcript_path": transcript });
+        project.hook(client, event, call).to_string().contains("do not restart it")
+    };
+    project.write("../chat.jsonl", "{}\n");
+    assert!(!after("gemini", "AfterTool"));
+    project.append(
+        "../chat.jsonl",
+        r#"{"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]}"#,
+    );
+    assert_eq!([(); 2].map(|()| after("gemini", "AfterTool")), [true, false]);
+    assert_eq!(project.hook("cursor", "preCompact", json!({})), Value::Null);
+    assert_eq!([(); 2].map(|()| after("cursor", "postToolUse")), [true, false]);
+}

@@ -75,6 +75,12 @@ fn order_work_personas_and_skills_are_judged_by_turn() {
         ),
         (vec![(cat(&CHAIN[3..]), ""), (cat(&CHAIN[..3]), "")], Some("boot-out-of-order")),
         (vec![("cargo test".into(), ""), (whole.clone(), "")], Some("work-before-boot")),
+        (vec![(format!("tail -n +1 {}", CHAIN.join(" ")), "")], None),
+        (vec![(format!("x=$({whole})"), "")], Some("boot-step-skipped")),
+        (
+            vec![(whole.clone(), ""), ("grep a Agent/memory/other/MEM.md".into(), "")],
+            Some("other-persona-read"),
+        ),
         (
             vec![(whole.clone(), "cat: Agent/RULES.md: No such file or directory")],
             Some("boot-step-skipped"),
@@ -98,4 +104,26 @@ fn order_work_personas_and_skills_are_judged_by_turn() {
         assert_eq!(rules(&project.json("audit")["sessions"][0]), Vec::from_iter(due), "{turns:?}");
     }
     has(project.refuses("audit Quest.md"), "not a transcript");
+}
+
+#[test]
+fn a_call_that_the_user_rejected_did_not_run_and_each_prompt_may_load_its_own_skill() {
+    let project = Scratch::init("");
+    let call = |command: &str, output: &str| {
+        let call = json!({ "type": "tool_use", "id": "a", "name": "Bash", "input": { "command": command } });
+        let result =
+            json!({ "tool_use_id": "a", "content": output, "is_error": !output.is_empty() });
+        [("user", json!("Go on.")), ("assistant", json!([call])), ("user", json!([result]))]
+            .map(|(kind, content)| {
+                format!("{}\n", json!({ "type": kind, "message": { "content": content } }))
+            })
+            .concat()
+    };
+    let skills = ["a", "b", "c"].map(|name| call(&format!("cat Agent/skills/{name}/SKILL.md"), ""));
+    let rejected = call("ls Agent", "The user doesn't want to proceed with this tool use.");
+    project.write(
+        "../one.jsonl",
+        call(&format!("cat {}", CHAIN.join(" ")), "") + &rejected + &skills.concat(),
+    );
+    has(project.ok("audit ../one.jsonl"), "`ls Agent` was denied");
 }

@@ -186,3 +186,18 @@ fn the_report_finds_twins_and_missing_commands() {
     assert_eq!(report["near_duplicates"], json!([["pixel-art", "sprites"]]));
     assert_eq!(report["skills"][6]["dimensions"]["adaptability"], 50);
 }
+
+#[test]
+fn headings_and_short_chinese_tasks_find_a_skill_and_a_referral_does_not() {
+    let project = Scratch::init("");
+    project.skill("Agent/skills/refund", "处理用户退款申请时使用", "");
+    project.skill(
+        "Agent/skills/one",
+        "Use for pages. For popups, see two.",
+        "Mind the kerning here.",
+    );
+    project.skill("Agent/skills/two", "Use for popups.", "Mind the rest.\n\n## Kerning\n");
+    assert_eq!(names(&project, "给这个用户退款"), ["refund"]);
+    assert_eq!(names(&project, "--all popups"), ["two"]);
+    assert_eq!(names(&project, "--all kerning"), ["two", "one"]);
+}

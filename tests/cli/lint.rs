@@ -88,7 +88,7 @@ const HELPERS: &str = r#"ok='---\nname: s\ndescription: Use it.\n'
     e() { printf "\n### MEM-$1\n- Category: decision\n- Trigger: a\n- Content: b\n- Reason: c\n- Date: $2\n" >> Agent/memory/coder/MEM.md; }
 "#;
 
-fn rules(project: &Scratch, line: &str) -> BTreeSet<String> {
+pub(crate) fn rules(project: &Scratch, line: &str) -> BTreeSet<String> {
     column(&project.json(line)["diagnostics"], "rule").into_iter().collect()
 }
 
@@ -106,40 +106,6 @@ fn each_rule_alone_reports_its_fixture_and_each_fix_converges_and_can_be_undone(
             project.ok("undo");
             assert_eq!(project.files(), before, "{rule}");
         }
-    }
-}
-
-#[test]
-fn orders_to_list_are_told_from_bans_in_three_languages() {
-    let project = Scratch::init("");
-    for (text, is_order) in [
-        ("List the files in `Agent/skills/` first.", true),
-        ("Do not guess; run `find Agent -name x`.", true),
-        ("先遍历 Agent/ 目录。", true),
-        ("Сначала просмотри папку Agent.", true),
-        ("```sh\ncd Agent\ntree\n```", true),
-        ("Don't forget to run `tree Agent`.", true),
-        ("分别列出 Agent/ 下的文件。", true),
-        ("别扫描 Agent/ 目录。索引列出了 Agent/ 下的文件。", false),
-        ("List the changes you made to Agent/ in your report.", false),
-        ("| Bad | Good |\n|-|-|\n| `ls Agent/` | the index |", false),
-        ("Never run `ls Agent`.", false),
-        ("Don't do this:\n\n```sh\nls Agent\n```", false),
-        ("禁止用 `ls Agent` 遍历目录。", false),
-        ("Не выполняй `ls Agent`.", false),
-        ("Search `Agent/skills/INDEX.md`, then run `ls src/Agent`.", false),
-        ("<!-- harness:allow traversal-instruction -->\n```sh\n\nls Agent\n```", false),
-    ] {
-        project.skill("Agent/skills/s", "Use it.", text);
-        assert_eq!(rules(&project, "lint").contains("traversal-instruction"), is_order, "{text}");
-    }
-    for ban in [
-        "Нельзя обходить каталог Agent.",
-        "不要列出 Agent 目录。",
-        "Forbidden:\n\n- listing folders",
-    ] {
-        project.write("Agent/RULES.md", ban);
-        assert!(!rules(&project, "lint").contains("rules-no-traversal-ban"), "{ban}");
     }
 }
 
@@ -187,4 +153,44 @@ fn every_format_gives_the_place() {
     lacks(project.ok("lint Agent/skills/test"), "gone.md");
     project.append("Agent/harness.toml", "[lint]\nlink-broken = \"error\"\n");
     project.exits(1, "lint");
+}
+
+#[test]
+fn many_renames_go_together_and_one_that_cannot_is_named() {
+    let project = Scratch::init("");
+    for (folder, name, body) in [
+        ("A_a", "A_a", "[b](../B_b/SKILL.md)"),
+        ("B_b", "B_b", "[a](../A_a/SKILL.md)"),
+        ("c", "taken", ""),
+    ] {
+        project.write(
+            &format!("Agent/skills/{folder}/skill.md"),
+            format!(
+                "---\nname: {name}\ndescription: Use it.\nmetadata: {{next: A_a}}\n---\n{body}"
+            ),
+        );
+    }
+    project.write("Agent/skills/taken/script.sh", "");
+    has(project.ok("lint --fix"), "not fixed: Agent/skills/taken");
+    has(project.read("Agent/skills/a-a/SKILL.md"), "{next: a-a}\n---\n[b](../b-b/SKILL.md)");
+    has(project.read("Agent/skills/b-b/SKILL.md"), "[a](../a-a/SKILL.md)");
+    assert_eq!(rules(&project, "lint"), BTreeSet::from(["skill-name-mismatch".to_owned()]));
+}
+
+#[test]
+fn a_conflict_in_frontmatter_is_one_fault_and_hides_no_skill() {
+    let project = Scratch::init("");
+    let conflict =
+        "<<<<<<< yours\ndescription: Mine.\n=======\ndescription: Theirs.\n>>>>>>> update";
+    project.write("Agent/skills/1.10/SKILL.md", format!("---\nname: 1.10\n{conflict}\n---\n"));
+    project.ok("sync");
+    has(project.read("Agent/skills/INDEX.md"), "[1.10](1.10/SKILL.md): Mine.");
+    assert_eq!(Vec::from_iter(rules(&project, "lint")), ["merge-conflict", "skill-name-style"]);
+}
+
+#[test]
+fn a_hand_made_tree_is_found_without_its_boot_and_a_wrong_case_is_named() {
+    let project = Scratch::copy_of("tests/fixtures/handmade-zh");
+    project.sh("mv Agent/BOOT.md Agent/boot.md");
+    has(project.exits(1, "lint"), "rename Agent/boot.md");
 }

@@ -13,6 +13,7 @@ mod lint;
 mod memory;
 mod packs;
 mod policy;
+mod prose;
 mod repository;
 mod scaffold;
 mod scratch;

@@ -141,3 +141,46 @@ fn the_stop_hook_reminds_once_and_only_after_real_work() {
     has(stop(false)["reason"].as_str().unwrap(), "coder/EVO.md");
     assert_eq!(stop(false), Value::Null);
 }
+
+#[test]
+fn two_branches_entries_survive_a_merge_that_keeps_both_sides() {
+    let project = Scratch::init("--track");
+    project.commit();
+    project.sh("add() { harness memory add --yes --category decision --trigger $1 --content $1 --reason r; git add -A; git commit -qm $1; rm -r Agent/.harness/local; }
+        git checkout -qb other; add alpha; git checkout -q main; add gamma; git merge other || true");
+    assert_eq!(project.sh("git diff --name-only --diff-filter=U").trim(), MEM);
+    project.sh(&format!("sed -i '/^[<=>]\\{{7\\}}/d' {MEM}"));
+    has(project.ok("lint"), "MEM-001 has the fields of two entries");
+    project.ok("lint --fix --strict");
+    let entries = &project.json("memory list")["entries"];
+    assert_eq!(column(entries, "id"), ["MEM-001", "MEM-002"]);
+    assert_eq!(column(entries, "content"), ["gamma", "alpha"]);
+    assert_eq!(project.read(MEM).matches("- **Reason**: r\n").count(), 2);
+}
+
+#[test]
+fn an_id_that_was_typed_by_hand_or_undone_is_not_used_again() {
+    let project = Scratch::init("");
+    let own = project.read(MEM);
+    project.append(MEM, "\nExample: <!--\n### MEM-090\n-->\n\n**MEM-004**\n- Content: a\n\n### 2. MEM-005\n- Content: b\n");
+    assert_eq!(column(&project.json("memory list")["entries"], "id"), ["MEM-004", "MEM-005"]);
+    project.ok("sync");
+    project.write(MEM, own);
+    for due in ["MEM-006", "MEM-007"] {
+        assert_eq!(project.json(&format!("memory add --yes {}", entry("c")))["id"], due);
+        project.ok("undo");
+    }
+}
+
+#[test]
+fn the_duplicate_gate_tells_a_rewording_from_another_meaning() {
+    for (known, new, status) in [
+        ("金额一律用整数分存储", "金额一律使用整数分来存储", 1),
+        ("Use C++", "Use C#", 0),
+        ("Store money as whole cents", "Never store money as whole cents", 0),
+    ] {
+        let project = Scratch::init("");
+        project.ok(&format!("memory add --yes {}", entry(known)));
+        project.exits(status, &format!("memory propose {}", entry(new)));
+    }
+}

@@ -153,3 +153,55 @@ fn uninstall_restores_the_project_and_keeps_the_users_text_ignored() {
     assert_eq!(project.json("uninstall --yes")["kept"], json!([MEM]));
     project.sh("git check-ignore Agent/memory/coder/MEM.md");
 }
+
+#[test]
+fn our_regions_and_line_endings_cause_no_conflict_and_no_change() {
+    let project = with_pack();
+    project.write("../pack/files/.gitignore", "target/\n");
+    project.write("../pack/files/notes.txt", "1\n2\n3\n4\n5\n");
+    project.script("../pack/files/run.sh", "#!/bin/sh\r\necho a\r\n");
+    project.ok("init --template ../pack");
+    project.write("notes.txt", "one\n2\r\n3\n4\n5\n");
+    project.replace("Agent/harness.toml", "language = \"en\"", "language = \"zh\"");
+    project.append("../pack/files/.gitignore", "dist/\n");
+    project.replace("../pack/files/notes.txt", "5", "five");
+    project.write("../pack/files/run.sh", "#!/bin/sh\necho b\n");
+    project.ok("upgrade");
+    has(project.read(".gitignore"), "target/\ndist/\n\n# harness:begin ignore\n");
+    assert_eq!(project.read("notes.txt"), "one\n2\r\n3\n4\nfive\n");
+    assert_eq!(project.sh("./run.sh"), "b\n");
+}
+
+#[test]
+fn a_pack_never_displaces_the_users_file_or_skill_and_says_so() {
+    let project = with_pack();
+    project.write("../pack/files/Makefile", "theirs\n");
+    project.write("Makefile", "mine\n");
+    has(project.ok("init --template ../pack"), "Makefile: the pack has this file too");
+    project.ok("add-skill deploy -c ops -d Mine");
+    project.skill("../pack/files/Agent/skills/deploy", "Theirs", "");
+    has(project.ok("upgrade"), "Agent/skills/deploy: left out");
+    assert_eq!(project.json("skill show deploy")["description"], "Mine");
+}
+
+#[test]
+fn a_misspelled_variable_is_found_in_a_condition_too() {
+    let project = with_pack();
+    project.write(
+        "../pack/files/a.txt.tera",
+        "{% if extra is defined %}{% endif %}\n{% if dockr %}x{% endif %}",
+    );
+    let said = project.exits(1, "template check ../pack");
+    has(&said, "a.txt.tera:2:7: `dockr` is not defined");
+    has(&said, "1 error");
+}
+
+#[test]
+fn uninstall_spares_empty_files_and_lines_that_were_put_among_ours() {
+    let project = Scratch::empty();
+    project.write("AGENTS.md", "");
+    project.ok("init");
+    project.replace(".gitignore", "/Agent/\n", "/Agent/\n.env\n");
+    project.ok("uninstall --yes");
+    assert_eq!(json!(project.files()), json!({ ".gitignore": ".env\n", "AGENTS.md": "" }));
+}

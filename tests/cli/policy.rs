@@ -22,6 +22,10 @@ fn risk_goes_by_whole_words_and_segments_and_only_rises() {
         ("docs/authors.md", "write a reproduction", "low"),
         (".env.example", "x", "medium"),
         ("src/auth_token.rs", "x", "high"),
+        ("src/AuthController.java", "x", "high"),
+        ("src/AuthorCard.tsx", "x", "medium"),
+        (".gitlab-ci.yml", "x", "high"),
+        ("a.md", "deploy to prod", "critical"),
         ("a.md", "修改鉴权逻辑", "high"),
         ("a.md", "необратимое удаление", "critical"),
         ("billing/a/b.rs", "x", "critical"),
@@ -158,6 +162,13 @@ fn scopes_accept_neighbours_and_find_everything_else() {
             is_denied
         );
     }
+    for command in
+        ["rm a/x", "mv b/y a/y", "echo | tee a/x", "apply_patch <<E\n*** Update File: a/x\nE"]
+    {
+        has(project.tool("Bash", json!({ "command": command })).to_string(), "`one` has claimed");
+    }
+    project.ok("scope claim --owner one --allow stray");
+    lacks(project.exits(1, "scope check --owner one"), "outside");
 }
 
 #[test]
@@ -193,6 +204,9 @@ fn a_handoff_is_held_to_its_parts_and_budget() {
         "Done: the filter\nChecks: cargo test\nGit: Commit: yes, Push: no\nNext:\n- review\n";
     assert_eq!(check(report).status, 0);
     has(check(&report.replace(", Push: no", "")).out, "Push:");
+    has(check(&report.replace("yes", "maybe")).out, "each yes, no or not performed");
+    assert_eq!(check("Done: x. Checks: ok. Git: Commit: yes Push: no. Next: none").status, 0);
+    has(check(r#"{"goal":"#).out, "not valid JSON");
     has(check(&format!("{report}{}", "- more words\n".repeat(200))).out, "over the budget");
     has(check(r#"{"goal": "x", "scope": []}"#).out, "`unknowns` is missing");
 }

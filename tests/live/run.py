@@ -92,6 +92,14 @@ def boots_again_after_compaction(project):
     assert RULE in run["last_request"] and "do not restart it" in run["last_request"]
 
 
+def boots_again_after_a_silent_compaction(project):
+    """Gemini compacts only what came before a prompt, and tells no hook."""
+    project.converse([{"shell": "seq 3000"}])
+    run = project.converse([{"shell": "echo one", "input_tokens": 990_000}, {"shell": "echo two"}], resume=True)
+    assert "Mock summary" in run["last_request"], "it did not compact"
+    assert RULE in run["last_request"] and run["last_request"].count("do not restart it") == 1
+
+
 def doctor_agrees_with_codex_on_trust(project):
     state = ""
     for event, groups in json.loads((project.root / ".codex/hooks.json").read_text())["hooks"].items():
@@ -124,6 +132,7 @@ TESTS = [
     (boots_guards_and_audits, "tracked", list(PACKAGES)),
     (audit_catches_an_unguarded_run, "tracked", list(PACKAGES)),
     (boots_again_after_compaction, "private", ["claude", "codex", "opencode"]),
+    (boots_again_after_a_silent_compaction, "private", ["gemini"]),
     (doctor_agrees_with_codex_on_trust, "tracked", ["codex"]),
     (dispatches_a_stage, "private", ["claude", "codex"]),
 ]

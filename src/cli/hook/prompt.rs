@@ -32,6 +32,8 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
         .join("\n\n");
     if hook.client.boots_at_prompt && hook.conversation.booted.is_none() {
         return start::answer(hook, Start::Fresh, &context);
+    } else if hook.conversation.lost_boot {
+        return start::answer(hook, Start::Compacted, &context);
     }
     (!context.is_empty()).then_some(context)
 }

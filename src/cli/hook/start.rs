@@ -42,6 +42,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         (!more.is_empty()).then(|| more.to_owned()),
     ];
     hook.conversation.booted = Some((now, hook.called_as.to_owned()));
+    hook.conversation.lost_boot = false;
     hook.conversation.recalled.clear();
     hook.conversation.loaded.clear();
     Some(boot.text(

@@ -1,9 +1,9 @@
 //! Around each tool call: the guard, and noticing skills and work. No skill is loaded for it.
 
-use super::{Hook, stop};
+use super::{Hook, start, stop};
 use crate::guard::{self, Effect, Scene, Verdict, refusal};
 use crate::model::config::GuardMode;
-use crate::model::event::{Call, Reply};
+use crate::model::event::{Call, Reply, Start};
 use crate::model::layout;
 use crate::policy::scope::Scopes;
 use crate::project::{scan, usage};
@@ -30,6 +30,9 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     // Commands were counted before they ran. Reads and edits can be noted twice without harm.
     effects.retain(|effect| *effect != Effect::Works);
     observe(hook, &effects);
+    if hook.conversation.lost_boot {
+        return start::answer(hook, Start::Compacted, "").map(Reply::Context);
+    }
     advice
 }
 

@@ -48,17 +48,21 @@ pub(super) fn search(
 ) -> Result<Status> {
     let snapshot = context.read(disk)?;
     let memory = Memory::load(disk, snapshot.persona(persona)?)?;
-    let mut found = memory.search(&search.words.join(" "));
+    let words = search.words.join(" ");
+    let mut found: Vec<&Entry> = match memory.find(&words) {
+        Ok(entry) if entry.id().eq_ignore_ascii_case(&words) => vec![entry],
+        _ => memory.search(&words).into_iter().map(|(entry, _)| entry).collect(),
+    };
     found.truncate(search.limit);
-    if let Some((best, _)) = found.first().filter(|_| !context.dry_run) {
+    if let Some(best) = found.first().filter(|_| !context.dry_run) {
         // Counting a recall is a side matter, and a read-only tree can still be searched.
         let _ = usage::update(disk.root(), |usage| {
             usage.recalled(&memory.persona.name, &best.id(), context.environment.now)
         });
     }
-    let entries: Vec<Value> = found.iter().map(|(entry, _)| describe(entry)).collect();
+    let entries: Vec<Value> = found.iter().copied().map(describe).collect();
     let texts: Vec<&str> =
-        found.iter().map(|(entry, _)| memory.text[entry.span.clone()].trim_end()).collect();
+        found.iter().map(|entry| memory.text[entry.span.clone()].trim_end()).collect();
     context.printer.result(&json!({ "persona": memory.persona.name, "entries": entries }), || {
         texts.join("\n\n")
     });

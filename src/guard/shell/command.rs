@@ -7,6 +7,7 @@ use super::{Input, Shell, State, children};
 use crate::guard::effect::{Arg, Effect};
 use crate::guard::programs::{self, Options, Syntax};
 use crate::guard::script;
+use crate::model::event;
 use crate::text::paths;
 
 /// Programs that run their arguments: name, options that take a value, operands of their own.
@@ -42,11 +43,14 @@ impl Shell<'_, '_> {
         input: &Input,
     ) {
         let (mut words, mut input) = (Vec::new(), input.clone());
+        // As in `X=1 program`, where only that program sees them.
+        let mut settings: Option<State> = None;
         for part in children(node) {
             match part.kind() {
-                "variable_assignment" | "file_redirect" => {
-                    self.sequence(part, source, state, false)
+                "variable_assignment" => {
+                    self.assign(part, source, settings.get_or_insert_with(|| state.clone()))
                 }
+                "file_redirect" => self.statement(part, source, state, &Input::default()),
                 "herestring_redirect" => {
                     (input.text, input.piped) = (self.here_text(part, source, state), true)
                 }
@@ -60,7 +64,12 @@ impl Shell<'_, '_> {
         if !words.first().and_then(Arg::text).is_some_and(changes_files) {
             self.expand_globs(&words, state);
         }
-        self.dispatch(&words, state, &input);
+        let changes_folder = words.first().and_then(Arg::text) == Some("cd");
+        self.dispatch(
+            &words,
+            settings.as_mut().filter(|_| !changes_folder).unwrap_or(state),
+            &input,
+        );
     }
 
     fn dispatch(&mut self, words: &[Arg], state: &mut State, input: &Input) {
@@ -91,6 +100,15 @@ impl Shell<'_, '_> {
                         input,
                     )
                 });
+            }
+            "harness" if args.first().and_then(Arg::text) == Some("capture") => {
+                let options = Options::leading(&args[1..], "show lines");
+                self.deeper(|shell| shell.unwrap(program, options, 0, state, input));
+            }
+            "apply_patch" => {
+                for file in event::patched_files(input.text.as_deref().unwrap_or_default()) {
+                    self.effects.write(state.cwd.as_deref(), &Arg::Text(file));
+                }
             }
             "eval" => match args.iter().map(Arg::text).collect::<Option<Vec<&str>>>() {
                 Some(parts) => self.deeper(|shell| shell.script(&parts.join(" "), state)),
@@ -132,6 +150,9 @@ impl Shell<'_, '_> {
         match wrapper {
             "command" if options.has("v V") => {}
             "command" | "builtin" => self.dispatch(&words, state, input),
+            "watch" if words.len() == 1 => {
+                self.script(words[0].text().unwrap_or_default(), &mut state.clone())
+            }
             _ => {
                 let mut inner = state.clone();
                 if let Some(folder) =
@@ -139,7 +160,13 @@ impl Shell<'_, '_> {
                 {
                     inner.cwd = moved(inner.cwd.as_deref(), folder);
                 }
-                words.extend((wrapper == "xargs").then_some(Arg::Unknown));
+                match input.text.as_deref().filter(|_| !options.has("I i")) {
+                    _ if wrapper != "xargs" => {}
+                    Some(text) => {
+                        words.extend(text.split_whitespace().map(|it| Arg::Text(it.to_owned())))
+                    }
+                    None => words.push(Arg::Unknown),
+                }
                 self.dispatch(&words, &mut inner, input);
             }
         }
@@ -196,7 +223,7 @@ impl Shell<'_, '_> {
         options.operands.iter().for_each(|file| self.effects.uses(state.cwd.as_deref(), file));
         for command in script::follow(self.effects, state.cwd.as_deref(), code.unwrap_or_default())
         {
-            self.deeper(|shell| shell.script(command, &mut state.clone()));
+            self.deeper(|shell| shell.script(&command, &mut state.clone()));
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::{Input, Shell, State, children, text_of};
+use super::{Input, Shell, State, children, plain_output, text_of};
 use crate::guard::effect::Arg;
 use crate::guard::pattern;
+use crate::text::paths;
 
 /// Characters that mean something to the shell unless they are quoted.
 const SPECIAL: [char; 10] = ['*', '?', '[', '{', '}', ',', ' ', '\t', '\n', '~'];
@@ -22,6 +23,12 @@ pub(super) struct Value {
 impl Value {
     pub(super) fn of(arg: &Arg) -> Option<Self> {
         Some(Self { marked: arg.text()?.to_owned(), is_match: matches!(arg, Arg::Glob(_)) })
+    }
+
+    /// The items of an array, which stay apart even in quotes.
+    pub(super) fn of_words(words: &[Arg]) -> Option<Self> {
+        let words: Vec<&str> = words.iter().map(Arg::text).collect::<Option<_>>()?;
+        Some(Self { marked: words.join(" "), is_match: true })
     }
 
     pub(super) fn plain(&self) -> String {
@@ -82,8 +89,11 @@ impl Shell<'_, '_> {
         state: &mut State,
     ) -> Option<Value> {
         let marked = self.marked(node, source, state, false)?;
-        let marked =
-            if marked.starts_with('~') { self.effects.scene.expand_home(&marked) } else { marked };
+        let marked = match paths::rebase(&marked, "~+", ".") {
+            Some(from_here) => from_here,
+            None if marked.starts_with('~') => self.effects.scene.expand_home(&marked),
+            None => marked,
+        };
         (marked.len() <= LONGEST_VALUE).then_some(Value { marked, is_match: false })
     }
 
@@ -116,7 +126,7 @@ impl Shell<'_, '_> {
                 match text.trim().trim_matches(['$', '(', ')', '`']).trim() {
                     "pwd" => state.cwd.as_deref().map(quote),
                     "git rev-parse --show-toplevel" => Some(quote(&shell.effects.scene.root)),
-                    _ => None,
+                    other => plain_output(other),
                 }
             }
         })
@@ -143,7 +153,8 @@ impl Shell<'_, '_> {
     fn variable(&self, name: &str, state: &State) -> Option<Value> {
         // `${X:-default}` is X wherever we know X.
         let name = name.split_once(":-").map_or(name, |(name, _)| name);
-        if let Some(value) = state.variables.get(name) {
+        let array = name.strip_suffix("[@]").or(name.strip_suffix("[*]"));
+        if let Some(value) = state.variables.get(array.unwrap_or(name)) {
             return value.clone();
         }
         let scene = self.effects.scene;

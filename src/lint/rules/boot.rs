@@ -3,9 +3,10 @@
 use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
-use crate::lint::sentences;
+use crate::lint::orders;
 use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
 use crate::model::{layout, persona, reference};
+use crate::text::passages::passages;
 use crate::text::paths;
 
 pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings<'_>) {
@@ -61,13 +62,16 @@ pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) 
             format!("every boot reads a second memory, {}", step.path),
         );
     }
-    // Steps name one file each, so a pattern shows only in the text.
-    for pattern in ["*/SKILL.md", "*/MEM.md"] {
-        let passages = sentences::passages(&text);
-        for passage in
-            passages.iter().filter(|it| it.words.contains(&pattern.to_lowercase()) && !it.forbids())
-        {
-            found.at(source, passage.span.clone(), format!("every boot loads all of `{pattern}`"));
+    // Steps name one file each, so the rest shows only in the prose.
+    for passage in passages(&text) {
+        let pattern = ["*/SKILL.md", "*/MEM.md"].into_iter().find(|it| {
+            passage.words.contains(&it.to_lowercase())
+                && !orders::forbids(&passage, &it.to_lowercase())
+        });
+        if let Some(pattern) = pattern {
+            found.at(source, passage.span, format!("every boot loads all of `{pattern}`"));
+        } else if orders::loads_everything(&passage) {
+            found.at(source, passage.span, "every boot loads all the skills or memories");
         }
     }
 }
@@ -76,9 +80,14 @@ pub(in crate::lint) fn file_missing(subject: &Subject<'_>, found: &mut Findings<
     let snapshot = subject.snapshot;
     for path in layout::CORE_FILES.into_iter().filter(|path| !snapshot.tree.exists(path)) {
         let is_index = layout::INDEXES.contains(&path);
-        found
-            .in_file(path, "the boot needs this file, and it is missing")
-            .fix(is_index.then_some(Fix::Sync));
+        match snapshot.tree.in_another_case(path) {
+            Some(twin) => {
+                found.in_file(path, format!("the boot needs this name exactly; rename {twin}"))
+            }
+            None => found
+                .in_file(path, "the boot needs this file, and it is missing")
+                .fix(is_index.then_some(Fix::Sync)),
+        };
     }
     let folders = snapshot.persona_folders();
     if folders.is_empty() {

@@ -1,18 +1,10 @@
 //! Rules about what any Markdown file holds.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
-use crate::index;
 use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::frontmatter::{self, Split};
-use crate::text::lines::{self, Fences};
-use crate::text::tokens;
-use crate::text::{merge, paths, prose};
+use crate::text::{lines, paths, prose, tokens};
 
 const MOST_PER_FILE: usize = 5;
 
@@ -76,8 +68,9 @@ pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &
 }
 
 pub(super) fn is_placeholder(value: &str) -> bool {
-    let value = value.trim().trim_matches(['"', '\'']);
-    if !value.starts_with(['<', '[', 'T', 'F']) && !value.contains('{') {
+    let (is_quoted, value) =
+        (value.trim().starts_with(['"', '\'']), value.trim().trim_matches(['"', '\'']));
+    if !value.starts_with(['<', '[', 'T', 'F', '待', '【']) && !value.contains('{') {
         return false;
     }
     let is_wrapped = |open: &str, close: &str| {
@@ -95,33 +88,8 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     };
     is_wrapped("{{", "}}")
         || is_wrapped("<", ">")
-        || ["TODO", "TBD", "FIXME"].into_iter().any(is_reminder)
+        || is_wrapped("【", "】")
+        || is_quoted && is_wrapped("[", "]")
+        || ["TODO", "TBD", "FIXME", "待填写", "待补充", "待定"].into_iter().any(is_reminder)
         || ["description", "triggers", "category"].into_iter().any(is_ours)
-}
-
-pub(in crate::lint) fn merge_conflict(
-    _: &Subject<'_>,
-    source: Source<'_>,
-    found: &mut Findings<'_>,
-) {
-    static MARKER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<<<<<<< "));
-    if MARKER.find(source.text.as_bytes()).is_none() {
-        return;
-    }
-    let region =
-        index::region_of(source.path).and_then(|region| region.find(source.text).ok().flatten());
-    let mut fences = Fences::default();
-    for line in lines::lines(source.text) {
-        // In a code block, only markers with our own label are real: others are examples.
-        let is_real = !fences.covers(line.text) || line.text == merge::OURS;
-        if is_real
-            && line.text.starts_with("<<<<<<< ")
-            && source.text[line.end..].contains("\n>>>>>>> ")
-        {
-            let is_owned = region.as_ref().is_some_and(|extent| extent.inner.contains(&line.start));
-            found
-                .at(source, line.span(), "a merge conflict is not settled")
-                .fix(is_owned.then_some(Fix::Sync));
-        }
-    }
 }

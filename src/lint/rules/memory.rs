@@ -27,13 +27,11 @@ pub(in crate::lint) fn duplicate_id(
         entries.iter().filter(|it| !seen.insert(it.number)).zip(last + 1..).take(MOST_PER_FILE)
     {
         let renumber = Fix::Edits(renumbering(source.text, entries, entry, next));
-        found
-            .at(
-                source,
-                entry.number_span.clone(),
-                format!("{} is the id of an earlier entry too", entry.id()),
-            )
-            .fix(renumber);
+        let (span, fault) = match entry.shares_heading {
+            true => (entry.span.start..entry.span.start, "has the fields of two entries"),
+            false => (entry.number_span.clone(), "is the id of an earlier entry too"),
+        };
+        found.at(source, span, format!("{} {fault}", entry.id())).fix(renumber);
     }
 }
 
@@ -111,6 +109,11 @@ pub(in crate::lint) fn supersedes_nothing(
 
 /// The heading of `later`, and the bullets that mean it rather than its earlier namesake.
 fn renumbering(text: &str, entries: &[Entry], later: &Entry, next: u64) -> Vec<Edit> {
+    if let Some([first, _]) =
+        entries.windows(2).find(|pair| later.shares_heading && pair[1].span == later.span)
+    {
+        return vec![memory::write::parting(text, [first, later], next)];
+    }
     let mut edits = vec![Edit::new(later.number_span.clone(), format!("{next:03}"))];
     for (field, mirror) in
         [(Field::Supersedes, Field::SupersededBy), (Field::SupersededBy, Field::Supersedes)]

@@ -2,6 +2,7 @@
 
 pub(super) mod boot;
 pub(super) mod config;
+pub(super) mod conflicts;
 pub(super) mod content;
 pub(super) mod frontmatter;
 pub(super) mod indexes;

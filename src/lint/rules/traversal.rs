@@ -1,15 +1,21 @@
 //! Rules about listing `Agent/`.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 use crate::guard::{self, Verdict};
 use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::{Subject, sentences};
+use crate::lint::{Subject, orders};
 use crate::model::event::{Call, Tool};
 use crate::model::layout;
 use crate::text::lines;
+use crate::text::passages::{Passage, passages};
 
 pub(in crate::lint) fn no_ban(subject: &Subject<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.snapshot.tree.text(layout::RULES) else { return };
-    if !sentences::passages(&text).iter().any(sentences::Passage::bans_listing) {
+    if !passages(&text).iter().any(orders::bans_listing) {
         found.at(
             Source { path: layout::RULES, text: &text },
             0..0,
@@ -33,28 +39,18 @@ pub(in crate::lint) fn instruction(
             command.contains(layout::AGENT).then(|| guard::judge(&subject.scene, &call))?;
         (judgement.verdict == Verdict::Deny && !judgement.isolated).then_some(judgement.subject)
     };
-    let is_about_ours = |it: &&sentences::Passage| {
+    let is_about_ours = |it: &&Passage| {
         it.words.contains("agent") || it.code.iter().any(|(code, _)| code.contains(layout::AGENT))
     };
-    for passage in
-        sentences::passages(source.text).iter().filter(is_about_ours).filter(|it| !it.forbids())
-    {
-        let is_block = passage.words.is_empty();
-        let commands = passage.code.iter().filter(|(code, _)| code.trim().contains(' '));
-        let command = commands.into_iter().find_map(|(code, span)| {
-            let runnable: Vec<&str> =
-                code.lines().map(|line| line.strip_prefix("$ ").unwrap_or(line)).collect();
-            let folder = denied(&runnable.join("\n"))?;
-            let named =
-                lines::lines(&source.text[span.clone()]).find(|it| it.text.contains(layout::AGENT));
-            let line = named
-                .filter(|_| is_block)
-                .map(|it| span.start + it.start..span.start + it.span().end);
-            Some((folder, line.unwrap_or(span.clone())))
+    for passage in passages(source.text).iter().filter(is_about_ours) {
+        let command = commands(source.text, passage).into_iter().find_map(|(code, span)| {
+            let folder =
+                denied(&code).filter(|_| !orders::forbids(passage, &code.to_lowercase()))?;
+            Some((folder, span))
         });
         if let Some((folder, span)) = command {
             found.at(source, span, format!("this command lists {folder}"));
-        } else if passage.object_of_order().is_some_and(names_a_folder_of_ours) {
+        } else if orders::object_of_walking(passage).is_some_and(names_a_folder_of_ours) {
             found.at(
                 source,
                 passage.span.clone(),
@@ -62,6 +58,42 @@ pub(in crate::lint) fn instruction(
             );
         }
     }
+}
+
+/// Clients read these before Quest.md.
+pub(in crate::lint) fn instruction_at_entry(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let tree = subject.snapshot.tree;
+    for path in
+        layout::INSTRUCTION_FILES.into_iter().filter(|path| tree.link_target(path).is_none())
+    {
+        instruction(subject, Source { path, text: &tree.text(path).unwrap_or_default() }, found);
+    }
+}
+
+/// What could be run, and where to point: code, and a listing command that stands bare.
+fn commands(text: &str, passage: &Passage) -> Vec<(String, Range<usize>)> {
+    static BARE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?:\b(ls)|(?:[Rr]un|执行|运行|полни|пусти) *(tree|find))( +-[\w-]+)* +(\./)?Agent[\w/.*-]*").ok()
+    });
+    let runnable = |(code, span): &(String, Range<usize>)| {
+        let script: Vec<&str> =
+            code.lines().map(|line| line.strip_prefix("$ ").unwrap_or(line)).collect();
+        let named = lines::lines(&text[span.clone()]).find(|it| it.text.contains(layout::AGENT));
+        let line = named
+            .filter(|_| passage.words.is_empty())
+            .map(|it| span.start + it.start..span.start + it.span().end);
+        (script.join("\n"), line.unwrap_or(span.clone()))
+    };
+    let mut found: Vec<_> =
+        passage.code.iter().filter(|(code, _)| code.trim().contains(' ')).map(runnable).collect();
+    let sentence = text.get(passage.span.clone()).filter(|_| found.is_empty()).unwrap_or_default();
+    found.extend(BARE.iter().filter_map(|pattern| {
+        let parts = pattern.captures(sentence)?;
+        let (start, end) = (parts.get(1).or(parts.get(2))?.start(), parts.get(0)?.end());
+        let command = sentence[start..end].trim_end_matches('.').to_owned();
+        Some((command, passage.span.start + start..passage.span.start + end))
+    }));
+    found
 }
 
 /// Most skills that say "Agent" mean the word. Parsing all their bodies would double a lint.
@@ -76,7 +108,8 @@ fn could_name_the_folder(text: &str) -> bool {
         let line = &before[before.floor_char_boundary(at.saturating_sub(120))..];
         let line = line.rsplit('\n').next().unwrap_or(line);
         let is_command = |word: &str| {
-            ["ls", "find", "tree", "cd", "rg", "grep", "fd", "du", "git", "dir"].contains(&word)
+            ["ls", "find", "tree", "cd", "rg", "grep", "fd", "du", "git", "dir", "Get-ChildItem"]
+                .contains(&word)
         };
         let below = after.strip_prefix('/').filter(|rest| {
             !rest.starts_with(|it: char| it.is_ascii_alphabetic())
@@ -87,6 +120,7 @@ fn could_name_the_folder(text: &str) -> bool {
                 .iter()
                 .any(|it| after.starts_with(it))
             || before.ends_with("папку ")
+            || before.ends_with("./") && !after.starts_with('/')
             || line.split([' ', '`', '(']).rev().take(8).any(is_command)
     })
 }
@@ -95,12 +129,11 @@ fn could_name_the_folder(text: &str) -> bool {
 fn names_a_folder_of_ours(object: &str) -> bool {
     let separates = |each: char| !(each.is_ascii_alphanumeric() || "/._-*".contains(each));
     let is_folder = |word: &str| {
-        let path = word.trim_start_matches("./").trim_end_matches('.');
-        path.strip_prefix("agent/").is_some_and(|rest| {
-            !rest.contains('.')
-                && ["", "*", "**", "skills", "memory", "templates"]
-                    .contains(&rest.split('/').next().unwrap_or(""))
-        })
+        let mut parts = word.trim_start_matches("./").trim_end_matches('.').split('/');
+        let is_path = word.contains('/') && parts.next() == Some("agent");
+        let is_ours = ["", "*", "**", "skills", "memory", "templates"]
+            .contains(&parts.clone().next().unwrap_or(""));
+        is_path && is_ours && (word.contains('*') || !parts.any(|part| part.contains('.')))
     };
     let spaced = object.split_whitespace().collect::<Vec<_>>().join(" ");
     let by_word = ["agent folder", "agent director", "agent 目录", "agent目录", "папку agent"]
