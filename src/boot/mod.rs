@@ -7,8 +7,7 @@ use serde::Serialize;
 
 use crate::index;
 use crate::memory;
-use crate::model::boot::quest_preamble;
-use crate::model::boot::{DELIVERED, NAMED, heading};
+use crate::model::boot::{DELIVERED, NAMED, heading, quest_preamble};
 use crate::model::event::Cap;
 use crate::model::layout;
 use crate::model::persona::Persona;

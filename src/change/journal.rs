@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::step::{Content, Step};
-use crate::model::{config, layout};
+use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
 use crate::project::local::Local;
 use crate::project::tree::Tree;
@@ -181,7 +181,7 @@ impl Journal {
         let mut line = String::new();
         reader.read_line(&mut line).map_err(|_| damaged())?;
         let mut entry: Entry = serde_json::from_str(&line).map_err(|_| damaged())?;
-        config::check_format(&path, entry.format)?;
+        toml_file::check_format(&path, entry.format)?;
         if with_bytes {
             let mut sizes = entry.sizes.clone().into_iter();
             for bytes in entry.blobs() {

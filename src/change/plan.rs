@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
 
 use super::step::{Content, EXECUTABLE, PLAIN, Step};
-use crate::model::{config, layout};
+use crate::model::{layout, toml_file};
 use crate::project::tree::{Kind, Tree, Unreadable};
 use crate::text::document::Document;
 use crate::text::region::Region;
@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn write_toml<T: Serialize>(&mut self, path: &str, record: &T) -> Result<()> {
-        self.write(path, config::to_toml(record)?)
+        self.write(path, toml_file::to_toml(record)?)
     }
 
     /// Changes a file's text and keeps its encoding. A missing file starts out empty.

@@ -1,21 +1,20 @@
 //! `harness connect` and `harness disconnect`
 
+mod home;
+
 use anyhow::{Result, bail};
 use serde_json::json;
 
+use self::home::globally;
 use super::context::Context;
 use super::{Status, prompt};
 use crate::change::plan::Plan;
 use crate::clients::git::Hook;
-use crate::clients::global::{self, Home};
 use crate::clients::{self, CLIENTS};
 use crate::index;
-use crate::model::words::Language;
-use crate::model::{config, layout};
-use crate::project::disk::Disk;
+use crate::model::{layout, toml_file};
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
-use crate::text::paths;
 
 pub(super) const NAMES: [&str; 9] =
     ["claude", "codex", "gemini", "opencode", "cursor", "copilot", "hermes", "deepseek", "git"];
@@ -55,7 +54,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
             plan_connecting(snapshot, plan, &names, private)?;
             if arguments.link_skills {
                 plan.edit(layout::CONFIG, |text| {
-                    config::with_setting(text, "skills.link", Some(true.into()))
+                    toml_file::with_setting(text, "skills.link", Some(true.into()))
                 })?;
                 index::update(snapshot, plan)?;
             }
@@ -82,7 +81,9 @@ pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result
         &format!("disconnect {}", names.join(" ")),
         |snapshot, plan| {
             if arguments.link_skills {
-                plan.edit(layout::CONFIG, |text| config::with_setting(text, "skills.link", None))?;
+                plan.edit(layout::CONFIG, |text| {
+                    toml_file::with_setting(text, "skills.link", None)
+                })?;
                 index::links::update(plan, &Default::default())?;
             }
             plan_disconnecting(snapshot, plan, names)
@@ -146,50 +147,4 @@ pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
         .into_iter()
         .map(|at| offered[at].0.to_owned())
         .collect())
-}
-
-fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str) -> Result<Status> {
-    let (home, disk) = (Home::of(&context.environment)?, context.project_or_here());
-    let mut names = arguments.names.clone();
-    if names.is_empty() {
-        let has_folder = |file: &str| {
-            disk.tree().is_folder(&home.path(paths::parent(file).trim_end_matches("/rules")))
-        };
-        names = global::USER_FILES
-            .iter()
-            .filter(|(_, file)| has_folder(file))
-            .map(|(name, _)| (*name).to_owned())
-            .collect();
-    }
-    if names.is_empty() {
-        bail!(
-            "no client has a folder in your home; name one, as in `harness {verb} claude --global`"
-        );
-    }
-    context.consent(&format!(
-        "change the user-level files of {} in your home folder",
-        names.join(", ")
-    ))?;
-    let language = Language::of_locale(context.environment.locale());
-    let build = |_: &Snapshot<'_>, plan: &mut Plan<'_>| {
-        names.iter().try_for_each(|name| {
-            if verb == "connect" {
-                home.connect(plan, name, language)
-            } else {
-                home.disconnect(plan, name)
-            }
-        })
-    };
-    let label = format!("{verb} --global {}", names.join(" "));
-    // With no project there is no place to keep a journal, and `disconnect` is the way back.
-    let change = match disk.is_project() {
-        true => context.change_exactly(&disk, &label, build)?,
-        false => context.change_for_good(&Disk::loose(home.path("").as_ref()), &label, build)?,
-    };
-    let headline = if verb == "connect" {
-        format!("Write the rules for all your projects in ~/{}.", global::POLICY)
-    } else {
-        "Disconnected.".into()
-    };
-    Ok(context.tell(&change, &headline, json!({ "clients": names })))
 }

@@ -8,19 +8,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::context::Context;
-use super::route::{self, Route};
+use super::route::{self};
 use super::{Status, printer, prompt};
 use crate::clients::{self, Headless};
 use crate::model::layout::POLICY;
-use crate::policy::capture::Capture;
 use crate::policy::config::{Policy, ROLES};
+use crate::policy::dispatch::{Attempt, Briefing};
 use crate::policy::route::{self as stages, Stage};
-use crate::process::git::Git;
 use crate::process::limited;
-use crate::project::cache;
-use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
-use crate::text::prose;
 
 const LONGEST_RUN: Duration = Duration::from_secs(900);
 const LONGEST_TASK: usize = 16 * 1024;
@@ -71,10 +67,16 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if task.len() > LONGEST_TASK {
         bail!("the task is over the limit of 16 KiB; put the detail into a file and name that");
     }
+    let briefing = Briefing {
+        task: &task,
+        risk: route.assessment.risk,
+        skills: &route.skills,
+        changed: &route.changed,
+    };
     let planned = route
         .stages
         .iter()
-        .map(|stage| launch(&policy, stage.clone(), &prompt_for(&snapshot, &route, stage, &task)));
+        .map(|stage| launch(&policy, stage.clone(), &briefing.prompt(stage, snapshot.language())));
     let launches: Vec<Launch> = planned.collect::<Result<_>>()?;
     let unassigned: Vec<&str> =
         launches.iter().filter(|it| it.argv.is_none()).map(|it| it.stage.role).collect();
@@ -92,7 +94,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         let lacks_reviewer =
             launch.stage.writes && unassigned.iter().any(|role| role.ends_with("reviewer"));
         let argv = launch.argv.as_ref().filter(|_| !lacks_reviewer).context(advice)?;
-        return execute(context, &disk, &task, role, argv, arguments.again);
+        return execute(context, &snapshot, &task, role, argv, arguments.again);
     }
     let mut object = json!(route);
     (object["stages"], object["ready"]) = (json!(launches), unassigned.is_empty().into());
@@ -137,33 +139,6 @@ fn launch(policy: &Policy, stage: Stage, prompt: &str) -> Result<Launch> {
     })
 }
 
-fn prompt_for(snapshot: &Snapshot<'_>, route: &Route, stage: &Stage, task: &str) -> String {
-    let language = snapshot.language();
-    let duty = language.word(match stage.role {
-        "scout" => "duty-scout",
-        "architect" => "duty-architect",
-        _ if stage.writes => "duty-worker",
-        _ => "duty-reviewer",
-    });
-    let listed = |items: Vec<&String>| {
-        Some(prose::some_of(&items, 40))
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| "-".to_owned())
-    };
-    let (skills, changed) = (
-        listed(route.skills.iter().map(|it| &it.path).collect()),
-        listed(route.changed.iter().collect()),
-    );
-    let values = [
-        ("duty", duty),
-        ("task", task),
-        ("risk", route.assessment.risk.name()),
-        ("skills", &skills),
-        ("changed", &changed),
-    ];
-    language.say("stage-prompt", &values).trim_end().to_owned()
-}
-
 fn cells(it: &Launch) -> Vec<String> {
     let access = if it.stage.writes { "may write" } else { "read-only" };
     let (client, model) =
@@ -171,46 +146,34 @@ fn cells(it: &Launch) -> Vec<String> {
     [it.stage.role, client, model, &it.stage.effort, access].map(str::to_owned).into()
 }
 
-/// The attempt is on record before anything starts, so a crash can't lead to a second run.
 fn execute(
     context: &Context<'_>,
-    disk: &Disk,
+    snapshot: &Snapshot<'_>,
     task: &str,
     role: &str,
     argv: &[String],
     again: bool,
 ) -> Result<Status> {
-    let (local, head) =
-        (disk.local(), Git::at(disk.root()).line(&["rev-parse", "HEAD"]).unwrap_or_default());
     if !context.environment.has_program(&argv[0]) {
         bail!(
             "`{}` is not on PATH, and no other client stands in for the {role}; install it",
             argv[0]
         );
     }
-    let name = format!("attempts/{role}-{:016x}.json", cache::key_of(&(task, head)));
-    if std::fs::File::create_new(local.prepare(&name)?).is_err() && !again {
-        bail!(
-            "the stage `{role}` was attempted for this task already; add `--again` to run it once more"
-        );
-    }
-    let capture = Capture::begin(&local)?;
-    let mut attempt = json!({ "task": task, "stage": role, "argv": argv, "started": context.environment.now, "capture": capture.id, "outcome": "started" });
-    local.write_json(&name, &attempt)?;
+    let (mut attempt, capture) = Attempt::begin(snapshot, task, role, argv, again)?;
     prompt::catch_interrupt();
     let (mut command, progress) =
         (Command::new(&argv[0]), context.printer.progress(&format!("Running the {role}")));
-    capture.attach(command.args(&argv[1..]).current_dir(disk.root()).stdin(Stdio::null()))?;
+    capture.attach(command.args(&argv[1..]).current_dir(snapshot.root).stdin(Stdio::null()))?;
     let status = limited::run(&mut command, LONGEST_RUN)
         .with_context(|| format!("`{}` can't be run", argv[0]))?;
     drop(progress);
     let outcome =
         status.map_or("timed_out", |status| if status.success() { "completed" } else { "failed" });
-    attempt["outcome"] = outcome.into();
-    local.write_json(&name, &attempt)?;
-    let output = capture.shortened()?;
-    attempt["output"] = output.as_str().into();
-    context.printer.result(&attempt, || output);
+    attempt.record(outcome)?;
+    let (mut object, output) = (json!(attempt), capture.shortened()?);
+    object["output"] = output.as_str().into();
+    context.printer.result(&object, || output);
     context.printer.note(&format!("the stage `{role}` {}", outcome.replace('_', " ")));
     Ok(Status::findings_if(outcome != "completed"))
 }

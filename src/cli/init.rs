@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::context::Context;
 use super::printer::{self, BOLD};
-use super::writing::{self, Change};
-use super::{Status, connect, packs, prompt};
+use super::writing::Change;
+use super::{Status, connect, packs, prompt, telling};
 use crate::change::step::Step;
-use crate::model::config::Table;
 use crate::model::layout;
+use crate::model::toml_file::Table;
 use crate::model::words::Language;
 use crate::process::git::Git;
 use crate::project::disk::{self, Disk};
@@ -161,9 +161,9 @@ fn account(
             );
         }
         Start::Again if change.steps.is_empty() => return "This harness is set up already.".into(),
-        Start::Again => return writing::listing(change) + "This harness is up to date now.",
+        Start::Again => return telling::listing(change) + "This harness is up to date now.",
         Start::Adopted => {
-            writing::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
+            telling::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
         }
         Start::Fresh => {
             let describe = |step: &Step| {

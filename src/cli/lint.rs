@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::{Status, telling};
 use crate::change::diff;
 use crate::change::plan::Plan;
 use crate::lint::{self, Outcome, Request, fix, formats};
@@ -62,8 +62,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| fix::plan(snapshot, plan, &request);
         let change = context.change_exactly(&disk, "lint --fix", build)?;
         change.notes.iter().for_each(|note| context.printer.warn(note));
-        fixing =
-            super::writing::as_json(&change, json!({ "fixed": change.value.0 }), context.dry_run);
+        fixing = telling::as_json(&change, json!({ "fixed": change.value.0 }), context.dry_run);
         if format == Format::Text && context.dry_run {
             context.printer.styled(&super::printer::coloured_diff(&diff::render(&change.steps)));
         } else if !change.steps.is_empty() && !context.dry_run {

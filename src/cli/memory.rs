@@ -1,5 +1,7 @@
 //! `harness memory`
 
+mod distill;
+mod propose;
 mod read;
 mod review;
 mod write;
@@ -23,7 +25,7 @@ enum Command {
     /// Add an entry yourself
     Add(write::Entry),
     /// For agents: queue an entry, or a new or changed skill, for the user to review
-    Propose(write::Proposing),
+    Propose(propose::Arguments),
     /// Accept, edit or reject what agents have proposed
     Review(review::Arguments),
     /// List the entries
@@ -40,11 +42,11 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let (disk, persona) = (context.project()?, arguments.persona.as_deref());
     match &arguments.command {
         Command::Add(entry) => write::add(context, &disk, persona, entry),
-        Command::Propose(proposing) => write::propose(context, &disk, persona, proposing),
+        Command::Propose(proposing) => propose::run(context, &disk, persona, proposing),
         Command::Review(review) => review::run(context, &disk, persona, review),
         Command::List => read::list(context, &disk, persona),
         Command::Search(search) => read::search(context, &disk, persona, search),
         Command::Supersede(superseding) => write::supersede(context, &disk, persona, superseding),
-        Command::Distill => write::distill(context, &disk, persona),
+        Command::Distill => distill::run(context, &disk, persona),
     }
 }

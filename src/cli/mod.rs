@@ -32,6 +32,7 @@ mod scope;
 mod skill;
 mod status;
 mod sync;
+mod telling;
 mod template;
 mod undo;
 mod uninstall;

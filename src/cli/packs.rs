@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::prompt;
-use crate::model::config::Table;
+use crate::model::toml_file::Table;
 use crate::scaffold::load;
 use crate::scaffold::manifest::{self, Type, Variable};
 use crate::scaffold::pack::Pack;

@@ -1,9 +1,12 @@
 //! `harness skill`
 
+mod copies;
 mod layers;
 mod list;
+mod outcome;
 mod report;
 mod show;
+mod tidy;
 mod update;
 
 use anyhow::Result;
@@ -55,7 +58,7 @@ pub(super) enum Command {
     /// Record how a use of a skill went
     Outcome {
         name: String,
-        outcome: layers::Outcome,
+        outcome: outcome::Outcome,
         /// The task; after a success, recall learns its words [default: the prompt that the skill was loaded for]
         #[arg(long, allow_hyphen_values = true)]
         task: Option<String>,
@@ -82,12 +85,12 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         }
         Command::Release { name } => layers::shift(context, "release", name, &Move::Release),
         Command::Outcome { name, outcome, task } => {
-            layers::outcome(context, name, *outcome, task.as_deref())
+            outcome::run(context, name, *outcome, task.as_deref())
         }
         Command::Update(arguments) => update::run(context, arguments),
-        Command::Copies => update::list_copies(context),
+        Command::Copies => copies::run(context),
         Command::Report => report::run(context),
-        Command::Tidy => layers::tidy(context),
+        Command::Tidy => tidy::run(context),
     }
 }
 

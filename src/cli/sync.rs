@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, printer, writing};
+use super::{Status, printer, telling};
 use crate::change::diff;
 use crate::index::{self, Report, Shape};
 use crate::model::layout;
@@ -37,7 +37,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let change = context.preview(&disk, &index::update)?;
     warn_about(context, &change.value);
     let is_true = change.steps.is_empty() && change.value.dead_rows.is_empty();
-    let mut object = writing::as_json(&change, json!(change.value), true);
+    let mut object = telling::as_json(&change, json!(change.value), true);
     object["in_sync"] = is_true.into();
     if is_true {
         context.printer.summary(&object, || headline(&change.value));

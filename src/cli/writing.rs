@@ -1,12 +1,8 @@
-//! The way of every command that writes: lock, recover, plan, apply, tell.
+//! The way of every command that writes: lock, recover, plan, apply.
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
-use super::Status;
 use super::context::Context;
-use super::printer::{self, DIM};
-use crate::change::diff;
 use crate::change::journal::{Entry, Journal};
 use crate::change::plan::Plan;
 use crate::change::step::Step;
@@ -18,8 +14,6 @@ use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::usage;
 use crate::text::{paths, prose};
-
-const MOST_LINES: usize = 12;
 
 /// A plan that was applied, or under `--dry-run` would be.
 pub(super) struct Change<T> {
@@ -135,76 +129,6 @@ impl Context<'_> {
         }
         Ok(writer)
     }
-
-    /// Says what changed, then `headline`. Under `--json`, `fields` join the list of changes.
-    pub(super) fn tell<T>(&self, change: &Change<T>, headline: &str, fields: Value) -> Status {
-        self.tell_as(change, fields, || listing(change) + headline)
-    }
-
-    pub(super) fn tell_as<T>(
-        &self,
-        change: &Change<T>,
-        fields: Value,
-        text: impl FnOnce() -> String,
-    ) -> Status {
-        for note in &change.notes {
-            self.printer.note(note);
-        }
-        let object = as_json(change, fields, self.dry_run);
-        if self.dry_run {
-            self.printer.result(&object, || printer::coloured_diff(&diff::render(&change.steps)));
-            self.printer.note("this was a dry run, so nothing was written");
-        } else {
-            self.printer.summary(&object, text);
-        }
-        Status::FINE
-    }
-}
-
-pub(super) fn as_json<T>(change: &Change<T>, mut fields: Value, with_diff: bool) -> Value {
-    let describe = |step: &Step| match step {
-        Step::Move { from, to } => json!({ "action": "move", "path": to, "from": from }),
-        _ => json!({ "action": step.action(), "path": change.root.relative(step.path()) }),
-    };
-    fields["changes"] =
-        change.steps.iter().filter(|step| !step.is_folder()).map(describe).collect();
-    fields["notes"] = json!(change.notes);
-    fields["written"] = json!(!with_diff && !change.steps.is_empty());
-    if with_diff {
-        fields["diff"] = diff::render(&change.steps).into();
-    }
-    fields
-}
-
-/// One line for each file of the user's that changed.
-pub(super) fn listing<T>(change: &Change<T>) -> String {
-    let shown = |path: &str| {
-        Some(change.root.relative(path))
-            .filter(|it| !paths::escapes(it))
-            .unwrap_or_else(|| path.to_owned())
-    };
-    let files = change
-        .steps
-        .iter()
-        .filter(|step| !step.is_folder() && !paths::is_within(step.path(), layout::RECORDS));
-    let (pages, files): (Vec<&Step>, Vec<&Step>) =
-        files.partition(|step| paths::parent(step.path()) == layout::PAGES);
-    let line = |verb: &str, what: &str| format!("{DIM}{verb:>8}{DIM:#} {what}\n");
-    let describe = |step: &&Step| match step {
-        Step::Move { from, to } => line("moved", &format!("{from} to {to}")),
-        _ => line(&format!("{}d", step.action()), &shown(step.path())),
-    };
-    let mut text: String = files.iter().take(MOST_LINES).map(describe).collect();
-    if files.len() > MOST_LINES {
-        text += &line("and", &format!("{} more", files.len() - MOST_LINES));
-    }
-    if !pages.is_empty() {
-        text += &line(
-            "updated",
-            &format!("{} in {}", prose::counted(pages.len(), "page"), layout::PAGES),
-        );
-    }
-    text
 }
 
 /// What a command other than `sync` says about the indexes.

@@ -8,10 +8,9 @@ use super::wiring::{Piece, Site};
 use super::{CLIENTS, Client, hermes, json_file};
 use crate::model::config::Config;
 use crate::model::layout;
-use crate::project::activity;
 use crate::project::namespaces::CLIENT_ROOTS;
-use crate::project::root;
 use crate::project::snapshot::Snapshot;
+use crate::project::{activity, root};
 use crate::text::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -7,7 +7,7 @@ pub(crate) mod tidy;
 
 use jiff::Timestamp;
 
-use crate::model::config::Table;
+use crate::model::toml_file::Table;
 use crate::model::usage::{SkillUse, Usage};
 
 /// What this machine knows of its skills' past.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::config::Table;
 use super::layout;
 use super::skill::Layer;
+use super::toml_file::Table;
 use crate::text::paths;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

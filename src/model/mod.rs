@@ -13,5 +13,6 @@ pub(crate) mod persona;
 pub(crate) mod reference;
 pub(crate) mod skill;
 pub(crate) mod skill_file;
+pub(crate) mod toml_file;
 pub(crate) mod usage;
 pub(crate) mod words;

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::config::Table;
 use super::skill::Layer;
+use super::toml_file::Table;
 use crate::text::prose;
 
 const MOST_RECORDS: usize = 2000;

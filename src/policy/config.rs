@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::config::Table;
 use crate::model::layout::POLICY;
+use crate::model::toml_file::Table;
 use crate::project::tree::Tree;
 
 /// A team's policy. Unknown keys are errors, since a misspelled one could switch a check off.

@@ -3,6 +3,7 @@
 pub(crate) mod capture;
 pub(crate) mod changes;
 pub(crate) mod config;
+pub(crate) mod dispatch;
 pub(crate) mod draft;
 pub(crate) mod handoff;
 pub(crate) mod risk;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::changes;
 use crate::change::plan::Plan;
-use crate::model::config::Table;
 use crate::model::layout::MIB;
+use crate::model::toml_file::Table;
 use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;

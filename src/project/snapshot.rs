@@ -17,7 +17,7 @@ use crate::model::environment::Environment;
 use crate::model::layers::Layers;
 use crate::model::persona::{self, Persona};
 use crate::model::words::Language;
-use crate::model::{layout, name};
+use crate::model::{layout, name, toml_file};
 use crate::text::paths;
 
 pub(crate) struct Snapshot<'a> {
@@ -48,7 +48,7 @@ impl<'a> Snapshot<'a> {
     /// For callers that go on with the defaults if harness.toml is broken, though not if it is newer.
     pub(crate) fn load_leniently(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
         Self::load(disk, environment).or_else(|_| {
-            config::check_toml_format(
+            toml_file::check_toml_format(
                 layout::CONFIG,
                 &disk.tree().text(layout::CONFIG).unwrap_or_default(),
             )?;

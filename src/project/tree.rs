@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{config, layout};
+use crate::model::{layout, toml_file};
 use crate::text::document::{Document, Undecodable};
 use crate::text::paths;
 
@@ -147,7 +147,7 @@ impl dyn Tree + '_ {
             other => other.map_err(|cause| cause.at(path))?,
         };
         let document = Document::decode(bytes).map_err(|cause| anyhow!("{path}: {cause}"))?;
-        config::from_toml(path, &document.text).map(Some)
+        toml_file::from_toml(path, &document.text).map(Some)
     }
 }
 

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::local::Local;
 use super::snapshot::Snapshot;
-use crate::model::config::Table;
 use crate::model::layout;
+use crate::model::toml_file::Table;
 use crate::model::usage::Usage;
 
 const USAGE: &str = "usage.json";

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::config::Table;
+use crate::model::toml_file::Table;
 
 /// Variables that we supply to every pack.
 pub(crate) const SUPPLIED: [&str; 2] = ["language", "project"];

@@ -6,7 +6,7 @@ use super::relink;
 use super::template::{self, Blanks};
 use crate::change::plan::Plan;
 use crate::model::persona::{self, Persona};
-use crate::model::{config, layout, name};
+use crate::model::{layout, name, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::text::{edit, frontmatter, paths, prose};
 
@@ -124,5 +124,5 @@ fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&st
     if holds {
         return Ok(());
     }
-    plan.edit(layout::CONFIG, |text| config::with_setting(text, "persona", Some(wanted.into())))
+    plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "persona", Some(wanted.into())))
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::init::Options;
 use crate::change::plan::Plan;
-use crate::model::config::Table;
 use crate::model::layout;
+use crate::model::toml_file::Table;
 use crate::model::words::Language;
 use crate::project::tree::Tree;
 use crate::text::{lines, paths};

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tera::{ErrorKind, Tera};
 
-use crate::model::config::Table;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
+use crate::model::toml_file::Table;
 use crate::process::limited;
 use crate::text::{edit, lines};
 

@@ -1,21 +1,13 @@
 //! Files from elsewhere: a folder or a git URL. They are untrusted, and nothing in them runs.
 
-use std::collections::BTreeMap;
+mod opened;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::pack::{File, Files};
-use crate::model::layout::MIB;
-use crate::process::git::Git;
-use crate::project::disk::Disk;
-use crate::project::tree::{Kind, Tree};
+pub(crate) use self::opened::Opened;
 use crate::text::paths;
-
-const MOST_LISTED: usize = 200_000;
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 64 * MIB;
-const DEEPEST_LINK: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
@@ -26,27 +18,6 @@ pub(crate) enum Source {
         reference: String,
         folder: String,
     },
-}
-
-/// A source whose names are known. Bytes are read when they are asked for.
-pub(crate) struct Opened {
-    pub source: Source,
-    pub commit: Option<String>,
-    items: BTreeMap<String, Item>,
-    /// A bare repository: with no checkout, no filter or hook can run.
-    clone: Option<tempfile::TempDir>,
-}
-
-enum Item {
-    /// `id` is the git object, or the path on disk.
-    File {
-        id: String,
-        size: u64,
-        runs: bool,
-    },
-    Link(String),
-    /// A nested repository or a special file.
-    Odd,
 }
 
 impl Source {
@@ -102,209 +73,5 @@ impl Source {
                     .to_owned()
             }
         }
-    }
-
-    pub(crate) fn open(self) -> Result<Opened> {
-        let mut opened =
-            Opened { source: self.clone(), commit: None, items: BTreeMap::new(), clone: None };
-        match &self {
-            Self::Folder(folder) => opened.list_folder(&Disk::loose(folder))?,
-            Self::Git { url, reference, .. } => opened.fetch(url, reference)?,
-        }
-        Ok(opened)
-    }
-}
-
-impl Opened {
-    /// The folder that was asked for. Paths here start at the top of the source.
-    pub(crate) fn start(&self) -> &str {
-        if let Source::Git { folder, .. } = &self.source { folder } else { "" }
-    }
-
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.items.keys().map(String::as_str)
-    }
-
-    /// The regular files with these paths, if they are within `limit`.
-    pub(crate) fn small_files(&self, wanted: &[&str], limit: u64) -> Result<Files> {
-        let is_small = |item: &&Item| matches!(item, Item::File { size, .. } if *size <= limit);
-        self.read(
-            wanted
-                .iter()
-                .filter_map(|path| {
-                    Some(((*path).to_owned(), self.items.get(*path).filter(is_small)?))
-                })
-                .collect(),
-        )
-    }
-
-    /// The files below `folder` that `keep` wants, with links resolved. Also what was passed over.
-    pub(crate) fn files(
-        &self,
-        folder: &str,
-        keep: impl Fn(&str) -> bool,
-    ) -> Result<(Files, Vec<String>)> {
-        let (mut found, mut odd, mut total) = (Vec::new(), Vec::new(), 0);
-        let below = |folder: &str| paths::below_in(&self.items, folder);
-        let own = below(folder).map(|(path, item)| (paths::relative(folder, path), path, item, 0));
-        let mut waiting: Vec<_> = own.filter(|(name, ..)| keep(name)).collect();
-        while let Some((name, path, item, depth)) = waiting.pop() {
-            match item {
-                Item::File { size, .. } => {
-                    total += size;
-                    found.push((name, item));
-                }
-                Item::Odd => odd.push(name),
-                Item::Link(target) => {
-                    let (target, before) =
-                        (paths::join(paths::parent(path), target), waiting.len());
-                    waiting.extend(
-                        self.items
-                            .get_key_value(&target)
-                            .map(|(path, item)| (name.clone(), path, item, depth + 1)),
-                    );
-                    waiting.extend(below(&target).map(|(path, item)| {
-                        (
-                            paths::child(&name, &paths::relative(&target, path)),
-                            path,
-                            item,
-                            depth + 1,
-                        )
-                    }));
-                    if paths::escapes(&target) || waiting.len() == before || depth >= DEEPEST_LINK {
-                        bail!(
-                            "{path}: this symbolic link leaves the source, or leads nowhere; replace it with the file itself"
-                        );
-                    }
-                }
-            }
-            if total > MOST_BYTES || found.len() + waiting.len() > MOST_FILES {
-                bail!(
-                    "it is over the limit of 64 MiB or {MOST_FILES} files; leave the bulk out, or name a subfolder"
-                );
-            }
-        }
-        Ok((self.read(found)?, odd))
-    }
-
-    fn read(&self, items: Vec<(String, &Item)>) -> Result<Files> {
-        let facts = items.into_iter().filter_map(|(name, item)| match item {
-            Item::File { id, runs, .. } => Some((id.as_str(), (name, *runs))),
-            _ => None,
-        });
-        let (ids, names): (Vec<&str>, Vec<(String, bool)>) = facts.unzip();
-        let contents: Vec<Vec<u8>> = match (&self.clone, &self.source) {
-            (Some(clone), _) => Git::at(clone.path())
-                .blobs(&ids, MOST_BYTES)?
-                .into_iter()
-                .map(|(_, bytes)| bytes)
-                .collect(),
-            (None, Source::Folder(folder)) => {
-                let disk = Disk::loose(folder);
-                ids.iter()
-                    .map(|id| disk.tree().read(id, MOST_BYTES).map_err(|cause| cause.at(id)))
-                    .collect::<Result<_>>()?
-            }
-            (None, Source::Git { .. }) => Vec::new(),
-        };
-        Ok(names
-            .into_iter()
-            .zip(contents)
-            .map(|((name, runs), bytes)| (name, File { bytes, runs }))
-            .collect())
-    }
-
-    fn list_folder(&mut self, disk: &Disk) -> Result<()> {
-        let (root, mut waiting) = (disk.real_path("").unwrap_or_default(), vec![String::new()]);
-        while let Some(folder) = waiting.pop() {
-            for (name, kind) in disk
-                .list(&folder)
-                .with_context(|| format!("{folder}: cannot be listed; check its permissions"))?
-            {
-                let path = paths::child(&folder, &name);
-                let item = match (kind, disk.meta(&path)) {
-                    _ if name.eq_ignore_ascii_case(".git") || name == "node_modules" => Item::Odd,
-                    (Kind::Folder, _) => {
-                        waiting.push(path);
-                        continue;
-                    }
-                    (Kind::File, Ok(meta)) => Item::File {
-                        id: path.clone(),
-                        size: meta.size,
-                        runs: meta.mode & 0o100 != 0,
-                    },
-                    (Kind::Link, _) => {
-                        Item::Link(match disk.link_target(&path).unwrap_or_default() {
-                            target if paths::is_within(&target, &root) => {
-                                paths::relative(&paths::child(&root, &folder), &target)
-                            }
-                            target => target,
-                        })
-                    }
-                    _ => Item::Odd,
-                };
-                self.add(path, item)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn fetch(&mut self, url: &str, reference: &str) -> Result<()> {
-        let clone = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
-        let git = Git::at(clone.path());
-        git.line(&["init", "--bare", "--quiet", "--template="])?;
-        // A transport such as `ext::` would run a command.
-        let fetch = |more: &[&str]| {
-            git.line(
-                &[&["-c", "protocol.ext.allow=never", "fetch", "--quiet", "--no-tags"], more]
-                    .concat(),
-            )
-        };
-        let resolve = |name: &str| {
-            git.line(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
-        };
-        let shallow =
-            fetch(&["--depth=1", "--", url, if reference.is_empty() { "HEAD" } else { reference }]);
-        // A commit can't always be asked for by its id, least of all a short one.
-        let commit = shallow.and_then(|_| resolve("FETCH_HEAD")).or_else(|error| {
-            let is_id =
-                reference.len() >= 4 && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let whole = is_id
-                .then(|| fetch(&["--", url, "+refs/*:refs/*"]).and_then(|_| resolve(reference)));
-            whole.and_then(Result::ok).ok_or(error)
-        });
-        let commit = commit.context("cannot be fetched; check the URL, the ref and your access")?;
-        for record in git.records(&["ls-tree", "-r", "-l", "-z", &commit])? {
-            let (facts, path) = record.split_once('\t').context("git listed a file oddly")?;
-            let item = match facts.split_whitespace().collect::<Vec<_>>()[..] {
-                _ if path.split('/').any(|part| {
-                    part.eq_ignore_ascii_case(".git") || matches!(part, "." | "..")
-                }) =>
-                {
-                    Item::Odd
-                }
-                ["120000", _, id, _] => Item::Link(
-                    git.blobs(&[id], 4096)?
-                        .iter()
-                        .map(|(_, it)| String::from_utf8_lossy(it))
-                        .collect(),
-                ),
-                [mode, "blob", id, size] => {
-                    Item::File { id: id.to_owned(), size: size.parse()?, runs: mode == "100755" }
-                }
-                _ => Item::Odd,
-            };
-            self.add(path.to_owned(), item)?;
-        }
-        (self.commit, self.clone) = (Some(commit), Some(clone));
-        Ok(())
-    }
-
-    fn add(&mut self, path: String, item: Item) -> Result<()> {
-        if self.items.len() >= MOST_LISTED {
-            bail!("it is over the limit of {MOST_LISTED} files; name a smaller folder");
-        }
-        self.items.insert(path, item);
-        Ok(())
     }
 }

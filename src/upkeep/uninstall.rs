@@ -7,7 +7,7 @@ use crate::change::plan::Plan;
 use crate::index;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
-use crate::model::{config, layout};
+use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Kind;
 use crate::scaffold::{init, record};
@@ -19,7 +19,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     let tree = snapshot.tree;
     if snapshot.config.skills.link {
         index::links::update(plan, &Default::default())?;
-        plan.edit(layout::CONFIG, |text| config::with_setting(text, "skills.link", None))?;
+        plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "skills.link", None))?;
     }
     init::rescue_users_lines(plan)?;
     plan.remove_region(layout::AGENTS, init::ENTRY)?;

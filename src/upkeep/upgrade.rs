@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::three_way::{self, Tally, bytes_at};
 use crate::change::plan::Plan;
-use crate::model::{config, layout};
+use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::init::{self, Options};
 use crate::scaffold::record::{self, Record};
@@ -78,7 +78,7 @@ pub(crate) fn plan(
     }
     if snapshot.config.language.is_some_and(|language| language != options.language) {
         plan.edit(layout::CONFIG, |text| {
-            config::with_setting(text, "language", Some(options.language.code().into()))
+            toml_file::with_setting(text, "language", Some(options.language.code().into()))
         })?;
     }
     if tree
@@ -94,6 +94,6 @@ pub(crate) fn plan(
 
 fn in_language(settings: &[u8], snapshot: &Snapshot<'_>) -> Option<Vec<u8>> {
     let language = snapshot.config.language?.code().into();
-    let text = config::with_setting(str::from_utf8(settings).ok()?, "language", Some(language));
+    let text = toml_file::with_setting(str::from_utf8(settings).ok()?, "language", Some(language));
     text.ok().map(String::into_bytes)
 }

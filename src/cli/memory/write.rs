@@ -1,6 +1,4 @@
-//! `harness memory add`, `propose`, `supersede` and `distill`
-
-use std::path::PathBuf;
+//! `harness memory add` and `harness memory supersede`
 
 use anyhow::Result;
 use serde_json::json;
@@ -8,12 +6,9 @@ use serde_json::json;
 use crate::cli::Status;
 use crate::cli::context::Context;
 use crate::cli::writing::Change;
-use crate::memory::proposal::{self, Subject};
-use crate::memory::{Draft, Memory, distill, gates, write};
+use crate::memory::{Draft, Memory, gates, write};
 use crate::model::entry::Field;
 use crate::project::disk::Disk;
-use crate::project::usage;
-use crate::text::prose;
 
 #[derive(clap::Args)]
 pub(super) struct Entry {
@@ -31,22 +26,7 @@ pub(super) struct Entry {
     reason: Option<String>,
     /// Go on although another entry says nearly the same
     #[arg(long)]
-    force: bool,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Proposing {
-    #[command(flatten)]
-    entry: Entry,
-    /// The entry that this one would replace
-    #[arg(long, value_name = "ID")]
-    supersedes: Option<String>,
-    /// Propose this skill, new or changed, instead of an entry
-    #[arg(long, value_name = "NAME", requires = "file", conflicts_with = "content")]
-    skill: Option<String>,
-    /// The whole proposed SKILL.md; `-` reads standard input
-    #[arg(long, requires = "skill")]
-    file: Option<PathBuf>,
+    pub force: bool,
 }
 
 #[derive(clap::Args)]
@@ -61,10 +41,10 @@ pub(super) struct Superseding {
 }
 
 /// The new id, or else the id and content of what says the same already.
-type Admitted = Result<String, (String, String)>;
+pub(super) type Admitted = Result<String, (String, String)>;
 
 impl Entry {
-    fn draft(&self, supersedes: Option<&String>) -> Draft {
+    pub(super) fn draft(&self, supersedes: Option<&String>) -> Draft {
         let [category, trigger, content, reason] =
             [&self.category, &self.trigger, &self.content, &self.reason]
                 .map(|it| it.clone().unwrap_or_default());
@@ -132,85 +112,6 @@ pub(super) fn supersede(
     })
 }
 
-pub(super) fn propose(
-    context: &Context<'_>,
-    disk: &Disk,
-    persona: Option<&str>,
-    it: &Proposing,
-) -> Result<Status> {
-    let skill =
-        it.skill.as_ref().zip(it.file.as_ref().map(|file| context.read_text(file)).transpose()?);
-    let draft = it.entry.draft(it.supersedes.as_ref());
-    let change =
-        context.change_exactly(disk, "memory propose", |snapshot, plan| -> Result<Admitted> {
-            let now = snapshot.environment.now;
-            if let Some((name, text)) = &skill {
-                return proposal::file(
-                    plan,
-                    proposal::for_skill(snapshot, name, text, &draft.reason)?,
-                    now,
-                )
-                .map(Ok);
-            }
-            let memory = Memory::load(disk, snapshot.persona(persona)?)?;
-            gates::check_form(disk, &memory, &draft)?;
-            let waiting = proposal::waiting(disk).0;
-            let others = waiting.iter().filter_map(|it| match &it.subject {
-                Subject::Entry { persona, draft, .. } if *persona == memory.persona.name => {
-                    Some((it.id.as_str(), draft))
-                }
-                _ => None,
-            });
-            if let Some(known) = gates::duplicate(&memory, &others.collect::<Vec<_>>(), &draft)
-                .filter(|_| !it.entry.force)
-            {
-                return Ok(Err(known));
-            }
-            let subject = Subject::Entry {
-                persona: memory.persona.name.clone(),
-                forced: it.entry.force,
-                draft: draft.clone(),
-            };
-            proposal::file(plan, subject, now).map(Ok)
-        })?;
-    Ok(admitted(context, &change, |id| {
-        format!("Proposed as {id}. The user decides with `harness memory review`.")
-    }))
-}
-
-pub(super) fn distill(context: &Context<'_>, disk: &Disk, persona: Option<&str>) -> Result<Status> {
-    let change = context.change_exactly(disk, "memory distill", |snapshot, plan| {
-        let memory = Memory::load(disk, snapshot.persona(persona)?)?;
-        let mut drafted = Vec::new();
-        for entry in distill::ripe(&memory, &mut usage::load(disk.root())) {
-            let id = proposal::file(
-                plan,
-                distill::draft(snapshot, &memory, entry)?,
-                snapshot.environment.now,
-            )?;
-            drafted.push((entry.id(), id));
-        }
-        Ok((memory.persona.name.clone(), drafted))
-    })?;
-    let (persona, drafted) = &change.value;
-    if !context.dry_run && !drafted.is_empty() {
-        usage::update(disk.root(), |usage| {
-            drafted.iter().for_each(|(entry, _)| usage.entry(persona, entry).distilled = true)
-        })?;
-    }
-    let (entries, ids): (Vec<&String>, Vec<&String>) =
-        drafted.iter().map(|(entry, id)| (entry, id)).unzip();
-    let headline = match drafted.len() {
-        0 => "No solution or correction has newly been recalled three times.".to_owned(),
-        count => format!(
-            "Drafted {} from {}; see `harness memory review`.",
-            prose::counted(count, "skill"),
-            prose::some_of(&entries, 5)
-        ),
-    };
-    Ok(context.tell(&change, &headline, json!({ "proposals": ids })))
-}
-
 fn append(
     context: &Context<'_>,
     disk: &Disk,
@@ -234,7 +135,7 @@ fn append(
     Ok(admitted(context, &change, |id| format!("Added {id}.")))
 }
 
-fn admitted(
+pub(super) fn admitted(
     context: &Context<'_>,
     change: &Change<Admitted>,
     headline: impl Fn(&str) -> String,

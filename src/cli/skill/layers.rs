@@ -1,24 +1,17 @@
-//! The commands that move a skill between layers, `skill outcome` and `skill tidy`.
+//! The commands that move a skill between layers.
 
 use anyhow::Result;
 use serde_json::json;
 
+use crate::cli::Status;
 use crate::cli::context::Context;
 use crate::cli::writing::Change;
-use crate::cli::{Status, printer};
+use crate::library::History;
 use crate::library::moves::{self, Move, Moved};
-use crate::library::{History, tidy};
 use crate::model::skill::Layer;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::usage;
-use crate::text::prose;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(in crate::cli) enum Outcome {
-    Ok,
-    Failed,
-}
 
 pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -> Result<Status> {
     let disk = context.project()?;
@@ -44,62 +37,6 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
     Ok(context.tell(&change, &format!("`{}` is {state}.", moved.name), json!(moved)))
 }
 
-pub(super) fn outcome(
-    context: &Context<'_>,
-    name: &str,
-    outcome: Outcome,
-    task: Option<&str>,
-) -> Result<Status> {
-    let disk = context.project()?;
-    let name = context.read(&disk)?.namespaces()?.catalog.find(name)?.name.clone();
-    if !context.dry_run {
-        usage::update(disk.root(), |usage| {
-            usage.skill(&name).finished(outcome == Outcome::Ok, task, context.environment.now)
-        })?;
-    }
-    let what = if outcome == Outcome::Ok { "success" } else { "failure" };
-    let verb = if context.dry_run { "Would record" } else { "Recorded" };
-    context.printer.summary(&json!({ "name": name, "outcome": what }), || {
-        format!("{verb} a {what} for `{name}`.")
-    });
-    Ok(Status::FINE)
-}
-
-pub(super) fn tidy(context: &Context<'_>) -> Result<Status> {
-    let disk = context.project()?;
-    let snapshot = context.read(&disk)?;
-    let suggestions = tidy::suggestions(&snapshot, &history(context, &snapshot)?)?;
-    let verb = |how: &Move| if *how == Move::Shelve { "shelve" } else { "archive" };
-    let listed: Vec<_> = suggestions
-        .iter()
-        .map(|it| json!({ "name": it.skill.name, "move": verb(&it.how), "reason": it.reason }))
-        .collect();
-    if suggestions.is_empty() {
-        context.printer.summary(&json!({ "moves": listed }), || {
-            "No skill has been idle long enough to put away.".into()
-        });
-        return Ok(Status::FINE);
-    }
-    let rows: Vec<_> = suggestions
-        .iter()
-        .map(|it| vec![verb(&it.how).into(), it.skill.name.clone(), it.reason.clone()])
-        .collect();
-    context.printer.aside(&printer::table(&rows));
-    context.consent(&format!("put {} away", prose::counted(suggestions.len(), "skill")))?;
-    let change = context.change(&disk, "skill tidy", |snapshot, plan| {
-        let catalog = snapshot.catalog()?;
-        let agreed =
-            suggestions.iter().filter_map(|it| Some((catalog.at(&it.skill.path)?, it.how.clone())));
-        moves::plan(snapshot, plan, &agreed.collect::<Vec<_>>())
-    })?;
-    record(context, &disk, &change)?;
-    Ok(context.tell(
-        &change,
-        "`harness skill restore NAME` brings one back, and `harness undo` all.",
-        json!({ "moves": listed }),
-    ))
-}
-
 pub(super) fn history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<History> {
     let (names, now) =
         (snapshot.catalog()?.all().map(|skill| skill.name.as_str()), context.environment.now);
@@ -110,7 +47,11 @@ pub(super) fn history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<
     })
 }
 
-fn record(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>) -> Result<()> {
+pub(super) fn record(
+    context: &Context<'_>,
+    disk: &Disk,
+    change: &Change<Vec<Moved>>,
+) -> Result<()> {
     if context.dry_run {
         return Ok(());
     }

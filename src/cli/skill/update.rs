@@ -1,4 +1,4 @@
-//! `harness skill update` and `harness skill copies`
+//! `harness skill update`
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,13 @@ use serde_json::json;
 
 use crate::change::plan::Plan;
 use crate::cli::context::Context;
-use crate::cli::{Status, printer, upgrade};
+use crate::cli::{Status, upgrade};
 use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::source::{Opened, Source};
+use crate::upkeep::Tally;
 use crate::upkeep::import::{self, Provenance};
-use crate::upkeep::{Tally, copies};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -89,20 +89,4 @@ fn installed(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<(String, P
         Ok((name.clone(), record.with_context(|| format!("`{name}` was not installed with `--from`; a pack's skills follow `harness upgrade`"))?))
     };
     if names.is_empty() { &all } else { names }.iter().map(with_record).collect()
-}
-
-pub(super) fn list_copies(context: &Context<'_>) -> Result<Status> {
-    let disk = context.project()?;
-    let mut copies = copies::all(&context.read(&disk)?)?;
-    copies.iter_mut().for_each(|copy| copy.path = disk.relative(&copy.path));
-    context.printer.result(&json!({ "copies": copies }), || match &copies[..] {
-        [] => "The clients' own skill folders hold no skills.".to_owned(),
-        _ => printer::table(
-            &copies
-                .iter()
-                .map(|it| vec![it.status.to_owned(), it.name.clone(), it.path.clone()])
-                .collect::<Vec<_>>(),
-        ),
-    });
-    Ok(Status::FINE)
 }

@@ -1,6 +1,7 @@
 //! Git's commands, judged by what they print.
 
-use super::{GREP_VALUED, Options, Syntax, or_here};
+use super::searching::GREP_VALUED;
+use super::{Options, Syntax, or_here};
 use crate::guard::effect::{Arg, Effect, Effects, Walk};
 use crate::guard::pattern;
 use crate::text::paths;

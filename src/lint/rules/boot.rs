@@ -1,9 +1,8 @@
 //! Rules about the boot chain.
 
-use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
-use crate::lint::orders;
+use crate::lint::{Subject, orders};
 use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
 use crate::model::{layout, persona, reference};
 use crate::text::passages::passages;

@@ -2,8 +2,8 @@
 
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::{Subject, registry};
-use crate::model::config::{self, Config};
-use crate::model::{layout, name};
+use crate::model::config::Config;
+use crate::model::{layout, name, toml_file};
 use crate::text::edit;
 
 pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) {
@@ -17,7 +17,7 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
         }
     };
     let source = Source { path: layout::CONFIG, text: &text };
-    if let Err(error) = config::parse::<Config>(&text) {
+    if let Err(error) = toml_file::parse::<Config>(&text) {
         found.at(source, error.span().unwrap_or(0..0), error.message().trim_end());
     }
     if let Some(persona) =
@@ -49,7 +49,7 @@ pub(in crate::lint) fn unknown_key(subject: &Subject<'_>, found: &mut Findings<'
         .collect();
     let guess =
         |near: Option<&str>| near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-    for path in config::unknown_keys::<Config>(&text) {
+    for path in toml_file::unknown_keys::<Config>(&text) {
         let key = path.rsplit('.').next().unwrap_or(&path);
         let near = name::closest(key, known.iter().copied().filter(|it| *it != key));
         found.at(source, span_of(&text, key), format!("`{path}` is not a setting{}", guess(near)));

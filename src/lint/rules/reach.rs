@@ -10,8 +10,7 @@ use crate::lint::{Library, Subject};
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
 use crate::project::tree::Tree;
-use crate::text::edit;
-use crate::text::paths;
+use crate::text::{edit, paths};
 
 /// Files for people, which no agent needs to find.
 const FOR_PEOPLE: [&str; 5] = ["readme", "license", "licence", "changelog", "contributing"];
