@@ -95,7 +95,8 @@ impl<'a> Plan<'a> {
         if text == document.text {
             return Ok(());
         }
-        self.put(path, current, Content::File { bytes: document.encoding.encode(&text), mode })
+        let bytes = document.encode(&text).with_context(|| path.to_owned())?;
+        self.put(path, current, Content::File { bytes, mode })
     }
 
     /// In a file that was there but empty, a blank line comes first, so that removal spares it.

@@ -108,7 +108,7 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Scan,
         summary: "A file or folder can't be read as text.",
-        detail: "It is binary, in a doubtful encoding, too large, not a regular file, a dead link, or closed by its permissions. The message says which.",
+        detail: "It is binary, damaged, too large, not a regular file, a dead link, or closed by its permissions. The message says which.",
         hint: "repair the file, or move it out of the tree",
     },
     Rule {

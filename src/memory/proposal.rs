@@ -88,10 +88,7 @@ pub(crate) fn for_skill(
         name::check_new("skill", typed)?;
     }
     let name = known.map_or_else(|| name::to_kebab(typed), |skill| skill.name.clone());
-    let draft = SkillFile::new(
-        &paths::child(&name, layout::SKILL_FILE),
-        Document { text: text.into(), ..Document::default() },
-    );
+    let draft = SkillFile::new(&paths::child(&name, layout::SKILL_FILE), Document::utf8(text));
     let summary =
         draft.summary().map_err(|skipped| anyhow::anyhow!("the draft: {}", skipped.message))?;
     let mut text = text.to_owned();

@@ -3,20 +3,16 @@
 use std::fmt;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
-const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
-/// With fewer non-ASCII bytes than this, a detector's guess is little better than chance.
-const ENOUGH_EVIDENCE: usize = 24;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf8Bom,
-    Utf16 {
-        big_endian: bool,
-        bom: bool,
-    },
+    Utf16Le,
+    Utf16Be,
+    /// The detector's guess for bytes that are not UTF-8 and have no byte-order mark.
     Legacy(&'static encoding_rs::Encoding),
 }
 
@@ -24,151 +20,198 @@ pub(crate) enum Encoding {
 pub(crate) struct Document {
     pub text: String,
     pub encoding: Encoding,
+    /// Some legacy encodings spell one character in two ways, and write only one of them.
+    changes_when_saved: bool,
 }
 
-/// Why bytes were not read as text. We name a doubtful encoding and never garble it.
+/// Why bytes were not read as text.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Undecodable {
-    Binary,
-    Doubtful(&'static str),
+    HoldsNul,
+    Malformed(Encoding),
+}
+
+/// Why a text can't be saved in the encoding of its file.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Unencodable {
+    Lacks(Encoding, char),
+    WouldChange(Encoding),
 }
 
 impl Document {
+    pub(crate) fn utf8(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, Undecodable> {
-        let utf16 = |big_endian, bom| decode_utf16(&bytes, big_endian, bom);
-        match bytes[..] {
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-                return Err(Undecodable::Doubtful("UTF-32"));
-            }
-            [0xFF, 0xFE, ..] => return utf16(false, true),
-            [0xFE, 0xFF, ..] => return utf16(true, true),
-            [1..=127, 0, 1..=127, 0, ..] => return utf16(false, false),
-            [0, 1..=127, 0, 1..=127, ..] => return utf16(true, false),
-            _ => {}
+        let document = match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => Self::utf8(text),
+            Ok(text) => Self::decode_other(text.as_bytes())?,
+            Err(error) => Self::decode_other(error.as_bytes())?,
+        };
+
+        if memchr::memchr(0, document.text.as_bytes()).is_some() {
+            return Err(Undecodable::HoldsNul);
         }
-        match String::from_utf8(bytes) {
-            Ok(mut text) if text.starts_with('\u{feff}') => {
-                text.drain(..UTF8_BOM.len());
-                Ok(Self { text, encoding: Encoding::Utf8Bom })
-            }
-            Ok(text) => Ok(Self { text, encoding: Encoding::Utf8 }),
-            Err(error) => decode_legacy(error.as_bytes()),
+        Ok(document)
+    }
+
+    /// The bytes of this file once it holds `text`. Whatever `text` keeps has the same bytes.
+    pub(crate) fn encode(&self, text: &str) -> Result<Vec<u8>, Unencodable> {
+        if self.changes_when_saved {
+            return Err(Unencodable::WouldChange(self.encoding));
         }
+        self.encoding.encode(text)
+    }
+
+    fn decode_other(bytes: &[u8]) -> Result<Self, Undecodable> {
+        let (encoding, body) = match encoding_rs::Encoding::for_bom(bytes) {
+            Some((codec, length)) if codec == UTF_8 => (Encoding::Utf8Bom, &bytes[length..]),
+            Some((codec, length)) if codec == UTF_16LE => (Encoding::Utf16Le, &bytes[length..]),
+            Some((_, length)) => (Encoding::Utf16Be, &bytes[length..]),
+            None => (Encoding::guess(bytes), bytes),
+        };
+
+        let text = encoding
+            .codec()
+            .decode_without_bom_handling_and_without_replacement(body)
+            .ok_or(Undecodable::Malformed(encoding))?
+            .into_owned();
+        let changes_when_saved = encoding.encode(&text).as_deref() != Ok(bytes);
+        Ok(Self { text, encoding, changes_when_saved })
     }
 }
 
 impl Encoding {
-    /// A character that a legacy encoding lacks becomes `&#N;`, which Markdown reads back.
-    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+    pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8Bom => [UTF8_BOM, text.as_bytes()].concat(),
-            Self::Utf16 { big_endian, bom } => {
-                let units = bom.then_some(0xFEFF).into_iter().chain(text.encode_utf16());
-                let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                units.flat_map(order).collect()
-            }
-            Self::Legacy(encoding) => encoding.encode(text).0.into_owned(),
+            Self::Utf8Bom => "UTF-8 with a byte-order mark",
+            Self::Utf16Le | Self::Utf16Be => "UTF-16",
+            Self::Utf8 | Self::Legacy(_) => self.codec().name(),
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    fn guess(bytes: &[u8]) -> Self {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        Self::Legacy(detector.guess(None, Utf8Detection::Deny))
+    }
+
+    fn codec(self) -> &'static encoding_rs::Encoding {
         match self {
-            Self::Utf8 => "UTF-8",
-            Self::Utf8Bom => "UTF-8 with a byte-order mark",
-            Self::Utf16 { .. } => "UTF-16",
-            Self::Legacy(encoding) => encoding.name(),
+            Self::Utf8 | Self::Utf8Bom => UTF_8,
+            Self::Utf16Le => UTF_16LE,
+            Self::Utf16Be => UTF_16BE,
+            Self::Legacy(codec) => codec,
         }
     }
+
+    fn encode(self, text: &str) -> Result<Vec<u8>, Unencodable> {
+        // encoding_rs reads UTF-16 but doesn't write it.
+        let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+
+        match self {
+            Self::Utf8 => Ok(text.into()),
+            Self::Utf8Bom => Ok(format!("\u{feff}{text}").into()),
+            Self::Utf16Le => Ok(units.flat_map(u16::to_le_bytes).collect()),
+            Self::Utf16Be => Ok(units.flat_map(u16::to_be_bytes).collect()),
+            Self::Legacy(codec) => match codec.encode(text) {
+                (bytes, _, false) => Ok(bytes.into_owned()),
+                // It has put `&#N;` in the place of some character.
+                (_, _, true) => Err(Unencodable::Lacks(self, first_lacking(codec, text))),
+            },
+        }
+    }
+}
+
+fn first_lacking(codec: &'static encoding_rs::Encoding, text: &str) -> char {
+    text.chars()
+        .find(|character| codec.encode(character.encode_utf8(&mut [0; 4])).2)
+        .unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 impl fmt::Display for Undecodable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Binary => write!(out, "it holds binary data, not text; replace or remove it"),
-            Self::Doubtful(guess) => {
-                write!(out, "it is not valid UTF-8 (perhaps {guess}); save it as UTF-8")
+            Self::HoldsNul => write!(
+                out,
+                "it holds NUL bytes, as binary data and UTF-16 without a byte-order mark do; \
+                 save it as UTF-8 text"
+            ),
+            Self::Malformed(encoding) => {
+                write!(out, "it seems to be {}, but is damaged; save it as UTF-8", encoding.name())
             }
         }
     }
 }
 
+impl fmt::Display for Unencodable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Lacks(encoding, _) | Self::WouldChange(encoding)) = self;
+        let name = encoding.name();
+
+        write!(out, "it seems to be saved as {name}, ")?;
+        match self {
+            Self::Lacks(_, character) => write!(out, "which has no `{character}`")?,
+            Self::WouldChange(_) => write!(out, "and would not come back byte for byte")?,
+        }
+        write!(out, "; convert it to UTF-8 in your editor, or with `iconv -f {name} -t UTF-8`")
+    }
+}
+
 impl std::error::Error for Undecodable {}
 
-fn decode_utf16(bytes: &[u8], big_endian: bool, bom: bool) -> Result<Document, Undecodable> {
-    let codec = if big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE };
-    let text = codec
-        .decode_without_bom_handling_and_without_replacement(&bytes[if bom { 2 } else { 0 }..])
-        .ok_or(Undecodable::Doubtful("damaged UTF-16"))?;
-    Ok(Document { text: text.into_owned(), encoding: Encoding::Utf16 { big_endian, bom } })
-}
-
-fn decode_legacy(bytes: &[u8]) -> Result<Document, Undecodable> {
-    if bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
-        return Err(Undecodable::Binary);
-    }
-    if is_damaged_utf8(bytes) {
-        return Err(Undecodable::Doubtful("UTF-8 with damaged characters"));
-    }
-    let high: Vec<u8> = bytes.iter().copied().filter(|byte| !byte.is_ascii()).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    let confident = high.len() >= ENOUGH_EVIDENCE
-        || guess == encoding_rs::GBK && is_common_chinese(&high)
-        || guess.name().starts_with("windows-125") && is_typographic_punctuation(&high);
-    guess
-        .decode_without_bom_handling_and_without_replacement(bytes)
-        .filter(|text| confident && *guess.encode(text).0 == *bytes)
-        .map(|text| Document { text: text.into_owned(), encoding: Encoding::Legacy(guess) })
-        .ok_or(Undecodable::Doubtful(guess.name()))
-}
-
-fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count();
-        invalid += chunk.invalid().len();
-    }
-    bytes.starts_with(UTF8_BOM) || valid > 3 * invalid
-}
-
-/// GB2312's punctuation rows and its first level, which holds the everyday characters.
-fn is_common_chinese(high: &[u8]) -> bool {
-    let common = |pair: &[u8]| matches!(pair, [0xA1..=0xA3 | 0xB0..=0xD7, 0xA1..=0xFE]);
-    high.len() >= 4 && high.chunks(2).all(common)
-}
-
-/// Curly quotes, dashes and the ellipsis have the same bytes in every Windows code page.
-fn is_typographic_punctuation(high: &[u8]) -> bool {
-    high.iter().all(|byte| matches!(byte, 0x85 | 0x91..=0x97))
-}
+impl std::error::Error for Unencodable {}
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{GBK, WINDOWS_1252};
+
     use super::*;
 
+    const CHINESE: &str = "# 发布\r\n\r\n先打标签，然后等待流水线完成。\r\n";
+
     #[test]
-    fn every_encoding_round_trips() {
-        let text = "# 发布\r\n\r\n先打标签，然后等待流水线完成。\r\n";
+    fn what_editors_save_is_read_and_comes_back() {
         for encoding in [
             Encoding::Utf8,
             Encoding::Utf8Bom,
-            Encoding::Utf16 { big_endian: false, bom: true },
-            Encoding::Utf16 { big_endian: true, bom: false },
-            Encoding::Legacy(encoding_rs::GBK),
+            Encoding::Utf16Le,
+            Encoding::Utf16Be,
+            Encoding::Legacy(GBK),
         ] {
-            let read = Document::decode(encoding.encode(text)).unwrap();
-            assert_eq!((read.text.as_str(), read.encoding), (text, encoding));
+            let bytes = encoding.encode(CHINESE).unwrap();
+            let document = Document::decode(bytes.clone()).unwrap();
+
+            assert_eq!((document.text.as_str(), document.encoding), (CHINESE, encoding));
+            assert_eq!(document.encode(CHINESE), Ok(bytes));
         }
     }
 
     #[test]
-    fn doubtful_bytes_are_named_not_guessed() {
-        assert!(matches!(Document::decode(b"caf\xE9".into()), Err(Undecodable::Doubtful(_))));
-        assert_eq!(Document::decode(b"\x89PNG\0\0".into()).unwrap_err(), Undecodable::Binary);
-        let mut cut = "先打标签，然后等待流水线完成。".as_bytes().to_vec();
-        cut.pop();
-        assert!(Document::decode(cut).unwrap_err().to_string().contains("damaged"));
+    fn a_character_that_the_encoding_lacks_is_refused() {
+        let document = Document::decode(b"Gr\xF6\xDFe \xE4ndern".into()).unwrap();
+
+        assert_eq!(
+            document.encode("Größe: 金额"),
+            Err(Unencodable::Lacks(Encoding::Legacy(WINDOWS_1252), '金'))
+        );
+    }
+
+    #[test]
+    fn a_file_that_would_not_come_back_is_read_but_not_saved() {
+        // GB 18030 has the euro sign at A2 E3, and the encoder for GBK writes 80.
+        let bytes = [&GBK.encode(CHINESE).0[..], b"\xA2\xE3"].concat();
+        let document = Document::decode(bytes).unwrap();
+
+        assert_eq!(document.text, format!("{CHINESE}€"));
+        assert_eq!(document.encode(CHINESE), Err(Unencodable::WouldChange(Encoding::Legacy(GBK))));
+    }
+
+    #[test]
+    fn nul_bytes_are_no_text() {
+        for bytes in [&b"\x89PNG\0\0"[..], b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0"] {
+            assert_eq!(Document::decode(bytes.into()).unwrap_err(), Undecodable::HoldsNul);
+        }
     }
 }

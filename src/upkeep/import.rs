@@ -101,7 +101,8 @@ pub(crate) fn install(
             .map(|it| format!("{}/{it}: left out, as it is no plain file", offer.name)),
     );
     for (path, file) in &files {
-        plan.write_file(&paths::child(&folder, path), renamed(path, &file.bytes, name), file.runs)?;
+        let bytes = renamed(path, &file.bytes, name)?;
+        plan.write_file(&paths::child(&folder, path), bytes, file.runs)?;
         plan.write(&base_of(name, path), file.bytes.clone())?;
     }
     plan.write_toml(
@@ -137,9 +138,11 @@ pub(crate) fn update(
     let mut is_whole = true;
     for path in based.iter().chain(files.keys()).collect::<BTreeSet<_>>() {
         let (base, new) = (bytes_at(snapshot.tree, &base_of(&skill.name, path))?, files.get(path));
-        let own_base = base.as_ref().map(|bytes| renamed(path, bytes, &skill.name));
-        let own_new =
-            new.map(|file| File { bytes: renamed(path, &file.bytes, &skill.name), ..*file });
+        let own_base = base.as_ref().map(|bytes| renamed(path, bytes, &skill.name)).transpose()?;
+        let own_new = match new {
+            Some(file) => Some(File { bytes: renamed(path, &file.bytes, &skill.name)?, ..*file }),
+            None => None,
+        };
         if three_way::update(
             plan,
             &paths::child(skill.folder(), path),
@@ -223,14 +226,15 @@ fn describe(
 }
 
 /// A SKILL.md that declares another name gets ours. Every other file stays byte for byte.
-fn renamed(path: &str, bytes: &[u8], name: &str) -> Vec<u8> {
+fn renamed(path: &str, bytes: &[u8], name: &str) -> Result<Vec<u8>> {
     let document =
         layout::is_skill_file(path).then(|| Document::decode(bytes.to_vec()).ok()).flatten();
     match document.map(|document| SkillFile::new(&paths::child(name, path), document)) {
         Some(file) if file.name() != name => {
-            file.document.encoding.encode(&frontmatter::set(file.text(), "name", &name.into()))
+            let text = frontmatter::set(file.text(), "name", &name.into());
+            file.document.encode(&text).with_context(|| file.path.clone())
         }
-        _ => bytes.to_vec(),
+        _ => Ok(bytes.to_vec()),
     }
 }
 

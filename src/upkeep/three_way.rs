@@ -1,6 +1,6 @@
 //! Bringing one file up to date, from its saved base, its new version and the user's copy.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::change::plan::Plan;
@@ -72,8 +72,7 @@ fn combine(
     new: &File,
     tally: &mut Tally,
 ) -> Result<bool> {
-    let document =
-        |bytes: &[u8]| Document::decode(bytes.to_vec()).ok().filter(|it| !it.text.contains('\0'));
+    let document = |bytes: &[u8]| Document::decode(bytes.to_vec()).ok();
     let (Some(old), Some(current), Some(theirs)) =
         (document(base), document(ours), document(&new.bytes))
     else {
@@ -112,7 +111,8 @@ fn combine(
         if !added.is_empty() && !lines::is_terminated(&merged.text) {
             merged.text += lines::ending(added);
         }
-        plan.write_file(path, current.encoding.encode(&(merged.text + added)), new.runs)?;
+        let bytes = current.encode(&(merged.text + added)).with_context(|| path.to_owned())?;
+        plan.write_file(path, bytes, new.runs)?;
         let list = if merged.has_conflicts { &mut tally.conflicts } else { &mut tally.merged };
         let is_edited = !is_unedited(path, old_text.as_bytes(), our_text.as_bytes());
         list.extend(is_edited.then(|| path.to_owned()));

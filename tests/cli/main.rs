@@ -5,6 +5,7 @@
 mod agents;
 mod audit;
 mod commit;
+mod encodings;
 mod faults;
 mod guard;
 mod index;

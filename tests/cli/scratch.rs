@@ -173,6 +173,18 @@ impl Scratch {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    #[track_caller]
+    pub(crate) fn bytes(&self, path: &str) -> Vec<u8> {
+        fs::read(self.root.join(path)).unwrap()
+    }
+
+    /// The command line that adds a memory entry.
+    pub(crate) fn remembering(content: &str) -> String {
+        format!(
+            "memory add --category decision --trigger T --content '{content}' --reason R -y --force"
+        )
+    }
+
     pub(crate) fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
     }

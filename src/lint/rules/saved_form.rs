@@ -73,7 +73,8 @@ pub(in crate::lint) fn encoding(_: &Subject<'_>, file: &SkillFile, found: &mut F
     let encoding = file.document.encoding;
     if !matches!(encoding, Encoding::Utf8 | Encoding::Utf8Bom) {
         // A legacy encoding is a guess, and no file is rewritten on a guess.
-        let fix = matches!(encoding, Encoding::Utf16 { .. }).then_some(Fix::SaveAsUtf8);
+        let fix =
+            matches!(encoding, Encoding::Utf16Le | Encoding::Utf16Be).then_some(Fix::SaveAsUtf8);
         found
             .at(
                 source(file),
