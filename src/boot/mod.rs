@@ -68,9 +68,16 @@ pub(crate) fn load(
     let name = persona.map_or("", |persona| &persona.name);
     let part = |path: String| {
         let fresh = fresh.and_then(|fresh| fresh.texts.iter().find(|(index, _)| *index == path));
-        let text = fresh.map(|(_, text)| text.clone()).or_else(|| snapshot.tree.text(&path));
-        (text.is_some() || snapshot.tree.is_file(&path))
-            .then(|| Part { text: text.map(|it| region::without_markers(&it)), path })
+        let text = match fresh {
+            Some((_, text)) => Some(text.clone()),
+            None => match snapshot.tree.text(&path) {
+                Ok(None) => return None,
+                Ok(text) => text,
+                // The agent's own tools may be able to read it.
+                Err(_) => None,
+            },
+        };
+        Some(Part { text: text.map(|text| region::without_markers(&text)), path })
     };
     let mut files: Vec<Part> = snapshot.chain(name).into_iter().filter_map(part).collect();
     let is_memory = |part: &Part| persona.is_some_and(|persona| persona.path == part.path);

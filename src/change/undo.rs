@@ -56,7 +56,7 @@ pub(crate) fn plan<'a>(
             Step::Move { from, .. } => from,
             Step::Put { path, before, after } => {
                 let current = plan::content(undoing.plan.tree(), &path, follow)?;
-                if current == Content::Folder && !undoing.plan.tree().names(&path).is_empty() {
+                if current == Content::Folder && !undoing.plan.tree().names(&path)?.is_empty() {
                     if after == Content::Absent {
                         undoing.plan.note(format!("{path}: kept, since it holds other files now"));
                     }

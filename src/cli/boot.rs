@@ -33,6 +33,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             .printer
             .warn(&format!("{path}: it is missing from the boot; `harness lint` says more"));
     }
+    for error in snapshot.unreadable_boot_files(&persona.name) {
+        context.printer.warn(&format!("{error:#}"));
+    }
     if boot.has_stale_pages {
         context.printer.warn("the pages of the skills index are stale; run `harness sync`");
     }

@@ -46,7 +46,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
         }
         names = pick(&context.read(&disk)?)?;
     }
-    let private = root::is_private(disk.root(), &disk);
+    let private = root::is_private(disk.root(), &disk)?;
     let change = context.change_exactly(
         &disk,
         &format!("connect {}", names.join(" ")),

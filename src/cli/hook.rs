@@ -153,7 +153,11 @@ fn answer(
 impl Hook<'_> {
     /// Goes on without a part that failed, and keeps the cause for `doctor`.
     fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.failure = self.failure.take().or(Some(error))).ok()
+        outcome.map_err(|error| self.fail(error)).ok()
+    }
+
+    fn fail(&mut self, error: anyhow::Error) {
+        self.failure.get_or_insert(error);
     }
 
     /// Changes the tree, unless another command is writing: a hook never waits.

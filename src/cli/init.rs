@@ -48,7 +48,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let change = context.change(&disk, "init", |snapshot, plan| {
         let start = init::plan(snapshot, plan, &options)?;
         let private =
-            !options.track && (start != Start::Again || root::is_private(disk.root(), &disk));
+            !options.track && (start != Start::Again || root::is_private(disk.root(), &disk)?);
         connect::plan_connecting(snapshot, plan, &clients, private).map(|()| start)
     })?;
     warn_about_git(context, &disk, &options, change.value);
@@ -75,7 +75,7 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
     let snapshot = Snapshot::load(disk, &context.environment)?;
     let is_first = init::start_of(disk) != Start::Again;
     let asks = context.may_ask() && is_first;
-    let found = init::language_of(&snapshot);
+    let found = init::language_of(&snapshot)?;
     let mut language = found.unwrap_or_else(|| Language::of_locale(context.environment.locale()));
     match arguments.lang {
         Some(asked) if is_first => language = asked,

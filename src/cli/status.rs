@@ -28,7 +28,10 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let total: usize = costs.iter().map(|cost| cost.tokens).sum();
     let personas: Vec<&str> =
         snapshot.personas().iter().map(|persona| persona.name.as_str()).collect();
-    let proposals = proposal::count(&disk);
+    let proposals = proposal::count(&disk)?;
+    for error in snapshot.unreadable_boot_files(in_use) {
+        context.printer.warn(&format!("not counted: {error:#}"));
+    }
     let object = json!({
         "mode": mode,
         "language": snapshot.language(),

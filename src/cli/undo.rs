@@ -54,7 +54,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         change.steps = entry.steps;
         // After undoing `init`, or outside a project, our own folder would be all that is left.
         let is_alone = !disk.is_project()
-            || label == "init" && disk.tree().names(layout::RECORDS) == ["local"];
+            || label == "init" && disk.tree().names(layout::RECORDS)? == ["local"];
         if is_alone && journal.ids().is_empty() {
             writer.leave()?;
         }

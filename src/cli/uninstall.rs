@@ -27,13 +27,17 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     };
     let disk = Disk::new(&root);
     context.read(&disk)?;
-    let (waiting, history) = (proposal::waiting(&disk).0, Journal::new(disk.local()).ids().len());
+    let history = Journal::new(disk.local()).ids().len();
+    let (waiting, unreadable) = proposal::waiting(&disk);
+    for error in unreadable {
+        context.printer.warn(&format!("this waiting proposal would be lost: {error:#}"));
+    }
     for proposal in &waiting {
         context
             .printer
             .warn(&format!("this waiting proposal would be lost: {}", proposal.describe()));
     }
-    if let Some(brief) = disk.tree().text(handoff::SAVED) {
+    if let Some(brief) = disk.tree().text(handoff::SAVED)? {
         context.printer.warn(&format!("this saved brief would be lost:\n{brief}"));
     }
     if history > 0 {

@@ -76,23 +76,21 @@ pub(super) fn reply(reply: &Reply, event: &str) -> Option<Value> {
     })
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
-    let settings = |path: &str| {
-        super::json_file::value(&snapshot.tree.text(path).unwrap_or_default()).unwrap_or_default()
-    };
-    let disabled =
-        [SHARED[0], PERSONAL[0]].into_iter().find(|path| settings(path)["disableAllHooks"] == true);
-    let mut findings: Vec<Finding> = Vec::new();
-    findings.extend(disabled.map(|path| {
-        Finding::broken(format!("{path} sets `disableAllHooks`"), "remove that setting")
-    }));
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for path in [SHARED[0], PERSONAL[0]] {
+        if super::json_file::read(snapshot.tree, path)?["disableAllHooks"] == true {
+            let message = format!("{path} sets `disableAllHooks`");
+            findings.push(Finding::broken(message, "remove that setting"));
+        }
+    }
     if snapshot.environment.cwd != snapshot.root && !snapshot.tree.exists(PERSONAL[0]) {
         findings.push(Finding::caution(
             "started in this subfolder, it runs no hooks",
             "start it in the project's root",
         ));
     }
-    findings
+    Ok(findings)
 }
 
 fn headless(run: &Headless<'_>) -> Vec<String> {
@@ -215,7 +213,7 @@ fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         // A subfolder's slug is longer, but so is that of a neighbour with a longer name.
         let is_below = |rest: &str| {
-            snapshot.tree.names("").iter().any(|it| rest.starts_with(&format!("-{it}")))
+            snapshot.tree.names("").iter().flatten().any(|it| rest.starts_with(&format!("-{it}")))
         };
         [&slug, &exact]
             .iter()

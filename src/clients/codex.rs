@@ -57,7 +57,7 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
         .collect()
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     let (tree, mut findings) = (snapshot.tree, Vec::new());
     let instructions = if tree.is_file(OVERRIDE) { OVERRIDE } else { layout::AGENTS };
     if tree.meta(instructions).is_ok_and(|meta| meta.size > INSTRUCTION_BYTES) {
@@ -69,13 +69,13 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
     }
     let path =
         snapshot.environment.folder("CODEX_HOME", ".codex").unwrap_or_default().join("config.toml");
-    let config: Value = tree.toml(&paths::from_native(&path)).ok().flatten().unwrap_or_default();
+    let config: Value = tree.toml(&paths::from_native(&path))?.unwrap_or_default();
     let root = paths::from_native(snapshot.root);
     if !paths::ancestors(&root).any(|folder| config["projects"][folder]["trust_level"] == "trusted")
     {
         findings.push(Finding::broken("this project is not trusted, so no hook runs", TRUST));
     }
-    let file = json_file::value(&tree.text(HOOKS).unwrap_or_default()).unwrap_or_default();
+    let file = json_file::read(tree, HOOKS)?;
     let mut untrusted = Vec::new();
     for (event, key, _) in EVENTS {
         for (group_at, group) in items(&file["hooks"][event]).iter().enumerate() {
@@ -99,7 +99,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
         );
         findings.push(Finding::broken(message, "approve them under `/hooks` in Codex"));
     }
-    findings
+    Ok(findings)
 }
 
 /// Codex hashes compact JSON with sorted keys.

@@ -18,7 +18,7 @@ pub(super) static CLIENT: Client = Client {
     compaction_mark: None,
     hears_before_tool: false,
     reply,
-    diagnose: |_| Vec::new(),
+    diagnose: |_| Ok(Vec::new()),
     transcripts: None,
     headless: None,
 };

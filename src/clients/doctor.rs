@@ -1,5 +1,6 @@
 //! What is wired for each client, what is broken, and how to mend it.
 
+use anyhow::Result;
 use serde::Serialize;
 
 use super::git::Hook;
@@ -10,6 +11,7 @@ use crate::model::config::Config;
 use crate::model::layout;
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::project::{activity, root};
 use crate::text::paths;
 
@@ -40,6 +42,11 @@ impl Finding {
         Self { state: State::Fine, message: message.into(), remedy: None }
     }
 
+    /// The error names the way forward itself.
+    fn unreadable(error: &anyhow::Error) -> Self {
+        Self { state: State::Broken, message: format!("{error:#}"), remedy: None }
+    }
+
     pub(super) fn caution(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { state: State::Caution, message: message.into(), remedy: Some(remedy.into()) }
     }
@@ -51,15 +58,31 @@ impl Finding {
 
 /// The project itself, each client, then git.
 pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
-    let site = Site { snapshot, private: root::is_private(snapshot.root, snapshot.tree) };
-    let mut all: Vec<Examination> = CLIENTS.iter().map(|client| client.examine(&site)).collect();
-    all.push(git(snapshot));
-    let findings = project(snapshot, all.iter().any(|it| it.connected));
+    let mut all: Vec<Examination> = CLIENTS
+        .iter()
+        .map(|client| Examination::or_failure(client.name, client.examine(snapshot)))
+        .collect();
+    all.push(Examination::or_failure("git", git(snapshot)));
+
+    let needs_binary = all.iter().any(|examination| examination.connected);
+    let findings =
+        project(snapshot, needs_binary).unwrap_or_else(|error| vec![Finding::unreadable(&error)]);
     all.insert(0, Examination { name: "project", connected: true, findings });
     all
 }
 
-fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
+impl Examination {
+    /// One file that can't be read stops only the examination that needs it.
+    fn or_failure(name: &'static str, outcome: Result<Self>) -> Self {
+        outcome.unwrap_or_else(|error| Self {
+            name,
+            connected: false,
+            findings: vec![Finding::unreadable(&error)],
+        })
+    }
+}
+
+fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> {
     let (tree, mut findings) = (snapshot.tree, Vec::new());
     if snapshot.environment.has_program("harness") {
         findings.push(Finding::fine("`harness` is on PATH"));
@@ -73,7 +96,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
     if let Err(cause) = tree.toml::<Config>(layout::CONFIG) {
         findings.push(Finding::broken(format!("{cause:#}"), "until then, hooks block nothing"));
     }
-    if !tree.text(layout::AGENTS).is_some_and(|text| text.contains(layout::QUEST)) {
+    if !tree.text(layout::AGENTS)?.is_some_and(|text| text.contains(layout::QUEST)) {
         findings
             .push(Finding::broken("AGENTS.md does not point to Quest.md", "run `harness init`"));
     } else if tree.meta(layout::AGENTS).is_ok_and(|meta| meta.size > 32 * 1024) {
@@ -85,14 +108,12 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
     let mut links: Vec<String> = layout::INSTRUCTION_FILES.map(str::to_owned).into();
     for root in CLIENT_ROOTS {
         links.extend(
-            tree.names(root).iter().map(|name| paths::child(root, name)).chain([root.to_owned()]),
+            tree.names(root)?.iter().map(|name| paths::child(root, name)).chain([root.to_owned()]),
         );
     }
     if let Ok(home) = Home::of(snapshot.environment) {
         links.extend(USER_FILES.iter().map(|(_, file)| home.path(file)));
-        if USER_FILES.iter().any(|(name, _)| home.is_connected(tree, name))
-            && !tree.is_file(&home.path(POLICY))
-        {
+        if !tree.is_file(&home.path(POLICY)) && home.has_connected_client(tree)? {
             findings.push(Finding::broken(
                 format!("~/{POLICY} is missing, and clients point to it"),
                 "run `harness connect --global`",
@@ -105,34 +126,42 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Vec<Finding> {
             "run `harness sync`, or remove it",
         ));
     }
-    findings
+    Ok(findings)
 }
 
-fn git(snapshot: &Snapshot<'_>) -> Examination {
-    let hook = Hook::find(snapshot).ok().filter(|hook| hook.is_connected(snapshot));
+fn git(snapshot: &Snapshot<'_>) -> Result<Examination> {
+    let hook = match Hook::find(snapshot) {
+        Ok(hook) if hook.is_connected(snapshot)? => Some(hook),
+        _ => None,
+    };
     let finding = hook.as_ref().map(|hook| match snapshot.tree.meta(&hook.path) {
         Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => {
             Finding::broken("the pre-commit hook is not executable", "run `harness connect git`")
         }
         _ => Finding::fine("the pre-commit hook syncs the indexes"),
     });
-    Examination { name: "git", connected: hook.is_some(), findings: finding.into_iter().collect() }
+    Ok(Examination {
+        name: "git",
+        connected: hook.is_some(),
+        findings: finding.into_iter().collect(),
+    })
+}
+
+fn is_in_place(tree: &dyn Tree, piece: &Piece) -> Result<bool> {
+    let Some(text) = tree.text(piece.path())? else { return Ok(false) };
+    Ok(match piece {
+        Piece::Region(_, region, _) => region.find(&text).is_ok_and(|found| found.is_some()),
+        _ => json_file::mentions_us(&text) || text.contains("harness connect "),
+    })
 }
 
 impl Client {
-    fn examine(&self, site: &Site<'_>) -> Examination {
-        let snapshot = site.snapshot;
+    fn examine(&self, snapshot: &Snapshot<'_>) -> Result<Examination> {
         let pieces = |private| (self.pieces)(&Site { snapshot, private });
-        let is_there = |piece: &Piece| match (piece, snapshot.tree.text(piece.path())) {
-            (Piece::Region(_, region, _), Some(text)) => {
-                region.find(&text).is_ok_and(|found| found.is_some())
-            }
-            (_, text) => text.is_some_and(|text| {
-                json_file::mentions_us(&text) || text.contains("harness connect ")
-            }),
-        };
-        let connected = [true, false].into_iter().flat_map(pieces).any(|piece| is_there(&piece))
-            || self.name == hermes::CLIENT.name && hermes::has_hooks(snapshot);
+        let mut connected = self.name == hermes::CLIENT.name && hermes::has_hooks(snapshot)?;
+        for piece in [true, false].into_iter().flat_map(pieces) {
+            connected |= is_in_place(snapshot.tree, &piece)?;
+        }
         let reconnect = format!("run `harness connect {}`", self.name);
         let mut findings = Vec::new();
         if !connected {
@@ -140,13 +169,14 @@ impl Client {
                 self.is_in_use(snapshot)
                     .then(|| Finding::caution("it is in use here, but not connected", &reconnect)),
             );
-            return Examination { name: self.name, connected, findings };
+            return Ok(Examination { name: self.name, connected, findings });
         }
-        for piece in pieces(site.private) {
+
+        for piece in pieces(root::is_private(snapshot.root, snapshot.tree)?) {
             let path = piece.path();
             let fault = match &piece {
                 Piece::Json(_, entries) => {
-                    match json_file::value(&snapshot.tree.text(path).unwrap_or_default()) {
+                    match json_file::value(&snapshot.tree.text(path)?.unwrap_or_default()) {
                         Ok(settings) => Some(json_file::missing_hooks(&settings, entries))
                             .filter(|missing| !missing.is_empty())
                             .map(|missing| {
@@ -155,14 +185,18 @@ impl Client {
                         Err(cause) => Some(format!("{path}: {cause}")),
                     }
                 }
-                _ => (!is_there(&piece)).then(|| format!("{path} lacks our lines")),
+                _ => (!is_in_place(snapshot.tree, &piece)?)
+                    .then(|| format!("{path} lacks our lines")),
             };
             findings.push(fault.map_or_else(
                 || Finding::fine(format!("wired in {path}")),
                 |it| Finding::broken(it, &reconnect),
             ));
         }
-        findings.extend((self.diagnose)(snapshot));
+        match (self.diagnose)(snapshot) {
+            Ok(more) => findings.extend(more),
+            Err(error) => findings.push(Finding::unreadable(&error)),
+        }
         let seen = activity::of(snapshot.root, self.name);
         findings.push(Finding::fine(match seen.last_ran {
             Some(time) => format!("a hook last ran at {}", time.strftime("%F %R UTC")),
@@ -178,6 +212,6 @@ impl Client {
                 "mend that if it still holds; this note goes after a week",
             ));
         }
-        Examination { name: self.name, connected, findings }
+        Ok(Examination { name: self.name, connected, findings })
     }
 }

@@ -70,12 +70,12 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
     })
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
-    let read = |path: &str| {
-        json_file::value(&snapshot.tree.text(path).unwrap_or_default()).unwrap_or_default()
-    };
-    let (context, mut findings) = (&read(SETTINGS)["context"], Vec::new());
-    let rules = snapshot.tree.text(IGNORE).unwrap_or_default();
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+    let settings = json_file::read(snapshot.tree, SETTINGS)?;
+    let context = &settings["context"];
+    let mut findings = Vec::new();
+
+    let rules = snapshot.tree.text(IGNORE)?.unwrap_or_default();
     let is_excepted = rules.lines().any(|rule| rule.trim().replace('/', "") == "!Agent");
     if !is_excepted
         && context["fileFiltering"]["respectGitIgnore"] != false
@@ -88,9 +88,8 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
         let remedy = format!("set `context.includeDirectoryTree` to false in {SETTINGS}");
         findings.push(Finding::caution("it lists all of Agent/ in its first request", remedy));
     }
-    let trusted = read(&paths::from_native(
-        &folder(snapshot).unwrap_or_default().join("trustedFolders.json"),
-    ));
+    let record = folder(snapshot).unwrap_or_default().join("trustedFolders.json");
+    let trusted = json_file::read(snapshot.tree, &paths::from_native(&record))?;
     if !paths::ancestors(&paths::from_native(snapshot.root))
         .any(|it| all_text(&trusted[it]).starts_with("TRUST"))
     {
@@ -99,7 +98,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
             CLIENT.next_step,
         ));
     }
-    findings
+    Ok(findings)
 }
 
 fn headless(run: &Headless<'_>) -> Vec<String> {
@@ -178,8 +177,7 @@ fn message(message: &Value, turn: usize, sink: Sink<'_>) {
 fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
     let folder = folder(snapshot)?;
     let projects =
-        json_file::value(&snapshot.tree.text(&paths::from_native(&folder.join("projects.json")))?)
-            .ok()?;
+        json_file::read(snapshot.tree, &paths::from_native(&folder.join("projects.json"))).ok()?;
     let slug = projects.get("projects").unwrap_or(&projects)[paths::from_native(snapshot.root)]
         .as_str()?;
     transcript::by_age(&folder.join("tmp").join(slug).join("chats"))

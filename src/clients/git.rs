@@ -5,9 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::change::plan::Plan;
+use crate::model::layout;
 use crate::process::git::Git;
 use crate::project::disk;
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::{Tree, Unreadable};
 use crate::text::region::Region;
 use crate::text::{lines, paths};
 
@@ -52,8 +54,8 @@ impl Hook {
         })
     }
 
-    pub(crate) fn is_connected(&self, snapshot: &Snapshot<'_>) -> bool {
-        projects_in(&snapshot.tree.text(&self.path).unwrap_or_default()).contains(&self.project)
+    pub(crate) fn is_connected(&self, snapshot: &Snapshot<'_>) -> Result<bool> {
+        Ok(projects_in(&self.script(snapshot.tree)?).contains(&self.project))
     }
 
     pub(crate) fn connect(&self, plan: &mut Plan<'_>) -> Result<()> {
@@ -65,7 +67,7 @@ impl Hook {
             );
         }
         let tree = plan.tree();
-        let text = tree.text(&self.path).unwrap_or_default();
+        let text = self.script(tree)?;
         let runs =
             tree.meta(&self.path).is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
         let is_ours = REGION.find(&text).with_context(|| self.path.clone())?.is_some();
@@ -74,7 +76,8 @@ impl Hook {
                 if tree.exists(&self.path) { self.keep(plan).map(chain)? } else { String::new() };
             plan.write_file(&self.path, [SHEBANG, &rest].concat().into(), true)?;
         } else if !runs {
-            plan.write_file(&self.path, text.into(), true)?;
+            let bytes = tree.read(&self.path, layout::MIB).map_err(|cause| cause.at(&self.path))?;
+            plan.write_file(&self.path, bytes, true)?;
         }
         plan.edit(&self.path, |text| {
             let mut projects = projects_in(text);
@@ -85,13 +88,13 @@ impl Hook {
     }
 
     pub(crate) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let mut projects = projects_in(&plan.tree().text(&self.path).unwrap_or_default());
+        let mut projects = projects_in(&self.script(plan.tree())?);
         if self.is_shared || !projects.contains(&self.project) {
             return Ok(());
         }
         projects.retain(|project| *project != self.project);
         plan.edit(&self.path, |text| with_projects(text, &projects))?;
-        match plan.tree().text(&self.path).unwrap_or_default().strip_prefix(SHEBANG) {
+        match self.script(plan.tree())?.strip_prefix(SHEBANG) {
             Some("") => plan.remove(&self.path),
             Some(rest) if rest == chain(KEPT_FILE) => {
                 plan.replace_by(&self.path, &self.beside(KEPT_FILE))
@@ -107,6 +110,17 @@ impl Hook {
                     .and_then(|()| plan.prune(paths::parent(&kept), paths::parent(&self.path)))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// The hook's text. A compiled program has none, and so none of our lines.
+    fn script(&self, tree: &dyn Tree) -> Result<String> {
+        match tree.load(&self.path) {
+            Ok(document) => Ok(document.text),
+            Err(Unreadable::Absent | Unreadable::Undecodable(_) | Unreadable::TooLarge { .. }) => {
+                Ok(String::new())
+            }
+            Err(cause) => Err(cause.at(&self.path)),
         }
     }
 

@@ -59,9 +59,19 @@ impl Home {
         USER_FILES.iter().find(|(name, _)| *name == client).map(|(_, file)| self.path(file))
     }
 
-    pub(crate) fn is_connected(&self, tree: &dyn Tree, client: &str) -> bool {
-        let text = self.user_file(client).and_then(|file| tree.text(&file));
-        text.is_some_and(|text| REGION.find(&text).is_ok_and(|found| found.is_some()))
+    fn is_connected(&self, tree: &dyn Tree, client: &str) -> Result<bool> {
+        let Some(file) = self.user_file(client) else { return Ok(false) };
+        let text = tree.text(&file)?.unwrap_or_default();
+        Ok(REGION.find(&text).with_context(|| file.clone())?.is_some())
+    }
+
+    pub(crate) fn has_connected_client(&self, tree: &dyn Tree) -> Result<bool> {
+        for (client, _) in USER_FILES {
+            if self.is_connected(tree, client)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The user's own instructions stay in force: a pointer is added, and nothing is replaced.
@@ -82,7 +92,7 @@ impl Home {
         }
         if client == "cursor" && !plan.tree().exists(&file) {
             plan.write(&file, CURSOR_HEAD)?;
-        } else if !self.is_connected(plan.tree(), client) {
+        } else if !self.is_connected(plan.tree(), client)? {
             back_up(plan, &file)?;
         }
         let import = if client == "claude" { "@" } else { "" };
@@ -99,23 +109,25 @@ impl Home {
     }
 
     pub(crate) fn disconnect(&self, plan: &mut Plan<'_>, client: &str) -> Result<()> {
-        let Some(file) = self.user_file(client).filter(|_| self.is_connected(plan.tree(), client))
-        else {
+        let Some(file) = self.user_file(client) else { return Ok(()) };
+        if !self.is_connected(plan.tree(), client)? {
             return Ok(());
-        };
+        }
         plan.remove_region(&file, REGION)?;
         let mut files = vec![file];
         if client == "hermes" {
             files.push(self.path(hermes::CONFIG));
             plan.edit(&files[1], |text| Ok(hermes::remove_hooks(text)))?;
         }
-        let is_last = !USER_FILES.iter().any(|(other, _)| self.is_connected(plan.tree(), other));
+        // A client whose file can't be read may still point to the policy.
+        let is_last = matches!(self.has_connected_client(plan.tree()), Ok(false));
         let unedited =
             Language::ALL.map(|it| [it.word("policy-title"), "\n\n", it.word("entry")].concat());
         files.extend(is_last.then(|| self.path(POLICY)));
         for file in files {
-            let (text, backup) = (plan.tree().text(&file), backup_of(&file));
-            if plan.tree().exists(&backup) && plan.tree().text(&backup) == text {
+            let text = plan.tree().text(&file)?;
+            let backup = backup_of(&file);
+            if plan.tree().exists(&backup) && plan.tree().text(&backup)? == text {
                 plan.remove(&backup)?;
             } else if text.is_some_and(|text| {
                 text.is_empty() || text == CURSOR_HEAD || unedited.contains(&text)
@@ -129,7 +141,7 @@ impl Home {
 }
 
 fn back_up(plan: &mut Plan<'_>, file: &str) -> Result<()> {
-    let is_untouched = plan.tree().text(file).is_some_and(|text| !text.contains("harness hook "));
+    let is_untouched = plan.tree().text(file)?.is_some_and(|text| !text.contains("harness hook "));
     if is_untouched && !plan.tree().exists(&backup_of(file)) {
         plan.copy(file, &backup_of(file))
     } else {

@@ -47,18 +47,17 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
     }
 }
 
-pub(super) fn has_hooks(snapshot: &Snapshot<'_>) -> bool {
-    let config =
-        snapshot.environment.home.as_ref().map(|home| paths::from_native(&home.join(CONFIG)));
-    config.and_then(|path| snapshot.tree.text(&path)).is_some_and(|text| text.contains(COMMAND))
+pub(super) fn has_hooks(snapshot: &Snapshot<'_>) -> Result<bool> {
+    let Some(home) = &snapshot.environment.home else { return Ok(false) };
+    let config = snapshot.tree.text(&paths::from_native(&home.join(CONFIG)))?;
+    Ok(config.is_some_and(|text| text.contains(COMMAND)))
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Vec<Finding> {
-    let remedy = "run `harness connect hermes --global`";
-    (!has_hooks(snapshot))
-        .then(|| Finding::caution("it has no hooks", remedy))
-        .into_iter()
-        .collect()
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+    if has_hooks(snapshot)? {
+        return Ok(Vec::new());
+    }
+    Ok(vec![Finding::caution("it has no hooks", "run `harness connect hermes --global`")])
 }
 
 pub(super) fn add_hooks(config: &str) -> Result<String> {

@@ -5,6 +5,8 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
+use crate::project::tree::Tree;
+
 pub(super) enum Entry {
     /// An element of `hooks.EVENT`.
     Hook(&'static str, Value),
@@ -20,6 +22,11 @@ pub(super) fn mentions_us(json: &impl ToString) -> bool {
 
 pub(super) fn value(text: &str) -> Result<Value> {
     Ok(parse(text)?.to_serde_value().unwrap_or_default())
+}
+
+/// The settings in a file; null if there is no such file.
+pub(super) fn read(tree: &dyn Tree, path: &str) -> Result<Value> {
+    value(&tree.text(path)?.unwrap_or_default()).with_context(|| path.to_owned())
 }
 
 pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {

@@ -15,6 +15,7 @@ pub(crate) mod payload;
 pub(crate) mod transcript;
 pub(crate) mod wiring;
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use self::doctor::Finding;
@@ -40,7 +41,7 @@ pub(crate) struct Client {
     pub hears_before_tool: bool,
     /// The reply to the event of that name, in the client's own form.
     pub reply: fn(&Reply, &str) -> Option<Value>,
-    diagnose: fn(&Snapshot<'_>) -> Vec<Finding>,
+    diagnose: fn(&Snapshot<'_>) -> Result<Vec<Finding>>,
     transcripts: Option<Format>,
     /// The command line for one run without a person.
     pub headless: Option<fn(&Headless<'_>) -> Vec<String>>,

@@ -34,7 +34,7 @@ pub(super) static CLIENT: Client = Client {
     compaction_mark: None,
     hears_before_tool: false,
     reply,
-    diagnose: |_| Vec::new(),
+    diagnose: |_| Ok(Vec::new()),
     transcripts: Some(Format { recognises, read, newest, export: Some(export) }),
     headless: Some(headless),
 };

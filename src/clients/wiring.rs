@@ -48,7 +48,9 @@ impl Site<'_> {
     pub(super) fn import_agents(&self, file: &'static str, others: &[&str]) -> Option<Piece> {
         let tree = self.snapshot.tree;
         let leads_there = |path: &&str| {
-            let own_text = POINTER.remove(&tree.text(path).unwrap_or_default()).unwrap_or_default();
+            // If it can't be read, our import goes into `file`, or that write is refused.
+            let text = tree.text(path).ok().flatten().unwrap_or_default();
+            let own_text = POINTER.remove(&text).unwrap_or_default();
             tree.exists(path) && tree.real_path(path) == tree.real_path(layout::AGENTS)
                 || own_text
                     .split_whitespace()
@@ -101,7 +103,7 @@ impl Client {
 }
 
 fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
-    let current = plan.tree().document(piece.path())?.map(|document| document.text);
+    let current = plan.tree().text(piece.path())?;
     match piece {
         Piece::Region(path, region, content) => {
             rescue(plan, path, *region, content)?;
@@ -121,7 +123,7 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         },
         Piece::Json(path, entries) => {
             plan.edit(path, |text| json_file::add(text, entries))?;
-            let after = plan.tree().text(path).unwrap_or_default();
+            let after = plan.tree().text(path)?.unwrap_or_default();
             for (key, wanted) in json_file::differing_settings(&json_file::value(&after)?, entries)
             {
                 plan.note(format!(
@@ -129,7 +131,7 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
                 ));
             }
             if current.as_ref() != Some(&after) {
-                let mut record = record(plan);
+                let mut record = record(plan)?;
                 record.files.insert((*path).to_owned(), Versions { before: current, after });
                 plan.write_toml(RECORD, &record)?;
             }
@@ -139,7 +141,14 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
 }
 
 fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
-    let Some(text) = plan.tree().text(piece.path()) else { return Ok(()) };
+    let text = match plan.tree().text(piece.path()) {
+        Ok(Some(text)) => text,
+        Ok(None) => return Ok(()),
+        Err(error) => {
+            plan.note(format!("any lines of ours are left in {error:#}"));
+            return Ok(());
+        }
+    };
     match piece {
         Piece::Region(path, region, content) => {
             rescue(plan, path, *region, content)?;
@@ -175,7 +184,7 @@ fn restored(
     text: &str,
     entries: &[Entry],
 ) -> Result<Option<String>> {
-    let mut record = record(plan);
+    let mut record = record(plan)?;
     let versions = record.files.remove(path);
     if versions.is_some() {
         plan.write_toml(RECORD, &record)?;
@@ -195,6 +204,6 @@ fn restored(
 }
 
 /// Without the record, entries are still taken out, only not byte for byte.
-fn record(plan: &Plan<'_>) -> Record {
-    plan.tree().toml(RECORD).ok().flatten().unwrap_or_default()
+fn record(plan: &Plan<'_>) -> Result<Record> {
+    Ok(plan.tree().toml(RECORD)?.unwrap_or_default())
 }

@@ -104,7 +104,9 @@ impl<'s> Effects<'s> {
     /// So many lines of a file are a read of it if it has no more, or if they are a good part.
     pub(super) fn peek(&mut self, cwd: Option<&str>, file: &Arg, lines: usize) {
         const A_GOOD_PART: usize = 50;
-        let text = || self.scene.tree.text(&self.scene.inside_harness(&absolute(cwd, file)?)?);
+        // Of a file whose lines we can't count, a few lines are no read.
+        let text =
+            || self.scene.tree.text(&self.scene.inside_harness(&absolute(cwd, file)?)?).ok()?;
         if lines >= A_GOOD_PART || text().is_some_and(|text| text.lines().count() <= lines) {
             self.read(cwd, file)
         } else {
@@ -200,9 +202,9 @@ impl<'s> Effects<'s> {
     fn pass_through(&mut self, walk: &Walk, way: &str) {
         let excludes =
             |filter: &String| filter.strip_prefix('!').is_some_and(|it| pattern::covers(it, way));
-        if !(walk.filters.iter().any(excludes)
-            || walk.heeds_git && root::ignores_harness(self.scene.tree))
-        {
+        // Where the ignore rules can't be read, a false alarm is worse than a miss.
+        let is_ignored = || root::ignores_harness(self.scene.tree).unwrap_or(true);
+        if !(walk.filters.iter().any(excludes) || walk.heeds_git && is_ignored()) {
             self.add(Effect::PassesThrough(walk.exclusion));
         }
     }

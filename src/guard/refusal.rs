@@ -24,8 +24,8 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
                 language.say("guard-denied", &[("folder", subject), ("index", &index)]);
             if let Some(skill) = skills.find(|path| snapshot.tree.is_file(path)) {
                 reason += &language.say("guard-in-skill", &[("skill", &skill)]);
-            } else if let Some(text) =
-                snapshot.tree.text(&index).filter(|text| tokens::estimate(text) <= SMALL_INDEX)
+            } else if let Ok(Some(text)) = snapshot.tree.text(&index)
+                && tokens::estimate(&text) <= SMALL_INDEX
             {
                 reason += &language
                     .say("guard-index", &[("text", region::without_markers(&text).trim())]);

@@ -15,10 +15,11 @@ pub(crate) struct Fresh {
 }
 
 pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
-    let on_disk = layout::INDEXES.map(|path| snapshot.tree.text(path));
+    let on_disk: Vec<Option<String>> =
+        layout::INDEXES.iter().map(|path| snapshot.tree.text(path)).collect::<Result<_>>()?;
     let personas = super::personas::inputs(snapshot);
     let settings = (snapshot.language(), snapshot.config.budget.boot, snapshot.highest_costs());
-    let key = (snapshot.catalog_key()?, &on_disk, personas, settings, overview::inputs(snapshot));
+    let key = (snapshot.catalog_key()?, &on_disk, personas, settings, overview::inputs(snapshot)?);
     snapshot.cached("indexes", &key, || {
         let rendered = super::render(snapshot)?;
         let texts: Vec<_> =

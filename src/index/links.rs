@@ -30,7 +30,7 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
     {
         let mut missing = targets.clone();
         let mut removed = false;
-        for name in plan.tree().names(root) {
+        for name in plan.tree().names(root)? {
             let path = paths::child(root, &name);
             let leads_to = plan.link_target(&path).map(|target| paths::join(root, &target));
             match leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS)) {
@@ -59,7 +59,7 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
 /// Links into a private tree would be dead for everyone else, so git must not see them.
 fn keep_private(plan: &mut Plan<'_>, root: &str, targets: &Targets) -> Result<()> {
     let (file, region) = (paths::child(root, layout::GITIGNORE), Region::hashed("links"));
-    if targets.is_empty() || !root::ignores_harness(plan.tree()) {
+    if targets.is_empty() || !root::ignores_harness(plan.tree())? {
         return plan.remove_region(&file, region);
     }
     let is_ours = |name: &&String| plan.link_target(&paths::child(root, name)).is_some();

@@ -21,10 +21,11 @@ pub(crate) use self::fresh::{Fresh, fresh};
 pub(crate) use self::skills::Shape;
 use crate::change::plan::Plan;
 use crate::model::catalog::Conflict;
+use crate::model::layout;
 use crate::model::skill::Skill;
 use crate::model::skill_file::Skipped;
-use crate::model::{layout, persona};
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::text::region::Region;
 use crate::text::{paths, tokens};
 
@@ -65,23 +66,27 @@ pub(crate) fn region_of(path: &str) -> Option<Region> {
     }
 }
 
+/// The generated pages that are there now, wanted or not.
+pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
+    let files =
+        tree.names(layout::PAGES)?.into_iter().map(|name| paths::child(layout::PAGES, &name));
+    Ok(files.filter(|path| paths::is_markdown(path)).collect())
+}
+
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
 pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
     let rendered = if plan.is_empty() { render(snapshot)? } else { render(&snapshot.over(plan)?)? };
     for (path, text) in rendered.indexes {
         plan.edit(path, |_| Ok(text))?;
     }
-    let differs = |page: &&pages::Page| {
-        plan.tree().text(&page.path).is_none_or(|text| text != SKILLS.wrap(&page.text))
-    };
+    let differs = |page: &&pages::Page| !matches!(plan.tree().text(&page.path), Ok(Some(text)) if text == SKILLS.wrap(&page.text));
     for page in rendered.pages.par_iter().filter(differs).collect::<Vec<_>>() {
         plan.put_region(&page.path, SKILLS, &page.text)?;
     }
     let wanted: std::collections::HashSet<&str> =
         rendered.pages.iter().map(|page| page.path.as_str()).collect();
-    let mut old: Vec<String> = plan.tree().names(layout::PAGES);
-    old = old.iter().map(|name| paths::child(layout::PAGES, name)).collect();
-    old.retain(|path| region_of(path).is_some() && !wanted.contains(path.as_str()));
+    let mut old = page_files(plan.tree())?;
+    old.retain(|path| !wanted.contains(path.as_str()));
     for path in &old {
         plan.remove_region(path, SKILLS)?;
     }
@@ -99,7 +104,7 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     let memory = load(layout::MEMORY_INDEX, PERSONAS, "personas-title")?;
     let library = load(layout::SKILLS_INDEX, SKILLS, "skills-title")?;
 
-    let top_text = top.with(&overview::render(snapshot, catalog, &top))?;
+    let top_text = top.with(&overview::render(snapshot, catalog, &top)?)?;
     let memory_text = memory.with(&personas::render(snapshot, &memory))?;
     let mut others = tokens::estimate(&top_text) + tokens::estimate(&memory_text);
     for cost in snapshot.highest_costs() {
@@ -114,17 +119,9 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     })?;
 
     let mut skipped = catalog.skipped.clone();
-    for name in snapshot.persona_folders() {
-        if !snapshot.personas().iter().any(|persona| persona.name == name) {
-            let path = persona::file_of(&name, layout::MEMORY_FILE);
-            skipped.push(Skipped::new(
-                &path,
-                "file-missing",
-                "a persona needs this file; create it",
-            ));
-        }
-    }
-    for name in snapshot.tree.names(layout::PAGES).iter().filter(|name| !paths::is_markdown(name)) {
+    skipped.extend(personas::unusable(snapshot)?);
+    for name in snapshot.tree.names(layout::PAGES)?.iter().filter(|name| !paths::is_markdown(name))
+    {
         let path = format!("{}/{name}/{}", layout::PAGES, layout::SKILL_FILE);
         let message = "this folder is for generated pages; move the skill out of it";
         skipped.extend(

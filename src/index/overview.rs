@@ -1,5 +1,7 @@
 //! The region of `Agent/INDEX.md`: the files near the top, and the personas and skills by name.
 
+use anyhow::Result;
+
 use super::file::IndexFile;
 use super::row;
 use crate::model::catalog::Catalog;
@@ -12,7 +14,11 @@ const NAMES_ROOM: usize = 80;
 /// Files past this many stay out, and `lint` reports them as unreachable.
 const MOST_FILES: usize = 16;
 
-pub(super) fn render(snapshot: &Snapshot<'_>, catalog: &Catalog, index: &IndexFile) -> String {
+pub(super) fn render(
+    snapshot: &Snapshot<'_>,
+    catalog: &Catalog,
+    index: &IndexFile,
+) -> Result<String> {
     let language = snapshot.language();
     let line = |label: &str, items: &str| match items {
         "" => String::new(),
@@ -39,39 +45,41 @@ pub(super) fn render(snapshot: &Snapshot<'_>, catalog: &Catalog, index: &IndexFi
     };
     let personas = snapshot.personas().iter().map(|persona| persona.name.as_str());
     let skills = catalog.active.iter().map(|skill| skill.name.as_str());
-    [
-        line("overview-files", &linked(top_files(snapshot))),
-        line("overview-templates", &linked(markdown_in(snapshot, layout::TEMPLATES))),
+    let lines = [
+        line("overview-files", &linked(top_files(snapshot)?)),
+        line("overview-templates", &linked(markdown_in(snapshot, layout::TEMPLATES)?)),
         line("overview-personas", &named(personas.collect())),
         line("overview-skills", &named(skills.collect())),
-    ]
-    .concat()
+    ];
+    Ok(lines.concat())
 }
 
 /// What the region depends on besides the catalog and the personas.
-pub(super) fn inputs(snapshot: &Snapshot<'_>) -> impl serde::Serialize + use<> {
-    (top_files(snapshot), markdown_in(snapshot, layout::TEMPLATES))
+pub(super) fn inputs(snapshot: &Snapshot<'_>) -> Result<impl serde::Serialize + use<>> {
+    Ok((top_files(snapshot)?, markdown_in(snapshot, layout::TEMPLATES)?))
 }
 
 /// The other two indexes, the Markdown files beside this one, and any other folder's INDEX.md.
-fn top_files(snapshot: &Snapshot<'_>) -> Vec<String> {
+fn top_files(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
     let mut files = vec![layout::MEMORY_INDEX.to_owned(), layout::SKILLS_INDEX.to_owned()];
-    files.extend(markdown_in(snapshot, layout::AGENT));
-    for name in snapshot.tree.names(layout::AGENT).iter().filter(|name| !name.starts_with('.')) {
+    files.extend(markdown_in(snapshot, layout::AGENT)?);
+    for name in snapshot.tree.names(layout::AGENT)?.iter().filter(|name| !name.starts_with('.')) {
         let index = format!("{}/{name}/INDEX.md", layout::AGENT);
         if !files.contains(&index) && snapshot.tree.is_file(&index) {
             files.push(index);
         }
     }
     files.retain(|path| path != layout::INDEX && path != layout::BOOT);
-    files
+    Ok(files)
 }
 
-fn markdown_in(snapshot: &Snapshot<'_>, folder: &str) -> Vec<String> {
-    let names = snapshot.tree.names(folder).into_iter();
-    names
+fn markdown_in(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<String>> {
+    let files = snapshot
+        .tree
+        .names(folder)?
+        .into_iter()
         .filter(|name| paths::is_markdown(name) && !name.starts_with('.'))
         .map(|name| paths::child(folder, &name))
-        .filter(|path| snapshot.tree.is_file(path))
-        .collect()
+        .filter(|path| snapshot.tree.is_file(path));
+    Ok(files.collect())
 }

@@ -1,10 +1,14 @@
 //! The region of `Agent/memory/INDEX.md`.
 
+use anyhow::Result;
+
 use super::file::IndexFile;
 use super::row;
 use crate::model::layout;
-use crate::model::persona::Persona;
+use crate::model::persona::{self, Persona};
+use crate::model::skill_file::Skipped;
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Unreadable;
 use crate::text::tokens;
 
 const ROOM: usize = 400;
@@ -33,6 +37,31 @@ pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> String {
     };
     let fitting = [80, 30, 12].into_iter().map(rows).find(|text| tokens::estimate(text) <= ROOM);
     fitting.unwrap_or_else(|| rows(0))
+}
+
+/// The MEM.md of each persona that lacks one, or whose description can't be read.
+pub(super) fn unusable(snapshot: &Snapshot<'_>) -> Result<Vec<Skipped>> {
+    let mut skipped = Vec::new();
+    for name in snapshot.persona_folders()? {
+        let persona = snapshot.personas().iter().find(|persona| persona.name == name);
+        if persona.is_some_and(|persona| !persona.description.is_empty()) {
+            continue;
+        }
+
+        let path = persona::file_of(&name, layout::MEMORY_FILE);
+        match snapshot.tree.load(&path) {
+            Ok(_) => {}
+            Err(Unreadable::Absent) => {
+                skipped.push(Skipped::new(
+                    &path,
+                    "file-missing",
+                    "a persona needs this file; create it",
+                ));
+            }
+            Err(cause) => skipped.push(Skipped::new(&path, "file-unreadable", cause)),
+        }
+    }
+    Ok(skipped)
 }
 
 /// What the region depends on.

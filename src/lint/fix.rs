@@ -172,7 +172,10 @@ fn edit_in_place(
         match fix {
             Fix::Edit(change) => edits.push(change.clone()),
             Fix::Edits(changes) => edits.extend_from_slice(changes),
-            Fix::SaveAsUtf8 => plan.write(path, plan.tree().text(path).unwrap_or_default())?,
+            Fix::SaveAsUtf8 => {
+                let document = plan.tree().load(path).map_err(|cause| cause.at(path))?;
+                plan.write(path, document.text)?;
+            }
             Fix::PointToBoot => {
                 plan.put_region(path, init::POINTER, snapshot.language().word("quest-pointer"))?;
             }

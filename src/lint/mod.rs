@@ -25,6 +25,7 @@ use crate::model::skill_file::{SkillFile, Skipped};
 use crate::model::{entry, layout};
 use crate::project::scan::{self, Scan};
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Unreadable;
 use crate::text::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -117,6 +118,12 @@ impl<'a> Subject<'a> {
         !self.chain.is_empty()
     }
 
+    /// The text that a rule judges. A file that can't be read has none: `file-unreadable` is
+    /// the one rule that reports it.
+    fn text(&self, path: &str) -> Option<String> {
+        self.snapshot.tree.text(path).ok().flatten()
+    }
+
     /// The diagnostics of the whole project, and the files that were checked.
     fn project(&self) -> Result<(Vec<Diagnostic>, Vec<String>)> {
         let snapshot = self.snapshot;
@@ -129,7 +136,9 @@ impl<'a> Subject<'a> {
         let mut files = files_of(&scan);
         found.extend(self.skipped(scan.skipped.iter().filter(|it| !is_away(&it.path))));
         snapshot.adopt(scan)?;
-        let mut documents = snapshot.outer_documents();
+        let (mut documents, unlisted) = snapshot.outer_documents();
+        found.extend(self.skipped(unlisted.iter()));
+        found.extend(self.skipped(self.unreadable_instructions().iter()));
         documents.extend(snapshot.skill_documents()?.iter().filter(|path| !is_away(path)).cloned());
         documents.retain(|path| snapshot.tree.exists(path));
         let library = Library { catalog: snapshot.catalog()?, documents: &documents };
@@ -140,6 +149,15 @@ impl<'a> Subject<'a> {
             [layout::CONFIG.to_owned()].into_iter().filter(|path| snapshot.tree.exists(path)),
         );
         Ok((found, files))
+    }
+
+    /// The files that clients read before Quest.md, where they can't be read.
+    fn unreadable_instructions(&self) -> Vec<Skipped> {
+        let unreadable = |path: &&str| match self.snapshot.tree.load(path) {
+            Ok(_) | Err(Unreadable::Absent) => None,
+            Err(cause) => Some(Skipped::new(path, "file-unreadable", cause)),
+        };
+        layout::INSTRUCTION_FILES.iter().filter_map(unreadable).collect()
     }
 
     /// A skill, or a folder of skills, that is no part of a harness.

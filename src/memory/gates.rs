@@ -48,7 +48,7 @@ pub(crate) fn check_form(tree: &dyn Tree, memory: &Memory<'_>, draft: &Draft) ->
         }
     }
     let path = memory.persona.evolution_path();
-    let mut allowed = Fields::of(&tree.text(&path).unwrap_or_default()).list("categories");
+    let mut allowed = Fields::of(&tree.text(&path)?.unwrap_or_default()).list("categories");
     allowed.retain(|own| built_in(own).is_none());
     if built_in(&draft.category).is_none()
         && !allowed.iter().any(|own| own.to_lowercase() == draft.category.trim().to_lowercase())

@@ -70,13 +70,15 @@ impl<'p> Memory<'p> {
 }
 
 /// The highest number ever given out, so that a deleted entry's number is not used again.
-pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> u64 {
-    // Every line counts, so a merge conflict in this file does no harm.
-    let records =
-        [layout::last_entry_of(persona), format!("{}/{}", layout::LOCAL, seen_here(persona))];
-    let recorded =
-        records.iter().filter_map(|path| tree.text(path)).flat_map(|text| entry::numbers_in(&text));
-    entries.iter().map(|entry| entry.number).chain(recorded).max().unwrap_or(0)
+pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> Result<u64> {
+    let mut numbers: Vec<u64> = entries.iter().map(|entry| entry.number).collect();
+    for path in
+        [layout::last_entry_of(persona), format!("{}/{}", layout::LOCAL, seen_here(persona))]
+    {
+        // Every line counts, so a merge conflict in this file does no harm.
+        numbers.extend(entry::numbers_in(&tree.text(&path)?.unwrap_or_default()));
+    }
+    Ok(numbers.into_iter().max().unwrap_or(0))
 }
 
 /// Notes each persona's highest id on this machine, so that one which was typed by hand or
@@ -86,7 +88,9 @@ pub(crate) fn notice_ids(snapshot: &Snapshot<'_>) {
     for memory in snapshot.personas().iter().filter_map(|it| Memory::load(snapshot.tree, it).ok()) {
         let name = seen_here(&memory.persona.name);
         let highest = memory.entries.iter().map(|entry| entry.number).max();
-        let noted = snapshot.tree.text(&format!("{}/{name}", layout::LOCAL)).unwrap_or_default();
+        // A note that can't be read stays as it is, and the next `memory add` names it.
+        let Ok(noted) = snapshot.tree.text(&format!("{}/{name}", layout::LOCAL)) else { continue };
+        let noted = noted.unwrap_or_default();
         if let Some(highest) = highest.filter(|it| entry::numbers_in(&noted).first() < Some(it)) {
             // Without the note, the record that travels with the tree still holds.
             let _ = local.write(&name, &[entry::id_of(highest).as_bytes()]);

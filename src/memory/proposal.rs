@@ -46,14 +46,20 @@ pub(crate) enum Subject {
     },
 }
 
-pub(crate) fn count(tree: &dyn Tree) -> usize {
-    files(tree).count()
+pub(crate) fn count(tree: &dyn Tree) -> Result<usize> {
+    Ok(files(tree)?.len())
 }
 
 /// The oldest first, and the errors of those that can't be read.
 pub(crate) fn waiting(tree: &dyn Tree) -> (Vec<Proposal>, Vec<anyhow::Error>) {
-    let (mut proposals, mut errors) = (Vec::new(), Vec::new());
-    for file in files(tree) {
+    let files = match files(tree) {
+        Ok(files) => files,
+        Err(error) => return (Vec::new(), vec![error]),
+    };
+
+    let mut proposals = Vec::new();
+    let mut errors = Vec::new();
+    for file in files {
         match tree.toml::<Proposal>(&paths::child(layout::PROPOSALS, &file)) {
             // The file's name is the id: it becomes a path again when the proposal is settled.
             Ok(found) => proposals.extend(
@@ -97,7 +103,7 @@ pub(crate) fn for_skill(
             text = frontmatter::set(&text, key, &value.as_str().into());
         }
     }
-    let base = known.and_then(|skill| snapshot.tree.text(&skill.path));
+    let base = known.map(|skill| snapshot.tree.text(&skill.path)).transpose()?.flatten();
     if base.as_ref() == Some(&text) {
         bail!("the draft is the same as the skill `{name}`; change something first");
     }
@@ -106,7 +112,12 @@ pub(crate) fn for_skill(
 
 /// Keeps a persona's proposals with it through a rename.
 pub(crate) fn readdress(plan: &mut Plan<'_>, old: &str, new: &str) -> Result<()> {
-    for mut proposal in waiting(plan.tree()).0 {
+    let (proposals, unreadable) = waiting(plan.tree());
+    for error in unreadable {
+        plan.note(format!("a proposal may still name `{old}`: {error:#}"));
+    }
+
+    for mut proposal in proposals {
         if let Subject::Entry { persona, .. } = &mut proposal.subject
             && persona == old
         {
@@ -194,6 +205,8 @@ impl Proposal {
     }
 }
 
-fn files(tree: &dyn Tree) -> impl Iterator<Item = String> {
-    tree.names(layout::PROPOSALS).into_iter().filter(|name| name.ends_with(".toml"))
+fn files(tree: &dyn Tree) -> Result<Vec<String>> {
+    let mut names = tree.names(layout::PROPOSALS)?;
+    names.retain(|name| name.ends_with(".toml"));
+    Ok(names)
 }

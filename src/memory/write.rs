@@ -26,7 +26,7 @@ pub(crate) fn add(
         );
     }
     let id =
-        entry::id_of(super::last_number(plan.tree(), &memory.persona.name, &memory.entries) + 1);
+        entry::id_of(super::last_number(plan.tree(), &memory.persona.name, &memory.entries)? + 1);
     let old = draft.supersedes.as_deref().map(|old| supersedable(memory, old)).transpose()?;
     let category =
         gates::built_in(&draft.category).map_or(draft.category.as_str(), |key| language.word(key));

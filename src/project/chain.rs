@@ -15,8 +15,18 @@ pub(crate) struct Cost {
 }
 
 impl Snapshot<'_> {
+    /// What is wrong with each file of the chain that is there but can't be read.
+    pub(crate) fn unreadable_boot_files(&self, persona: &str) -> Vec<anyhow::Error> {
+        self.chain(persona).iter().filter_map(|path| self.tree.text(path).err()).collect()
+    }
+
+    /// A boot goes on without a file that it can't read, and names it by [`Self::unreadable_boot_files`].
+    pub(super) fn boot_text(&self, path: &str) -> String {
+        self.tree.text(path).ok().flatten().unwrap_or_default()
+    }
+
     pub(crate) fn boot_steps(&self) -> Vec<Step> {
-        let text = self.tree.text(layout::BOOT).unwrap_or_default();
+        let text = self.boot_text(layout::BOOT);
         boot::steps(&text, &|path| self.tree.is_file(path))
     }
 
@@ -45,7 +55,7 @@ impl Snapshot<'_> {
     /// The estimated tokens of each boot file, without the user's request.
     pub(crate) fn costs(&self, persona: &str) -> Vec<Cost> {
         let cost = |path: String| {
-            let text = self.tree.text(&path).unwrap_or_default();
+            let text = self.boot_text(&path);
             let counted = if path == layout::QUEST { boot::quest_preamble(&text) } else { text };
             Cost { tokens: tokens::estimate(&counted), path }
         };
@@ -55,7 +65,7 @@ impl Snapshot<'_> {
     /// The costs for the persona whose memory is largest, since any of them may boot.
     pub(crate) fn highest_costs(&self) -> Vec<Cost> {
         // Not the size on disk, which depends on how git checked the file out.
-        let size = |path: &str| tokens::estimate(&self.tree.text(path).unwrap_or_default());
+        let size = |path: &str| tokens::estimate(&self.boot_text(path));
         let largest = match self.personas() {
             [only] => Some(only),
             several => several.iter().max_by_key(|persona| size(&persona.path)),

@@ -54,15 +54,15 @@ pub(crate) fn mode(root: &Path) -> Mode {
 }
 
 /// Outside git, a tree that has our ignore rules is private too: it will be once git arrives.
-pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> bool {
+pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     match mode(root) {
         Mode::OutsideGit => ignores_harness(tree),
-        mode => mode == Mode::Private,
+        mode => Ok(mode == Mode::Private),
     }
 }
 
 /// A quick guess at [`Mode::Private`] from the project's own `.gitignore`, without starting git.
-pub(crate) fn ignores_harness(tree: &dyn Tree) -> bool {
-    let rules = tree.text(layout::GITIGNORE).unwrap_or_default();
-    rules.lines().any(|rule| rule.trim().trim_matches('/') == layout::AGENT)
+pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
+    let rules = tree.text(layout::GITIGNORE)?.unwrap_or_default();
+    Ok(rules.lines().any(|rule| rule.trim().trim_matches('/') == layout::AGENT))
 }

@@ -10,12 +10,13 @@ use serde::de::DeserializeOwned;
 use super::cache::{self, Cache};
 use super::disk::Disk;
 use super::scan::{Scan, Source};
-use super::tree::{Kind, Tree};
+use super::tree::{Kind, Tree, Unreadable};
 use crate::model::catalog::Catalog;
 use crate::model::config::{self, Config};
 use crate::model::environment::Environment;
 use crate::model::layers::Layers;
 use crate::model::persona::{self, Persona};
+use crate::model::skill_file::Skipped;
 use crate::model::words::Language;
 use crate::model::{layout, name, toml_file};
 use crate::text::paths;
@@ -48,10 +49,9 @@ impl<'a> Snapshot<'a> {
     /// For callers that go on with the defaults if harness.toml is broken, though not if it is newer.
     pub(crate) fn load_leniently(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
         Self::load(disk, environment).or_else(|_| {
-            toml_file::check_toml_format(
-                layout::CONFIG,
-                &disk.tree().text(layout::CONFIG).unwrap_or_default(),
-            )?;
+            if let Ok(Some(text)) = disk.tree().text(layout::CONFIG) {
+                toml_file::check_toml_format(layout::CONFIG, &text)?;
+            }
             Ok(Self::with_config(disk, environment, Config::default()))
         })
     }
@@ -108,7 +108,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(crate) fn language(&self) -> Language {
-        let of_boot = || Language::of_text(&self.tree.text(layout::BOOT).unwrap_or_default());
+        let of_boot = || Language::of_text(&self.boot_text(layout::BOOT));
         self.config.language.unwrap_or_else(of_boot)
     }
 
@@ -136,11 +136,22 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Quest.md, and the Markdown files under `Agent/` outside `skills/` and hidden folders.
-    pub(crate) fn outer_documents(&self) -> Vec<String> {
-        let (mut found, mut waiting) =
-            (vec![layout::QUEST.to_owned()], vec![layout::AGENT.to_owned()]);
+    /// Also the folders there that can't be listed.
+    pub(crate) fn outer_documents(&self) -> (Vec<String>, Vec<Skipped>) {
+        let mut found = vec![layout::QUEST.to_owned()];
+        let mut unlisted = Vec::new();
+
+        let mut waiting = vec![layout::AGENT.to_owned()];
         while let Some(folder) = waiting.pop() {
-            for (name, kind) in self.tree.list(&folder).unwrap_or_default() {
+            let entries = match self.tree.list(&folder).map_err(Unreadable::from) {
+                Ok(entries) => entries,
+                Err(Unreadable::Absent) => continue,
+                Err(cause) => {
+                    unlisted.push(Skipped::new(&folder, "file-unreadable", cause));
+                    continue;
+                }
+            };
+            for (name, kind) in entries {
                 let path = paths::child(&folder, &name);
                 let is_persona = folder == layout::MEMORY && self.tree.is_folder(&path);
                 if name.starts_with('.') || path == layout::SKILLS {
@@ -153,7 +164,7 @@ impl<'a> Snapshot<'a> {
             }
         }
         found.sort();
-        found
+        (found, unlisted)
     }
 
     /// Changes whenever the catalog does. With a warm cache it loads no skill.
@@ -204,32 +215,37 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Every folder under `Agent/memory` that is meant as a persona, complete or not.
-    pub(crate) fn persona_folders(&self) -> Vec<String> {
-        let mut names = self.tree.names(layout::MEMORY);
+    pub(crate) fn persona_folders(&self) -> Result<Vec<String>> {
+        let mut names = self.tree.names(layout::MEMORY)?;
         names.retain(|name| {
             !name.starts_with('.') && self.tree.is_folder(&paths::child(layout::MEMORY, name))
         });
-        names
+        Ok(names)
     }
 
+    /// One whose MEM.md can't be read has no description. Syncing and booting both say why.
     pub(crate) fn personas(&self) -> &[Persona] {
         self.personas.get_or_init(|| {
             let load = |name: &String| {
                 let path = persona::file_of(name, layout::MEMORY_FILE);
-                let text = || self.tree.text(&path).unwrap_or_default();
-                self.tree.is_file(&path).then(|| Persona::new(name, &text()))
+                self.tree.is_file(&path).then(|| Persona::new(name, &self.boot_text(&path)))
             };
-            self.persona_folders().iter().filter_map(load).collect()
+            self.persona_folders().unwrap_or_default().iter().filter_map(load).collect()
         })
     }
 
     /// The one asked for, else the one in use on this machine, else the default.
     pub(crate) fn persona(&self, asked: Option<&str>) -> Result<&Persona> {
+        if self.personas().is_empty() {
+            // The folder may be closed to us, and not empty.
+            self.persona_folders()?;
+        }
+
         let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
         if let Some(asked) = asked {
             return find(asked);
         }
-        let in_use = self.tree.text(layout::CHOSEN_PERSONA);
+        let in_use = self.tree.text(layout::CHOSEN_PERSONA)?;
         in_use
             .and_then(|name| find(name.trim()).ok())
             .or_else(|| self.default_persona())

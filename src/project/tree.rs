@@ -77,24 +77,33 @@ impl dyn Tree + '_ {
         self.meta(path).is_ok() || self.link_target(path).is_some()
     }
 
-    /// The names in a folder; none if it can't be listed.
-    pub(crate) fn names(&self, folder: &str) -> Vec<String> {
-        self.list(folder).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
+    /// The names in a folder: none if there is no such folder, and an error if it can't be listed.
+    pub(crate) fn names(&self, folder: &str) -> Result<Vec<String>> {
+        Ok(self.entries(folder)?.into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn entries(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
+        match self.list(folder).map_err(Unreadable::from) {
+            Err(Unreadable::Absent) => Ok(Vec::new()),
+            listed => listed.map_err(|cause| cause.at(folder)),
+        }
     }
 
     /// A neighbour whose name differs from that of `path` only in letter case.
     pub(crate) fn in_another_case(&self, path: &str) -> Option<String> {
         let (folder, name) = (paths::parent(path), paths::file_name(path));
+        // This only sharpens a message, so a folder that can't be listed has no such neighbour.
+        let neighbours = self.names(folder).unwrap_or_default();
         let twin =
-            self.names(folder).into_iter().find(|it| it != name && it.eq_ignore_ascii_case(name));
+            neighbours.into_iter().find(|other| other != name && other.eq_ignore_ascii_case(name));
         twin.map(|twin| paths::child(folder, &twin))
     }
 
-    /// Everything below a folder, parents first, without following links.
+    /// Everything below a folder, if there is one: parents first, and without following links.
     pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
         let (mut found, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(next) = waiting.pop() {
-            for (name, kind) in self.list(&next).map_err(|error| Unreadable::Io(error).at(&next))? {
+            for (name, kind) in self.entries(&next)? {
                 let path = paths::child(&next, &name);
                 waiting.extend((kind == Kind::Folder).then(|| path.clone()));
                 found.push((path, kind));
@@ -136,9 +145,9 @@ impl dyn Tree + '_ {
         }
     }
 
-    /// For callers to whom an unreadable file is as good as none.
-    pub(crate) fn text(&self, path: &str) -> Option<String> {
-        self.load(path).ok().map(|document| document.text)
+    /// Like [`Self::document`], for callers that need only the text.
+    pub(crate) fn text(&self, path: &str) -> Result<Option<String>> {
+        Ok(self.document(path)?.map(|document| document.text))
     }
 
     pub(crate) fn toml<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {

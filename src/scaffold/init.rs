@@ -58,10 +58,16 @@ pub(crate) fn start_of(tree: &dyn Tree) -> Start {
 }
 
 /// The language of the tree that is here, if there is one.
-pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Option<Language> {
-    let texts = layout::CORE_FILES[1..].iter().filter_map(|path| snapshot.tree.text(path));
-    let sample: String = texts.collect();
-    snapshot.config.language.or((!sample.trim().is_empty()).then(|| Language::of_text(&sample)))
+pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Result<Option<Language>> {
+    if let Some(language) = snapshot.config.language {
+        return Ok(Some(language));
+    }
+
+    let mut sample = String::new();
+    for path in &layout::CORE_FILES[1..] {
+        sample.extend(snapshot.tree.text(path)?);
+    }
+    Ok((!sample.trim().is_empty()).then(|| Language::of_text(&sample)))
 }
 
 pub(crate) fn plan(
@@ -114,7 +120,7 @@ pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: 
         .iter()
         .any(|it| paths::is_within(paths::parent(paths::parent(path)), it));
     if is_readme(path) && !path.contains('/') {
-        !tree.names("").iter().any(|name| is_readme(name))
+        tree.names("").is_ok_and(|names| !names.iter().any(|name| is_readme(name)))
     } else {
         !(adopted && made.supply.layer.built_in && is_content)
     }
@@ -155,7 +161,8 @@ pub(crate) fn clashing_skills<'m>(
 pub(crate) fn note_if_displaced(plan: &mut Plan<'_>, path: &str, made: &Made<'_>) {
     let plain = |text: &str| lines::with_ending(region::split_off_added(text).0, "\n");
     let theirs = String::from_utf8_lossy(&made.file.bytes);
-    let is_same = plan.tree().text(path).is_some_and(|ours| plain(&ours) == plain(&theirs));
+    let is_same =
+        matches!(plan.tree().text(path), Ok(Some(ours)) if plain(&ours) == plain(&theirs));
     let is_users_anyway = path == layout::QUEST || paths::file_name(path) == layout::MEMORY_FILE;
     if !is_same && !is_users_anyway && !made.supply.layer.built_in {
         plan.note(format!(

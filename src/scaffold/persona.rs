@@ -61,7 +61,7 @@ pub(crate) fn rename(
     if snapshot.tree.exists(&layout::last_entry_of(&persona.name)) {
         plan.replace_by(&layout::last_entry_of(new), &layout::last_entry_of(&persona.name))?;
     }
-    if is_chosen(snapshot, persona) {
+    if is_chosen(snapshot, persona)? {
         choose(plan, new)?;
     }
     let default =
@@ -80,7 +80,7 @@ pub(crate) fn remove(
             persona.folder()
         );
     }
-    let referrers = relink::referrers(snapshot, &persona.folder())?;
+    let referrers = relink::referrers(snapshot, plan, &persona.folder())?;
     if !referrers.is_empty() {
         plan.note(format!(
             "`{}` is still linked in {}; edit that",
@@ -89,7 +89,7 @@ pub(crate) fn remove(
         ));
     }
     plan.remove(&persona.folder())?;
-    if is_chosen(snapshot, persona) {
+    if is_chosen(snapshot, persona)? {
         plan.remove(layout::CHOSEN_PERSONA)?;
     }
     let default = snapshot.over(plan)?.default_persona().map(|it| it.name.clone());
@@ -99,15 +99,16 @@ pub(crate) fn remove(
 fn check_free(snapshot: &Snapshot<'_>, new: &str, own: Option<&str>) -> Result<()> {
     name::check_new("persona", new)?;
     let mut others =
-        snapshot.tree.names(layout::MEMORY).into_iter().filter(|it| Some(it.as_str()) != own);
+        snapshot.tree.names(layout::MEMORY)?.into_iter().filter(|it| Some(it.as_str()) != own);
     match others.find(|other| name::fold(other) == name::fold(new)) {
         Some(other) => bail!("{}/{other}: it exists already; choose another name", layout::MEMORY),
         None => Ok(()),
     }
 }
 
-fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> bool {
-    snapshot.tree.text(layout::CHOSEN_PERSONA).is_some_and(|name| name.trim() == persona.name)
+fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> Result<bool> {
+    let chosen = snapshot.tree.text(layout::CHOSEN_PERSONA)?;
+    Ok(chosen.is_some_and(|name| name.trim() == persona.name))
 }
 
 /// Names `wanted` in harness.toml if the plan would make another persona the default, or if

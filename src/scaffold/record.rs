@@ -42,17 +42,12 @@ impl Record {
 }
 
 /// The paths of the files that have a base in `folder`.
-pub(crate) fn based_paths(tree: &dyn Tree, folder: &str) -> Vec<String> {
-    let bases = tree
-        .descendants(folder)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|(path, _)| tree.is_file(path));
-    bases
-        .filter_map(|(path, _)| {
-            Some(paths::below(&path, folder)?.strip_suffix(".base")?.to_owned())
-        })
-        .collect()
+pub(crate) fn based_paths(tree: &dyn Tree, folder: &str) -> Result<Vec<String>> {
+    let bases = tree.descendants(folder)?.into_iter().filter(|(path, _)| tree.is_file(path));
+    let based = bases.filter_map(|(path, _)| {
+        Some(paths::below(&path, folder)?.strip_suffix(".base")?.to_owned())
+    });
+    Ok(based.collect())
 }
 
 /// Makes `new` the base at `path`. Line endings that git has converted are no change.

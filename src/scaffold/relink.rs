@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::edit::{self, Edit};
 use crate::text::links::{self, Form, Link};
-use crate::text::{frontmatter, lines, paths};
+use crate::text::{frontmatter, lines, paths, prose};
 
 /// A file or folder, and the sibling that it is to become.
 pub(crate) type Move = (String, String);
@@ -22,7 +22,7 @@ pub(crate) type Move = (String, String);
 /// Rewrites every link into each moving path, in one pass over the files. Call it before the moves.
 pub(crate) fn redirect(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, moves: &[Move]) -> Result<()> {
     let olds: Vec<&str> = moves.iter().map(|(from, _)| from.as_str()).collect();
-    let edited = mentioning(snapshot, &olds, |path, text, named| {
+    let edited = mentioning(snapshot, plan, &olds, |path, text, named| {
         let links = resolved_links(snapshot.tree, path, text);
         let edits_for = |at: &usize| {
             let (from, to) = &moves[*at];
@@ -70,8 +70,12 @@ fn path_edits(path: &str, text: &str, from: &str, to: &str) -> Vec<Edit> {
 }
 
 /// The files outside `folder` that link into it, indexes aside.
-pub(super) fn referrers(snapshot: &Snapshot<'_>, folder: &str) -> Result<Vec<String>> {
-    mentioning(snapshot, &[folder], |path, text, _| {
+pub(super) fn referrers(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    folder: &str,
+) -> Result<Vec<String>> {
+    mentioning(snapshot, plan, &[folder], |path, text, _| {
         let links = resolved_links(snapshot.tree, path, text);
         let refers = index::region_of(path).is_none()
             && !paths::is_within(path, folder)
@@ -116,8 +120,10 @@ fn resolved_links(tree: &dyn Tree, path: &str, text: &str) -> Vec<(Link, String)
 }
 
 /// Shows `visit` the path and text of each file that could name one of `wanted`, and which.
+/// What can't be searched is noted in `plan`.
 fn mentioning<T: Send>(
     snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
     wanted: &[&str],
     visit: impl Fn(&str, &str, &BTreeSet<usize>) -> Option<T> + Sync,
 ) -> Result<Vec<T>> {
@@ -126,8 +132,8 @@ fn mentioning<T: Send>(
     let is_plain =
         |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
     let encodable: Vec<usize> = (0..names.len()).filter(|at| !is_plain(names[*at])).collect();
-    let read = |path: String| {
-        let text = snapshot.tree.text(&path)?;
+    let search = |path: String| {
+        let Some(text) = snapshot.tree.text(&path)? else { return Ok(None) };
         let mut named: BTreeSet<usize> =
             finder.find_overlapping_iter(&text).map(|it| it.pattern().as_usize()).collect();
         if text.contains('%') {
@@ -135,21 +141,44 @@ fn mentioning<T: Send>(
         }
         // A link to a file of the project is edited under that file's own name.
         let is_alias = || snapshot.tree.link_target(&path).is_some() && snapshot.holds(&path);
-        (!named.is_empty() && !is_alias()).then(|| visit(&path, &text, &named))?
+        Ok(if named.is_empty() || is_alias() { None } else { visit(&path, &text, &named) })
     };
-    Ok(markdown_files(snapshot)?.into_par_iter().filter_map(read).collect())
+
+    let (files, mut failures) = markdown_files(snapshot)?;
+    let searched: Vec<Result<Option<T>>> = files.into_par_iter().map(search).collect();
+
+    let mut found = Vec::new();
+    for outcome in searched {
+        match outcome {
+            Ok(value) => found.extend(value),
+            Err(error) => failures.push(error),
+        }
+    }
+    for error in failures {
+        plan.note(format!("not searched for links to {}: {error:#}", prose::some_of(wanted, 2)));
+    }
+    Ok(found)
 }
 
-/// Those of the harness, of the top folder and of `docs/`.
-fn markdown_files(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
+/// Those of the harness, of the top folder and of `docs/`. Also why any folder can't be listed.
+fn markdown_files(snapshot: &Snapshot<'_>) -> Result<(Vec<String>, Vec<Error>)> {
     let catalog = snapshot.catalog()?;
-    let mut files = snapshot.outer_documents();
+    let (mut files, unlisted) = snapshot.outer_documents();
+    let mut failures: Vec<Error> =
+        unlisted.iter().map(|folder| anyhow!("{}: {}", folder.path, folder.message)).collect();
+
     files.extend(catalog.all().map(|skill| skill.path.clone()));
     files.extend(catalog.conflicts.iter().flat_map(|conflict| conflict.paths.clone()));
     files.extend(catalog.skipped.iter().map(|skipped| skipped.path.clone()));
     files.extend_from_slice(snapshot.skill_documents()?);
-    let docs = snapshot.tree.descendants("docs").unwrap_or_default();
-    let beside = snapshot.tree.names("").into_iter().chain(docs.into_iter().map(|(path, _)| path));
-    files.extend(beside.filter(|path| paths::is_markdown(path) && path != layout::QUEST));
-    Ok(files)
+
+    let mut beside = snapshot.tree.names("")?;
+    match snapshot.tree.descendants("docs") {
+        Ok(docs) => beside.extend(docs.into_iter().map(|(path, _)| path)),
+        Err(error) => failures.push(error),
+    }
+    files.extend(
+        beside.into_iter().filter(|path| paths::is_markdown(path) && path != layout::QUEST),
+    );
+    Ok((files, failures))
 }

@@ -62,7 +62,7 @@ pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill
     if let Some(inner) = catalog.holding(skill) {
         bail!("{folder}: it holds another skill, {inner}; remove or move that one first");
     }
-    let mut referrers = relink::referrers(snapshot, folder)?;
+    let mut referrers = relink::referrers(snapshot, plan, folder)?;
     referrers.extend(flowing_to(catalog, skill).map(|other| other.path.clone()));
     referrers.retain(|path| *path != skill.path);
     referrers.sort();

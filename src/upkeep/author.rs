@@ -29,7 +29,7 @@ pub(crate) struct Checked {
 
 /// Plans a pack at the root of the plan: a copy of a built-in one, or else a small example.
 pub(crate) fn start(plan: &mut Plan<'_>, name: &str, copy_of: Option<&str>) -> Result<()> {
-    if plan.tree().names("").iter().any(|it| ![".git", ".harness"].contains(&it.as_str())) {
+    if plan.tree().names("")?.iter().any(|it| ![".git", ".harness"].contains(&it.as_str())) {
         bail!("{name}: this folder is not empty; name a new one");
     }
     for (path, file) in Layer::built_in(copy_of.unwrap_or("starter"))?.files {

@@ -77,9 +77,10 @@ fn is_same(tree: &dyn Tree, ours: &str, copy: &str) -> bool {
 }
 
 fn is_older(tree: &dyn Tree, ours: &Skill, copy: &Skill) -> Result<bool> {
-    let version = |path: &str| tree.text(path).map(|text| version_of(&text));
+    let version = |path: &str| tree.text(path).map(|text| text.map(|text| version_of(&text)));
     let mut known = import::provenance(tree, &ours.name)?.map_or(Vec::new(), |it| it.versions);
-    known.extend(version(&layout::base_of(&ours.path)));
-    Ok(version(&copy.path)
-        .is_some_and(|theirs| known.contains(&theirs) && Some(theirs) != version(&ours.path)))
+    known.extend(version(&layout::base_of(&ours.path))?);
+
+    let Some(theirs) = version(&copy.path)? else { return Ok(false) };
+    Ok(known.contains(&theirs) && Some(theirs) != version(&ours.path)?)
 }

@@ -133,8 +133,10 @@ pub(crate) fn update(
     } else if hash_of(&files) == old.hash {
         return Ok(false);
     }
-    let based =
-        record::based_paths(snapshot.tree, &paths::child(&layout::source_of(&skill.name), "files"));
+    let based = record::based_paths(
+        snapshot.tree,
+        &paths::child(&layout::source_of(&skill.name), "files"),
+    )?;
     let mut is_whole = true;
     for path in based.iter().chain(files.keys()).collect::<BTreeSet<_>>() {
         let (base, new) = (bytes_at(snapshot.tree, &base_of(&skill.name, path))?, files.get(path));

@@ -26,20 +26,18 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     plan.remove_region(layout::QUEST, init::POINTER)?;
     let mut kept = Vec::new();
     // Whether .gitignore can go depends on what else stays, so it is judged last.
-    let based = record::based_paths(tree, layout::BASES);
+    let based = record::based_paths(tree, layout::BASES)?;
     for path in based.iter().filter(|path| *path != layout::GITIGNORE) {
         kept.extend(remove_unedited(snapshot, plan, path)?);
     }
-    let pages =
-        tree.names(layout::PAGES).into_iter().map(|name| paths::child(layout::PAGES, &name));
-    for path in pages.chain(layout::INDEXES.map(str::to_owned)) {
+    for path in index::page_files(tree)?.into_iter().chain(layout::INDEXES.map(str::to_owned)) {
         index::region_of(&path).map_or(Ok(()), |region| plan.remove_region(&path, region))?;
-        if plan.tree().text(&path).is_some_and(|text| is_only_our_title(&text)) {
+        if plan.tree().text(&path)?.is_some_and(|text| is_only_our_title(&text)) {
             plan.remove(&path)?;
         }
         plan.prune(paths::parent(&path), "")?;
     }
-    let layers = snapshot.layers().cloned().unwrap_or_default();
+    let layers = snapshot.layers()?;
     // A reason is the user's own text, and what is isolated must stay so if the harness comes back.
     let spent_layers =
         layers.skills.values().all(|it| it.layer != Layer::Isolation).then_some(layout::LAYERS);
@@ -51,7 +49,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         layout::LAST_ENTRIES,
     ];
     records.into_iter().chain(spent_layers).try_for_each(|record| plan.remove(record))?;
-    let left = plan.tree().descendants(layout::AGENT).unwrap_or_default().into_iter();
+    let left = plan.tree().descendants(layout::AGENT)?.into_iter();
     kept.extend(
         left.filter(|(path, kind)| *kind != Kind::Folder && !paths::is_within(path, layout::LOCAL))
             .map(|(path, _)| path),
@@ -72,7 +70,12 @@ fn remove_unedited(
     plan: &mut Plan<'_>,
     path: &str,
 ) -> Result<Option<String>> {
-    let Ok(Some(current)) = bytes_at(plan.tree(), path) else { return Ok(None) };
+    let current = match bytes_at(plan.tree(), path) {
+        Ok(Some(current)) => current,
+        Ok(None) => return Ok(None),
+        // Nothing shows that it is unedited.
+        Err(_) => return Ok(Some(path.to_owned())),
+    };
     let base = bytes_at(snapshot.tree, &layout::base_of(path))?;
     let is_ours = snapshot.holds(path) && snapshot.tree.link_target(path).is_none();
     if !is_ours || !base.is_some_and(|base| is_unedited(path, &base, &current)) {
@@ -100,7 +103,7 @@ fn keep_ignored(plan: &mut Plan<'_>, kept: &[String]) -> Result<()> {
         .collect();
     let has_ours = plan
         .tree()
-        .text(layout::GITIGNORE)
+        .text(layout::GITIGNORE)?
         .is_some_and(|text| init::IGNORE.find(&text).is_ok_and(|it| it.is_some()));
     if has_ours && !rules.is_empty() {
         plan.note(".gitignore keeps its rules for what is left, so that it stays private");

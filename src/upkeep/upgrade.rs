@@ -20,7 +20,7 @@ pub(crate) fn plan(
 ) -> Result<Tally> {
     let (tree, mut tally) = (snapshot.tree, Tally::default());
     let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
-    let based = record::based_paths(tree, layout::BASES);
+    let based = record::based_paths(tree, layout::BASES)?;
     // A new file must not bring back a skill or persona that the user removed or put away.
     let is_heart = |path: &&String| {
         [layout::SKILL_FILE, layout::MEMORY_FILE].contains(&paths::file_name(path))
@@ -82,7 +82,7 @@ pub(crate) fn plan(
         })?;
     }
     if tree
-        .text(layout::AGENTS)
+        .text(layout::AGENTS)?
         .is_some_and(|text| init::ENTRY.find(&text).is_ok_and(|it| it.is_some()))
     {
         init::rescue_users_lines(plan)?;

@@ -18,3 +18,4 @@ mod prose;
 mod repository;
 mod scaffold;
 mod scratch;
+mod unreadable;

@@ -95,6 +95,6 @@ fn recovery_never_overwrites_a_later_edit() {
     fs::write(disk.root().join("p/gone/x.md"), "mine too").unwrap();
     let said = writer(&disk).recover(Timestamp::UNIX_EPOCH).unwrap().join("\n");
     assert!(said.contains("p/INDEX.md") && said.contains("p/gone/x.md"), "{said}");
-    assert_eq!(disk.tree().text("p/INDEX.md").unwrap(), "mine");
-    assert_eq!(disk.tree().text("p/gone/x.md").unwrap(), "mine too");
+    assert_eq!(disk.tree().text("p/INDEX.md").unwrap().unwrap(), "mine");
+    assert_eq!(disk.tree().text("p/gone/x.md").unwrap().unwrap(), "mine too");
 }

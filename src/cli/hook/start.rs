@@ -21,14 +21,25 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         }
     }
     let fresh = hook.attempt(index::fresh(snapshot));
-    let mut boot = boot::load(snapshot, snapshot.persona(None).ok(), fresh.as_ref());
+    let persona = hook.attempt(snapshot.persona(None));
+    let mut boot = boot::load(snapshot, persona, fresh.as_ref());
+    if boot.files.iter().any(|part| part.text.is_none()) {
+        snapshot
+            .unreadable_boot_files(&boot.persona)
+            .into_iter()
+            .for_each(|error| hook.fail(error));
+    }
     // The root can be delivered fresh, but the agent reads the pages from the disk.
     if boot.has_stale_pages && root::mode(snapshot.root) != Mode::Tracked {
         let synced = hook.change("sync", |_, _| Ok(()));
         boot.has_stale_pages = hook.attempt(synced).flatten().is_none();
     }
-    let (language, waiting) = (snapshot.language(), proposal::count(snapshot.tree));
-    let brief = (start == Start::Compacted).then(|| snapshot.tree.text(handoff::SAVED)).flatten();
+    let language = snapshot.language();
+    let waiting = hook.attempt(proposal::count(snapshot.tree)).unwrap_or(0);
+    let brief = match start {
+        Start::Compacted => hook.attempt(snapshot.tree.text(handoff::SAVED)).flatten(),
+        Start::Fresh | Start::Resumed => None,
+    };
     let closing = [
         Some(
             language

@@ -81,7 +81,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 
 fn installed(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<(String, Provenance)>> {
     let catalog = snapshot.catalog()?;
-    let mut all = snapshot.tree.names(layout::SOURCES);
+    let mut all = snapshot.tree.names(layout::SOURCES)?;
     all.retain(|name| catalog.find(name).is_ok_and(|skill| skill.layer != Layer::Isolation));
     let with_record = |name: &String| {
         let name = &catalog.find(name)?.name;

@@ -10,7 +10,7 @@ use crate::text::paths;
 
 pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings<'_>) {
     let tree = subject.snapshot.tree;
-    let Some(text) = tree.text(layout::QUEST) else { return };
+    let Some(text) = subject.text(layout::QUEST) else { return };
     let leads_to_boot = boot::mentions(&text).iter().any(|link| {
         let target = reference::resolve(layout::QUEST, link, &|path| tree.is_file(path));
         target == layout::BOOT || target == "BOOT.md"
@@ -24,7 +24,7 @@ pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings
 }
 
 pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let Some(text) = subject.text(layout::BOOT) else { return };
     let steps = subject.snapshot.boot_steps();
     for wanted in DEFAULT_ORDER.iter().filter(|it| !steps.iter().any(|step| role(step) == **it)) {
         found.at(
@@ -36,7 +36,7 @@ pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<
 }
 
 pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let Some(text) = subject.text(layout::BOOT) else { return };
     let rank = |step: &Step| DEFAULT_ORDER.iter().position(|it| *it == role(step));
     let steps = subject.snapshot.boot_steps();
     let ranked: Vec<(usize, &Step)> =
@@ -48,7 +48,7 @@ pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_
 }
 
 pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.snapshot.tree.text(layout::BOOT) else { return };
+    let Some(text) = subject.text(layout::BOOT) else { return };
     let source = Source { path: layout::BOOT, text: &text };
     let steps = subject.snapshot.boot_steps();
     for step in steps.iter().filter(|it| layout::is_skill_file(paths::file_name(&it.path))) {
@@ -88,7 +88,7 @@ pub(in crate::lint) fn file_missing(subject: &Subject<'_>, found: &mut Findings<
                 .fix(is_index.then_some(Fix::Sync)),
         };
     }
-    let folders = snapshot.persona_folders();
+    let Ok(folders) = snapshot.persona_folders() else { return };
     if folders.is_empty() {
         found.in_file(layout::MEMORY, "there is no persona, so the boot has no MEM.md to read");
     }
@@ -114,7 +114,7 @@ pub(in crate::lint) fn over_budget(subject: &Subject<'_>, found: &mut Findings<'
             "the boot takes about {total} tokens, over its budget of {budget}; the largest parts are {}",
             parts.join(", ")
         );
-        let text = subject.snapshot.tree.text(&largest.path).unwrap_or_default();
+        let text = subject.text(&largest.path).unwrap_or_default();
         found.at(Source { path: &largest.path, text: &text }, 0..0, message);
     }
 }

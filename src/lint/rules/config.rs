@@ -37,7 +37,7 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
 }
 
 pub(in crate::lint) fn unknown_key(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.snapshot.tree.text(layout::CONFIG) else { return };
+    let Some(text) = subject.text(layout::CONFIG) else { return };
     let source = Source { path: layout::CONFIG, text: &text };
     let schema = schemars::schema_for!(Config).to_value();
     let tables =

@@ -39,10 +39,12 @@ pub(in crate::lint) fn markers(_: &Subject<'_>, source: Source<'_>, found: &mut 
 /// An update can leave a conflict in a file that no other rule looks at.
 pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Findings<'_>) {
     let tree = subject.snapshot.tree;
-    let mut merged = record::based_paths(tree, layout::BASES);
-    for name in tree.names(layout::SOURCES) {
+    // Records that can't be listed stop `upgrade` and `skill update`, which then name them.
+    let based_in = |folder: &str| record::based_paths(tree, folder).unwrap_or_default();
+    let mut merged = based_in(layout::BASES);
+    for name in tree.names(layout::SOURCES).unwrap_or_default() {
         let Ok(skill) = subject.snapshot.catalog().and_then(|it| it.find(&name)) else { continue };
-        let based = record::based_paths(tree, &paths::child(&layout::source_of(&name), "files"));
+        let based = based_in(&paths::child(&layout::source_of(&name), "files"));
         let others = based.iter().filter(|path| !paths::is_markdown(path));
         merged.extend(others.map(|path| paths::child(skill.folder(), path)));
     }
@@ -54,6 +56,6 @@ pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Find
                 "this update could not be merged; take what you want from it, then delete it",
             );
         }
-        markers(subject, Source { path, text: &tree.text(path).unwrap_or_default() }, found);
+        markers(subject, Source { path, text: &subject.text(path).unwrap_or_default() }, found);
     }
 }

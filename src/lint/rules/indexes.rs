@@ -11,11 +11,10 @@ use crate::text::document::Document;
 use crate::text::{links, paths, prose};
 
 pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let tree = subject.snapshot.tree;
-    let pages =
-        tree.names(layout::PAGES).into_iter().map(|name| paths::child(layout::PAGES, &name));
+    // `file-unreadable` reports a folder of pages that can't be listed.
+    let pages = index::page_files(subject.snapshot.tree).unwrap_or_default();
     for path in layout::INDEXES.map(str::to_owned).into_iter().chain(pages) {
-        if let (Some(region), Some(text)) = (index::region_of(&path), tree.text(&path))
+        if let (Some(region), Some(text)) = (index::region_of(&path), subject.text(&path))
             && let Err(damage) = region.find(&text)
         {
             found.at(Source { path: &path, text: &text }, damage.span, damage.message);
@@ -28,7 +27,7 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
     // What stops a sync is reported by the rule for that fault.
     let Ok(report) = index::update(subject.snapshot, &mut plan) else { return };
     for row in report.dead_rows.iter().filter(|row| subject.snapshot.tree.exists(&row.target)) {
-        let text = subject.snapshot.tree.text(row.path).unwrap_or_default();
+        let text = subject.text(row.path).unwrap_or_default();
         found.at(Source { path: row.path, text: &text }, row.span.clone(), row.message());
     }
     let mut pages = Vec::new();

@@ -23,7 +23,7 @@ pub(in crate::lint) fn name_conflict(
                 conflict.name,
                 prose::some_of(&others, 2)
             );
-            let text = subject.snapshot.tree.text(path).unwrap_or_default();
+            let text = subject.text(path).unwrap_or_default();
             found.at(Source { path, text: &text }, span_of(&text, "name"), message);
         }
     }
@@ -48,7 +48,7 @@ pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Fin
             .targets()
             .filter(|it| !ours.contains(it) && !anywhere.contains(&name::fold(it)))
         {
-            let text = subject.snapshot.tree.text(&skill.path).unwrap_or_default();
+            let text = subject.text(&skill.path).unwrap_or_default();
             let metadata = span_of(&text, "metadata");
             let span =
                 edit::whole_words(&text, target).filter(|at| metadata.contains(&at.start)).last();

@@ -21,8 +21,8 @@ pub(in crate::lint) fn duplicate_id(
     found: &mut Findings<'_>,
 ) {
     let persona = paths::file_name(paths::parent(source.path));
-    let (mut seen, last) =
-        (HashSet::new(), memory::last_number(subject.snapshot.tree, persona, entries));
+    let mut seen = HashSet::new();
+    let last = memory::last_number(subject.snapshot.tree, persona, entries).unwrap_or_default();
     for (entry, next) in
         entries.iter().filter(|it| !seen.insert(it.number)).zip(last + 1..).take(MOST_PER_FILE)
     {

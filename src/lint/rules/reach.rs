@@ -9,7 +9,7 @@ use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::{Library, Subject};
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
-use crate::project::tree::Tree;
+
 use crate::text::{edit, paths};
 
 /// Files for people, which no agent needs to find.
@@ -20,7 +20,6 @@ pub(in crate::lint) fn unreachable(
     library: &Library<'_>,
     found: &mut Findings<'_>,
 ) {
-    let tree = subject.snapshot.tree;
     let is_expected = |path: &&String| {
         let name = paths::file_name(path).to_lowercase();
         !FOR_PEOPLE.iter().any(|it| name.starts_with(it))
@@ -46,12 +45,12 @@ pub(in crate::lint) fn unreachable(
     for group in [starts.iter().filter(|_| subject.in_project()).collect(), owners, others] {
         let mut next: Vec<&str> = group.into_iter().map(String::as_str).collect();
         while !next.is_empty() && !unseen.is_empty() {
-            next = next.par_iter().flat_map_iter(|path| leads_to(tree, path, &unseen)).collect();
+            next = next.par_iter().flat_map_iter(|path| leads_to(subject, path, &unseen)).collect();
             next.retain(|path| unseen.remove(path));
         }
     }
     for path in unseen {
-        let text = tree.text(path).unwrap_or_default();
+        let text = subject.text(path).unwrap_or_default();
         found.at(
             Source { path, text: &text },
             0..0,
@@ -61,8 +60,9 @@ pub(in crate::lint) fn unreachable(
 }
 
 /// The files among `unseen` that the file `from` links or, below its own folder, names.
-fn leads_to<'u>(tree: &dyn Tree, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<&'u str> {
-    let Some(text) = tree.text(from) else { return Vec::new() };
+fn leads_to<'u>(subject: &Subject<'_>, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<&'u str> {
+    let Some(text) = subject.text(from) else { return Vec::new() };
+    let tree = subject.snapshot.tree;
     let folder = paths::parent(from);
     let mut reached = Vec::new();
     if !layout::CORE_FILES.contains(&from) {

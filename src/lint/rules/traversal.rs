@@ -14,7 +14,7 @@ use crate::text::lines;
 use crate::text::passages::{Passage, passages};
 
 pub(in crate::lint) fn no_ban(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.snapshot.tree.text(layout::RULES) else { return };
+    let Some(text) = subject.text(layout::RULES) else { return };
     if !passages(&text).iter().any(orders::bans_listing) {
         found.at(
             Source { path: layout::RULES, text: &text },
@@ -66,7 +66,7 @@ pub(in crate::lint) fn instruction_at_entry(subject: &Subject<'_>, found: &mut F
     for path in
         layout::INSTRUCTION_FILES.into_iter().filter(|path| tree.link_target(path).is_none())
     {
-        instruction(subject, Source { path, text: &tree.text(path).unwrap_or_default() }, found);
+        instruction(subject, Source { path, text: &subject.text(path).unwrap_or_default() }, found);
     }
 }
 
