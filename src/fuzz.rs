@@ -34,7 +34,10 @@ pub fn frontmatter(bytes: &[u8]) {
 
 /// Adding a region is idempotent and keeps the user's text.
 pub fn regions(bytes: &[u8]) {
-    let (text, region) = (String::from_utf8_lossy(bytes), Region::markdown("skills"));
+    let (text, region) = (
+        String::from_utf8_lossy(bytes),
+        Region::markdown("skills").with_wording(|| "- row".into()),
+    );
     assert!(links::links(&text).iter().all(|link| text.get(link.span.clone()).is_some()));
     let _ = (boot::steps(&text, &|_| false), crate::text::passages::passages(&text));
     let Ok(added) = region.put(&text, "- row\n") else { return };

@@ -12,7 +12,7 @@ use crate::model::{layout, toml_file};
 use crate::project::tree::{Kind, Tree, Unreadable};
 use crate::text::document::Document;
 use crate::text::region::Region;
-use crate::text::{lines, paths};
+use crate::text::{lines, paths, prose};
 
 /// A removed file is kept in the journal, so its size has a limit.
 const LARGEST_KEPT: u64 = 256 * layout::MIB;
@@ -51,7 +51,10 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        let note = note.into();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// Creates or replaces a file. An existing one keeps its mode and is written through its link.
@@ -101,6 +104,8 @@ impl<'a> Plan<'a> {
 
     /// In a file that was there but empty, a blank line comes first, so that removal spares it.
     pub(crate) fn put_region(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
+        self.note_users_lines(path, region, content)?;
+
         let exists = self.tree().is_file(path);
         self.edit(path, |text| {
             let sign = if exists && text.is_empty() { "\n" } else { "" };
@@ -108,18 +113,34 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Moves what the user wrote inside our region out of it, before that is replaced or removed.
-    pub(crate) fn rescue(
-        &mut self,
-        path: &str,
-        region: Region,
-        ours: impl Fn(&str) -> bool,
-    ) -> Result<()> {
-        self.edit(path, |text| Ok(region.evict(text, ours)?))
+    /// Says which of the user's lines are leaving a part of `path` that we generate.
+    pub(crate) fn note_moved_lines(&mut self, path: &str, moved: &[impl AsRef<str>]) {
+        let quoted: Vec<String> = moved
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| format!("`{}`", prose::shorten(&prose::one_line(line), 16)))
+            .collect();
+
+        if !quoted.is_empty() {
+            self.note(format!(
+                "{path}: your own text stood between our markers, and is kept outside them: {}",
+                prose::some_of(&quoted, 3)
+            ));
+        }
+    }
+
+    fn note_users_lines(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
+        let text = self.tree().text(path)?.unwrap_or_default();
+        let moved = region.users_lines(&text, content).with_context(|| path.to_owned())?;
+        self.note_moved_lines(path, &moved);
+        Ok(())
     }
 
     /// Takes our region out. The file goes too if it held nothing else.
     pub(crate) fn remove_region(&mut self, path: &str, region: Region) -> Result<()> {
+        self.note_users_lines(path, region, "")?;
+
         let Some(document) = self.tree().document(path)? else { return Ok(()) };
         let rest = region.remove(&document.text).with_context(|| path.to_owned())?;
         if rest.is_empty() && !document.text.is_empty() && self.link_target(path).is_none() {

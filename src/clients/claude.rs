@@ -54,13 +54,16 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
         hook("PreToolUse", tools),
         hook("Stop", None),
     ];
-    let ignored = PERSONAL.map(|path| format!("/{path}\n")).concat();
-    let ignore =
-        site.private.then_some(Piece::Region(layout::GITIGNORE, Region::hashed("claude"), ignored));
+    let region = Region::hashed("claude").with_wording(ignore_rules);
+    let ignore = site.private.then(|| Piece::Region(layout::GITIGNORE, region, ignore_rules()));
     [Some(Piece::Json(settings, hooks)), site.import_agents(instructions, &["CLAUDE.md"]), ignore]
         .into_iter()
         .flatten()
         .collect()
+}
+
+fn ignore_rules() -> String {
+    PERSONAL.map(|path| format!("/{path}\n")).concat()
 }
 
 /// Codex takes the same replies, but ignores a denial that has any other key.

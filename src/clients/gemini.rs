@@ -38,6 +38,7 @@ pub(super) static CLIENT: Client = Client {
 
 const SETTINGS: &str = ".gemini/settings.json";
 const IGNORE: &str = ".geminiignore";
+const EXCEPTIONS: &str = "!Quest.md\n!Agent/\n";
 
 fn pieces(site: &Site<'_>) -> Vec<Piece> {
     let hook = |event, matcher| Entry::Hook(event, hook_group("gemini", matcher, 10_000));
@@ -53,9 +54,8 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
         Entry::Setting("context.includeDirectoryTree", false.into()),
     ];
     // It refuses to read what git ignores.
-    let readable = site
-        .private
-        .then(|| Piece::Region(IGNORE, Region::hashed("readable"), "!Quest.md\n!Agent/\n".into()));
+    let region = Region::hashed("readable").with_wording(|| EXCEPTIONS.into());
+    let readable = site.private.then(|| Piece::Region(IGNORE, region, EXCEPTIONS.into()));
     [Some(Piece::Json(SETTINGS, entries)), site.import_agents("GEMINI.md", &[]), readable]
         .into_iter()
         .flatten()

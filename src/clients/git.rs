@@ -1,25 +1,26 @@
 //! Git's pre-commit hook.
 
+mod block;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use self::block::{REGION, projects_in};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::process::git::Git;
 use crate::project::disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::{Tree, Unreadable};
-use crate::text::region::Region;
+
 use crate::text::{lines, paths};
 
-const REGION: Region = Region::hashed("pre-commit");
 const SHEBANG: &str = "#!/bin/sh\n";
 /// Where a hook that we can't add lines to is kept, beside ours. A link goes into a folder, so
 /// that a dispatcher behind it is still called by the name `pre-commit`.
 const KEPT_FILE: &str = "pre-commit.kept";
 const KEPT_LINK: &str = "kept/pre-commit";
-const LOOP: &str = "for harness_project in ";
 
 pub(crate) struct Hook {
     /// Absolute.
@@ -79,12 +80,12 @@ impl Hook {
             let bytes = tree.read(&self.path, layout::MIB).map_err(|cause| cause.at(&self.path))?;
             plan.write_file(&self.path, bytes, true)?;
         }
-        plan.edit(&self.path, |text| {
-            let mut projects = projects_in(text);
-            projects.retain(|project| Path::new(&self.top).join(project).is_dir());
-            projects.extend((!projects.contains(&self.project)).then(|| self.project.clone()));
-            with_projects(text, &projects)
-        })
+        let mut projects = projects_in(&self.script(plan.tree())?);
+        projects.retain(|project| Path::new(&self.top).join(project).is_dir());
+        if !projects.contains(&self.project) {
+            projects.push(self.project.clone());
+        }
+        block::put(plan, &self.path, &projects)
     }
 
     pub(crate) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
@@ -93,7 +94,7 @@ impl Hook {
             return Ok(());
         }
         projects.retain(|project| *project != self.project);
-        plan.edit(&self.path, |text| with_projects(text, &projects))?;
+        block::put(plan, &self.path, &projects)?;
         match self.script(plan.tree())?.strip_prefix(SHEBANG) {
             Some("") => plan.remove(&self.path),
             Some(rest) if rest == chain(KEPT_FILE) => {
@@ -166,20 +167,4 @@ fn is_shell(text: &str) -> bool {
     first.is_some_and(|line| {
         line.text.split([' ', '/']).any(|it| ["sh", "bash", "dash", "zsh"].contains(&it))
     })
-}
-
-/// Several projects of one repository share the hook.
-fn projects_in(text: &str) -> Vec<String> {
-    let list = text.lines().find_map(|line| line.strip_prefix(LOOP)?.strip_suffix("; do"));
-    list.and_then(shlex::split).unwrap_or_default()
-}
-
-/// Our lines go right after the first, because the user's hook may end with `exit`.
-fn with_projects(text: &str, projects: &[String]) -> Result<String> {
-    let first_line = lines::lines(text).next().map_or(0, |line| line.end);
-    let place = REGION.find(text)?.map_or(first_line..first_line, |extent| extent.outer);
-    let list = shlex::try_join(projects.iter().map(String::as_str))?;
-    let script = include_str!("../../templates/clients/pre-commit.sh").replace("PROJECTS", &list);
-    let block = if projects.is_empty() { String::new() } else { REGION.wrap(&script) };
-    Ok([&text[..place.start], &block, &text[place.end..]].concat())
 }

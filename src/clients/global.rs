@@ -10,7 +10,7 @@ use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
-const REGION: Region = Region::markdown("policy");
+const REGION: Region = Region::markdown("policy").with_wording(every_pointer);
 /// In the home folder, as are the files below.
 pub(crate) const POLICY: &str = ".config/harness/AGENTS.md";
 pub(crate) const USER_FILES: [(&str, &str); 8] = [
@@ -95,12 +95,7 @@ impl Home {
         } else if !self.is_connected(plan.tree(), client)? {
             back_up(plan, &file)?;
         }
-        let import = if client == "claude" { "@" } else { "" };
-        plan.put_region(
-            &file,
-            REGION,
-            &language.say("policy-pointer", &[("path", &format!("{import}~/{POLICY}"))]),
-        )?;
+        plan.put_region(&file, REGION, &pointer(client, language))?;
         if client == "hermes" {
             back_up(plan, &self.path(hermes::CONFIG))?;
             plan.edit(&self.path(hermes::CONFIG), hermes::add_hooks)?;
@@ -138,6 +133,18 @@ impl Home {
         }
         Ok(())
     }
+}
+
+fn pointer(client: &str, language: Language) -> String {
+    let import = if client == "claude" { "@" } else { "" };
+    language.say("policy-pointer", &[("path", &format!("{import}~/{POLICY}"))])
+}
+
+fn every_pointer() -> String {
+    USER_FILES
+        .iter()
+        .flat_map(|(client, _)| Language::ALL.map(|language| pointer(client, language)))
+        .collect()
 }
 
 fn back_up(plan: &mut Plan<'_>, file: &str) -> Result<()> {

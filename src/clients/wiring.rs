@@ -10,12 +10,14 @@ use super::json_file::{self, Entry};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::model::toml_file::Table;
+use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
 use crate::text::region::Region;
 use crate::text::{lines, paths};
 
 const RECORD: &str = "Agent/.harness/local/wiring.toml";
-pub(super) const POINTER: Region = Region::markdown("pointer");
+pub(super) const POINTER: Region = Region::markdown("pointer").with_wording(|| IMPORT.into());
+const IMPORT: &str = "@./AGENTS.md\n";
 
 /// What decides a client's pieces.
 pub(super) struct Site<'a> {
@@ -57,11 +59,12 @@ impl Site<'_> {
                     .any(|word| ["@AGENTS.md", "@./AGENTS.md"].contains(&word))
         };
         (![file].iter().chain(others).any(leads_there))
-            .then(|| Piece::Region(file, POINTER, "@./AGENTS.md\n".into()))
+            .then(|| Piece::Region(file, POINTER, IMPORT.into()))
     }
 
     /// For a file that, where it exists, the client reads instead of AGENTS.md.
     pub(super) fn repeat_entry(&self, file: &'static str, region: Region) -> Option<Piece> {
+        let region = region.with_wording(|| Language::in_each("entry"));
         let entry = self.snapshot.language().word("entry").to_owned();
         self.snapshot.tree.is_file(file).then_some(Piece::Region(file, region, entry))
     }
@@ -105,10 +108,7 @@ impl Client {
 fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
     let current = plan.tree().text(piece.path())?;
     match piece {
-        Piece::Region(path, region, content) => {
-            rescue(plan, path, *region, content)?;
-            plan.put_region(path, *region, content)
-        }
+        Piece::Region(path, region, content) => plan.put_region(path, *region, content),
         Piece::File(path, content) => match current {
             None => plan.write(path, *content),
             Some(text) if text.lines().next() != content.lines().next() => {
@@ -150,10 +150,7 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         }
     };
     match piece {
-        Piece::Region(path, region, content) => {
-            rescue(plan, path, *region, content)?;
-            plan.remove_region(path, *region)?;
-        }
+        Piece::Region(path, region, _) => plan.remove_region(path, *region)?,
         Piece::File(path, content) if lines::with_ending(&text, "\n") == *content => {
             plan.remove(path)?
         }
@@ -169,12 +166,6 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         },
     }
     plan.prune(paths::parent(piece.path()), "")
-}
-
-fn rescue(plan: &mut Plan<'_>, path: &str, region: Region, content: &str) -> Result<()> {
-    plan.rescue(path, region, |line| {
-        layout::is_entry_line(line) || content.lines().any(|it| it == line)
-    })
 }
 
 /// The settings without our entries; `None` if we made the file and nothing else is in it.

@@ -59,6 +59,22 @@ impl IndexFile {
         Ok(Self { path, region, text, rows, linked })
     }
 
+    /// The lines that [`Self::with`] moves out of the region.
+    pub(super) fn users_lines(&self, content: &str) -> Result<Vec<String>> {
+        let lines = self.region.users_lines(&self.text, content).context(self.path)?;
+        Ok(lines.into_iter().map(str::to_owned).collect())
+    }
+
+    /// The file with an empty region.
+    pub(super) fn frame(&self) -> Result<String> {
+        match self.region.find(&self.text).context(self.path)? {
+            Some(extent) => {
+                Ok([&self.text[..extent.inner.start], &self.text[extent.inner.end..]].concat())
+            }
+            None => self.with(""),
+        }
+    }
+
     pub(super) fn with(&self, content: &str) -> Result<String> {
         self.region.put(&self.text, content).context(self.path)
     }

@@ -23,7 +23,7 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
     snapshot.cached("indexes", &key, || {
         let rendered = super::render(snapshot)?;
         let texts: Vec<_> =
-            rendered.indexes.into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
+            rendered.indexes.into_iter().map(|index| (index.path.to_owned(), index.text)).collect();
         // The root gives each page's range and size, so it changes when skills come or go.
         let has_stale_pages =
             rendered.report.shape == Shape::Paged && on_disk[2].as_ref() != Some(&texts[2].1);

@@ -13,6 +13,9 @@ use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
+const OWN_RULE: &str = "/.gitignore\n";
+const REGION: Region = Region::hashed("links").with_wording(|| OWN_RULE.into());
+
 /// The folder of each skill to link, by name.
 pub(crate) type Targets = BTreeMap<String, String>;
 
@@ -29,11 +32,15 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
         CLIENT_ROOTS.into_iter().filter(|root| plan.link_target(root).is_none()).collect::<Vec<_>>()
     {
         let mut missing = targets.clone();
+        let mut linked_before = Vec::new();
         let mut removed = false;
         for name in plan.tree().names(root)? {
             let path = paths::child(root, &name);
             let leads_to = plan.link_target(&path).map(|target| paths::join(root, &target));
-            match leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS)) {
+            let our_folder = leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS));
+            linked_before.extend(our_folder.is_some().then(|| name.clone()));
+
+            match our_folder {
                 Some(folder) if targets.get(&name) == Some(&folder) => drop(missing.remove(&name)),
                 Some(_) => {
                     plan.remove(&path)?;
@@ -48,7 +55,7 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
         for (name, folder) in missing {
             plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
         }
-        keep_private(plan, root, targets)?;
+        keep_private(plan, root, targets, &linked_before)?;
         if removed {
             plan.prune(root, "")?;
         }
@@ -57,15 +64,25 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
 }
 
 /// Links into a private tree would be dead for everyone else, so git must not see them.
-fn keep_private(plan: &mut Plan<'_>, root: &str, targets: &Targets) -> Result<()> {
-    let (file, region) = (paths::child(root, layout::GITIGNORE), Region::hashed("links"));
+fn keep_private(
+    plan: &mut Plan<'_>,
+    root: &str,
+    targets: &Targets,
+    linked_before: &[String],
+) -> Result<()> {
+    let file = paths::child(root, layout::GITIGNORE);
+    // The user's `/name` looks like ours, so ours are known by the links that they were for.
+    plan.edit(&file, |text| Ok(REGION.without_lines(text, &rules_for(linked_before.iter()))?))?;
+
     if targets.is_empty() || !root::ignores_harness(plan.tree())? {
-        return plan.remove_region(&file, region);
+        return plan.remove_region(&file, REGION);
     }
-    let is_ours = |name: &&String| plan.link_target(&paths::child(root, name)).is_some();
-    let rules = targets
-        .keys()
-        .filter(is_ours)
-        .fold("/.gitignore\n".to_owned(), |rules, name| format!("{rules}/{name}\n"));
-    plan.put_region(&file, region, &rules)
+    let linked =
+        targets.keys().filter(|name| plan.link_target(&paths::child(root, name)).is_some());
+    let rules = format!("{OWN_RULE}{}", rules_for(linked));
+    plan.put_region(&file, REGION, &rules)
+}
+
+fn rules_for<'n>(names: impl Iterator<Item = &'n String>) -> String {
+    names.map(|name| format!("/{name}\n")).collect()
 }

@@ -7,17 +7,20 @@ pub(crate) mod links;
 mod overview;
 mod pages;
 mod personas;
+mod regions;
 mod row;
 mod skills;
 mod split;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::file::DeadRow;
 use self::file::IndexFile;
 pub(crate) use self::fresh::{Fresh, fresh};
+pub(crate) use self::regions::region_of;
+use self::regions::{OVERVIEW, PERSONAS, SKILLS};
 pub(crate) use self::skills::Shape;
 use crate::change::plan::Plan;
 use crate::model::catalog::Conflict;
@@ -26,12 +29,8 @@ use crate::model::skill::Skill;
 use crate::model::skill_file::Skipped;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::region::Region;
-use crate::text::{paths, tokens};
 
-const OVERVIEW: Region = Region::markdown("overview");
-const PERSONAS: Region = Region::markdown("personas");
-const SKILLS: Region = Region::markdown("skills");
+use crate::text::{paths, tokens};
 
 /// What a sync found, besides the changes that it plans.
 #[derive(Debug, Default, Serialize)]
@@ -47,23 +46,26 @@ pub(crate) struct Report {
     pub names: Vec<String>,
 }
 
+struct RenderedIndex {
+    path: &'static str,
+    /// The whole new text.
+    text: String,
+    /// The user's lines that have left the region for the text below it.
+    moved: Vec<String>,
+}
+
+impl RenderedIndex {
+    fn new(file: &IndexFile, region: &str) -> Result<Self> {
+        Ok(Self { path: file.path, text: file.with(region)?, moved: file.users_lines(region)? })
+    }
+}
+
 struct Rendered {
-    /// The whole new text of each index.
-    indexes: [(&'static str, String); 3],
+    indexes: [RenderedIndex; 3],
     pages: Vec<pages::Page>,
     /// `None` unless the settings ask for links.
     links: Option<links::Targets>,
     report: Report,
-}
-
-/// The region that we own in this file, if it is an index or one of its pages.
-pub(crate) fn region_of(path: &str) -> Option<Region> {
-    match path {
-        layout::INDEX => Some(OVERVIEW),
-        layout::MEMORY_INDEX => Some(PERSONAS),
-        layout::SKILLS_INDEX => Some(SKILLS),
-        _ => (paths::parent(path) == layout::PAGES && paths::is_markdown(path)).then_some(SKILLS),
-    }
 }
 
 /// The generated pages that are there now, wanted or not.
@@ -75,10 +77,12 @@ pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
 
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
 pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
-    let rendered = if plan.is_empty() { render(snapshot)? } else { render(&snapshot.over(plan)?)? };
-    for (path, text) in rendered.indexes {
-        plan.edit(path, |_| Ok(text))?;
+    let mut rendered = write_indexes(snapshot, plan)?;
+    if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
+        // A line that has moved out counts against the budget now, and may link a skill.
+        rendered = write_indexes(snapshot, plan)?;
     }
+
     let differs = |page: &&pages::Page| !matches!(plan.tree().text(&page.path), Ok(Some(text)) if text == SKILLS.wrap(&page.text));
     for page in rendered.pages.par_iter().filter(differs).collect::<Vec<_>>() {
         plan.put_region(&page.path, SKILLS, &page.text)?;
@@ -97,6 +101,15 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rep
     Ok(rendered.report)
 }
 
+fn write_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rendered> {
+    let rendered = if plan.is_empty() { render(snapshot)? } else { render(&snapshot.over(plan)?)? };
+    for index in &rendered.indexes {
+        plan.note_moved_lines(index.path, &index.moved);
+        plan.edit(index.path, |_| Ok(index.text.clone()))?;
+    }
+    Ok(rendered)
+}
+
 fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     let (catalog, language) = (snapshot.catalog()?, snapshot.language());
     let load = |path, region, title| IndexFile::load(snapshot, path, region, language.word(title));
@@ -104,13 +117,13 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     let memory = load(layout::MEMORY_INDEX, PERSONAS, "personas-title")?;
     let library = load(layout::SKILLS_INDEX, SKILLS, "skills-title")?;
 
-    let top_text = top.with(&overview::render(snapshot, catalog, &top)?)?;
-    let memory_text = memory.with(&personas::render(snapshot, &memory))?;
-    let mut others = tokens::estimate(&top_text) + tokens::estimate(&memory_text);
+    let new_top = RenderedIndex::new(&top, &overview::render(snapshot, catalog, &top)?)?;
+    let new_memory = RenderedIndex::new(&memory, &personas::render(snapshot, &memory))?;
+    let mut others = tokens::estimate(&new_top.text) + tokens::estimate(&new_memory.text);
     for cost in snapshot.highest_costs() {
         others += if layout::INDEXES.contains(&cost.path.as_str()) { 0 } else { cost.tokens };
     }
-    let room = skills::room(snapshot.config.budget.boot, others, &library.with("")?);
+    let room = skills::room(snapshot.config.budget.boot, others, &library.frame()?);
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
         catalog.active.iter().partition(|skill| library.links_to(&skill.path));
     let key = (snapshot.catalog_key()?, by_hand, room, language);
@@ -140,8 +153,7 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
             .flat_map(|it| it.dead_rows(snapshot, catalog))
             .collect(),
     };
-    let library_text = library.with(&listing.root).context(layout::SKILLS_INDEX)?;
-    let indexes = [(top.path, top_text), (memory.path, memory_text), (library.path, library_text)];
+    let indexes = [new_top, new_memory, RenderedIndex::new(&library, &listing.root)?];
     let links = snapshot.config.skills.link.then(|| links::targets(&catalog.active));
     Ok(Rendered { indexes, pages: listing.pages, links, report })
 }

@@ -58,11 +58,6 @@ pub(crate) fn is_skill_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(SKILL_FILE)
 }
 
-/// Our pointer to Quest.md, in any language and as any release words it.
-pub(crate) fn is_entry_line(line: &str) -> bool {
-    line.contains("`Quest.md`") && line.contains("`Agent/INDEX.md`")
-}
-
 /// The suffix keeps other tools' scans for `SKILL.md` from finding the copy.
 pub(crate) fn base_of(path: &str) -> String {
     format!("{BASES}/{path}.base")

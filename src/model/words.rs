@@ -64,6 +64,24 @@ impl Language {
         said + rest
     }
 
+    /// The wording under `key` in every language, a line each.
+    pub(crate) fn in_each(key: &str) -> String {
+        Self::ALL.map(|language| language.word(key)).join("\n")
+    }
+
+    /// Whether `line` is the wording under `key` in some language, whatever fills its blanks.
+    pub(crate) fn could_say(key: &str, line: &str) -> bool {
+        Self::ALL.iter().any(|language| {
+            let wording = language.word(key).trim_end();
+            match (wording.split_once('{'), wording.rsplit_once('}')) {
+                (Some((start, _)), Some((_, end))) => {
+                    line.starts_with(start) && line.ends_with(end)
+                }
+                _ => line == wording,
+            }
+        })
+    }
+
     pub(crate) fn word(self, key: &str) -> &'static str {
         debug_assert!(self.table().contains_key(key), "no wording for {key}");
         self.table().get(key).map_or("", String::as_str)

@@ -17,9 +17,12 @@ use crate::project::tree::Tree;
 use crate::text::region::{self, Region};
 use crate::text::{lines, paths};
 
-pub(crate) const ENTRY: Region = Region::markdown("entry");
-pub(crate) const POINTER: Region = Region::markdown("boot");
-pub(crate) const IGNORE: Region = Region::hashed("ignore");
+// When one of these wordings changes, the old one must stay known here, or it passes for the user's.
+pub(crate) const ENTRY: Region =
+    Region::markdown("entry").with_wording(|| Language::in_each("entry"));
+pub(crate) const POINTER: Region =
+    Region::markdown("boot").with_wording(|| Language::in_each("quest-pointer"));
+pub(crate) const IGNORE: Region = Region::hashed("ignore").with_wording(|| IGNORE_RULES.into());
 /// Anchored, so that `src/Agent/` stays tracked.
 const IGNORE_RULES: &str = "/Quest.md\n/Agent/\n";
 
@@ -103,7 +106,7 @@ pub(crate) fn plan(
     if start != Start::Again {
         plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, start == Start::Adopted))?;
     }
-    rescue_users_lines(plan)?;
+
     point_to_boot(plan, options.language)?;
     if options.track {
         plan.remove_region(layout::GITIGNORE, IGNORE)?;
@@ -124,13 +127,6 @@ pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: 
     } else {
         !(adopted && made.supply.layer.built_in && is_content)
     }
-}
-
-/// People add a rule wherever the others are, markers or not.
-pub(crate) fn rescue_users_lines(plan: &mut Plan<'_>) -> Result<()> {
-    plan.rescue(layout::AGENTS, ENTRY, layout::is_entry_line)?;
-    plan.rescue(layout::QUEST, POINTER, |line| line.contains("`Agent/BOOT.md`"))?;
-    plan.rescue(layout::GITIGNORE, IGNORE, |line| IGNORE_RULES.lines().any(|rule| rule == line))
 }
 
 /// The folders of the pack's new skills whose names the user has given to other skills.

@@ -1,9 +1,13 @@
 //! Owned regions: the only part of a shared file that we write.
 
+mod authorship;
+
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
-use super::lines::{self, Fences, lines};
+use self::authorship::Authorship;
+use super::lines::{self, Fences, Line, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Comment {
@@ -15,6 +19,7 @@ enum Comment {
 pub(crate) struct Region {
     name: &'static str,
     comment: Comment,
+    authorship: Authorship,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,23 +39,35 @@ pub(crate) struct Damage {
 
 impl Region {
     pub(crate) const fn markdown(name: &'static str) -> Self {
-        Self { name, comment: Comment::Html }
+        Self { name, comment: Comment::Html, authorship: Authorship::NONE }
     }
 
     /// For files whose comments start with `#`.
     pub(crate) const fn hashed(name: &'static str) -> Self {
-        Self { name, comment: Comment::Hash }
+        Self { name, comment: Comment::Hash, authorship: Authorship::NONE }
+    }
+
+    /// Names the fixed lines that any release writes here, in any language.
+    pub(crate) const fn with_wording(mut self, wording: fn() -> String) -> Self {
+        self.authorship.wording = wording;
+        self
+    }
+
+    /// Names the form of the lines that we generate here.
+    pub(crate) const fn with_rows(mut self, is_row: fn(&str) -> bool) -> Self {
+        self.authorship.is_row = is_row;
+        self
     }
 
     pub(crate) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
-        let damage = |line: lines::Line<'_>, message: String| Damage {
+        let damage = |line: Line<'_>, message: String| Damage {
             span: line.span(),
             line: lines::line_at(text, line.start).0,
             message,
         };
         let (begin, end) = (self.marker("begin"), self.marker("end"));
         let (mut fences, mut fence_line) = (Fences::default(), None);
-        let (mut open, mut found): (Option<lines::Line<'_>>, _) = (None, None);
+        let (mut open, mut found): (Option<Line<'_>>, _) = (None, None);
         for line in lines(text) {
             if open.is_none() && self.comment == Comment::Html {
                 fence_line = if fences.is_open() { fence_line } else { Some(line) };
@@ -84,13 +101,33 @@ impl Region {
         }
     }
 
-    /// `text` with the region holding `content`. A new region goes at the end.
+    /// The lines in the region that we would never have written. `content` is what we would
+    /// write now.
+    pub(crate) fn users_lines<'t>(
+        self,
+        text: &'t str,
+        content: &str,
+    ) -> Result<Vec<&'t str>, Damage> {
+        let inner = self.find(text)?.map_or("", |extent| &text[extent.inner]);
+        Ok(self.authorship.users_lines(inner, content))
+    }
+
+    /// `text` with the region holding `content`, and the user's lines from it just below.
+    /// A new region goes at the end.
     pub(crate) fn put(self, text: &str, content: &str) -> Result<String, Damage> {
-        let ending = lines::ending(text);
         if let Some(Extent { outer, inner }) = self.find(text)? {
-            let content = lines::with_ending(content, lines::ending(&text[outer.start..]));
-            return Ok([&text[..inner.start], &content, &text[inner.end..]].concat());
+            let ending = lines::ending(&text[outer.start..]);
+            let moved = self.authorship.users_lines(&text[inner.clone()], content).concat();
+            let end_marker = &text[inner.end..outer.end];
+            let gap =
+                if moved.is_empty() || lines::is_terminated(end_marker) { "" } else { ending };
+
+            let content = lines::with_ending(content, ending);
+            let (before, after) = (&text[..inner.start], &text[outer.end..]);
+            return Ok([before, &content, end_marker, gap, &moved, after].concat());
         }
+
+        let ending = lines::ending(text);
         let block = lines::with_ending(&self.wrap(content), ending);
         // A missing final newline moves to the new end, so that `remove` can give it back.
         Ok(match text {
@@ -100,9 +137,13 @@ impl Region {
         })
     }
 
-    /// The exact inverse of adding the region with [`Self::put`].
+    /// The exact inverse of adding the region with [`Self::put`]. The user's lines in it stay.
     pub(crate) fn remove(self, text: &str) -> Result<String, Damage> {
-        let Some(Extent { outer, .. }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let Some(Extent { outer, inner }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let kept = self.authorship.users_lines(&text[inner], "").concat();
+        if !kept.is_empty() {
+            return Ok([&text[..outer.start], &kept, &text[outer.end..]].concat());
+        }
         let (mut before, after) = (&text[..outer.start], &text[outer.end..]);
         let ending = lines::ending(&text[outer.start..]);
         let spaced = before.strip_suffix(ending).filter(|rest| lines::is_terminated(rest));
@@ -115,18 +156,18 @@ impl Region {
         Ok([before, after].concat())
     }
 
-    /// `text` with the lines that are not `ours` moved from the region to just below it.
-    pub(crate) fn evict(self, text: &str, ours: impl Fn(&str) -> bool) -> Result<String, Damage> {
-        let Some(Extent { outer, inner }) = self.find(text)? else { return Ok(text.to_owned()) };
+    /// `text` without those lines of the region that stand in `spent`: ones of ours whose form
+    /// doesn't show it.
+    pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, Damage> {
+        let Some(Extent { inner, .. }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let spent: HashSet<&str> = spent.lines().collect();
+
         let content = &text[inner.clone()];
-        let (own, foreign): (Vec<_>, Vec<_>) =
-            lines(content).partition(|line| line.is_blank() || ours(line.text.trim()));
-        let [own, foreign] = [own, foreign]
-            .map(|some| some.iter().map(|it| &content[it.start..it.end]).collect::<String>());
-        let end = &text[inner.end..outer.end];
-        let gap =
-            if foreign.is_empty() || lines::is_terminated(end) { "" } else { lines::ending(text) };
-        Ok([&text[..inner.start], &own, end, gap, &foreign, &text[outer.end..]].concat())
+        let kept: String = lines(content)
+            .filter(|line| !spent.contains(line.text))
+            .map(|line| &content[line.start..line.end])
+            .collect();
+        Ok([&text[..inner.start], &kept, &text[inner.end..]].concat())
     }
 
     pub(crate) fn wrap(self, content: &str) -> String {
@@ -193,7 +234,24 @@ mod tests {
 
     use super::*;
 
-    const REGION: Region = Region::markdown("skills");
+    const REGION: Region = Region::markdown("skills").with_wording(|| "one\ntwo\n".into());
+
+    #[test]
+    fn a_line_of_the_users_moves_below_the_region() {
+        let text = format!("{}after\n", REGION.wrap("one\nmine\n"));
+
+        assert_eq!(
+            REGION.put(&text, "two\n").unwrap(),
+            format!("{}mine\nafter\n", REGION.wrap("two\n"))
+        );
+    }
+
+    #[test]
+    fn a_line_of_the_users_outlasts_the_region() {
+        let text = format!("before\n\n{}", REGION.wrap("one\nmine\n"));
+
+        assert_eq!(REGION.remove(&text).unwrap(), "before\n\nmine\n");
+    }
 
     #[test]
     fn markers_in_a_fence_are_text() {

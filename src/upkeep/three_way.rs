@@ -92,6 +92,11 @@ fn combine(
     if ours == base && has_same_endings && index::region_of(path).is_none() {
         return plan.write_file(path, new.bytes.clone(), new.runs).map(|()| true);
     }
+    if let Some(Ok(moved)) =
+        index::region_of(path).map(|region| region.users_lines(&current.text, ""))
+    {
+        plan.note_moved_lines(path, &moved);
+    }
     let without_generated = |text: &str| match index::region_of(path) {
         Some(region) => region.put(text, "").unwrap_or_else(|_| text.to_owned()),
         None => text.to_owned(),

@@ -21,7 +21,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         index::links::update(plan, &Default::default())?;
         plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "skills.link", None))?;
     }
-    init::rescue_users_lines(plan)?;
+
     plan.remove_region(layout::AGENTS, init::ENTRY)?;
     plan.remove_region(layout::QUEST, init::POINTER)?;
     let mut kept = Vec::new();

@@ -85,7 +85,6 @@ pub(crate) fn plan(
         .text(layout::AGENTS)?
         .is_some_and(|text| init::ENTRY.find(&text).is_ok_and(|it| it.is_some()))
     {
-        init::rescue_users_lines(plan)?;
         plan.put_region(layout::AGENTS, init::ENTRY, options.language.word("entry"))?;
     }
     plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, old.adopted))?;

@@ -195,6 +195,13 @@ impl Scratch {
         self.write(path, self.read(path).replace(old, new));
     }
 
+    /// Types `line` just above the file's last end marker.
+    pub(crate) fn type_in_region(&self, path: &str, line: &str) {
+        let text = self.read(path);
+        let at = text[..text.rfind("harness:end").unwrap()].rfind('\n').unwrap() + 1;
+        self.write(path, format!("{}{line}\n{}", &text[..at], &text[at..]));
+    }
+
     pub(crate) fn exists(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
     }

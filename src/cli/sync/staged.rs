@@ -41,8 +41,11 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
     let writes = !check && !context.dry_run;
     if writes {
         // Whatever is wrong with the files on disk is no reason to stop this commit.
-        if let Err(error) = context.change_exactly(disk, "sync", index::update) {
-            context.printer.warn(&format!("the indexes on disk are not synced: {error:#}"));
+        match context.change_exactly(disk, "sync", index::update) {
+            Ok(change) => change.notes.iter().for_each(|note| context.printer.warn(note)),
+            Err(error) => {
+                context.printer.warn(&format!("the indexes on disk are not synced: {error:#}"))
+            }
         }
     }
     if writes && review.errors.is_empty() {

@@ -1,0 +1,129 @@
+//! Our block in a hook's shell script.
+
+use anyhow::{Context, Result, bail};
+use diffy::{DiffOptions, Line};
+
+use crate::change::plan::Plan;
+use crate::text::lines;
+use crate::text::region::Region;
+
+pub(super) const REGION: Region = Region::hashed("pre-commit");
+const SCRIPT: &str = include_str!("../../../templates/clients/pre-commit.sh");
+const LOOP: &str = "for harness_project in ";
+const OPENERS: [&str; 7] = ["if", "for", "while", "until", "case", "{", "("];
+const CONTINUERS: [&str; 2] = ["else", "elif"];
+const CLOSERS: [&str; 5] = ["fi", "done", "esac", "}", ")"];
+
+/// Several projects of one repository share the hook.
+pub(super) fn projects_in(text: &str) -> Vec<String> {
+    project_list(text).and_then(shlex::split).unwrap_or_default()
+}
+
+/// Makes the block in the hook at `path` serve `projects`. With none, the block goes.
+pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Result<()> {
+    let list = shlex::try_join(projects.iter().map(String::as_str))?;
+    let block = if projects.is_empty() { String::new() } else { REGION.wrap(&script_for(&list)) };
+
+    let mut moved = String::new();
+    plan.edit(path, |text| {
+        // Our lines go right after the first, because the user's hook may end with `exit`.
+        let first_line = lines::lines(text).next().map_or(0, |line| line.end);
+        let mut place = first_line..first_line;
+
+        if let Some(extent) = REGION.find(text)? {
+            moved = users_lines(&text[extent.inner])?;
+            place = extent.outer;
+        }
+        Ok([&text[..place.start], &block, &moved, &text[place.end..]].concat())
+    })?;
+
+    plan.note_moved_lines(path, &moved.lines().collect::<Vec<_>>());
+    Ok(())
+}
+
+fn project_list(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.trim().strip_prefix(LOOP)?.strip_suffix("; do"))
+}
+
+fn script_for(list: &str) -> String {
+    SCRIPT.replace("PROJECTS", list)
+}
+
+/// What a diff finds added to our script. A line's form can't tell: the user's `fi` looks like ours.
+fn users_lines(block: &str) -> Result<String> {
+    let typed: Vec<&str> = block.split_inclusive('\n').collect();
+    let ours = unindented(&script_for(project_list(block).unwrap_or_default()));
+    let theirs = unindented(block);
+    let patch = DiffOptions::new().set_context_len(0).create_patch(&ours, &theirs);
+
+    let mut found = String::new();
+    for hunk in patch.hunks() {
+        let added = hunk.lines().iter().filter(|line| matches!(line, Line::Insert(_))).count();
+        let start = hunk.new_range().start().saturating_sub(1);
+        let run = typed.get(start..start + added).context("our block can't be compared")?.concat();
+
+        if !stands_alone(&run) {
+            bail!(
+                "`{}` is woven into our block, and would not work outside it; \
+                 move your lines below `# harness:end pre-commit`",
+                run.trim().lines().next().unwrap_or_default()
+            );
+        }
+        if !run.trim().is_empty() {
+            found += &run;
+        }
+    }
+    Ok(found)
+}
+
+fn unindented(script: &str) -> String {
+    script.lines().flat_map(|line| [line.trim(), "\n"]).collect()
+}
+
+/// Whether the lines close each construct that they open, and no other.
+fn stands_alone(run: &str) -> bool {
+    let code = run.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let mut depth = 0_usize;
+
+    for command in code.flat_map(|line| line.split([';', '&', '|'])) {
+        let mut words = command.split_whitespace().skip_while(|word| ["then", "do"].contains(word));
+        let first = words.next().unwrap_or_default();
+
+        if OPENERS.contains(&first) || command.trim_end().ends_with(" {") {
+            depth += 1;
+        } else if depth == 0 && (CLOSERS.contains(&first) || CONTINUERS.contains(&first)) {
+            return false;
+        } else if CLOSERS.contains(&first) {
+            depth -= 1;
+        }
+    }
+    depth == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_of_the_users_comes_out_whole_wherever_it_stands() {
+        let condition = "if true; then\n  make lint\nelse\n  exit 1\nfi\n";
+        let script = script_for(".");
+
+        for line in lines::lines(&script) {
+            let block = [&script[..line.end], condition, &script[line.end..]].concat();
+            assert_eq!(unindented(&users_lines(&block).unwrap()), unindented(condition), "{block}");
+        }
+    }
+
+    #[test]
+    fn a_condition_around_our_lines_is_refused() {
+        let block = format!("if [ -z \"$CI\" ]; then\n{}fi\n", script_for("."));
+
+        assert!(users_lines(&block).is_err());
+    }
+
+    #[test]
+    fn a_reindented_block_is_still_ours() {
+        assert_eq!(users_lines(&script_for("a 'b c'").replace("  ", "\t")).unwrap(), "");
+    }
+}

@@ -1,0 +1,178 @@
+//! The regions of the indexes and their pages, and the forms of the lines that we write in them.
+//!
+//! A stale row must be known for ours by its form alone, since its skill may be gone.
+
+use pulldown_cmark::Event;
+
+use crate::model::layout;
+use crate::model::words::Language;
+use crate::text::links::{self, Form, Link};
+use crate::text::paths;
+use crate::text::region::Region;
+
+pub(super) const OVERVIEW: Region = Region::markdown("overview").with_rows(is_overview_line);
+pub(super) const PERSONAS: Region = Region::markdown("personas").with_rows(is_personas_line);
+pub(super) const SKILLS: Region = Region::markdown("skills").with_rows(is_skills_line);
+
+/// A list item that starts with a link.
+struct Row<'t> {
+    label: &'t str,
+    target: String,
+    /// What follows the link.
+    rest: &'t str,
+}
+
+/// The region that we own in this file, if it is an index or one of its pages.
+pub(crate) fn region_of(path: &str) -> Option<Region> {
+    match path {
+        layout::INDEX => Some(OVERVIEW),
+        layout::MEMORY_INDEX => Some(PERSONAS),
+        layout::SKILLS_INDEX => Some(SKILLS),
+        _ => (paths::parent(path) == layout::PAGES && paths::is_markdown(path)).then_some(SKILLS),
+    }
+}
+
+fn is_skills_line(line: &str) -> bool {
+    match Row::parse(line) {
+        Some(row) => row.leads_to_page() || row.leads_to_skill(),
+        None => says_any(&["none", "pages-intro", "page-title", "page-intro"], line),
+    }
+}
+
+fn is_personas_line(line: &str) -> bool {
+    match Row::parse(line) {
+        Some(row) => row.leads_to_persona(),
+        None => says_any(&["none"], line),
+    }
+}
+
+fn is_overview_line(line: &str) -> bool {
+    let Some(item) = without_bullet(line) else { return false };
+
+    Language::ALL.into_iter().any(|language| {
+        let listed_under =
+            |key: &str| item.strip_prefix(language.word(key))?.strip_prefix(language.word("colon"));
+        let files = listed_under("overview-files").or_else(|| listed_under("overview-templates"));
+        let names = listed_under("overview-personas").or_else(|| listed_under("overview-skills"));
+
+        files.is_some_and(|files| is_list_of_links(files, language))
+            || names.is_some_and(|names| is_list_of_names(names, language))
+    })
+}
+
+fn is_list_of_links(list: &str, language: Language) -> bool {
+    let links = links::links(list);
+    let written: Vec<&str> = links.iter().map(|link| &list[link.span.clone()]).collect();
+    links.iter().all(|link| link.form == Form::Markdown)
+        && written.join(language.word("comma")) == list
+}
+
+fn is_list_of_names(list: &str, language: Language) -> bool {
+    Language::could_say("count", list)
+        || list.split(language.word("comma")).all(|name| !name.contains(char::is_whitespace))
+}
+
+fn says_any(keys: &[&str], line: &str) -> bool {
+    keys.iter().any(|key| Language::could_say(key, line.trim()))
+}
+
+fn without_bullet(line: &str) -> Option<&str> {
+    Some(line.strip_prefix(['-', '*', '+'])?.strip_prefix(' ')?.trim())
+}
+
+/// Nothing, or a colon and words. We escape whatever would make a link or a code span there.
+fn is_description(rest: &str) -> bool {
+    let has_colon = Language::ALL.iter().any(|language| rest.starts_with(language.word("colon")));
+    let is_plain = |event: &Event<'_>| {
+        !matches!(event, Event::Code(_) | Event::Start(pulldown_cmark::Tag::Link { .. }))
+    };
+    rest.is_empty() || has_colon && links::events(rest).all(|(event, _)| is_plain(&event))
+}
+
+impl<'t> Row<'t> {
+    fn parse(line: &'t str) -> Option<Self> {
+        let item = without_bullet(line)?;
+        let Link { target, span, .. } = links::links(item).into_iter().next()?;
+        let (label, _) = item[..span.end].strip_prefix('[')?.split_once("](")?;
+        (span.start == 0).then_some(Self { label, target, rest: &item[span.end..] })
+    }
+
+    /// From a page, the way to an entry starts one folder up.
+    fn folder(&self) -> Option<&str> {
+        let below_index = self.target.strip_prefix("../").unwrap_or(&self.target);
+        (!paths::escapes(below_index)).then(|| paths::parent(below_index))
+    }
+
+    fn leads_to_skill(&self) -> bool {
+        let is_name = |folder: &str| {
+            !self.label.contains(char::is_whitespace) || self.label == paths::file_name(folder)
+        };
+        layout::is_skill_file(paths::file_name(&self.target))
+            && self.folder().is_some_and(is_name)
+            && is_description(self.rest)
+    }
+
+    fn leads_to_persona(&self) -> bool {
+        let mut rest = self.rest;
+        for language in Language::ALL {
+            rest = rest.strip_prefix(language.word("default-persona")).unwrap_or(rest);
+        }
+        if let Some((description, evolution)) = rest.rsplit_once(" ([EVO](")
+            && evolution.ends_with("))")
+        {
+            rest = description;
+        }
+
+        paths::file_name(&self.target) == layout::MEMORY_FILE
+            && self.folder().is_some_and(|folder| folder == self.label.replace('\\', ""))
+            && is_description(rest)
+    }
+
+    fn leads_to_page(&self) -> bool {
+        let name = paths::file_name(&self.target);
+        let size_and_words = self.rest.strip_prefix(" (").and_then(|rest| rest.split_once(')'));
+
+        (name.starts_with("p-") || name.starts_with("g-"))
+            && size_and_words
+                .is_some_and(|(size, words)| size.parse::<usize>().is_ok() && is_description(words))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stale_rows_are_ours() {
+        for line in [
+            "- [deploy](ops/deploy/SKILL.md): Use when \\`it\\` ships.",
+            "* [my notes](<../my notes/skill.md>)",
+            "- [部署](部署/SKILL.md)：发布时使用",
+            "- [a to m](INDEX.d/p-0.md) (12): api, cloud",
+            "40 skills, by category and then by name. Open only the page that fits; each shows its range, its size and frequent words.",
+        ] {
+            assert!(is_skills_line(line), "{line}");
+        }
+        assert!(is_personas_line("- [a](a/MEM.md) (default): Writes. ([EVO](a/EVO.md))"));
+        assert!(is_overview_line("- Templates: [a](templates/a.md), [b](templates/b.md)"));
+        assert!(is_overview_line("- Skills: 120 in all"));
+    }
+
+    #[test]
+    fn look_alikes_are_the_users() {
+        for line in [
+            "- [Runbook](https://example.com/SKILL.md): read it first",
+            "- [notes](notes.md): read them first",
+            "- [deploy](deploy/SKILL.md) only on weekdays",
+            "- [How we deploy](deploy/SKILL.md): weekdays",
+            "- [deploy](deploy/SKILL.md): first run `make`",
+            "- [theirs](../../other/SKILL.md)",
+            "  - [deploy](deploy/SKILL.md)",
+        ] {
+            assert!(!is_skills_line(line), "{line}");
+        }
+        assert!(!is_personas_line("- [Our history](a/MEM.md)"));
+        assert!(!is_overview_line("- Skills: ask before you add one"));
+        assert!(!is_overview_line("- Files: [a](a.md) is out of date"));
+    }
+}

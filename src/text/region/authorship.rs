@@ -1,0 +1,129 @@
+//! Telling the user's lines in a region from ours.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use crate::text::lines::{Fences, Line, lines};
+
+/// What git leaves around our rows when two branches change them.
+const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "];
+
+/// A line that neither of these knows is the user's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Authorship {
+    pub wording: fn() -> String,
+    pub is_row: fn(&str) -> bool,
+}
+
+impl Authorship {
+    pub(super) const NONE: Self = Self { wording: String::new, is_row: |_| false };
+
+    /// The user's lines in `inner`, with their endings and the blank lines between them.
+    /// `content` is what we would write now.
+    pub(super) fn users_lines<'t>(self, inner: &'t str, content: &str) -> Vec<&'t str> {
+        if inner == content {
+            return Vec::new();
+        }
+
+        let wording = (self.wording)();
+        let known: BTreeSet<String> = content.lines().chain(wording.lines()).map(essence).collect();
+        let all: Vec<Line<'_>> = lines(inner).collect();
+        let has_conflict = all.iter().any(|line| line.text.starts_with(CONFLICT_MARKERS[0]));
+
+        let mut found: Vec<Line<'_>> = Vec::new();
+        let mut fences = Fences::default();
+        let mut rest = &all[..];
+        while let Some(line) = rest.first() {
+            let our_lines = if fences.covers(line.text) {
+                0
+            } else if line.is_blank() {
+                usize::from(found.is_empty())
+            } else if has_conflict && is_conflict_marker(line.text) {
+                1
+            } else {
+                known_run(rest, &known).unwrap_or_else(|| (self.is_row)(line.text).into())
+            };
+
+            if our_lines == 0 {
+                found.push(*line);
+            }
+            rest = &rest[our_lines.max(1)..];
+        }
+
+        while found.pop_if(|line| line.is_blank()).is_some() {}
+        found.iter().map(|line| &inner[line.start..line.end]).collect()
+    }
+}
+
+fn is_conflict_marker(line: &str) -> bool {
+    CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker))
+}
+
+/// How many of the first lines make up one of `known`. A formatter may have wrapped it.
+fn known_run(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
+    let mut joined = String::new();
+    for (index, line) in lines.iter().take_while(|line| !line.is_blank()).enumerate() {
+        joined += &essence(line.text);
+
+        let from_joined = (Bound::Included(joined.as_str()), Bound::Unbounded);
+        let nearest = known.range::<str, _>(from_joined).next()?;
+        if *nearest == joined {
+            return Some(index + 1);
+        } else if !nearest.starts_with(&joined) {
+            return None;
+        }
+    }
+    None
+}
+
+/// A line without what formatters change: its bullet, its spacing and its escapes.
+fn essence(line: &str) -> String {
+    let line = line.trim_start();
+    let words = ["- ", "* ", "+ "].iter().find_map(|bullet| line.strip_prefix(bullet));
+    words
+        .unwrap_or(line)
+        .replace(|character: char| character.is_whitespace() || character == '\\', "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIST: Authorship = Authorship {
+        wording: || "Open only the page that fits.\n".into(),
+        is_row: |line| line.starts_with("- ["),
+    };
+
+    #[test]
+    fn a_wrapped_line_of_ours_is_still_ours() {
+        let inner = "Open only the\npage that fits.\n\n* [a](a): one\n  two_three\n";
+
+        assert_eq!(LIST.users_lines(inner, "- [a](a): one two\\_three\n"), [""; 0]);
+    }
+
+    #[test]
+    fn words_added_to_our_wording_make_the_line_the_users() {
+        let inner = "Open only the page that fits. Ask first.\n";
+
+        assert_eq!(LIST.users_lines(inner, ""), [inner]);
+    }
+
+    #[test]
+    fn a_block_of_the_users_keeps_its_blank_lines_and_its_examples() {
+        let block = "Mine:\n\n```\n- [a](a)\n```\n";
+
+        assert_eq!(LIST.users_lines(&format!("\n{block}\n- [b](b)\n"), "").concat(), block);
+    }
+
+    #[test]
+    fn a_conflict_loses_its_markers_and_keeps_the_users_lines_of_both_sides() {
+        let inner = "<<<<<<< HEAD\n- [a](a)\nMine\n=======\nTheirs\n>>>>>>> other\n";
+
+        assert_eq!(LIST.users_lines(inner, ""), ["Mine\n", "Theirs\n"]);
+    }
+
+    #[test]
+    fn an_underline_is_no_conflict_marker() {
+        assert_eq!(LIST.users_lines("Warning\n=======\n", ""), ["Warning\n", "=======\n"]);
+    }
+}
