@@ -13,10 +13,13 @@ use super::step::{Content, Step};
 use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
 use crate::project::local::Local;
+use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::tree::Tree;
 use crate::text::paths;
 
 const PENDING: &str = "journal/pending";
+/// Both limits hold for routine changes and for the others apart, so that the first kind never
+/// pushes out the second.
 const MOST_ENTRIES: usize = 100;
 const MOST_BYTES: u64 = 256 * layout::MIB;
 
@@ -26,7 +29,7 @@ pub(crate) struct Entry {
     /// The command, as the user would type it.
     pub label: String,
     pub time: Timestamp,
-    /// Made by an agent's hook, not asked for by the user.
+    /// Made by a hook of an agent or of git, not asked for by the user.
     pub by_hook: bool,
     /// The entry that this one takes back.
     pub undoes: Option<u64>,
@@ -44,19 +47,49 @@ pub(crate) struct Journal {
 }
 
 impl Entry {
-    pub(crate) fn new(label: &str, time: Timestamp, steps: Vec<Step>) -> Self {
-        let (label, format) = (label.to_owned(), layout::FORMAT);
+    /// The writer fills in the steps.
+    pub(crate) fn new(label: &str, time: Timestamp) -> Self {
         Self {
-            format,
-            label,
+            format: layout::FORMAT,
+            label: label.to_owned(),
             time,
             by_hook: false,
             undoes: None,
             origin: 0,
             place: String::new(),
-            steps,
+            steps: Vec::new(),
             sizes: Vec::new(),
         }
+    }
+
+    /// For a change that the user did not ask for, and that a plain `undo` passes over.
+    pub(crate) fn automatic(label: &str, time: Timestamp) -> Self {
+        Self { by_hook: true, ..Self::new(label, time) }
+    }
+
+    /// Whether it changed only what a sync makes.
+    pub(super) fn is_sync(&self) -> bool {
+        let is_generated = |path: &str| {
+            layout::is_index(path) || CLIENT_ROOTS.iter().any(|root| paths::is_within(path, root))
+        };
+        self.steps.iter().all(|step| step.is_folder() || is_generated(step.path()))
+    }
+
+    /// Hooks and agents make these all day.
+    fn is_routine(&self) -> bool {
+        self.by_hook
+            || self.is_sync()
+            || self.steps.iter().all(|step| step.path() == layout::SCOPES)
+    }
+
+    /// Whether it may hold the only copy of a file of the user's.
+    fn holds_removed_files(&self) -> bool {
+        self.steps.iter().any(|step| match step {
+            Step::Put { path, before: Content::File { .. }, after: Content::Absent } => {
+                !layout::is_index(path) && !paths::is_within(path, layout::RECORDS)
+            }
+            _ => false,
+        })
     }
 
     pub(super) fn reaches_outside(&self) -> bool {
@@ -133,24 +166,51 @@ impl Journal {
     }
 
     /// Files the pending entry under its id. An undo leaves neither itself nor what it undid.
-    pub(super) fn finish(&self, entry: &Entry) -> Result<()> {
+    /// Returns what the user should hear about older entries that had to go.
+    pub(super) fn finish(&self, entry: &Entry) -> Result<Vec<String>> {
         if let Some(undone) = entry.undoes {
             let _ = fs::remove_file(self.local.path(&name_of(undone)));
             self.abandon();
-            return Ok(());
+            return Ok(Vec::new());
         }
-        let older = self.ids();
-        let id = older.first().map_or(1, |newest| newest.saturating_add(1));
+
+        let id = self.ids().first().map_or(1, |newest| newest.saturating_add(1));
         fs::rename(self.local.path(PENDING), self.local.path(&name_of(id)))
             .context("cannot update the undo journal; check permissions and space")?;
+        Ok(self.trim(entry.is_routine()))
+    }
+
+    /// Drops the oldest entries of one kind. The newest two stay, whatever their size.
+    fn trim(&self, routine: bool) -> Vec<String> {
+        let ids = self.ids();
+        let size_of =
+            |id: u64| fs::metadata(self.local.path(&name_of(id))).map_or(0, |meta| meta.len());
+        if ids.len() <= MOST_ENTRIES && ids.iter().copied().map(size_of).sum::<u64>() <= MOST_BYTES
+        {
+            return Vec::new();
+        }
+
+        // One that can't be read stays: it may be of a newer format.
+        let readable = ids.into_iter().filter_map(|id| Some((id, self.header(id).ok()?)));
+        let alike = readable.filter(|(_, entry)| entry.is_routine() == routine);
+
+        let mut notes = Vec::new();
         let mut total = 0;
-        for (age, path) in older.iter().map(|id| self.local.path(&name_of(*id))).enumerate() {
-            total += fs::metadata(&path).map_or(0, |found| found.len());
-            if age + 1 >= MOST_ENTRIES || total > MOST_BYTES && age > 0 {
-                let _ = fs::remove_file(path);
+        for (age, (id, entry)) in alike.enumerate() {
+            total += size_of(id);
+            if age < MOST_ENTRIES && (total <= MOST_BYTES || age < 2) {
+                continue;
+            }
+            let _ = fs::remove_file(self.local.path(&name_of(id)));
+            if entry.holds_removed_files() {
+                notes.push(format!(
+                    "`harness {}` of {} has left the undo history, with the files that it removed",
+                    entry.label,
+                    entry.time.strftime("%F")
+                ));
             }
         }
-        Ok(())
+        notes
     }
 
     pub(super) fn abandon(&self) {
@@ -180,8 +240,8 @@ impl Journal {
         let mut reader = BufReader::new(self.local.open(name).ok_or_else(damaged)?);
         let mut line = String::new();
         reader.read_line(&mut line).map_err(|_| damaged())?;
+        toml_file::check_json_format(&path, &line)?;
         let mut entry: Entry = serde_json::from_str(&line).map_err(|_| damaged())?;
-        toml_file::check_format(&path, entry.format)?;
         if with_bytes {
             let mut sizes = entry.sizes.clone().into_iter();
             for bytes in entry.blobs() {

@@ -1,10 +1,13 @@
 //! Plans, and the only code that writes the user's files.
 
 pub(crate) mod diff;
-pub(crate) mod files;
+mod draft;
+mod files;
 pub(crate) mod journal;
 pub(crate) mod overlay;
 pub(crate) mod plan;
+mod rename;
+pub(crate) mod replaced;
 pub(crate) mod stage;
 pub(crate) mod step;
 pub(crate) mod undo;

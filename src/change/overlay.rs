@@ -116,6 +116,10 @@ impl Tree for Plan<'_> {
         }
     }
 
+    fn changed_between_reads(&self, path: &str) -> bool {
+        matches!(self.followed(path), Place::Base(old) if self.base.changed_between_reads(&old))
+    }
+
     fn real_path(&self, path: &str) -> Option<String> {
         match self.followed(path) {
             Place::Planned(Content::Absent) => None,

@@ -2,7 +2,8 @@
 //!
 //! Moves happen first. Every other change is filed under the path that it has after them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
@@ -27,6 +28,9 @@ pub(crate) struct Plan<'a> {
     pub(super) changes: BTreeMap<String, Change>,
     /// What the user should know about this plan, whether or not it is applied.
     pub notes: Vec<String>,
+    /// A file that someone else changed while this was planned. Copies of the plan share it, so
+    /// it is known also where the error was caught and the copy dropped.
+    overtaken: Arc<OnceLock<String>>,
 }
 
 #[derive(Clone)]
@@ -38,7 +42,7 @@ pub(super) struct Change {
 impl<'a> Plan<'a> {
     pub(crate) fn new(base: &'a dyn Tree) -> Self {
         let (arrivals, departures, changes) = Default::default();
-        Self { base, arrivals, departures, changes, notes: Vec::new() }
+        Self { base, arrivals, departures, changes, notes: Vec::new(), overtaken: Arc::default() }
     }
 
     /// The tree as it would be after this plan.
@@ -51,10 +55,19 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn note(&mut self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+        self.notes.push(note.into());
+    }
+
+    /// Each note once, though two parts of a command may have come upon the same thing.
+    pub(crate) fn take_notes(&mut self) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.retain(|note| seen.insert(note.clone()));
+        notes
+    }
+
+    pub(super) fn overtaken(&self) -> Option<&str> {
+        self.overtaken.get().map(String::as_str)
     }
 
     /// Creates or replaces a file. An existing one keeps its mode and is written through its link.
@@ -92,6 +105,8 @@ impl<'a> Plan<'a> {
                 (Content::File { bytes, mode: meta.mode }, meta.mode)
             }
         };
+        self.check_unchanged(path)?;
+
         let bytes = current.bytes().unwrap_or_default().to_vec();
         let document = Document::decode(bytes).with_context(|| path.to_owned())?;
         let text = change(&document.text).with_context(|| path.to_owned())?;
@@ -259,6 +274,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn put(&mut self, path: &str, current: Content, after: Content) -> Result<()> {
+        self.check_unchanged(path)?;
+
         if after != Content::Absent && current == Content::Absent {
             self.make_folder(paths::parent(path))?;
         }
@@ -273,6 +290,14 @@ impl<'a> Plan<'a> {
         let before = self.changes.remove(path).map_or(current, |change| change.before);
         if before != after {
             self.changes.insert(path.to_owned(), Change { before, after });
+        }
+        Ok(())
+    }
+
+    fn check_unchanged(&self, path: &str) -> Result<()> {
+        if self.changed_between_reads(path) {
+            self.overtaken.get_or_init(|| path.to_owned());
+            bail!("{path}: something else changed it just now; run the command again");
         }
         Ok(())
     }

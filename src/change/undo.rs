@@ -6,12 +6,21 @@ use super::files;
 use super::journal::{Entry, Journal};
 use super::plan::{self, Plan};
 use super::step::{Content, Step};
-use crate::project::tree::Tree;
+use crate::model::layers::Layers;
+use crate::model::{layout, toml_file};
+use crate::text::document::Document;
+use crate::text::merge;
+use crate::text::region::Region;
 
-pub(crate) struct Undoing<'a> {
-    pub plan: Plan<'a>,
-    /// An index was left as a hook has rewritten it since, so it needs a sync.
-    pub needs_sync: bool,
+/// The region of a file that a sync fills, if it has one.
+pub(crate) type GeneratedRegion = fn(&str) -> Option<Region>;
+
+/// One step of an entry, to be reversed in a file that has changed since.
+struct Rebase<'s> {
+    path: &'s str,
+    before: &'s Content,
+    after: &'s Content,
+    present: Content,
 }
 
 /// The entry to undo: the one asked for, else the newest that the user made.
@@ -22,6 +31,7 @@ pub(crate) fn choose(journal: &Journal, asked: Option<u64>) -> Result<u64> {
         Some(id) => bail!("there is no change {id}; `harness undo --list` shows them"),
         None => {}
     }
+
     for id in ids {
         if !journal.header(id)?.by_hook {
             return Ok(id);
@@ -30,66 +40,152 @@ pub(crate) fn choose(journal: &Journal, asked: Option<u64>) -> Result<u64> {
     bail!("there is nothing to undo")
 }
 
-pub(crate) fn plan<'a>(
-    tree: &'a dyn Tree,
+/// Returns whether the indexes must be generated again, because they have changed since.
+pub(crate) fn plan(
+    plan: &mut Plan<'_>,
     journal: &Journal,
     id: u64,
-    is_index: impl Fn(&str) -> bool,
-) -> Result<Undoing<'a>> {
+    generated_region: GeneratedRegion,
+) -> Result<bool> {
     let entry = journal.entry(id)?;
     if entry.reaches_outside() && !journal.is_own(&entry) {
         bail!(
             "change {id} reaches outside the project and was made before it was moved or copied; mend it by hand"
         );
     }
-    let later = journal.ids().into_iter().take_while(|later| *later > id);
-    let hooked: Vec<Entry> =
-        later.filter_map(|id| journal.entry(id).ok()).filter(|it| it.by_hook).collect();
-    let mut undoing = Undoing { plan: Plan::new(tree), needs_sync: false };
-    for step in entry.steps.iter().rev().map(Step::reversed) {
-        let follow = files::follows_links(&step);
-        let changed = match step {
-            Step::Move { from, to } if undoing.plan.tree().exists(&from) => {
-                undoing.plan.rename(&from, &to)?;
-                continue;
+
+    let mut needs_sync = false;
+    for step in entry.steps.iter().rev() {
+        let is_reversed = match step {
+            Step::Move { from, to } if plan.tree().exists(to) => {
+                plan.rename(to, from).map(|()| true)?
             }
-            Step::Move { from, .. } => from,
+            Step::Move { .. } => false,
             Step::Put { path, before, after } => {
-                let current = plan::content(undoing.plan.tree(), &path, follow)?;
-                if current == Content::Folder && !undoing.plan.tree().names(&path)?.is_empty() {
-                    if after == Content::Absent {
-                        undoing.plan.note(format!("{path}: kept, since it holds other files now"));
-                    }
-                    continue;
-                } else if current.matches(&before) || current.matches(&after) {
-                    undoing.plan.put(&path, current, after)?;
-                    continue;
-                } else if is_index(&path) && is_hooks_work(&hooked, &path, &before, &current) {
-                    undoing.needs_sync = true;
-                    continue;
+                let present = plan::content(plan.tree(), path, files::follows_links(step))?;
+                let rebase = Rebase { path, before, after, present };
+
+                if rebase.reverse_exactly(plan)? {
+                    true
+                } else if let Some(region) = generated_region(path) {
+                    needs_sync = true;
+                    // To generate the indexes again would not take a sync back.
+                    !entry.is_sync() && rebase.reverse_around(plan, region)?
+                } else {
+                    rebase.reverse_in_record(plan)?
                 }
-                path
             }
         };
-        bail!(
-            "{changed}: it has changed since `harness {}`, so undoing that would lose the change; \
-             put the file back as it was, or mend things by hand",
-            entry.label
-        );
-    }
-    Ok(undoing)
-}
 
-/// Whether hooks alone took the file from `then` to `now`. `hooked` is newest first.
-fn is_hooks_work(hooked: &[Entry], file: &str, then: &Content, now: &Content) -> bool {
-    let mut expected = now;
-    for step in hooked.iter().flat_map(|entry| &entry.steps) {
-        if let Step::Put { path, before, after } = step
-            && path == file
-            && after.matches(expected)
-        {
-            expected = before;
+        if !is_reversed {
+            return Err(changed_since(step.path(), &entry));
         }
     }
-    expected.matches(then)
+    Ok(needs_sync)
+}
+
+fn changed_since(path: &str, entry: &Entry) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{path}: it has changed since `harness {}`, so undoing that would lose the change; \
+         put the file back as it was, or mend things by hand",
+        entry.label
+    )
+}
+
+/// Each method returns false if it can't reverse the step.
+impl Rebase<'_> {
+    fn reverse_exactly(&self, plan: &mut Plan<'_>) -> Result<bool> {
+        let path = self.path;
+        if self.present == Content::Folder && !plan.tree().names(path)?.is_empty() {
+            // Our records hold the journal until the very end.
+            if *self.before == Content::Absent && !path.starts_with(layout::RECORDS) {
+                plan.note(format!("{path}: kept, since it holds other files now"));
+            }
+            return Ok(true);
+        }
+
+        let is_untouched = self.present.matches(self.after) || self.present.matches(self.before);
+        if is_untouched {
+            plan.put(path, self.present.clone(), self.before.clone())?;
+        }
+        Ok(is_untouched)
+    }
+
+    /// Reverses what the step did outside the region, and leaves the region to a sync.
+    fn reverse_around(&self, plan: &mut Plan<'_>, region: Region) -> Result<bool> {
+        // Without the index that `init` made, there would be no harness to sync.
+        if *self.before == Content::Absent && layout::INDEXES.contains(&self.path) {
+            return Ok(false);
+        }
+
+        let frame = |content: &Content| region.frame(&text_of(content)?).ok();
+        let (Some(before), Some(after)) = (frame(self.before), frame(self.after)) else {
+            return Ok(false);
+        };
+        if before == after {
+            return Ok(true);
+        }
+
+        // With the user's lines moved out first, the region's place is all that is left of it.
+        self.merge(plan, |text| region.put(text, "").ok())
+    }
+
+    /// Settings and layers are shared by all skills and personas, so other changes touch them too.
+    fn reverse_in_record(&self, plan: &mut Plan<'_>) -> Result<bool> {
+        match self.path {
+            layout::CONFIG if self.before.bytes().is_some() => {
+                self.merge(plan, |text| Some(text.to_owned()))
+            }
+            layout::LAYERS => self.reverse_layers(plan),
+            _ => Ok(false),
+        }
+    }
+
+    fn merge(&self, plan: &mut Plan<'_>, prepare: impl Fn(&str) -> Option<String>) -> Result<bool> {
+        let versions =
+            [self.after, &self.present, self.before].map(|content| prepare(&text_of(content)?));
+        let [Some(after), Some(present), Some(before)] = versions else { return Ok(false) };
+
+        let merged = merge::merge(&after, &present, &before);
+        if !merged.has_conflicts {
+            plan.edit(self.path, |_| Ok(merged.text))?;
+        }
+        Ok(!merged.has_conflicts)
+    }
+
+    fn reverse_layers(&self, plan: &mut Plan<'_>) -> Result<bool> {
+        let parse = |content: &Content| -> Result<Layers> {
+            toml_file::from_toml(self.path, &text_of(content).unwrap_or_default())
+        };
+        let before = parse(self.before)?.skills;
+        let after = parse(self.after)?.skills;
+        let mut layers = parse(&self.present)?;
+
+        for name in before.keys().chain(after.keys()) {
+            let old = before.get(name);
+            let present = layers.skills.get(name);
+            if old == after.get(name) || old == present {
+                continue;
+            } else if present != after.get(name) {
+                return Ok(false);
+            }
+
+            match old {
+                Some(placement) => layers.skills.insert(name.clone(), placement.clone()),
+                None => layers.skills.remove(name),
+            };
+        }
+        plan.write_toml(self.path, &layers).map(|()| true)
+    }
+}
+
+/// An absent file has an empty text.
+fn text_of(content: &Content) -> Option<String> {
+    match content {
+        Content::Absent => Some(String::new()),
+        Content::File { bytes, .. } => {
+            Document::decode(bytes.clone()).ok().map(|document| document.text)
+        }
+        Content::Folder | Content::Link(_) => None,
+    }
 }

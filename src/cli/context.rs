@@ -9,6 +9,7 @@ use super::commands::Global;
 use super::printer::Printer;
 use super::prompt;
 use crate::change::journal::Journal;
+use crate::change::replaced::ReplacedFiles;
 use crate::change::writer::Writer;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
@@ -57,9 +58,17 @@ impl<'a> Context<'a> {
         // While its writer holds the lock, a pending change is merely under way.
         let is_pending = || Journal::new(disk.local()).is_pending();
         if is_pending()
-            && Writer::try_lock(disk).map_or(true, |lock| lock.is_some() && is_pending())
+            && Writer::try_lock(disk, self.environment.now)
+                .map_or(true, |lock| lock.is_some() && is_pending())
         {
             self.printer.warn("a change was interrupted; `harness sync` finishes it");
+        }
+
+        for late in ReplacedFiles::load(disk.local()).late_texts() {
+            self.printer.warn(&format!(
+"{}: another program wrote to it after we replaced it; `harness sync` brings that text back",
+late.path()
+));
         }
     }
 

@@ -27,7 +27,7 @@ use crate::project::conversation::{self, Conversation};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::{activity, root};
-use crate::text::paths;
+use crate::text::{paths, prose};
 
 /// For `--help`. A real call is caught before clap, whose usage errors exit 2 and would block.
 #[derive(clap::Args)]
@@ -45,6 +45,8 @@ struct Hook<'a> {
     conversation: Conversation,
     /// The first thing that went wrong without stopping the reply.
     failure: Option<anyhow::Error>,
+    /// What our own changes to the tree have to tell the user, who sees only the agent.
+    notes: Vec<String>,
 }
 
 /// The client and the `-C` folder, if these arguments call a hook. Unknown flags are ignored.
@@ -122,6 +124,7 @@ fn answer(
         called_as: called_as.name,
         conversation: before.clone(),
         failure,
+        notes: Vec::new(),
     };
     if let (Moment::Prompt(_) | Moment::AfterTool(_), Some(path)) =
         (&event.moment, &event.transcript)
@@ -162,18 +165,30 @@ impl Hook<'_> {
 
     /// Changes the tree, unless another command is writing: a hook never waits.
     fn change<T>(
-        &self,
+        &mut self,
         label: &str,
-        build: impl FnOnce(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(writer) = Writer::try_lock(self.disk)? else { return Ok(None) };
         let environment = self.snapshot.environment;
-        writer.recover(environment.now)?;
-        let (snapshot, mut plan) = (Snapshot::load(self.disk, environment)?, Plan::new(self.disk));
-        let value = build(&snapshot, &mut plan)?;
-        index::update(&snapshot, &mut plan)?;
-        let mut entry = Entry::new(label, environment.now, plan.into_steps());
-        entry.by_hook = true;
-        writer.apply(&mut entry).map(|()| Some(value))
+        let Some(mut writer) = Writer::try_lock(self.disk, environment.now)? else {
+            return Ok(None);
+        };
+        self.notes.extend(writer.recover()?);
+
+        let applied = writer.apply(&Entry::automatic(label, environment.now), |plan| {
+            let snapshot = Snapshot::load(self.disk, environment)?;
+            let value = build(&snapshot, plan)?;
+            index::update(&snapshot, plan).map(|_| value)
+        })?;
+        self.notes.extend(applied.notes);
+        Ok(Some(applied.value))
+    }
+
+    /// The notes so far, as a request to pass them on.
+    fn take_notes(&mut self) -> Option<String> {
+        let notes = std::mem::take(&mut self.notes);
+        let listed = prose::some_of(&notes, 3);
+        (!notes.is_empty())
+            .then(|| self.snapshot.language().say("hook-notes", &[("notes", &listed)]))
     }
 }

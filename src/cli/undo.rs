@@ -7,10 +7,10 @@ use super::context::Context;
 use super::writing::Change;
 use super::{Status, printer};
 use crate::change::journal::{Entry, Journal};
+use crate::change::plan::Plan;
 use crate::change::undo;
 use crate::index;
 use crate::model::layout;
-use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
 #[derive(clap::Args)]
@@ -46,31 +46,29 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if label.starts_with("skill isolate") {
         context.consent(&format!("undo `harness {label}`, and let agents use that skill again"))?;
     }
-    let mut change = reversal(context, &disk, &journal, id)?;
-    if let Some(writer) = writer {
-        let mut entry = Entry::new("undo", context.environment.now, change.steps);
-        entry.undoes = Some(id);
-        writer.apply(&mut entry)?;
-        change.steps = entry.steps;
-        // After undoing `init`, or outside a project, our own folder would be all that is left.
-        let is_alone = !disk.is_project()
-            || label == "init" && disk.tree().names(layout::RECORDS)? == ["local"];
-        if is_alone && journal.ids().is_empty() {
-            writer.leave()?;
+    let build = |plan: &mut Plan<'_>| {
+        if undo::plan(plan, &journal, id, index::generated_region)? {
+            index::update(&Snapshot::load(&disk, &context.environment)?, plan)?;
         }
-    }
-    Ok(context.tell(&change, &format!("Undid `harness {label}`."), json!({ "undone": label })))
-}
+        Ok(())
+    };
+    let change = match writer {
+        None => Change::planned(&disk, build)?,
+        Some(mut writer) => {
+            let mut entry = Entry::new("undo", context.environment.now);
+            entry.undoes = Some(id);
+            let applied = writer.apply(&entry, build)?;
 
-fn reversal(context: &Context<'_>, disk: &Disk, journal: &Journal, id: u64) -> Result<Change<()>> {
-    let mut undoing = undo::plan(disk, journal, id, |path| index::region_of(path).is_some())?;
-    if undoing.needs_sync {
-        index::update(&Snapshot::load(disk, &context.environment)?, &mut undoing.plan)?;
-    }
-    // These hold the journal until the very end.
-    let mut notes = std::mem::take(&mut undoing.plan.notes);
-    notes.retain(|note| !note.starts_with(layout::RECORDS));
-    Ok(Change { value: (), steps: undoing.plan.into_steps(), notes, root: disk.clone() })
+            // After undoing `init`, or outside a project, our own folder would be all that is left.
+            let is_alone = !disk.is_project()
+                || label == "init" && disk.tree().names(layout::RECORDS)? == ["local"];
+            if is_alone && journal.ids().is_empty() {
+                writer.leave()?;
+            }
+            Change::applied(&disk, applied)
+        }
+    };
+    Ok(context.tell(&change, &format!("Undid `harness {label}`."), json!({ "undone": label })))
 }
 
 fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {

@@ -6,7 +6,7 @@ use super::context::Context;
 use crate::change::journal::{Entry, Journal};
 use crate::change::plan::Plan;
 use crate::change::step::Step;
-use crate::change::writer::{self, Writer};
+use crate::change::writer::{self, Applied, Writer};
 use crate::index::{self, Report};
 use crate::memory;
 use crate::model::layout;
@@ -22,6 +22,26 @@ pub(super) struct Change<T> {
     pub notes: Vec<String>,
     /// For showing the few paths that are absolute.
     pub root: Disk,
+}
+
+impl<T> Change<T> {
+    /// Plans without writing.
+    pub(super) fn planned(
+        disk: &Disk,
+        build: impl FnOnce(&mut Plan<'_>) -> Result<T>,
+    ) -> Result<Self> {
+        let mut plan = Plan::new(disk);
+        let value = build(&mut plan)?;
+        let notes = plan.take_notes();
+        let steps = plan.into_steps();
+
+        writer::check(disk, &steps)?;
+        Ok(Self { value, steps, notes, root: disk.clone() })
+    }
+
+    pub(super) fn applied(disk: &Disk, Applied { value, steps, notes }: Applied<T>) -> Self {
+        Self { value, steps, notes, root: disk.clone() }
+    }
 }
 
 impl Context<'_> {
@@ -55,11 +75,21 @@ impl Context<'_> {
         }
     }
 
-    /// Applies only what `build` plans. It may be called twice, so it must not ask or print.
+    /// Applies only what `build` plans. It may be called several times, so it must not ask or print.
     pub(super) fn change_exactly<T>(
         &self,
         disk: &Disk,
         label: &str,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        self.change_as(disk, &Entry::new(label, self.environment.now), build)
+    }
+
+    /// Like `change_exactly`, with the journal's heading given whole.
+    pub(super) fn change_as<T>(
+        &self,
+        disk: &Disk,
+        entry: &Entry,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
         if self.dry_run {
@@ -74,7 +104,7 @@ impl Context<'_> {
                 return Ok(change);
             }
         }
-        let writer = match self.lock(disk) {
+        let mut writer = match self.lock(disk) {
             Ok(writer) => writer,
             // A read-only tree is fine as long as there is nothing to write.
             Err(error) if Journal::new(local).is_pending() => return Err(error),
@@ -84,11 +114,8 @@ impl Context<'_> {
                     .ok_or(error);
             }
         };
-        let mut change = self.preview(disk, &build)?;
-        let mut entry = Entry::new(label, self.environment.now, change.steps);
-        writer.apply(&mut entry)?;
-        change.steps = entry.steps;
-        Ok(change)
+        let applied = writer.apply(entry, |plan| self.plan_with(disk, plan, &build))?;
+        Ok(Change::applied(disk, applied))
     }
 
     /// Like `change_exactly`, but this machine's state goes too, so there is no undo.
@@ -111,20 +138,24 @@ impl Context<'_> {
         disk: &Disk,
         build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
+        Change::planned(disk, |plan| self.plan_with(disk, plan, build))
+    }
+
+    fn plan_with<T>(
+        &self,
+        disk: &Disk,
+        plan: &mut Plan<'_>,
+        build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<T> {
         let _progress = self.printer.progress("Reading the project");
-        let mut plan = Plan::new(disk);
-        let value = build(&Snapshot::load(disk, &self.environment)?, &mut plan)?;
-        let notes = std::mem::take(&mut plan.notes);
-        let steps = plan.into_steps();
-        writer::check(disk, &steps)?;
-        Ok(Change { value, steps, notes, root: disk.clone() })
+        build(&Snapshot::load(disk, &self.environment)?, plan)
     }
 
     /// Takes the lock, and finishes whatever a killed command left.
     pub(super) fn lock<'d>(&self, disk: &'d Disk) -> Result<Writer<'d>> {
-        let writer =
-            Writer::lock(disk, || self.printer.note("waiting for another harness command"))?;
-        for message in writer.recover(self.environment.now)? {
+        let waiting = || self.printer.note("waiting for another harness command");
+        let mut writer = Writer::lock(disk, self.environment.now, waiting)?;
+        for message in writer.recover()? {
             self.printer.warn(&message);
         }
         Ok(writer)

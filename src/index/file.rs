@@ -67,12 +67,7 @@ impl IndexFile {
 
     /// The file with an empty region.
     pub(super) fn frame(&self) -> Result<String> {
-        match self.region.find(&self.text).context(self.path)? {
-            Some(extent) => {
-                Ok([&self.text[..extent.inner.start], &self.text[extent.inner.end..]].concat())
-            }
-            None => self.with(""),
-        }
+        self.region.frame(&self.text).context(self.path)
     }
 
     pub(super) fn with(&self, content: &str) -> Result<String> {

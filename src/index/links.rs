@@ -25,6 +25,11 @@ pub(super) fn targets(active: &[Skill]) -> Targets {
     linked.map(|skill| (skill.name.clone(), skill.folder().to_owned())).collect()
 }
 
+/// Our region of ignore rules, if `path` is the file that holds it.
+pub(super) fn region_of(path: &str) -> Option<Region> {
+    CLIENT_ROOTS.iter().any(|root| path == paths::child(root, layout::GITIGNORE)).then_some(REGION)
+}
+
 /// Makes the links into `Agent/skills` exactly `targets`. Anything else in those folders stays.
 pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
     // A root that is itself a link leads to the other one, or to ours.

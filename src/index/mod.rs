@@ -30,6 +30,7 @@ use crate::model::skill_file::Skipped;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 
+use crate::text::region::Region;
 use crate::text::{paths, tokens};
 
 /// What a sync found, besides the changes that it plans.
@@ -66,6 +67,11 @@ struct Rendered {
     /// `None` unless the settings ask for links.
     links: Option<links::Targets>,
     report: Report,
+}
+
+/// The region that [`update`] fills in this file, be it an index or the links' ignore rules.
+pub(crate) fn generated_region(path: &str) -> Option<Region> {
+    region_of(path).or_else(|| links::region_of(path))
 }
 
 /// The generated pages that are there now, wanted or not.

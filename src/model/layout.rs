@@ -36,6 +36,7 @@ pub(crate) const PROPOSALS: &str = "Agent/.harness/proposals";
 pub(crate) const SOURCES: &str = "Agent/.harness/sources";
 pub(crate) const LAST_ENTRIES: &str = "Agent/.harness/last-entry";
 pub(crate) const LOCAL: &str = "Agent/.harness/local";
+pub(crate) const SCOPES: &str = "Agent/.harness/local/scopes.toml";
 pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
@@ -52,6 +53,11 @@ pub(crate) const MIB: u64 = 1024 * 1024;
 /// How large a text file at this path may be.
 pub(crate) fn size_limit(path: &str) -> u64 {
     if paths::file_name(path) == MEMORY_FILE { 16 * MIB } else { MIB }
+}
+
+/// One of the three indexes, or a page of one.
+pub(crate) fn is_index(path: &str) -> bool {
+    INDEXES.contains(&path) || paths::parent(path) == PAGES && paths::is_markdown(path)
 }
 
 pub(crate) fn is_skill_file(name: &str) -> bool {

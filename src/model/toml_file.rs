@@ -1,6 +1,7 @@
 //! Reading and writing our TOML files, each under a format number.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
@@ -10,6 +11,30 @@ use super::layout::FORMAT;
 use crate::text::lines;
 
 pub(crate) type Table<T> = BTreeMap<String, T>;
+
+/// A record that a later release wrote. It is neither read nor replaced.
+#[derive(Debug)]
+pub(crate) struct NewerFormat {
+    path: String,
+    format: u32,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+impl fmt::Display for NewerFormat {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, format } = self;
+        write!(
+            out,
+            "{path}: it has format {format}, and this harness reads {FORMAT}; install a newer one"
+        )
+    }
+}
+
+impl std::error::Error for NewerFormat {}
 
 /// Parses one of our TOML files, refusing a newer format before anything else is judged.
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
@@ -68,19 +93,18 @@ pub(crate) fn with_setting(
     Ok(lines::with_ending(&document.to_string(), lines::ending(text)))
 }
 
+/// For our JSON records. One without a number is of the first format.
+pub(crate) fn check_json_format(path: &str, text: &str) -> Result<()> {
+    serde_json::from_str(text).map_or(Ok(()), |Versioned { format }| check_format(path, format))
+}
+
 pub(crate) fn check_toml_format(path: &str, text: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
     parse(text).map_or(Ok(()), |Versioned { format }| check_format(path, format))
 }
 
-pub(crate) fn check_format(path: &str, format: u32) -> Result<()> {
+fn check_format(path: &str, format: u32) -> Result<()> {
     if format > FORMAT {
-        bail!(
-            "{path}: it has format {format}, and this harness reads {FORMAT}; install a newer one"
-        );
+        bail!(NewerFormat { path: path.to_owned(), format });
     }
     Ok(())
 }

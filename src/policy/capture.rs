@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 use crate::model::layout::MIB;
 use crate::project::local::Local;
+use crate::project::owner;
 
 const FOLDER: &str = "captures";
 const MOST_KEPT: usize = 50;
@@ -63,6 +64,7 @@ impl Capture {
             .tempfile_in(&folder)
             .and_then(|it| Ok(it.keep()?.1));
         let path = made.context("cannot store the output; check permissions and space")?;
+        owner::inherit(&path);
         Ok(Self { id: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path })
     }
 

@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::changes;
 use crate::change::plan::Plan;
-use crate::model::layout::MIB;
+use crate::model::layout::{MIB, SCOPES};
 use crate::model::toml_file::Table;
 use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::globs::Globs;
 
-const RECORD: &str = "Agent/.harness/local/scopes.toml";
 const ALWAYS_PROTECTED: [&str; 9] = [
     "**/.env",
     "**/.env.local",
@@ -54,11 +53,11 @@ pub(crate) struct Violation {
 
 impl Scopes {
     pub(crate) fn load(tree: &dyn Tree) -> Result<Self> {
-        Ok(tree.toml(RECORD)?.unwrap_or_default())
+        Ok(tree.toml(SCOPES)?.unwrap_or_default())
     }
 
     pub(crate) fn save(&self, plan: &mut Plan<'_>) -> Result<()> {
-        if self.claims.is_empty() { plan.remove(RECORD) } else { plan.write_toml(RECORD, self) }
+        if self.claims.is_empty() { plan.remove(SCOPES) } else { plan.write_toml(SCOPES, self) }
     }
 
     /// The owner, other than `me`, whose claim holds `path`.

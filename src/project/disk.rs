@@ -3,8 +3,10 @@
 use std::fs::{self, File, FileType, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::local::Local;
+use super::read_log::ReadLog;
 use super::tree::{Kind, Meta, Stamp, Tree};
 use crate::text::paths;
 
@@ -12,16 +14,21 @@ use crate::text::paths;
 pub(crate) struct Disk {
     root: PathBuf,
     is_project: bool,
+    reads: Arc<ReadLog>,
 }
 
 impl Disk {
     pub(crate) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), is_project: true }
+        Self { root: root.to_owned(), is_project: true, reads: Arc::default() }
     }
 
     /// A folder with no harness, such as one that holds only skills.
     pub(crate) fn loose(root: &Path) -> Self {
-        Self { root: root.to_owned(), is_project: false }
+        Self { is_project: false, ..Self::new(root) }
+    }
+
+    pub(crate) fn reads(&self) -> &ReadLog {
+        &self.reads
     }
 
     pub(crate) fn is_project(&self) -> bool {
@@ -52,7 +59,11 @@ impl Disk {
 
 impl Tree for Disk {
     fn meta(&self, path: &str) -> io::Result<Meta> {
-        let found = fs::metadata(self.root.join(path))?;
+        let found = fs::metadata(self.root.join(path)).inspect_err(|error| {
+            if error.kind() == io::ErrorKind::NotFound {
+                self.reads.record(path, None);
+            }
+        })?;
         let (mode, stamp) = details(&found);
         Ok(Meta { kind: kind_of(found.file_type()), size: found.len(), mode, stamp: Some(stamp) })
     }
@@ -77,7 +88,12 @@ impl Tree for Disk {
         // A file that grows while we read is cut at the size that was checked, plus some room.
         let mut bytes = Vec::with_capacity(size as usize + 1);
         File::open(self.root.join(path))?.take(size + (1 << 20)).read_to_end(&mut bytes)?;
+        self.reads.record(path, Some(&bytes));
         Ok(bytes)
+    }
+
+    fn changed_between_reads(&self, path: &str) -> bool {
+        self.reads.has_changed(path)
     }
 
     fn real_path(&self, path: &str) -> Option<String> {

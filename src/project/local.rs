@@ -1,14 +1,14 @@
 //! `Agent/.harness/local`: state of this machine only, which git never sees.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::disk;
+use super::{disk, owner};
 use crate::model::layout;
 use crate::text::paths;
 
@@ -45,7 +45,7 @@ impl Local {
         if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
             bail!("{}: a symbolic link leads it out of place; remove the link", self.folder);
         }
-        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(failed)?;
+        path.parent().map_or(Ok(()), owner::create_folders).with_context(failed)?;
         let ignore = self.path(".gitignore");
         if fs::symlink_metadata(&ignore).map_or(true, |found| found.len() == 0) {
             replace(&ignore, &[b"*\n"]).with_context(failed)?;
@@ -70,6 +70,13 @@ impl Local {
         self.write(name, &[&serde_json::to_vec(value)?])
     }
 
+    /// The first `limit` bytes.
+    pub(crate) fn read(&self, name: &str, limit: u64) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(name)?.take(limit).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
     pub(crate) fn open(&self, name: &str) -> Option<File> {
         let path = self.path(name);
         path.is_file().then(|| File::open(path).ok()).flatten()
@@ -86,7 +93,9 @@ impl Local {
 
     /// A file to lock. It is never renamed, or two processes could each hold one.
     pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
-        let opened = File::options().create(true).append(true).open(self.prepare(name)?);
+        let path = self.prepare(name)?;
+        let opened = File::options().create(true).append(true).open(&path);
+        owner::inherit(&path);
         opened.with_context(|| format!("{}/{name}: cannot open it; check permissions", self.folder))
     }
 }
@@ -102,5 +111,6 @@ fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
         // Git must be able to read it, whoever runs git.
         draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
     }
+    owner::inherit(draft.path());
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -7,6 +7,8 @@ pub(crate) mod conversation;
 pub(crate) mod disk;
 pub(crate) mod local;
 pub(crate) mod namespaces;
+pub(crate) mod owner;
+pub(crate) mod read_log;
 pub(crate) mod root;
 pub(crate) mod scan;
 pub(crate) mod snapshot;

@@ -142,6 +142,10 @@ impl Tree for Staged<'_> {
         }
     }
 
+    fn changed_between_reads(&self, path: &str) -> bool {
+        matches!(self.place(path), Place::Disk) && self.disk.changed_between_reads(path)
+    }
+
     fn real_path(&self, path: &str) -> Option<String> {
         match self.place(path) {
             Place::Disk => self.disk.real_path(path),

@@ -48,6 +48,8 @@ pub(crate) trait Tree: Sync {
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>>;
     /// Absolute, with every link resolved.
     fn real_path(&self, path: &str) -> Option<String>;
+    /// Whether two reads of this file, for one plan, gave different answers.
+    fn changed_between_reads(&self, path: &str) -> bool;
 }
 
 #[derive(Debug)]

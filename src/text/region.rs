@@ -156,6 +156,14 @@ impl Region {
         Ok([before, after].concat())
     }
 
+    /// `text` with nothing between the markers, for comparing what stands around them.
+    pub(crate) fn frame(self, text: &str) -> Result<String, Damage> {
+        match self.find(text)? {
+            Some(Extent { inner, .. }) => Ok([&text[..inner.start], &text[inner.end..]].concat()),
+            None => self.put(text, ""),
+        }
+    }
+
     /// `text` without those lines of the region that stand in `spent`: ones of ours whose form
     /// doesn't show it.
     pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, Damage> {

@@ -19,4 +19,6 @@ mod regions;
 mod repository;
 mod scaffold;
 mod scratch;
+mod undo;
 mod unreadable;
+mod writers;

@@ -1,24 +1,34 @@
-//! A failure or a kill at every step of one plan that has every kind of step.
+//! A failure, a kill or someone else's edit at every step of one plan that has every kind of step.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 
 use super::*;
-use crate::change::plan::{self, Plan};
-use crate::change::step::Content;
 use crate::text::paths;
 
-thread_local! {
-    /// How many steps may still succeed, and whether the next is then killed or only fails.
-    static FUSE: Cell<Option<(usize, bool)>> = const { Cell::new(None) };
+const INDEX: &str = "p/INDEX.md";
+const LOG: &str = "p/LOG.md";
+
+#[derive(Clone, Copy)]
+enum Mishap {
+    Failure,
+    Kill,
+    Edit(fn(&Disk)),
 }
 
-pub(super) fn interfere() -> Result<()> {
+thread_local! {
+    /// How many steps may still succeed, and what happens before the next.
+    static FUSE: Cell<Option<(usize, Mishap)>> = const { Cell::new(None) };
+}
+
+pub(super) fn interfere(disk: &Disk) -> Result<()> {
     match FUSE.take() {
-        Some((0, true)) => std::panic::resume_unwind(Box::new("killed")),
-        Some((0, false)) => bail!("injected failure"),
-        Some((left, kills)) => FUSE.set(Some((left - 1, kills))),
+        Some((0, Mishap::Kill)) => std::panic::resume_unwind(Box::new("killed")),
+        Some((0, Mishap::Failure)) => bail!("injected failure"),
+        Some((0, Mishap::Edit(edit))) => edit(disk),
+        Some((left, mishap)) => FUSE.set(Some((left - 1, mishap))),
         None => {}
     }
     Ok(())
@@ -27,25 +37,29 @@ pub(super) fn interfere() -> Result<()> {
 fn project() -> (tempfile::TempDir, Disk) {
     let folder = tempfile::tempdir().unwrap();
     let disk = Disk::new(&folder.path().canonicalize().unwrap());
-    for path in ["p/old/one/SKILL.md", "p/old/one/notes.md", "p/gone/x.md", "p/INDEX.md"] {
+    for path in ["p/old/one/SKILL.md", "p/old/one/notes.md", "p/gone/x.md", INDEX, LOG] {
         fs::create_dir_all(disk.root().join(paths::parent(path))).unwrap();
-        fs::write(disk.root().join(path), path).unwrap();
+        fs::write(disk.root().join(path), "old\n").unwrap();
     }
     (folder, disk)
 }
 
-fn entry(disk: &Disk) -> Entry {
-    let mut plan = Plan::new(disk);
-    plan.write("p/old/one/SKILL.md", "renamed").unwrap();
-    plan.rename("p/old/one", "p/new/deep/two").unwrap();
-    plan.write("p/new/deep/two/more/file.md", "added").unwrap();
-    plan.remove("p/new/deep/two/notes.md").unwrap();
-    plan.prune("p/old", "p").unwrap();
-    plan.remove("p/gone").unwrap();
-    plan.write("p/INDEX.md", "index").unwrap();
+fn build(plan: &mut Plan<'_>) -> Result<()> {
+    plan.write("p/old/one/SKILL.md", "renamed")?;
+    plan.rename("p/old/one", "p/new/deep/two")?;
+    plan.write("p/new/deep/two/more/file.md", "added")?;
+    plan.remove("p/new/deep/two/notes.md")?;
+    plan.prune("p/old", "p")?;
+    plan.remove("p/gone")?;
+    plan.edit(INDEX, |text| Ok(format!("ours\n{text}")))?;
+    plan.edit(LOG, |text| Ok(format!("{text}ours\n")))?;
     #[cfg(unix)]
-    plan.link("p/link", "new").unwrap();
-    Entry::new("test", Timestamp::UNIX_EPOCH, plan.into_steps())
+    plan.link("p/link", "new")?;
+    Ok(())
+}
+
+fn step_count() -> usize {
+    apply(&project().1, build).unwrap().steps.len()
 }
 
 fn picture(disk: &Disk) -> BTreeMap<String, Content> {
@@ -54,21 +68,38 @@ fn picture(disk: &Disk) -> BTreeMap<String, Content> {
 }
 
 fn writer(disk: &Disk) -> Writer<'_> {
-    Writer::lock(disk, || ()).unwrap()
+    Writer::lock(disk, Timestamp::UNIX_EPOCH, || ()).unwrap()
+}
+
+fn apply(disk: &Disk, build: impl FnMut(&mut Plan<'_>) -> Result<()>) -> Result<Applied<()>> {
+    writer(disk).apply(&Entry::new("test", Timestamp::UNIX_EPOCH), build)
 }
 
 fn kill_after(disk: &Disk, steps: usize) {
-    FUSE.set(Some((steps, true)));
-    assert!(std::panic::catch_unwind(|| writer(disk).apply(&mut entry(disk))).is_err());
+    FUSE.set(Some((steps, Mishap::Kill)));
+    assert!(std::panic::catch_unwind(|| apply(disk, build)).is_err());
+}
+
+fn read(disk: &Disk, path: &str) -> String {
+    disk.tree().text(path).unwrap().unwrap()
+}
+
+fn open_to_append(disk: &Disk, path: &str) -> File {
+    File::options().append(true).open(disk.root().join(path)).unwrap()
+}
+
+fn type_a_line(disk: &Disk, path: &str) {
+    open_to_append(disk, path).write_all(b"typed\n").unwrap();
 }
 
 #[test]
 fn a_failure_at_any_step_changes_nothing() {
     let (_folder, disk) = project();
     let before = picture(&disk);
-    for step in 0..entry(&disk).steps.len() {
-        FUSE.set(Some((step, false)));
-        assert!(writer(&disk).apply(&mut entry(&disk)).is_err());
+
+    for step in 0..step_count() {
+        FUSE.set(Some((step, Mishap::Failure)));
+        assert!(apply(&disk, build).is_err());
         assert_eq!(picture(&disk), before, "step {step}");
         assert!(!writer(&disk).journal.is_pending());
     }
@@ -77,12 +108,12 @@ fn a_failure_at_any_step_changes_nothing() {
 #[test]
 fn a_kill_at_any_step_is_finished_by_the_next_writer() {
     let (_folder, whole) = project();
-    let mut all = entry(&whole);
-    writer(&whole).apply(&mut all).unwrap();
-    for step in 0..all.steps.len() {
+    apply(&whole, build).unwrap();
+
+    for step in 0..step_count() {
         let (_folder, disk) = project();
         kill_after(&disk, step);
-        assert_eq!(writer(&disk).recover(Timestamp::UNIX_EPOCH).unwrap().len(), 1, "step {step}");
+        assert_eq!(writer(&disk).recover().unwrap().len(), 1, "step {step}");
         assert_eq!(picture(&disk), picture(&whole), "step {step}");
     }
 }
@@ -91,10 +122,83 @@ fn a_kill_at_any_step_is_finished_by_the_next_writer() {
 fn recovery_never_overwrites_a_later_edit() {
     let (_folder, disk) = project();
     kill_after(&disk, 1);
-    fs::write(disk.root().join("p/INDEX.md"), "mine").unwrap();
+    fs::write(disk.root().join(INDEX), "mine").unwrap();
     fs::write(disk.root().join("p/gone/x.md"), "mine too").unwrap();
-    let said = writer(&disk).recover(Timestamp::UNIX_EPOCH).unwrap().join("\n");
-    assert!(said.contains("p/INDEX.md") && said.contains("p/gone/x.md"), "{said}");
-    assert_eq!(disk.tree().text("p/INDEX.md").unwrap().unwrap(), "mine");
-    assert_eq!(disk.tree().text("p/gone/x.md").unwrap().unwrap(), "mine too");
+
+    let said = writer(&disk).recover().unwrap().join("\n");
+
+    assert!(said.contains(INDEX) && said.contains("p/gone/x.md"), "{said}");
+    assert_eq!(read(&disk, INDEX), "mine");
+    assert_eq!(read(&disk, "p/gone/x.md"), "mine too");
+}
+
+#[test]
+fn lines_typed_at_any_step_stay_and_our_change_lands_once() {
+    for step in 0..step_count() {
+        let (_folder, disk) = project();
+        let edit = |disk: &Disk| [INDEX, LOG].iter().for_each(|path| type_a_line(disk, path));
+        FUSE.set(Some((step, Mishap::Edit(edit))));
+
+        apply(&disk, build).unwrap();
+
+        assert_eq!(read(&disk, INDEX), "ours\nold\ntyped\n", "step {step}");
+        let log = read(&disk, LOG);
+        assert!(["old\nours\ntyped\n", "old\ntyped\nours\n"].contains(&log.as_str()), "{log}");
+    }
+}
+
+#[test]
+fn a_line_typed_between_two_reads_of_one_plan_stays() {
+    let (_folder, disk) = project();
+    let mut is_first_try = true;
+
+    apply(&disk, |plan| {
+        let new_text = format!("ours\n{}", read(&disk, INDEX));
+        if std::mem::take(&mut is_first_try) {
+            type_a_line(&disk, INDEX);
+        }
+        plan.write(INDEX, new_text)
+    })
+    .unwrap();
+
+    assert_eq!(read(&disk, INDEX), "ours\nold\ntyped\n");
+}
+
+#[test]
+fn a_file_that_appears_in_the_place_of_a_new_one_stays() {
+    let (_folder, disk) = project();
+    let edit = |disk: &Disk| fs::write(disk.root().join("p/new.md"), "theirs\n").unwrap();
+    FUSE.set(Some((0, Mishap::Edit(edit))));
+
+    apply(&disk, |plan| plan.edit("p/new.md", |text| Ok(format!("ours\n{text}")))).unwrap();
+
+    assert_eq!(read(&disk, "p/new.md"), "ours\ntheirs\n");
+}
+
+#[test]
+fn text_appended_to_a_replaced_file_comes_back_each_time() {
+    let (_folder, disk) = project();
+    let mut held_open = open_to_append(&disk, INDEX);
+    apply(&disk, build).unwrap();
+
+    for line in ["one\n", "two\n"] {
+        held_open.write_all(line.as_bytes()).unwrap();
+        assert_eq!(writer(&disk).recover().unwrap().len(), 1);
+    }
+
+    assert_eq!(read(&disk, INDEX), "ours\nold\none\ntwo\n");
+}
+
+#[test]
+fn a_replaced_file_that_is_rewritten_comes_back_beside_the_new_one() {
+    let (_folder, disk) = project();
+    let mut held_open = File::options().write(true).open(disk.root().join(INDEX)).unwrap();
+    apply(&disk, build).unwrap();
+    held_open.write_all(b"all new\n").unwrap();
+
+    let said = writer(&disk).recover().unwrap().join("\n");
+
+    assert!(said.contains("p/INDEX.md.rescued-1"), "{said}");
+    assert_eq!(read(&disk, "p/INDEX.md.rescued-1"), "all new\n");
+    assert_eq!(read(&disk, INDEX), "ours\nold\n");
 }

@@ -23,7 +23,7 @@ const ENTRY_TOKENS: usize = 600;
 pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
     hook.conversation.task = brief(prompt);
     let (skills, entries) = (skills(hook, prompt), entries(hook, prompt));
-    let parts = [hook.attempt(skills), hook.attempt(entries)];
+    let parts = [hook.attempt(skills), hook.attempt(entries), hook.take_notes()];
     let context = parts
         .into_iter()
         .flatten()
@@ -71,7 +71,7 @@ fn skills(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
 }
 
 /// In a tracked tree a prompt must not dirty git, so there a skill is only suggested.
-fn revive(hook: &Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
+fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
     let may = || match hook.snapshot.config.recall.revive {
         Revive::Always => true,
         Revive::Never => false,

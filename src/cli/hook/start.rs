@@ -50,6 +50,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         (waiting > 0 && start != Start::Compacted)
             .then(|| language.say("boot-proposals", &[("count", &waiting.to_string())])),
         brief.map(|brief| language.say("boot-handoff", &[("brief", brief.trim())])),
+        hook.take_notes(),
         (!more.is_empty()).then(|| more.to_owned()),
     ];
     hook.conversation.booted = Some((now, hook.called_as.to_owned()));

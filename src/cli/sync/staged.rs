@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
+use crate::change::journal::Entry;
 use crate::change::plan::Plan;
 use crate::change::step::Step;
 use crate::change::{diff, stage};
@@ -41,7 +42,8 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
     let writes = !check && !context.dry_run;
     if writes {
         // Whatever is wrong with the files on disk is no reason to stop this commit.
-        match context.change_exactly(disk, "sync", index::update) {
+        let entry = Entry::automatic("sync", context.environment.now);
+        match context.change_as(disk, &entry, index::update) {
             Ok(change) => change.notes.iter().for_each(|note| context.printer.warn(note)),
             Err(error) => {
                 context.printer.warn(&format!("the indexes on disk are not synced: {error:#}"))
