@@ -12,7 +12,7 @@ use crate::change::plan::Plan;
 use crate::library::moves::{self, Move, Moved};
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
-use crate::project::usage;
+
 use crate::recall::{Match, Recall, evaluate};
 use crate::text::prose;
 
@@ -62,7 +62,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         }
         change.notes.iter().for_each(|note| context.printer.note(note));
         revived = change.value;
-        after_reviving(&snapshot, &mut matches, &revived)?;
+        relocate(&mut matches, &revived);
+        context.note_usage(&disk, |usage| {
+            moves::record(usage, &revived, true, context.environment.now)
+        });
     }
     for moved in &revived {
         context.printer.note(&format!(
@@ -103,20 +106,13 @@ pub(super) fn plan_reviving(
     moves::plan(snapshot, plan, &wanted.collect::<Result<Vec<_>>>()?)
 }
 
-/// Starts the observation, and gives the matches their new places.
-pub(super) fn after_reviving(
-    snapshot: &Snapshot<'_>,
-    matches: &mut [Match],
-    revived: &[Moved],
-) -> Result<()> {
+/// Gives the matches that were revived their new places.
+pub(super) fn relocate(matches: &mut [Match], revived: &[Moved]) {
     for found in matches {
         if let Some(moved) = revived.iter().find(|moved| moved.name == found.name) {
             (found.path, found.layer) = (moved.path.clone(), moved.layer);
         }
     }
-    usage::update(snapshot.root, |usage| {
-        moves::record(usage, revived, true, snapshot.environment.now)
-    })
 }
 
 fn row(found: &Match) -> Vec<String> {

@@ -15,7 +15,7 @@ use serde_json::json;
 use super::Status;
 use super::context::Context;
 use crate::library::moves::Move;
-use crate::project::usage;
+
 use crate::scaffold::rename::{self, Rename};
 use crate::scaffold::skill;
 
@@ -106,12 +106,10 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
         },
     )?;
     let Rename { old, new, .. } = &change.value;
-    if !context.dry_run {
-        // A copy, so that the history is still there if the rename is undone.
-        usage::update(change.root.root(), |usage| {
-            usage.skills.extend(usage.skills.get(old).cloned().map(|it| (new.clone(), it)))
-        })?;
-    }
+    // A copy, so that the history is still there if the rename is undone.
+    context.note_usage(&change.root, |usage| {
+        usage.skills.extend(usage.skills.get(old).cloned().map(|used| (new.clone(), used)))
+    });
     Ok(context.tell(
         &change,
         &format!("The skill is now called `{new}`."),

@@ -10,6 +10,7 @@ use crate::change::writer::{self, Applied, Writer};
 use crate::index::{self, Report};
 use crate::memory;
 use crate::model::layout;
+use crate::model::usage::Usage;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::usage;
@@ -149,6 +150,15 @@ impl Context<'_> {
     ) -> Result<T> {
         let _progress = self.printer.progress("Reading the project");
         build(&Snapshot::load(disk, &self.environment)?, plan)
+    }
+
+    /// Counts something beside a change that has landed, so a failure is only a warning.
+    pub(super) fn note_usage(&self, disk: &Disk, change: impl FnOnce(&mut Usage)) {
+        if !self.dry_run
+            && let Err(error) = usage::update(disk.root(), change)
+        {
+            self.printer.warn(&format!("this is not counted as use: {error:#}"));
+        }
     }
 
     /// Takes the lock, and finishes whatever a killed command left.

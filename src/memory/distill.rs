@@ -4,33 +4,56 @@ use anyhow::Result;
 
 use super::proposal::{self, Subject};
 use super::{Memory, gates};
+use crate::change::plan::Plan;
 use crate::model::entry::{Entry, Field};
-use crate::model::name;
-use crate::model::usage::Usage;
+use crate::model::usage::EntryUse;
+use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
+use crate::project::usage;
 use crate::text::{frontmatter, prose};
 
 const ENOUGH_RECALLS: u64 = 3;
 const LONGEST_NAME: usize = 48;
 const FILLERS: [&str; 8] = ["when", "whenever", "while", "if", "a", "an", "the", "on"];
 
-/// Solutions and corrections that were recalled often enough, and not drafted before.
-pub(crate) fn ripe<'m>(memory: &'m Memory<'_>, usage: &mut Usage) -> Vec<&'m Entry> {
-    let is_ripe = |entry: &&Entry| {
-        let used = usage.entry(&memory.persona.name, &entry.id());
-        let category = gates::built_in(entry.get(Field::Category));
-        matches!(category, Some("category-solution" | "category-correction"))
-            && used.recalls >= ENOUGH_RECALLS
-            && !used.distilled
-    };
-    memory.current().filter(is_ripe).collect()
+/// An entry, and the proposal that was drafted from it.
+pub(crate) struct Drafted {
+    pub entry: String,
+    pub proposal: String,
 }
 
-pub(crate) fn draft(
+/// Proposes a skill from each solution or correction that was recalled often enough, once.
+pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
     memory: &Memory<'_>,
-    entry: &Entry,
-) -> Result<Subject> {
+) -> Result<Vec<Drafted>> {
+    let mut usage = usage::load(snapshot.root)?;
+    let persona = &memory.persona.name;
+
+    let mut drafted = Vec::new();
+    for entry in memory.current() {
+        let mark = layout::distilled_mark_of(persona, &entry.id());
+        if !is_ripe(entry, usage.entry(persona, &entry.id())) || plan.tree().exists(&mark) {
+            continue;
+        }
+
+        let proposal =
+            proposal::file(plan, draft(snapshot, memory, entry)?, snapshot.environment.now)?;
+        plan.write(&mark, format!("{proposal}\n"))?;
+        drafted.push(Drafted { entry: entry.id(), proposal });
+    }
+    Ok(drafted)
+}
+
+fn is_ripe(entry: &Entry, used: &EntryUse) -> bool {
+    let category = gates::built_in(entry.get(Field::Category));
+    matches!(category, Some("category-solution" | "category-correction"))
+        && used.recalls >= ENOUGH_RECALLS
+        && !used.distilled
+}
+
+fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<Subject> {
     let (trigger, id) = (prose::one_line(entry.get(Field::Trigger)), entry.id());
     let kebab = name::to_kebab(&trigger);
     let words: Vec<&str> =

@@ -79,6 +79,11 @@ pub(crate) fn last_entry_of(persona: &str) -> String {
     format!("{LAST_ENTRIES}/{persona}")
 }
 
+/// Exists once this machine has drafted a skill from that entry.
+pub(crate) fn distilled_mark_of(persona: &str, id: &str) -> String {
+    format!("{LOCAL}/distilled/{persona}/{id}")
+}
+
 /// Holds the provenance and the merge bases of a skill that came from elsewhere.
 pub(crate) fn source_of(skill: &str) -> String {
     format!("{SOURCES}/{skill}")

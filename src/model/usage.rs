@@ -52,6 +52,7 @@ pub(crate) struct Trial {
 pub(crate) struct EntryUse {
     pub recalls: u64,
     pub last_recalled: Option<Timestamp>,
+    /// Read from older records only. A mark that `undo` can take back says it now.
     pub distilled: bool,
 }
 

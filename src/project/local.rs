@@ -4,13 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{disk, owner};
-use crate::model::layout;
+use super::disk::{self, Disk};
+use super::owner;
+use super::tree::Unreadable;
+use crate::model::{layout, toml_file};
 use crate::text::paths;
+
+const LARGEST_STATE: u64 = 64 * layout::MIB;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Local {
@@ -60,13 +64,39 @@ impl Local {
         })
     }
 
-    /// State that is missing or damaged reads as empty.
+    /// For state that is cheap to lose: if it is missing, damaged or newer, it reads as empty.
     pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> T {
-        let text = self.open(name).and_then(|file| io::read_to_string(file).ok());
-        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+        self.load_json(name).unwrap_or_default()
     }
 
+    /// Only state that is missing reads as empty.
+    pub(crate) fn load_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let Some(text) = self.json_text(name)? else { return Ok(T::default()) };
+        serde_json::from_str(&text).map_err(|error| {
+            anyhow!(
+                "{}/{name}: it is damaged ({error}); correct it, or delete it to start afresh",
+                self.folder
+            )
+        })
+    }
+
+    /// Refuses state that can't be read, or is of a newer format.
+    fn json_text(&self, name: &str) -> Result<Option<String>> {
+        let path = format!("{}/{name}", self.folder);
+        let bytes = match Disk::loose(&self.root).tree().read(&path, LARGEST_STATE) {
+            Err(Unreadable::Absent) => return Ok(None),
+            other => other.map_err(|cause| cause.at(&path))?,
+        };
+
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        toml_file::check_json_format(&path, &text)?;
+        // A power cut can leave a new file empty.
+        Ok(Some(text).filter(|text| !text.is_empty()))
+    }
+
+    /// Never over what a later release wrote.
     pub(crate) fn write_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.json_text(name)?;
         self.write(name, &[&serde_json::to_vec(value)?])
     }
 

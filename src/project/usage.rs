@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use jiff::Timestamp;
 use serde_json::Value;
 
 use super::local::Local;
 use super::snapshot::Snapshot;
+use super::tree::Unreadable;
 use crate::model::layout;
 use crate::model::toml_file::Table;
 use crate::model::usage::Usage;
@@ -19,15 +20,22 @@ const HERMES: &str = "Agent/skills/.usage.json";
 /// Each update takes about a millisecond. This is not the writer's lock, which hooks never wait for.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-pub(crate) fn load(root: &Path) -> Usage {
-    Local::of(root).read_json(USAGE)
+pub(crate) fn load(root: &Path) -> Result<Usage> {
+    Local::of(root).load_json(USAGE)
 }
 
 /// Our usage together with that of Hermes Agent, whose file we only read.
-pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Usage {
-    let mut usage = load(snapshot.root);
-    let bytes = snapshot.tree.read(HERMES, 16 * layout::MIB).unwrap_or_default();
-    for (name, theirs) in serde_json::from_slice::<Table<Value>>(&bytes).unwrap_or_default() {
+pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Result<Usage> {
+    let mut usage = load(snapshot.root)?;
+
+    // Without its record, a skill that only Hermes uses would look idle.
+    let record = match snapshot.tree.read(HERMES, 16 * layout::MIB) {
+        Err(Unreadable::Absent) => return Ok(usage),
+        other => other.map_err(|cause| cause.at(HERMES))?,
+    };
+    let record: Table<Value> = serde_json::from_slice(&record)
+        .map_err(|error| anyhow!("{HERMES}: it is damaged ({error}); correct or delete it"))?;
+    for (name, theirs) in record {
         let time = |key: &str| {
             let text = theirs[key].as_str()?;
             text.parse().or_else(|_| format!("{text}Z").parse::<Timestamp>()).ok()
@@ -40,7 +48,7 @@ pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Usage {
             .fold(ours.last_used, Option::max);
         ours.is_pinned_elsewhere = theirs["pinned"] == true;
     }
-    usage
+    Ok(usage)
 }
 
 pub(crate) fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<()> {
@@ -52,7 +60,7 @@ pub(crate) fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<()>
         }
         std::thread::sleep(Duration::from_millis(1));
     }
-    let mut usage = load(root);
+    let mut usage = load(root)?;
     change(&mut usage);
     usage.trim();
     local.write_json(USAGE, &usage)

@@ -40,8 +40,9 @@ pub(crate) struct Recall<'s> {
 impl<'s> Recall<'s> {
     pub(crate) fn open(snapshot: &'s Snapshot<'s>) -> Result<Self> {
         let mut analyser = Analyser::default();
-        let taught =
-            usage::load(snapshot.root).skills.into_iter().filter(|(_, it)| !it.triggers.is_empty());
+        // Recall works without what was learned here. The commands that count uses name the fault.
+        let usage = usage::load(snapshot.root).unwrap_or_default();
+        let taught = usage.skills.into_iter().filter(|(_, it)| !it.triggers.is_empty());
         let learned = taught.map(|(name, it)| {
             let analysed = rank::analyse(
                 &mut analyser,

@@ -15,6 +15,7 @@ mod memory;
 mod packs;
 mod policy;
 mod prose;
+mod records;
 mod regions;
 mod repository;
 mod scaffold;

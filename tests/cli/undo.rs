@@ -128,3 +128,16 @@ fn an_unfinished_change_of_a_newer_format_is_left_alone() {
 
     assert!(project.exists("Agent/.harness/local/journal/pending"));
 }
+
+#[test]
+fn an_entry_can_be_distilled_again_once_that_is_undone() {
+    let project = Scratch::init("");
+    project.ok(&Scratch::remembering("Clear the cache").replace("decision", "solution"));
+    project.sh("for i in 1 2 3; do harness memory search cache; done");
+    let first = project.json("memory distill")["proposals"].clone();
+
+    project.ok("undo");
+
+    assert_eq!(first.as_array().unwrap().len(), 1);
+    assert_eq!(project.json("memory distill")["proposals"], first);
+}

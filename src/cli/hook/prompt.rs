@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::{Hook, start};
 use crate::boot;
-use crate::cli::recall::{after_reviving, is_revivable, plan_reviving};
+use crate::cli::recall::{is_revivable, plan_reviving, relocate};
 use crate::index;
-use crate::library::moves::Moved;
+use crate::library::moves::{self, Moved};
 use crate::memory::Memory;
 use crate::model::config::Revive;
 use crate::model::event::Start;
@@ -83,7 +83,13 @@ fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
     let revived = hook
         .change("recall --revive", |snapshot, plan| plan_reviving(snapshot, plan, matches))?
         .unwrap_or_default();
-    after_reviving(hook.snapshot, matches, &revived).map(|()| revived)
+    relocate(matches, &revived);
+
+    let now = hook.snapshot.environment.now;
+    hook.attempt(usage::update(hook.snapshot.root, |usage| {
+        moves::record(usage, &revived, true, now)
+    }));
+    Ok(revived)
 }
 
 /// Entries that fit count as recalled; those that the boot left out are added.

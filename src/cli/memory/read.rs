@@ -8,7 +8,7 @@ use crate::cli::{Status, printer};
 use crate::memory::Memory;
 use crate::model::entry::{Entry, Field};
 use crate::project::disk::Disk;
-use crate::project::usage;
+
 use crate::text::prose;
 
 #[derive(clap::Args)]
@@ -54,9 +54,8 @@ pub(super) fn search(
         _ => memory.search(&words).into_iter().map(|(entry, _)| entry).collect(),
     };
     found.truncate(search.limit);
-    if let Some(best) = found.first().filter(|_| !context.dry_run) {
-        // Counting a recall is a side matter, and a read-only tree can still be searched.
-        let _ = usage::update(disk.root(), |usage| {
+    if let Some(best) = found.first() {
+        context.note_usage(disk, |usage| {
             usage.recalled(&memory.persona.name, &best.id(), context.environment.now)
         });
     }

@@ -25,7 +25,7 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
     let change = context.change(&disk, &format!("skill {verb} {name}"), |snapshot, plan| {
         moves::plan(snapshot, plan, &[(&snapshot.catalog()?.locate(name)?, how.clone())])
     })?;
-    record(context, &disk, &change)?;
+    record(context, &disk, &change);
     let moved = &change.value[0];
     let state = match moved.layer {
         Layer::Hot => "pinned: always in the skills index itself, and never archived",
@@ -41,21 +41,14 @@ pub(super) fn history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<
     let (names, now) =
         (snapshot.catalog()?.all().map(|skill| skill.name.as_str()), context.environment.now);
     Ok(History {
-        usage: usage::load_all(snapshot),
+        usage: usage::load_all(snapshot)?,
         first_seen: usage::first_seen(snapshot.root, names, now, !context.dry_run),
         now,
     })
 }
 
-pub(super) fn record(
-    context: &Context<'_>,
-    disk: &Disk,
-    change: &Change<Vec<Moved>>,
-) -> Result<()> {
-    if context.dry_run {
-        return Ok(());
-    }
-    usage::update(disk.root(), |usage| {
+pub(super) fn record(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>) {
+    context.note_usage(disk, |usage| {
         moves::record(usage, &change.value, false, context.environment.now)
-    })
+    });
 }

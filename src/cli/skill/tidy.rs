@@ -37,7 +37,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             suggestions.iter().filter_map(|it| Some((catalog.at(&it.skill.path)?, it.how.clone())));
         moves::plan(snapshot, plan, &agreed.collect::<Vec<_>>())
     })?;
-    record(context, &disk, &change)?;
+    record(context, &disk, &change);
     Ok(context.tell(
         &change,
         "`harness skill restore NAME` brings one back, and `harness undo` all.",
