@@ -18,7 +18,7 @@ use crate::project::disk::{self, Disk};
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::init::{self, Options, Start};
-use crate::scaffold::pack::Pack;
+use crate::scaffold::restore;
 use crate::text::{paths, prose};
 
 #[derive(clap::Args)]
@@ -40,20 +40,55 @@ pub(super) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = Disk::new(&folder(context, arguments)?);
+    if init::start_of(&disk) == Start::Again {
+        return run_again(context, &disk, arguments);
+    }
+
     let options = options(context, &disk, arguments)?;
     let mut clients = arguments.connect.clone();
-    if clients.is_empty() && context.may_ask() && init::start_of(&disk) != Start::Again {
+    if clients.is_empty() && context.may_ask() {
         clients = connect::pick(&Snapshot::load(&disk, &context.environment)?)?;
     }
+
     let change = context.change(&disk, "init", |snapshot, plan| {
         let start = init::plan(snapshot, plan, &options)?;
-        let private =
-            !options.track && (start != Start::Again || root::is_private(disk.root(), &disk)?);
-        connect::plan_connecting(snapshot, plan, &clients, private).map(|()| start)
+        connect::plan_connecting(snapshot, plan, &clients, !options.track).map(|()| start)
     })?;
-    warn_about_git(context, &disk, &options, change.value);
-    let fields = json!({ "start": change.value, "language": options.language });
-    Ok(context.tell_as(&change, fields, || account(context, &disk, &options, &change)))
+    Ok(report(context, &disk, &change, options.language, options.track))
+}
+
+fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
+    let snapshot = Snapshot::load(disk, &context.environment)?;
+    if arguments.lang.is_some_and(|asked| asked != snapshot.language()) {
+        context
+            .printer
+            .note("this harness keeps its language; `harness upgrade --lang` changes it");
+    }
+    if arguments.pack.template.is_some() {
+        context
+            .printer
+            .note("this harness keeps its pack; `harness upgrade --template SRC` changes it");
+    }
+
+    let missing = restore::missing_core_files(&snapshot)?;
+    let private = !arguments.track && root::is_private(disk.root(), disk)?;
+    let change = context.change(disk, "init", |snapshot, plan| {
+        init::plan_again(snapshot, plan, &missing, arguments.track)?;
+        connect::plan_connecting(snapshot, plan, &arguments.connect, private).map(|()| Start::Again)
+    })?;
+    Ok(report(context, disk, &change, snapshot.language(), arguments.track))
+}
+
+fn report(
+    context: &Context<'_>,
+    disk: &Disk,
+    change: &Change<Start>,
+    language: Language,
+    track: bool,
+) -> Status {
+    warn_about_git(context, disk, track, change.value);
+    let fields = json!({ "start": change.value, "language": language });
+    context.tell_as(change, fields, || account(context, disk, track, change))
 }
 
 /// Without a folder, the project that we are in, unless a repository of its own starts first.
@@ -73,60 +108,42 @@ fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
 
 fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Options> {
     let snapshot = Snapshot::load(disk, &context.environment)?;
-    let is_first = init::start_of(disk) != Start::Again;
-    let asks = context.may_ask() && is_first;
+    let asks = context.may_ask();
     let found = init::language_of(&snapshot)?;
     let mut language = found.unwrap_or_else(|| Language::of_locale(context.environment.locale()));
     match arguments.lang {
-        Some(asked) if is_first => language = asked,
-        Some(asked) if asked != language => {
-            context
-                .printer
-                .note("this harness keeps its language; `harness upgrade --lang` changes it");
-        }
+        Some(asked) => language = asked,
         None if asks => {
             language =
                 Language::ALL[prompt::select("Language", &["English", "中文"], language as usize)?]
         }
-        _ => {}
+        None => {}
     }
+
     let modes =
         ["Private: git ignores Quest.md and Agent/", "Tracked: committed and shared with the team"];
     let track = arguments.track || asks && prompt::select("Who sees the harness?", &modes, 0)? == 1;
-    if !is_first && arguments.pack.template.is_some() {
-        context
-            .printer
-            .note("this harness keeps its pack; `harness upgrade --template SRC` changes it");
-    }
-    // A second run restores core files only, so it never needs the network.
-    let (pack, source) = match is_first {
-        false => (Pack::built_in("default")?, String::new()),
-        true => packs::fetch(
-            context,
-            Some(arguments.pack.template.as_deref().unwrap_or("default")),
-            disk.root(),
-            "",
-        )?,
-    };
+    let template = arguments.pack.template.as_deref().unwrap_or("default");
+    let (pack, source) = packs::fetch(context, Some(template), disk.root(), "")?;
     let known = Table::from([(
         "project".to_owned(),
         paths::file_name(&paths::from_native(disk.root())).into(),
     )]);
-    let answers = if is_first { arguments.pack.answers(&pack, &known, asks)? } else { known };
+    let answers = arguments.pack.answers(&pack, &known, asks)?;
     Ok(Options { pack, source, language, answers, track })
 }
 
 /// Says so where git won't treat the tree as the user has just asked.
-fn warn_about_git(context: &Context<'_>, disk: &Disk, options: &Options, start: Start) {
+fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: Start) {
     let git = Git::at(disk.root());
     if context.dry_run {
         return;
     }
-    if options.track && root::mode(disk.root()) == root::Mode::Private {
+    if track && root::mode(disk.root()) == root::Mode::Private {
         context
             .printer
             .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");
-    } else if !options.track
+    } else if !track
         && start != Start::Again
         && git
             .line(&["ls-files", "--", layout::AGENT, layout::QUEST])
@@ -139,13 +156,8 @@ fn warn_about_git(context: &Context<'_>, disk: &Disk, options: &Options, start: 
     }
 }
 
-fn account(
-    context: &Context<'_>,
-    disk: &Disk,
-    options: &Options,
-    change: &Change<Start>,
-) -> String {
-    let mode = if options.track { "tracked" } else { "private" };
+fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<Start>) -> String {
+    let mode = if track { "tracked" } else { "private" };
     let snapshot = Snapshot::load(disk, &context.environment).ok();
     let personas = snapshot.as_ref().map_or(0, |it| it.personas().len());
     let skills = snapshot.as_ref().and_then(|it| it.catalog().ok()).map_or(0, |it| it.active.len());

@@ -35,14 +35,14 @@ pub(crate) struct DeadRow {
 }
 
 impl IndexFile {
-    /// A missing file starts as its `title`.
+    /// A missing file starts as the project's pack made it, or else as its `title`.
     pub(super) fn load(
         snapshot: &Snapshot<'_>,
         path: &'static str,
         region: Region,
         title: &str,
     ) -> Result<Self> {
-        let text = snapshot.tree.document(path)?.map_or(format!("{title}\n"), |it| it.text);
+        let text = snapshot.tree.text_or_base(path)?.unwrap_or_else(|| format!("{title}\n"));
         let owned = region.find(&text).context(path)?.map_or(0..0, |extent| extent.outer);
         let mut rows = Vec::new();
         for link in links::links(&text) {

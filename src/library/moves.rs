@@ -92,7 +92,13 @@ fn one(
     how: &Move,
 ) -> Result<Moved> {
     let (layer, folder) = (how.target(skill)?, skill.folder());
-    let old = layers.skills.remove(&skill.name).unwrap_or_default();
+    let heir = heir_of_record(snapshot, layers, skill)?;
+    let old = match heir {
+        Some(_) => Placement::default(),
+        None => layers.skills.remove(&skill.name).unwrap_or_default(),
+    };
+    // The archive shows a skill's layer without a record, so a namesake's record can stay.
+    let needs_record = layer != Layer::Normal && !(layer == Layer::Archive && heir.is_some());
     let lies_in =
         [layout::ARCHIVE, layout::ISOLATED].into_iter().find(|it| paths::is_within(folder, it));
     let belongs_in = match layer {
@@ -108,14 +114,24 @@ fn one(
     let mut to = folder.to_owned();
     if lies_in != belongs_in {
         to = match belongs_in {
-            Some(away) => free_place(plan, away, paths::file_name(&home), snapshot),
+            Some(away) if needs_record => free_place(plan, away, paths::file_name(&home), snapshot),
+            Some(away) => free_place(plan, away, &home, snapshot),
             None => paths::child(layout::SKILLS, &home),
         };
         check_movable(snapshot, skill, layer)?;
         plan.rename(folder, &to)?;
         plan.prune(paths::parent(folder), layout::SKILLS)?;
     }
-    if layer != Layer::Normal {
+    if needs_record {
+        if let (Some(path), Some(theirs)) = (heir, layers.skills.get(&skill.name))
+            && theirs.layer != layer
+        {
+            plan.note(format!(
+"{path}: layers are recorded by name, so its record `{}` gives way to `{}`; rename one of the two",
+theirs.layer.name(),
+layer.name()
+));
+        }
         let given =
             if let Move::Isolate(reason) = how { reason.clone().or(old.reason) } else { None };
         layers.skills.insert(
@@ -129,6 +145,20 @@ fn one(
         from: skill.layer,
         layer,
     })
+}
+
+/// The namesake that the record under this skill's name is about, if it isn't about the skill alone.
+fn heir_of_record<'s>(
+    snapshot: &'s Snapshot<'_>,
+    layers: &Layers,
+    skill: &Skill,
+) -> Result<Option<&'s str>> {
+    // Isolation holds for a name, and so ends for all who have it.
+    if layers.skills.get(&skill.name).is_none_or(|placement| placement.layer == Layer::Isolation) {
+        return Ok(None);
+    }
+    let namesakes = snapshot.catalog()?.namesakes(&skill.name, &skill.path);
+    Ok(namesakes.into_iter().find(|path| layers.describes(&skill.name, path)))
 }
 
 fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result<()> {

@@ -45,6 +45,22 @@ impl Catalog {
         self.active.iter().chain(&self.put_away)
     }
 
+    /// The SKILL.md of each skill called `name`, in any layer or unreadable, but for `own`.
+    pub(crate) fn namesakes(&self, name: &str, own: &str) -> Vec<&str> {
+        let readable = self.all().filter(|skill| skill.name == name).map(|skill| &skill.path);
+        let twins =
+            self.conflicts.iter().filter(|twins| twins.name == name).flat_map(|twins| &twins.paths);
+        let unreadable = self.skipped.iter().map(|skipped| &skipped.path).filter(|path| {
+            layout::is_skill_file(paths::file_name(path)) && folder_name(path) == name
+        });
+        readable
+            .chain(twins)
+            .chain(unreadable)
+            .map(String::as_str)
+            .filter(|path| *path != own)
+            .collect()
+    }
+
     /// The active skill with this SKILL.md.
     pub(crate) fn at(&self, path: &str) -> Option<&Skill> {
         self.active

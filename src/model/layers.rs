@@ -24,6 +24,10 @@ pub(crate) struct Placement {
 }
 
 impl Layers {
+    /// Whether the record under `name` fits the skill at `path`, and not only a namesake.
+    pub(crate) fn describes(&self, name: &str, path: &str) -> bool {
+        self.skills.get(name).is_some_and(|placement| placement.layer == self.of(name, path))
+    }
     /// The disk wins over the record, except that isolation by either one holds.
     pub(crate) fn of(&self, name: &str, path: &str) -> Layer {
         let recorded = self.skills.get(name).map(|placement| placement.layer);

@@ -84,6 +84,11 @@ pub(crate) fn distilled_mark_of(persona: &str, id: &str) -> String {
     format!("{LOCAL}/distilled/{persona}/{id}")
 }
 
+/// The file at `path` within a skill, as it came from elsewhere.
+pub(crate) fn source_base_of(skill: &str, path: &str) -> String {
+    format!("{}/files/{path}.base", source_of(skill))
+}
+
 /// Holds the provenance and the merge bases of a skill that came from elsewhere.
 pub(crate) fn source_of(skill: &str) -> String {
     format!("{SOURCES}/{skill}")

@@ -133,6 +133,22 @@ impl dyn Tree + '_ {
         self.read_as(path, self.meta(path)?, limit)
     }
 
+    /// Any regular file of up to 64 MiB. `None` if there is no such file.
+    pub(crate) fn bytes_at(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        match self.read(path, 64 * layout::MIB) {
+            Err(Unreadable::Absent) => Ok(None),
+            other => other.map(Some).map_err(|cause| cause.at(path)),
+        }
+    }
+
+    /// The text of a file, or where it is missing, the text that the project's pack gave it.
+    pub(crate) fn text_or_base(&self, path: &str) -> Result<Option<String>> {
+        match self.text(path)? {
+            Some(text) => Ok(Some(text)),
+            None => self.text(&layout::base_of(path)),
+        }
+    }
+
     pub(crate) fn load(&self, path: &str) -> Result<Document, Unreadable> {
         Document::decode(self.read(path, layout::size_limit(path))?)
             .map_err(Unreadable::Undecodable)
@@ -153,10 +169,7 @@ impl dyn Tree + '_ {
     }
 
     pub(crate) fn toml<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
-        let bytes = match self.read(path, 64 * layout::MIB) {
-            Err(Unreadable::Absent) => return Ok(None),
-            other => other.map_err(|cause| cause.at(path))?,
-        };
+        let Some(bytes) = self.bytes_at(path)? else { return Ok(None) };
         let document = Document::decode(bytes).map_err(|cause| anyhow!("{path}: {cause}"))?;
         toml_file::from_toml(path, &document.text).map(Some)
     }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::pack::{Made, Pack};
+use super::pack::{File, Files, Made, Pack};
 use super::record::Record;
 use crate::change::plan::Plan;
 use crate::model::layout;
@@ -73,47 +73,72 @@ pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Result<Option<Language>> {
     Ok((!sample.trim().is_empty()).then(|| Language::of_text(&sample)))
 }
 
+/// The first run: a new tree, or what a hand-made one lacks.
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     options: &Options,
 ) -> Result<Start> {
     let start = start_of(snapshot.tree);
+    if start == Start::Again {
+        bail!(
+            "{}: another `harness init` has just run here; run it again",
+            layout::TEMPLATE_RECORD
+        );
+    }
+    let adopted = start == Start::Adopted;
+
     let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
-    let clashing = match start {
-        Start::Again => Vec::new(),
-        _ => clashing_skills(snapshot, plan, &made, start == Start::Adopted)?,
-    };
+    let clashing = clashing_skills(snapshot, plan, &made, adopted)?;
     for (path, made) in &made {
-        let wanted = match start {
-            Start::Again => layout::CORE_FILES.contains(&path.as_str()) || path == layout::CONFIG,
-            _ => is_offered(snapshot.tree, path, made, start == Start::Adopted),
-        };
-        if !wanted || clashing.iter().any(|folder| paths::is_within(path, folder)) {
+        if !is_offered(snapshot.tree, path, made, adopted)
+            || clashing.iter().any(|folder| paths::is_within(path, folder))
+        {
             continue;
         } else if snapshot.tree.exists(path) {
             note_if_displaced(plan, path, made);
         } else {
-            if let Some(twin) = snapshot.tree.in_another_case(path) {
-                plan.note(format!(
-                    "{twin}: agents look for {path}, which is made now; move your text there"
-                ));
-            }
-            plan.write_file(path, made.file.bytes.clone(), made.file.runs)?;
-            plan.write(&layout::base_of(path), made.file.bytes.clone())?;
+            create(plan, path, &made.file)?;
         }
     }
-    if start != Start::Again {
-        plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, start == Start::Adopted))?;
-    }
+    plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, adopted))?;
 
     point_to_boot(plan, options.language)?;
     if options.track {
         plan.remove_region(layout::GITIGNORE, IGNORE)?;
-    } else if start != Start::Again {
+    } else {
         plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
     }
     Ok(start)
+}
+
+/// A later run: it puts `missing` back, and mends the way to Quest.md.
+pub(crate) fn plan_again(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    missing: &Files,
+    track: bool,
+) -> Result<()> {
+    for (path, file) in missing.iter().filter(|(path, _)| !snapshot.tree.exists(path)) {
+        create(plan, path, file)?;
+    }
+
+    point_to_boot(plan, snapshot.over(plan)?.language())?;
+    if track {
+        plan.remove_region(layout::GITIGNORE, IGNORE)?;
+    }
+    Ok(())
+}
+
+/// Writes one of the pack's files, and its base for later upgrades.
+fn create(plan: &mut Plan<'_>, path: &str, file: &File) -> Result<()> {
+    if let Some(twin) = plan.tree().in_another_case(path) {
+        plan.note(format!(
+            "{twin}: agents look for {path}, which is made now; move your text there"
+        ));
+    }
+    plan.write_file(path, file.bytes.clone(), file.runs)?;
+    plan.write(&layout::base_of(path), file.bytes.clone())
 }
 
 /// Whether a pack's file belongs in this project, should nothing have its name.

@@ -3,12 +3,14 @@
 pub(crate) mod init;
 pub(crate) mod load;
 pub(crate) mod manifest;
+mod namesakes;
 pub(crate) mod pack;
 pub(crate) mod persona;
 pub(crate) mod record;
 pub(crate) mod relink;
 pub(crate) mod rename;
 pub(crate) mod render;
+pub(crate) mod restore;
 pub(crate) mod skill;
 pub(crate) mod source;
 pub(crate) mod template;

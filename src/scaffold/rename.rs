@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
+use super::namesakes::{self, Leaving};
 use super::relink::{self, Move};
-use super::skill::rekey;
 use crate::change::plan::Plan;
 use crate::model::name;
 use crate::model::skill::Skill;
@@ -66,7 +66,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
             }
             Ok(edit::apply(text, edits))
         })?;
-        rekey(plan, old, Some(new))?;
+        namesakes::refile(snapshot, plan, &Leaving { name: old, path, new_name: Some(new) })?;
     }
     moves.iter().try_for_each(|(from, to)| plan.rename(from, to))
 }

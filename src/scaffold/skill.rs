@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 
+use super::namesakes::{self, Leaving};
 use super::relink;
 use super::template::{self, Blanks};
 use crate::change::plan::Plan;
 use crate::model::catalog::Catalog;
-use crate::model::layers::Layers;
+
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
@@ -76,32 +77,14 @@ pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill
     }
     plan.remove(folder)?;
     plan.prune(paths::parent(folder), layout::SKILLS)?;
-    rekey(plan, &skill.name, None)
+    namesakes::refile(
+        snapshot,
+        plan,
+        &Leaving { name: &skill.name, path: &skill.path, new_name: None },
+    )
 }
 
 fn flowing_to<'c>(catalog: &'c Catalog, skill: &Skill) -> impl Iterator<Item = &'c Skill> {
     let folded = name::fold(&skill.name);
     catalog.all().filter(move |other| other.flow.targets().any(|it| name::fold(it) == folded))
-}
-
-/// Files the records of the skill `old` under `new`, or drops them.
-pub(super) fn rekey(plan: &mut Plan<'_>, old: &str, new: Option<&str>) -> Result<()> {
-    let source = layout::source_of(old);
-    match new.filter(|new| *new != old) {
-        _ if name::unusable(old).is_some() || !plan.tree().exists(&source) => {}
-        Some(new) => plan.rename(&source, &layout::source_of(new))?,
-        None if new.is_none() => {
-            plan.remove(&source).and_then(|()| plan.prune(layout::SOURCES, layout::RECORDS))?
-        }
-        None => {}
-    }
-    let mut layers: Layers = plan.tree().toml(layout::LAYERS)?.unwrap_or_default();
-    if let Some(mut placement) = layers.skills.remove(old) {
-        if let Some(new) = new {
-            placement.from = placement.from.map(|from| paths::child(paths::parent(&from), new));
-            layers.skills.insert(new.to_owned(), placement);
-        }
-        plan.write_toml(layout::LAYERS, &layers)?;
-    }
-    Ok(())
 }

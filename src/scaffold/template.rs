@@ -19,13 +19,13 @@ pub(crate) struct Blanks {
     pub category: String,
 }
 
-/// The project's copy of the template at `path`, else the built-in one, filled in.
+/// The project's copy of the template at `path`, else its pack's, else the built-in one, filled in.
 pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Result<String> {
     let pack = Pack::built_in("default")?;
     let supplies = pack.supplies(snapshot.language());
     let built_in =
         supplies.get(path).map(|it| String::from_utf8_lossy(&it.file.bytes)).unwrap_or_default();
-    let source = snapshot.tree.document(path)?.map_or(built_in.to_string(), |copy| copy.text);
+    let source = snapshot.tree.text_or_base(path)?.unwrap_or_else(|| built_in.to_string());
     let renderer =
         if source == built_in { Renderer::Direct } else { Renderer::Limited(snapshot.environment) };
     let fill = |blanks: &Blanks| {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::import::{self, version_of};
-use super::three_way::{bytes_at, is_unedited};
+use super::three_way::is_unedited;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::scan;
@@ -70,7 +70,7 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
 fn is_same(tree: &dyn Tree, ours: &str, copy: &str) -> bool {
     let agrees = |(path, _): &(String, Kind)| {
         let twin = paths::rebase(path, copy, ours).unwrap_or_default();
-        matches!((bytes_at(tree, &twin), bytes_at(tree, path)), (Ok(Some(one)), Ok(Some(other))) if is_unedited(path, &one, &other))
+        matches!((tree.bytes_at(&twin), tree.bytes_at(path)), (Ok(Some(one)), Ok(Some(other))) if is_unedited(path, &one, &other))
     };
     tree.descendants(copy)
         .is_ok_and(|all| all.iter().filter(|(_, kind)| *kind == Kind::File).all(agrees))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::three_way::{self, Tally, bytes_at};
+use super::three_way::{self, Tally};
 use crate::change::plan::Plan;
 use crate::model::skill::Skill;
 use crate::model::skill_file::SkillFile;
@@ -103,7 +103,7 @@ pub(crate) fn install(
     for (path, file) in &files {
         let bytes = renamed(path, &file.bytes, name)?;
         plan.write_file(&paths::child(&folder, path), bytes, file.runs)?;
-        plan.write(&base_of(name, path), file.bytes.clone())?;
+        plan.write(&layout::source_base_of(name, path), file.bytes.clone())?;
     }
     plan.write_toml(
         &record_of(name),
@@ -139,7 +139,8 @@ pub(crate) fn update(
     )?;
     let mut is_whole = true;
     for path in based.iter().chain(files.keys()).collect::<BTreeSet<_>>() {
-        let (base, new) = (bytes_at(snapshot.tree, &base_of(&skill.name, path))?, files.get(path));
+        let (base, new) =
+            (snapshot.tree.bytes_at(&layout::source_base_of(&skill.name, path))?, files.get(path));
         let own_base = base.as_ref().map(|bytes| renamed(path, bytes, &skill.name)).transpose()?;
         let own_new = match new {
             Some(file) => Some(File { bytes: renamed(path, &file.bytes, &skill.name)?, ..*file }),
@@ -154,7 +155,7 @@ pub(crate) fn update(
         )? {
             record::keep_base(
                 plan,
-                &base_of(&skill.name, path),
+                &layout::source_base_of(&skill.name, path),
                 base.as_deref(),
                 new.map(|file| &file.bytes[..]),
             )?;
@@ -255,8 +256,4 @@ fn hex(digest: &[u8]) -> String {
 
 fn record_of(name: &str) -> String {
     paths::child(&layout::source_of(name), "source.toml")
-}
-
-fn base_of(name: &str, path: &str) -> String {
-    format!("{}/files/{path}.base", layout::source_of(name))
 }

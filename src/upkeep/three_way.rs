@@ -5,8 +5,7 @@ use serde::Serialize;
 
 use crate::change::plan::Plan;
 use crate::index;
-use crate::model::layout::{self, MIB};
-use crate::project::tree::{Tree, Unreadable};
+use crate::model::layout;
 use crate::scaffold::pack::File;
 use crate::text::document::Document;
 use crate::text::{lines, merge, paths, region};
@@ -16,13 +15,6 @@ pub(crate) struct Tally {
     /// Files in which the user's edits and the update were combined.
     pub merged: Vec<String>,
     pub conflicts: Vec<String>,
-}
-
-pub(super) fn bytes_at(tree: &dyn Tree, path: &str) -> Result<Option<Vec<u8>>> {
-    match tree.read(path, 64 * MIB) {
-        Err(Unreadable::Absent) => Ok(None),
-        other => other.map(Some).map_err(|cause| cause.at(path)),
-    }
 }
 
 /// Whether the user has left a file as we made it. Git may have changed its line endings, and
@@ -47,7 +39,7 @@ pub(super) fn update(
         tally.conflicts.push(path.to_owned());
         return Ok(false);
     }
-    match (base, bytes_at(plan.tree(), path)?, new) {
+    match (base, plan.tree().bytes_at(path)?, new) {
         (None, None, Some(new)) => plan.write_file(path, new.bytes.clone(), new.runs)?,
         // Deleted stays deleted.
         (_, None, _) | (None, _, None) => {}

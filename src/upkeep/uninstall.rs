@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::three_way::{bytes_at, is_unedited};
+use super::three_way::is_unedited;
 use crate::change::plan::Plan;
 use crate::index;
 use crate::model::skill::Layer;
@@ -70,13 +70,13 @@ fn remove_unedited(
     plan: &mut Plan<'_>,
     path: &str,
 ) -> Result<Option<String>> {
-    let current = match bytes_at(plan.tree(), path) {
+    let current = match plan.tree().bytes_at(path) {
         Ok(Some(current)) => current,
         Ok(None) => return Ok(None),
         // Nothing shows that it is unedited.
         Err(_) => return Ok(Some(path.to_owned())),
     };
-    let base = bytes_at(snapshot.tree, &layout::base_of(path))?;
+    let base = snapshot.tree.bytes_at(&layout::base_of(path))?;
     let is_ours = snapshot.holds(path) && snapshot.tree.link_target(path).is_none();
     if !is_ours || !base.is_some_and(|base| is_unedited(path, &base, &current)) {
         return Ok(Some(path.to_owned()));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::three_way::{self, Tally, bytes_at};
+use super::three_way::{self, Tally};
 use crate::change::plan::Plan;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
@@ -33,7 +33,7 @@ pub(crate) fn plan(
         .collect();
     removed.extend(init::clashing_skills(snapshot, plan, &made, old.adopted)?);
     for path in based.iter().chain(made.keys()).collect::<BTreeSet<_>>() {
-        let (base, new) = (bytes_at(tree, &layout::base_of(path))?, made.get(path));
+        let (base, new) = (tree.bytes_at(&layout::base_of(path))?, made.get(path));
         let is_memory = |path: &str| paths::file_name(path) == layout::MEMORY_FILE;
         // A persona that the pack drops keeps its memory, and so needs its EVO.md too.
         let is_sacred = path == layout::QUEST
