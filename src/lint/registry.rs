@@ -212,8 +212,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Memory(memory::duplicate_id),
         summary: "Two entries of one MEM.md have the same id.",
-        detail: "This happens when two branches each add an entry. `--fix` renumbers the later one.",
-        hint: "give the later entry the next free number",
+        detail: "This happens when two branches each add an entry. `--fix` renumbers the later one, together with the links that it answers. Where a mention of the id could mean either entry, the choice is yours.",
+        hint: "give one of them the next free number, also where it is named",
     },
     Rule {
         id: "memory-missing-field",

@@ -4,6 +4,7 @@ pub(crate) mod delivery;
 pub(crate) mod distill;
 pub(crate) mod gates;
 pub(crate) mod proposal;
+pub(crate) mod renumber;
 pub(crate) mod write;
 
 use anyhow::{Context, Result};
@@ -48,7 +49,7 @@ impl<'p> Memory<'p> {
 
     /// By `MEM-007` or plain `7`.
     pub(crate) fn find(&self, id: &str) -> Result<&Entry> {
-        let number = id.parse().ok().or(entry::numbers_in(id).first().copied());
+        let number = entry::number_of(id);
         let found = self.entries.iter().find(|entry| Some(entry.number) == number);
         found.with_context(|| {
             format!("{}: it has no entry {id}; `harness memory list` shows them", self.persona.path)

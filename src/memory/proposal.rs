@@ -9,7 +9,7 @@ use crate::change::diff;
 use crate::change::plan::Plan;
 use crate::model::skill::Layer;
 use crate::model::skill_file::SkillFile;
-use crate::model::{layout, name};
+use crate::model::{entry, layout, name};
 use crate::project::cache;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
@@ -108,6 +108,17 @@ pub(crate) fn for_skill(
         bail!("the draft is the same as the skill `{name}`; change something first");
     }
     Ok(Subject::Skill { name, text, base, reason: reason.to_owned() })
+}
+
+/// The numbers of the entries of `persona` that waiting proposals would supersede.
+pub(crate) fn superseded_numbers(tree: &dyn Tree, persona: &str) -> Vec<u64> {
+    let (proposals, _) = waiting(tree);
+
+    let ids = proposals.into_iter().filter_map(|proposal| match proposal.subject {
+        Subject::Entry { persona: owner, draft, .. } if owner == persona => draft.supersedes,
+        _ => None,
+    });
+    ids.filter_map(|id| entry::number_of(&id)).collect()
 }
 
 /// Keeps a persona's proposals with it through a rename.

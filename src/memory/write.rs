@@ -105,7 +105,7 @@ pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> 
 fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
     match memory.find(id)? {
         entry if memory.entries.iter().filter(|it| it.number == entry.number).count() > 1 => bail!(
-            "{}: several entries are {}; run `harness lint --fix` first",
+            "{}: several entries are {}; give each its own number first, as `harness lint` describes",
             memory.persona.path,
             entry.id()
         ),

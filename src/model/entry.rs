@@ -2,7 +2,7 @@
 
 mod reader;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use jiff::civil::Date;
@@ -14,7 +14,7 @@ use crate::text::date;
 /// A line of a value that starts with one of these is written with a backslash before it.
 pub(crate) const ESCAPED: [char; 11] = ['#', '-', '*', '+', '>', '`', '~', '<', '=', '_', '\\'];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Field {
     Category,
     Trigger,
@@ -58,13 +58,22 @@ pub(crate) fn id_of(number: u64) -> String {
     format!("MEM-{number:03}")
 }
 
+/// The number of an id as a user types it: `MEM-007` or plain `7`.
+pub(crate) fn number_of(id: &str) -> Option<u64> {
+    id.parse().ok().or_else(|| numbers_in(id).first().copied())
+}
+
 /// The numbers in `MEM-001, mem-7`.
 pub(crate) fn numbers_in(text: &str) -> Vec<u64> {
-    let upper = text.to_ascii_uppercase();
-    upper
-        .match_indices("MEM")
-        .filter_map(|(at, _)| number_at(&upper[at..]).map(|(number, _)| number))
-        .collect()
+    ids_in(text).map(|(number, _)| number).collect()
+}
+
+/// The number of each id in `text`, and where its digits stand.
+pub(crate) fn ids_in(text: &str) -> impl Iterator<Item = (u64, Range<usize>)> {
+    text.match_indices(['M', 'm']).filter_map(|(start, _)| {
+        let (number, digits) = number_at(&text[start..])?;
+        Some((number, start + digits.start..start + digits.end))
+    })
 }
 
 impl Field {
@@ -118,19 +127,25 @@ pub(crate) fn parse(text: &str) -> Vec<Entry> {
             }
         }
     }
-    let replaced: HashSet<u64> = entries
-        .iter()
-        .flat_map(|entry| {
-            numbers_in(entry.get(Field::Supersedes))
-                .into_iter()
-                .filter(|number| *number != entry.number)
-        })
-        .collect();
-    for entry in &mut entries {
-        entry.is_superseded =
-            replaced.contains(&entry.number) || !entry.get(Field::SupersededBy).is_empty();
-    }
+    mark_superseded(&mut entries);
     entries
+}
+
+/// A `Supersedes` line retires an entry only if no other has its id: after a merge, the namesake
+/// may be another branch's entry, which still holds.
+fn mark_superseded(entries: &mut [Entry]) {
+    let mut replaced = HashSet::new();
+    let mut bearers: HashMap<u64, usize> = HashMap::new();
+    for entry in entries.iter() {
+        let named = numbers_in(entry.get(Field::Supersedes));
+        replaced.extend(named.into_iter().filter(|number| *number != entry.number));
+        *bearers.entry(entry.number).or_default() += 1;
+    }
+
+    for entry in entries {
+        let is_named = replaced.contains(&entry.number) && bearers[&entry.number] == 1;
+        entry.is_superseded = is_named || !entry.get(Field::SupersededBy).is_empty();
+    }
 }
 
 /// Whether text that is appended would be read as an example.
@@ -141,27 +156,6 @@ pub(crate) fn ends_inside_example(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn dates_are_read_in_many_spellings_but_never_guessed() {
-        let date = |text: &str| {
-            parse(&format!("### MEM-1\n- Date: {text}\n"))[0].date().map(|it| it.to_string())
-        };
-        for text in [
-            "2026-08-03",
-            "2026/8/3 14:00",
-            "2026年8月3日",
-            "20260803",
-            "3 Aug 2026",
-            "August 3rd, 2026",
-            "03.08.2026",
-        ] {
-            assert_eq!(date(text).as_deref(), Some("2026-08-03"), "{text}");
-        }
-        for text in ["03/08/2026", "yesterday", "2026-13-01", ""] {
-            assert_eq!(date(text), None, "{text}");
-        }
-    }
 
     #[test]
     fn lines_between_two_fields_belong_to_the_first() {

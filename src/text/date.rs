@@ -1,33 +1,141 @@
 //! Dates as people type them.
 
-use jiff::civil::Date;
+use std::sync::LazyLock;
 
-/// Day and month in figures are read only where they can't be confused.
+use jiff::civil::Date;
+use regex_lite::{Captures, Regex};
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// The spellings of a date. `first` and `second` are a day and a month in either order.
+const SPELLINGS: [&str; 6] = [
+    r"\b(?<year>\d{4})\s*[-/._年 ]\s*(?<month>\d{1,2})\s*[-/._月 ]\s*(?<day>\d{1,2})(?:\D|$)",
+    r"\b(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?:\D|$)",
+    r"\b(?<first>\d{1,2})(?<separator>[-/. ]) ?(?<second>\d{1,2})[-/. ] ?(?<year>\d{4})(?:\D|$)",
+    r"\b(?<day>\d{1,2})(?:st|nd|rd|th)?(?: of)?\W{0,2}(?<name>[a-z]{3,9})\W{0,3}(?<year>\d{4})\b",
+    r"\b(?<name>[a-z]{3,9})\W{0,2}(?<day>\d{1,2})(?:st|nd|rd|th)?\W{1,3}(?<year>\d{4})\b",
+    r"\b(?<year>\d{4})\W{1,2}(?<name>[a-z]{3,9})\W{1,2}(?<day>\d{1,2})(?:\D|$)",
+];
+
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    SPELLINGS.iter().map(|spelling| Regex::new(spelling).expect("a valid pattern")).collect()
+});
+
+/// The first date in `text`, whatever words stand around it. A day and a month in figures are
+/// read only where they can't be confused.
 pub(crate) fn parse(text: &str) -> Option<Date> {
-    const MONTHS: [&str; 12] =
-        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let text = text.to_lowercase();
-    let month = MONTHS.iter().position(|month| text.contains(month)).map(|index| index as i32 + 1);
-    let numbers: Vec<i32> = text
-        .split(|each: char| !each.is_ascii_digit())
-        .filter_map(|it| it.parse().ok())
-        .take(3)
-        .collect();
-    let (year, month, day) = match (month, &numbers[..]) {
-        (Some(month), &[day, year @ 1000..=9999, ..] | &[year @ 1000..=9999, day, ..]) => {
-            (year, month, day)
-        }
-        (_, &[year @ 1000..=9999, month, day]) => (year, month, day),
-        (_, &[packed @ 10_000_000..=99_999_999, ..]) => {
-            (packed / 10_000, packed / 100 % 100, packed % 100)
-        }
-        (_, &[day, month, year @ 1000..=9999])
-            if day > 12 || day == month || text.contains('.') =>
-        {
-            (year, month, day)
-        }
-        (_, &[month, day @ 13..=31, year @ 1000..=9999]) => (year, month, day),
-        _ => return None,
+    // We write this form ourselves, so most dates need no pattern.
+    if text.len() == "2030-01-31".len()
+        && let Ok(date) = text.parse()
+    {
+        return Some(date);
+    }
+
+    let text = text.to_lowercase().replace(['－', '–', '‑'], "-");
+    let spelled = PATTERNS.iter().filter_map(|pattern| {
+        pattern.captures_iter(&text).find(|parts| {
+            parts.name("name").is_none_or(|name| month_named(name.as_str()).is_some())
+        })
+    });
+
+    let first = spelled.min_by_key(|parts| parts.get(0).map(|whole| whole.start()))?;
+    date_of(&first)
+}
+
+fn date_of(parts: &Captures<'_>) -> Option<Date> {
+    let number = |group: &str| parts.name(group)?.as_str().parse::<i8>().ok();
+    let year = parts["year"].parse().ok()?;
+
+    let (month, day) = if let Some(name) = parts.name("name") {
+        (month_named(name.as_str())?, number("day")?)
+    } else if let Some(separator) = parts.name("separator") {
+        month_and_day(number("first")?, separator.as_str(), number("second")?)?
+    } else {
+        (number("month")?, number("day")?)
     };
-    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+
+    Date::new(year, month, day).ok()
+}
+
+/// Whoever writes a date with dots puts the day first.
+fn month_and_day(first: i8, separator: &str, second: i8) -> Option<(i8, i8)> {
+    if second > 12 {
+        Some((first, second))
+    } else if first > 12 || first == second || separator == "." {
+        Some((second, first))
+    } else {
+        None
+    }
+}
+
+/// `sep`, `sept` and `september` are all the ninth.
+fn month_named(word: &str) -> Option<i8> {
+    (1..).zip(MONTHS).find_map(|(number, name)| name.starts_with(word).then_some(number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DAY: Date = jiff::civil::date(2026, 8, 3);
+
+    #[test]
+    fn many_spellings_are_read() {
+        for text in [
+            "2026-08-03",
+            "2026/8/3 14:00",
+            "2026-08-03T14:00:00Z",
+            "2026年8月3日",
+            "2026 年 8 月 3 日",
+            "20260803",
+            "3 Aug 2026",
+            "3-Aug-2026",
+            "3rd of August, 2026",
+            "August 3rd, 2026",
+            "Aug. 3, 2026",
+            "2026 Aug 3",
+            "03.08.2026",
+            "3. 8. 2026",
+            "**2026-08-03**",
+        ] {
+            assert_eq!(parse(text), Some(DAY), "{text}");
+        }
+    }
+
+    #[test]
+    fn words_around_a_date_change_nothing() {
+        for text in [
+            "2026-08-03 (decided with marketing)",
+            "2026-08-03, may change in 2027",
+            "3 Aug 2026, after the January release",
+            "Monday, 3 August 2026",
+            "sprint 12, 2026-08-03",
+            "2026-08-03, confirmed 2026-09-01",
+            "于2026年8月3日确认",
+        ] {
+            assert_eq!(parse(text), Some(DAY), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_date_is_never_guessed() {
+        for text in
+            ["03/08/2026", "03/08/2026, e.g. today.", "yesterday", "2026-13-01", "3 marks 2026", ""]
+        {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
 }

@@ -17,6 +17,7 @@ mod policy;
 mod prose;
 mod records;
 mod regions;
+mod renumbering;
 mod repository;
 mod scaffold;
 mod scratch;

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use crate::lint::Subject;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
-use crate::memory;
+use crate::memory::renumber::Mentions;
+use crate::memory::{self, proposal};
 use crate::model::entry::{self, Entry, FIELDS, Field};
 use crate::model::words::Language;
-use crate::text::edit::Edit;
+
 use crate::text::paths;
 
 /// Finding a line takes a pass over the file, which may be 16 MiB.
@@ -20,18 +21,45 @@ pub(in crate::lint) fn duplicate_id(
     entries: &[Entry],
     found: &mut Findings<'_>,
 ) {
-    let persona = paths::file_name(paths::parent(source.path));
     let mut seen = HashSet::new();
-    let last = memory::last_number(subject.snapshot.tree, persona, entries).unwrap_or_default();
-    for (entry, next) in
-        entries.iter().filter(|it| !seen.insert(it.number)).zip(last + 1..).take(MOST_PER_FILE)
-    {
-        let renumber = Fix::Edits(renumbering(source.text, entries, entry, next));
-        let (span, fault) = match entry.shares_heading {
-            true => (entry.span.start..entry.span.start, "has the fields of two entries"),
-            false => (entry.number_span.clone(), "is the id of an earlier entry too"),
+    let doubles: Vec<usize> = (0..entries.len())
+        .filter(|position| !seen.insert(entries[*position].number))
+        .take(MOST_PER_FILE)
+        .collect();
+    if doubles.is_empty() {
+        return;
+    }
+
+    let tree = subject.snapshot.tree;
+    let persona = paths::file_name(paths::parent(source.path));
+    let last_number = memory::last_number(tree, persona, entries);
+    let proposed = proposal::superseded_numbers(tree, persona);
+    let mentions = Mentions::new(source.text, entries);
+
+    for (position, step) in doubles.into_iter().zip(1..) {
+        let entry = &entries[position];
+        let (span, fault) = if entry.shares_heading {
+            (entry.span.start..entry.span.start, "has the fields of two entries")
+        } else {
+            (entry.number_span.clone(), "is the id of an earlier entry too")
         };
-        found.at(source, span, format!("{} {fault}", entry.id())).fix(renumber);
+
+        let edits = match &last_number {
+            Err(error) => Err(format!("the next free number is unknown: {error:#}")),
+            Ok(_) if proposed.contains(&entry.number) => {
+                Err("a waiting proposal names it and could mean either".to_owned())
+            }
+            Ok(last) => mentions.renumber(position, last + step).map_err(|holder| {
+                let free = entry::id_of(last + step);
+                format!("{} names it and could mean either ({free} is free)", holder.id())
+            }),
+        };
+
+        let id = entry.id();
+        match edits {
+            Ok(edits) => found.at(source, span, format!("{id} {fault}")).fix(Fix::Edits(edits)),
+            Err(obstacle) => found.at(source, span, format!("{id} {fault}; {obstacle}")),
+        };
     }
 }
 
@@ -105,27 +133,4 @@ pub(in crate::lint) fn supersedes_nothing(
             format!("{} names {}, which is not in this file", entry.id(), entry::id_of(number)),
         );
     }
-}
-
-/// The heading of `later`, and the bullets that mean it rather than its earlier namesake.
-fn renumbering(text: &str, entries: &[Entry], later: &Entry, next: u64) -> Vec<Edit> {
-    if let Some([first, _]) =
-        entries.windows(2).find(|pair| later.shares_heading && pair[1].span == later.span)
-    {
-        return vec![memory::write::parting(text, [first, later], next)];
-    }
-    let mut edits = vec![Edit::new(later.number_span.clone(), format!("{next:03}"))];
-    for (field, mirror) in
-        [(Field::Supersedes, Field::SupersededBy), (Field::SupersededBy, Field::Supersedes)]
-    {
-        let answered = entry::numbers_in(later.get(mirror));
-        for other in entries.iter().filter(|it| {
-            answered.contains(&it.number) && entry::numbers_in(it.get(field)) == [later.number]
-        }) {
-            let line = other.span_of(field);
-            let id = text[line.clone()].to_ascii_uppercase().rfind("MEM");
-            edits.extend(id.map(|at| Edit::new(line.start + at..line.end, entry::id_of(next))));
-        }
-    }
-    edits
 }
