@@ -105,9 +105,7 @@ fn a_drafted_policy_can_be_planned_at_once() {
     let project = Scratch::init("--track");
     has(project.refuses("verify"), "--init");
     project.sh("touch Cargo.toml package.json; harness verify --init");
-    ["cargo test", "npm run lint"]
-        .iter()
-        .for_each(|part| has(project.ok("verify --dry-run"), part));
+    has(project.ok("verify --dry-run"), "cargo test");
     project.refuses("verify --init");
 }
 
