@@ -2,7 +2,7 @@
 
 mod home;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 
 use self::home::globally;
@@ -110,7 +110,9 @@ pub(super) fn plan_connecting(
                         .then(|| format!("{}: {}", client.title, client.next_step)),
                 );
             }
-            None if name == "git" => Hook::find(snapshot)?.connect(plan)?,
+            None if name == "git" => Hook::find(snapshot)?
+                .context("this project is not in a git repository; run `git init` first")?
+                .connect(plan)?,
             None => plan.note("DeepSeek Harness reads AGENTS.md, so there is nothing to add here"),
         }
     }
@@ -125,8 +127,13 @@ pub(super) fn plan_disconnecting<T: AsRef<str>>(
     for name in names.iter().map(AsRef::as_ref) {
         if let Some(client) = clients::find(name) {
             client.disconnect(snapshot, plan)?;
-        } else if let Some(hook) = (name == "git").then(|| Hook::find(snapshot).ok()).flatten() {
-            hook.disconnect(plan)?;
+        } else if name == "git" {
+            match Hook::find(snapshot) {
+                Ok(Some(hook)) => hook.disconnect(plan)?,
+                Ok(None) => {}
+                Err(refusal) if names.len() == 1 => return Err(refusal),
+                Err(refusal) => plan.note(format!("any git hook of ours stays: {refusal:#}")),
+            }
         }
     }
     Ok(())
@@ -136,7 +143,7 @@ pub(super) fn plan_disconnecting<T: AsRef<str>>(
 pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
     let mut offered: Vec<_> =
         CLIENTS.iter().map(|it| (it.name, it.title, it.is_in_use(snapshot))).collect();
-    offered.extend(Hook::find(snapshot).is_ok_and(|hook| !hook.is_shared).then_some((
+    offered.extend(matches!(Hook::find(snapshot), Ok(Some(hook)) if !hook.is_shared).then_some((
         "git",
         "git (sync the indexes at each commit)",
         true,

@@ -139,7 +139,7 @@ fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: Start)
     if context.dry_run {
         return;
     }
-    if track && root::mode(disk.root()) == root::Mode::Private {
+    if track && matches!(root::mode(disk.root()), Ok(root::Mode::Private)) {
         context
             .printer
             .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");

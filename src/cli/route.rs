@@ -10,13 +10,12 @@ use super::context::Context;
 use super::printer::BOLD;
 use super::{Status, printer};
 use crate::boot;
-use crate::policy::changes;
+use crate::policy::changes::{self, Changes};
 use crate::policy::config::{Policy, Risk};
 use crate::policy::risk::{self, Assessment};
 use crate::policy::route::{self, Chosen, Size, Stage};
 use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
-use crate::text::paths;
 
 #[derive(clap::Args)]
 pub(super) struct Reach {
@@ -72,7 +71,7 @@ impl Reach {
         snapshot: &Snapshot<'_>,
         policy: &Policy,
         task: &str,
-    ) -> Result<(Assessment, BTreeSet<String>)> {
+    ) -> Result<(Assessment, Changes)> {
         let environment = snapshot.environment;
         let parse = |text| {
             Risk::from_str(text, true).ok().with_context(|| {
@@ -84,8 +83,11 @@ impl Reach {
             &Git::at(snapshot.root),
             self.base.as_deref().or(environment.variable("VERIFY_BASE")),
         )?;
-        changed.extend(self.paths.iter().map(|path| paths::join("", path)));
-        Ok((risk::assess(policy, &changed, task, floor)?, changed))
+        for path in &self.paths {
+            changed.add_typed(snapshot.root, path);
+        }
+
+        Ok((risk::assess(snapshot, policy, &changed.names(), task, floor)?, changed))
     }
 }
 
@@ -111,7 +113,7 @@ pub(super) fn plan(
         )?,
         stages: route::stages(policy, &assessment, arguments.size, arguments.review),
         assessment,
-        changed,
+        changed: changed.names(),
     })
 }
 

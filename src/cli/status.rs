@@ -21,7 +21,14 @@ const BAR_WIDTH: usize = 24;
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let (mode, catalog) = (root::mode(disk.root()), snapshot.catalog()?);
+    let catalog = snapshot.catalog()?;
+    let mode = match root::mode(disk.root()) {
+        Ok(mode) => mode,
+        Err(refusal) => {
+            context.printer.warn(&format!("the mode is judged by .gitignore alone: {refusal:#}"));
+            if root::ignores_harness(&disk)? { Mode::Private } else { Mode::Tracked }
+        }
+    };
     let in_use = snapshot.persona(None).map_or("", |persona| &persona.name);
     let (costs, budget, drift) =
         (snapshot.costs(in_use), snapshot.config.budget.boot, drift(&snapshot));

@@ -130,8 +130,8 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
 }
 
 fn git(snapshot: &Snapshot<'_>) -> Result<Examination> {
-    let hook = match Hook::find(snapshot) {
-        Ok(hook) if hook.is_connected(snapshot)? => Some(hook),
+    let hook = match Hook::find(snapshot)? {
+        Some(hook) if hook.is_connected(snapshot)? => Some(hook),
         _ => None,
     };
     let finding = hook.as_ref().map(|hook| match snapshot.tree.meta(&hook.path) {

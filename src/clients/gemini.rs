@@ -79,7 +79,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     let is_excepted = rules.lines().any(|rule| rule.trim().replace('/', "") == "!Agent");
     if !is_excepted
         && context["fileFiltering"]["respectGitIgnore"] != false
-        && root::mode(snapshot.root) == Mode::Private
+        && matches!(root::mode(snapshot.root), Ok(Mode::Private))
     {
         let message = format!("it can't read the git-ignored tree, as {IGNORE} lacks `!Agent/`");
         findings.push(Finding::broken(message, "run `harness connect gemini`"));

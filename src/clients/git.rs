@@ -33,7 +33,8 @@ pub(crate) struct Hook {
 }
 
 impl Hook {
-    pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Self> {
+    /// `None` outside a repository.
+    pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
         // `init DIR` asks before the folder exists.
         let existing =
             snapshot.root.ancestors().find(|folder| folder.is_dir()).unwrap_or(snapshot.root);
@@ -41,18 +42,20 @@ impl Hook {
             let path = Git::at(existing).line(&[&["rev-parse"], what].concat())?;
             Ok(paths::from_native(&disk::landing(&existing.join(path))?))
         };
-        let top = ask(&["--show-toplevel"])
-            .ok()
-            .context("this project is not in a git repository; run `git init` first")?;
+        if !Git::at(existing).is_repository()? {
+            return Ok(None);
+        }
+
+        let top = ask(&["--show-toplevel"])?;
         let (folder, common) = (ask(&["--git-path", "hooks"])?, ask(&["--git-common-dir"])?);
         let project = Some(paths::relative(&top, &paths::from_native(snapshot.root)))
             .filter(|it| !it.is_empty());
-        Ok(Self {
+        Ok(Some(Self {
             is_shared: !paths::is_within(&folder, &top) && !paths::is_within(&folder, &common),
             path: paths::child(&folder, "pre-commit"),
             project: project.unwrap_or_else(|| ".".into()),
             top,
-        })
+        }))
     }
 
     pub(crate) fn is_connected(&self, snapshot: &Snapshot<'_>) -> Result<bool> {

@@ -6,14 +6,16 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::config::{Policy, Risk};
+use super::instructions::{self, Instruction};
 use crate::model::layout;
 use crate::model::name::to_kebab;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::text::globs::Globs;
 use crate::text::{paths, prose, terms};
 
 const DOCUMENTS: [&str; 9] = ["md", "txt", "css", "rst", "png", "jpg", "jpeg", "gif", "webp"];
-const RULE_FILES: [&str; 6] =
-    [layout::AGENTS, "CLAUDE.md", "GEMINI.md", layout::POLICY, layout::RULES, layout::BOOT];
+
 const HIGH_TOPS: [&str; 6] =
     ["policies", "profiles", "integrations", "scripts", ".github", ".circleci"];
 const HIGH_NAMES: &str = "auth authn authz oauth authenticate authorize authentication authorization authorisation infra infrastructure security \
@@ -41,6 +43,7 @@ pub(crate) struct Assessment {
 
 /// The highest level wins, so `floor` can only raise it.
 pub(crate) fn assess(
+    snapshot: &Snapshot<'_>,
     policy: &Policy,
     changed: &BTreeSet<String>,
     task: &str,
@@ -50,7 +53,7 @@ pub(crate) fn assess(
     let mut add =
         |risk: Risk, why: &str, what| groups.entry((risk, why.to_owned())).or_default().push(what);
     for path in changed {
-        let (risk, why) = of_path(path);
+        let (risk, why) = of_path(snapshot.tree, path);
         add(risk, why, path.as_str());
     }
     let task = task.to_lowercase();
@@ -61,7 +64,7 @@ pub(crate) fn assess(
     }
     for rule in &policy.risk {
         let (globs, why) = (
-            Globs::crossing(&rule.paths).context(layout::POLICY)?,
+            Globs::new(&rule.paths).context(layout::POLICY)?,
             rule.reason.as_deref().unwrap_or("the policy names"),
         );
         let words = rule.words.iter().filter(|it| terms::has_phrase(&task, &it.to_lowercase()));
@@ -84,7 +87,7 @@ pub(crate) fn assess(
         risk: groups.keys().map(|(risk, _)| *risk).max().unwrap_or_default(),
         reasons: groups.iter().rev().map(describe).collect(),
         needs_architect: RULE_WORDS.split('|').any(|it| terms::has_phrase(&task, it))
-            || changed.iter().any(|path| RULE_FILES[..3].contains(&path.as_str())),
+            || changed.iter().any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str())),
     })
 }
 
@@ -94,7 +97,11 @@ pub(super) fn is_environment_file(name: &str) -> bool {
         && !["example", "sample", "template", "dist"].iter().any(|it| name.ends_with(it))
 }
 
-fn of_path(path: &str) -> (Risk, &'static str) {
+fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
+    paths::ancestors(path).any(|folder| tree.is_file(&paths::child(folder, layout::SKILL_FILE)))
+}
+
+fn of_path(tree: &dyn Tree, path: &str) -> (Risk, &'static str) {
     let lower = path.to_lowercase();
     let (name, extension) =
         (paths::file_name(&lower), lower.rsplit_once('.').map_or("", |(_, it)| it));
@@ -103,9 +110,11 @@ fn of_path(path: &str) -> (Risk, &'static str) {
     let has_name = |names: &str| words.split('-').any(|word| names.split(' ').any(|it| it == word));
     let is_key =
         KEY_EXTENSIONS.contains(&extension) || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&name);
+    let instruction = instructions::kind_of(path, || is_in_skill(tree, path));
+
     if has_name(CRITICAL_NAMES) || is_environment_file(name) || is_key {
         (Risk::Critical, "production, secrets or keys")
-    } else if RULE_FILES.contains(&path) || RULE_FILES[..3].contains(&paths::file_name(path)) {
+    } else if instruction == Some(Instruction::Rule) {
         (Risk::High, "the rules that agents follow")
     } else if has_name(HIGH_NAMES)
         || lower.contains("public-api")
@@ -113,6 +122,8 @@ fn of_path(path: &str) -> (Risk, &'static str) {
         || HIGH_TOPS.iter().any(|top| paths::is_within(&lower, top))
     {
         (Risk::High, "a sensitive area")
+    } else if instruction == Some(Instruction::Guidance) {
+        (Risk::Medium, "skills, memory or prompts that agents follow")
     } else if DOCUMENTS.contains(&extension)
         && !name.starts_with("requirements")
         && name != "cmakelists.txt"

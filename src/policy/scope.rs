@@ -12,7 +12,7 @@ use crate::model::toml_file::Table;
 use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::globs::Globs;
+use crate::text::globs::{self, Globs};
 
 const ALWAYS_PROTECTED: [&str; 9] = [
     "**/.env",
@@ -62,8 +62,7 @@ impl Scopes {
 
     /// The owner, other than `me`, whose claim holds `path`.
     pub(crate) fn holder(&self, me: &str, path: &str) -> Option<&str> {
-        let holds =
-            |claim: &Claim| Globs::crossing(&claim.allow).is_ok_and(|globs| globs.matches(path));
+        let holds = |claim: &Claim| Globs::new(&claim.allow).is_ok_and(|globs| globs.matches(path));
         self.claims
             .iter()
             .find(|(owner, claim)| *owner != me && holds(claim))
@@ -78,19 +77,8 @@ impl Scopes {
         allow: &[String],
         protect: &[String],
     ) -> Result<Option<(String, String)>> {
-        let tidy = |globs: &[String]| {
-            globs
-                .iter()
-                .map(|it| it.trim_start_matches("./").trim_end_matches('/').to_owned())
-                .collect::<Vec<_>>()
-        };
-        let mut claim = Claim { allow: tidy(allow), protect: tidy(protect), ..Claim::default() };
-        for glob in claim.allow.iter().chain(&claim.protect) {
-            Globs::crossing(&[glob])?;
-            if glob.contains('\\') || glob.split('/').any(|part| matches!(part, "" | "." | "..")) {
-                bail!("`{glob}` is no glob from the project's root; write one like `src/api/**`");
-            }
-        }
+        let mut claim =
+            Claim { allow: checked(allow)?, protect: checked(protect)?, ..Claim::default() };
         let mut others = self
             .claims
             .iter()
@@ -111,7 +99,7 @@ impl Scopes {
             return Ok(None);
         }
         let git = Git::at(snapshot.root);
-        if !git.is_repository() {
+        if !git.is_repository()? {
             bail!(
                 "a scope is checked against git, and this project is in no repository; run `git init` first"
             );
@@ -130,7 +118,7 @@ impl Scopes {
     ) -> Result<Vec<Violation>> {
         let claim = self.get(owner)?;
         let (allowed, protected, now) =
-            (Globs::crossing(&claim.allow)?, claim.protected()?, claim.touched(snapshot)?);
+            (Globs::new(&claim.allow)?, claim.protected()?, claim.touched(snapshot)?);
         let theirs: Vec<&String> = self
             .claims
             .iter()
@@ -138,7 +126,7 @@ impl Scopes {
             .flat_map(|(_, it)| &it.allow)
             .collect();
         let (neighbours, checkpoint) =
-            (Globs::crossing(&theirs)?, claim.checkpoint.as_ref().filter(|_| with_drift));
+            (Globs::new(&theirs)?, claim.checkpoint.as_ref().filter(|_| with_drift));
         let kind = |path: &String| match claim.baseline.get(path) {
             _ if neighbours.matches(path) => None,
             Some(then) if *then == fingerprint(snapshot.tree, path, &protected) => None,
@@ -186,7 +174,7 @@ impl Scopes {
 
 impl Claim {
     fn protected(&self) -> Result<Globs> {
-        Globs::crossing(
+        Globs::new(
             &self.protect.iter().map(String::as_str).chain(ALWAYS_PROTECTED).collect::<Vec<_>>(),
         )
     }
@@ -194,7 +182,8 @@ impl Claim {
     /// The changed files, and the protected ones that git ignores.
     fn touched(&self, snapshot: &Snapshot<'_>) -> Result<Table<String>> {
         let (git, protected) = (Git::at(snapshot.root), self.protected()?);
-        let mut paths = changes::since(&git, Some(self.head.as_deref().unwrap_or("0000000")))?;
+        let mut paths =
+            changes::since(&git, Some(self.head.as_deref().unwrap_or("0000000")))?.names();
         let ignored = git.records(&[
             "ls-files",
             "-z",
@@ -213,10 +202,25 @@ impl Claim {
     }
 
     fn own_edits(&self, snapshot: &Snapshot<'_>) -> Result<Table<String>> {
-        let (allowed, mut touched) = (Globs::crossing(&self.allow)?, self.touched(snapshot)?);
+        let (allowed, mut touched) = (Globs::new(&self.allow)?, self.touched(snapshot)?);
         touched.retain(|path, _| allowed.matches(path));
         Ok(touched)
     }
+}
+
+/// The globs as they are stored, so that two spellings of one folder are seen to overlap.
+fn checked(written: &[String]) -> Result<Vec<String>> {
+    Globs::new(written)?;
+
+    let mut stored = Vec::new();
+    for pattern in written {
+        let glob = globs::normalise(pattern);
+        if glob.contains('\\') || glob.split('/').any(|part| matches!(part, "" | "..")) {
+            bail!("`{pattern}` is no glob from the project's root; write one like `src/api/**`");
+        }
+        stored.push(glob);
+    }
+    Ok(stored)
 }
 
 /// A protected file is never opened: its size and time stand for it.
@@ -234,9 +238,8 @@ fn fingerprint(tree: &dyn Tree, path: &str, protected: &Globs) -> String {
 
 /// Two globs are apart only if they differ in a literal component before either has a wildcard.
 fn overlap(one: &str, other: &str) -> bool {
-    let is_literal = |part: &str| !part.contains(['*', '?', '[', '{']);
     one.split('/')
         .zip(other.split('/'))
-        .take_while(|(a, b)| is_literal(a) && is_literal(b))
+        .take_while(|(a, b)| globs::is_literal(a) && globs::is_literal(b))
         .all(|(a, b)| a == b)
 }

@@ -1,20 +1,22 @@
 //! Planning and running the checks that a risk calls for.
 
-use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::capture::Capture;
+use super::changes::Changes;
 use super::config::{Check, Policy, Risk};
+use super::gitleaks::Gitleaks;
+use super::secrets::versions::{self, Side};
 use super::{draft, secrets};
 use crate::lint::{self, Request};
 use crate::model::config::Level;
 use crate::model::layout::POLICY;
-use crate::process::git::Git;
+
 use crate::process::limited;
 use crate::project::local::Local;
 use crate::project::snapshot::Snapshot;
@@ -115,7 +117,12 @@ impl Outcome {
 
 pub(crate) fn run(snapshot: &Snapshot<'_>, check: &Check) -> Outcome {
     Outcome::timed(&check.id, || {
-        execute(snapshot, &check.argv, check.timeout.unwrap_or(USUAL_TIMEOUT))
+        let name = &check.argv[0];
+        let program = if name.contains('/') { snapshot.root.join(name) } else { name.into() };
+
+        let mut command = Command::new(program);
+        command.args(&check.argv[1..]).current_dir(snapshot.root);
+        execute(snapshot, command, name, check.timeout.unwrap_or(USUAL_TIMEOUT))
     })
 }
 
@@ -133,72 +140,81 @@ pub(crate) fn lint_harness(snapshot: &Snapshot<'_>) -> Outcome {
 }
 
 /// Our own rules, then gitleaks if it is installed.
-pub(crate) fn scan_for_secrets(
-    snapshot: &Snapshot<'_>,
-    changed: &BTreeSet<String>,
-) -> Vec<Outcome> {
-    let copies =
-        snapshot.environment.has_program("gitleaks").then(|| tempfile::tempdir().ok()).flatten();
-    let own = Outcome::timed("secret-scan", || {
-        let mut found = Vec::new();
-        secrets::each_version(snapshot.tree, &Git::at(snapshot.root), changed, |version| {
-            let (path, side) = (&version.path, if version.staged { "staged" } else { "on disk" });
-            let Some(text) = &version.text else {
-                found.push(format!(
-                    "{path} ({side}): not scanned, as it is unreadable or over 32 MiB"
-                ));
-                return Ok(());
-            };
-            found.extend(
-                secrets::find(path, text)
-                    .iter()
-                    .map(|(line, kind)| format!("{path}:{line} ({side}): {kind}, redacted")),
-            );
-            let Some(copy) = copies.as_ref().map(|folder| folder.path().join(side).join(path))
-            else {
-                return Ok(());
-            };
-            copy.parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| std::fs::write(copy, text))
-                .context("cannot write a temporary file")
-        })?;
-        Ok(verdict(found))
-    });
-    let theirs = copies.map(|folder| {
-        let argv = [
-            "gitleaks",
-            "detect",
-            "--no-git",
-            "--redact",
-            "--no-banner",
-            "--verbose",
-            "--source",
-            &paths::from_native(folder.path()),
-        ];
-        Outcome::timed("gitleaks", || execute(snapshot, &argv.map(str::to_owned), USUAL_TIMEOUT))
-    });
-    [own].into_iter().chain(theirs).collect()
+pub(crate) fn scan_for_secrets(snapshot: &Snapshot<'_>, changes: &Changes) -> Vec<Outcome> {
+    if !changes.in_repository && changes.files.is_empty() {
+        let why = "outside git, nothing tells which files changed; name them with `--path`";
+        return vec![Outcome::skipped("secret-scan", why)];
+    }
+
+    let mut outcomes = vec![Outcome::timed("secret-scan", || own_scan(snapshot, changes))];
+    if snapshot.environment.has_program("gitleaks") {
+        outcomes.push(Outcome::timed("gitleaks", || gitleaks_scan(snapshot, changes)));
+    }
+    outcomes
+}
+
+fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String)> {
+    let mut faults = Vec::new();
+
+    versions::each(snapshot.root, changes, |version| {
+        let path = paths::from_native(&version.path);
+        let side = version.side.name();
+        let Some(text) = &version.text else {
+            faults
+                .push(format!("{path} ({side}): not scanned, as it is unreadable or over 32 MiB"));
+            return Ok(());
+        };
+
+        for (line, kind) in secrets::find(&path, text) {
+            faults.push(format!("{path}:{line} ({side}): {kind}, redacted"));
+        }
+        Ok(())
+    })?;
+
+    Ok(verdict(faults))
+}
+
+fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String)> {
+    let gitleaks = Gitleaks::new(snapshot)?;
+    versions::each(snapshot.root, changes, |version| gitleaks.add(&version))?;
+
+    let mut faults = Vec::new();
+    for side in Side::BOTH {
+        let Some(command) = gitleaks.command(side)? else { continue };
+        let (state, said) = execute(snapshot, command, "gitleaks", USUAL_TIMEOUT)?;
+
+        // It exits 1 both for leaks and for its own errors, so the report tells them apart.
+        let findings = gitleaks.findings(side);
+        if state != State::Passed && findings.is_empty() {
+            return Ok((state, said));
+        }
+        faults.extend(findings);
+    }
+
+    Ok(verdict(faults))
 }
 
 fn verdict(faults: Vec<String>) -> (State, String) {
     (if faults.is_empty() { State::Passed } else { State::Failed }, faults.join("\n"))
 }
 
-fn execute(snapshot: &Snapshot<'_>, argv: &[String], seconds: u64) -> Result<(State, String)> {
+fn execute(
+    snapshot: &Snapshot<'_>,
+    mut command: Command,
+    name: &str,
+    seconds: u64,
+) -> Result<(State, String)> {
     let capture = Capture::begin(&Local::of(snapshot.root))?;
-    let program =
-        if argv[0].contains('/') { snapshot.root.join(&argv[0]) } else { argv[0].clone().into() };
-    let mut command = Command::new(program);
-    capture.attach(command.args(&argv[1..]).current_dir(snapshot.root).stdin(Stdio::null()))?;
+    capture.attach(command.stdin(Stdio::null()))?;
+
     let (state, said) = match limited::run(&mut command, Duration::from_secs(seconds)) {
         Ok(Some(status)) if status.success() => (State::Passed, String::new()),
         Ok(Some(status)) => (State::Failed, status.to_string()),
         Ok(None) => (State::TimedOut, format!("ended after {seconds} s")),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            (State::Unavailable, format!("`{}` is not installed", argv[0]))
+            (State::Unavailable, format!("`{name}` is not installed"))
         }
-        Err(error) => (State::Unavailable, format!("`{}` can't be run: {error}", argv[0])),
+        Err(error) => (State::Unavailable, format!("`{name}` can't be run: {error}")),
     };
     if matches!(state, State::Passed | State::Unavailable) {
         capture.discard();

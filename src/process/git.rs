@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 
 /// Git sets these for its hooks, relative to a folder that need not be ours.
 const INHERITED: [&str; 5] =
@@ -60,8 +61,18 @@ impl Git {
         sizes.into_iter().map(next).collect()
     }
 
-    pub(crate) fn is_repository(&self) -> bool {
-        self.succeeds(&["rev-parse", "--show-toplevel"])
+    /// The top of the work tree, or `None` outside a repository. Where there is one and git will
+    /// not answer, as for another user's, that is an error: it must not pass for "no repository".
+    pub(crate) fn top(&self) -> Result<Option<PathBuf>> {
+        match self.line(&["rev-parse", "--show-toplevel"]) {
+            Ok(top) => Ok(Some(top.into())),
+            Err(refusal) if self.folder.ancestors().any(holds_repository) => Err(refusal),
+            Err(_) => Ok(None),
+        }
+    }
+
+    pub(crate) fn is_repository(&self) -> Result<bool> {
+        Ok(self.top()?.is_some())
     }
 
     pub(crate) fn succeeds(&self, args: &[&str]) -> bool {
@@ -76,9 +87,15 @@ impl Git {
 
     /// The records of a command that was given `-z`.
     pub(crate) fn records(&self, args: &[&str]) -> Result<Vec<String>> {
+        let records = self.paths(args)?;
+        Ok(records.iter().map(|record| record.to_string_lossy().into_owned()).collect())
+    }
+
+    /// Like [`Self::records`], but a name that is not UTF-8 still leads to its file.
+    pub(crate) fn paths(&self, args: &[&str]) -> Result<Vec<PathBuf>> {
         let output = self.feed(args, &[])?;
-        let records = output.split(|byte| *byte == 0).filter(|record| !record.is_empty());
-        Ok(records.map(|record| String::from_utf8_lossy(record).into_owned()).collect())
+        let records = output.split_str(b"\0").filter(|record| !record.is_empty());
+        Ok(records.map(|record| record.to_path_lossy().into_owned()).collect())
     }
 
     pub(crate) fn feed(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
@@ -107,4 +124,10 @@ impl Git {
             child.wait_with_output().context("git ended unexpectedly")
         })
     }
+}
+
+/// In a linked worktree or a submodule, `.git` is a file.
+fn holds_repository(folder: &Path) -> bool {
+    let marker = folder.join(".git");
+    marker.is_file() || marker.join("HEAD").exists()
 }

@@ -42,22 +42,29 @@ fn is_root(folder: &Path) -> bool {
             || [layout::QUEST, layout::INDEX, layout::RULES].iter().all(exists))
 }
 
-pub(crate) fn mode(root: &Path) -> Mode {
+/// Fails where there is a repository that git will not speak about.
+pub(crate) fn mode(root: &Path) -> Result<Mode> {
     let git = Git::at(root);
     if git.succeeds(&["check-ignore", "--quiet", layout::BOOT]) {
-        Mode::Private
-    } else if git.is_repository() {
-        Mode::Tracked
+        Ok(Mode::Private)
+    } else if git.is_repository()? {
+        Ok(Mode::Tracked)
     } else {
-        Mode::OutsideGit
+        Ok(Mode::OutsideGit)
     }
 }
 
-/// Outside git, a tree that has our ignore rules is private too: it will be once git arrives.
+/// Whether a change to the tree is sure not to show in `git status`.
+pub(crate) fn is_unseen_by_git(root: &Path) -> bool {
+    matches!(mode(root), Ok(Mode::Private | Mode::OutsideGit))
+}
+
+/// Where git has no answer, a tree that has our ignore rules is private: it will be once git has.
 pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     match mode(root) {
-        Mode::OutsideGit => ignores_harness(tree),
-        mode => Ok(mode == Mode::Private),
+        Ok(Mode::Private) => Ok(true),
+        Ok(Mode::Tracked) => Ok(false),
+        Ok(Mode::OutsideGit) | Err(_) => ignores_harness(tree),
     }
 }
 

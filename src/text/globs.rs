@@ -1,30 +1,30 @@
-//! Patterns for project paths.
+//! Patterns for project paths. They mean the same in every setting and flag of ours.
 
 use anyhow::{Result, anyhow};
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobSet, GlobSetBuilder};
+
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Globs(GlobSet);
 
 impl Globs {
-    /// `*` stays within one folder, and `**` crosses folders.
+    /// Each pattern starts at the project's root, and `*` crosses folders as in git's pathspecs.
     pub(crate) fn new<T: AsRef<str>>(patterns: &[T]) -> Result<Self> {
-        Self::build(patterns, true)
-    }
-
-    /// `*` crosses folders too, as in git's pathspecs.
-    pub(crate) fn crossing<T: AsRef<str>>(patterns: &[T]) -> Result<Self> {
-        Self::build(patterns, false)
-    }
-
-    fn build<T: AsRef<str>>(patterns: &[T], within_one_folder: bool) -> Result<Self> {
         let mut set = GlobSetBuilder::new();
-        for pattern in patterns.iter().map(AsRef::as_ref) {
-            let glob = GlobBuilder::new(pattern).literal_separator(within_one_folder).build();
-            set.add(
-                glob.map_err(|error| anyhow!("`{pattern}` is no valid glob: {}", error.kind()))?,
-            );
+
+        for written in patterns.iter().map(AsRef::as_ref) {
+            let pattern = normalise(written);
+            let glob = Glob::new(&pattern)
+                .map_err(|error| anyhow!("`{written}` is no valid glob: {}", error.kind()))?;
+            set.add(glob);
+
+            // Whoever names the folder itself, as with `--path src`, touches `src/**`.
+            if let Some(folder) = pattern.strip_suffix("/**").filter(|folder| is_literal(folder)) {
+                set.add(Glob::new(folder)?);
+            }
         }
+
         Ok(Self(set.build()?))
     }
 
@@ -34,17 +34,61 @@ impl Globs {
     }
 }
 
-/// Whether one path component matches. Most patterns are settled without compiling anything.
+/// `src/api` for `./src/api`, `/src/api` and `src/api/`.
+pub(crate) fn normalise(pattern: &str) -> String {
+    let parts: Vec<&str> =
+        pattern.trim().split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+
+    let names_the_root = parts.is_empty() && !pattern.trim().is_empty();
+    if names_the_root { "**".to_owned() } else { parts.join("/") }
+}
+
+pub(crate) fn is_literal(pattern: &str) -> bool {
+    !pattern.contains(WILDCARDS)
+}
+
+/// Whether one path component matches a shell's pattern. Most are settled without compiling it.
 pub(crate) fn matches_name(pattern: &str, name: &str) -> bool {
-    let special = ['*', '?', '[', '{', '\\'];
-    let (Some(first), Some(last)) =
-        (pattern.find(special), pattern.rfind(['*', '?', ']', '}', '\\']))
-    else {
+    let first = pattern.find(['*', '?', '[', '{', '\\']);
+    let last = pattern.rfind(['*', '?', ']', '}', '\\']);
+    let (Some(first), Some(last)) = (first, last) else {
         return pattern == name;
     };
+
     let ends_fit = name.starts_with(&pattern[..first]) && name.ends_with(&pattern[last + 1..]);
-    if !ends_fit || first == last && pattern[first..].starts_with('*') {
+    let is_one_star = first == last && pattern[first..].starts_with('*');
+    if !ends_fit || is_one_star {
         return ends_fit && name.len() + 1 >= pattern.len();
     }
-    pattern.len() <= 256 && Globs::new(&[pattern]).is_ok_and(|globs| globs.matches(name))
+
+    pattern.len() <= 256
+        && Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matches(pattern: &str, path: &str) -> bool {
+        Globs::new(&[pattern]).is_ok_and(|globs| globs.matches(path))
+    }
+
+    #[test]
+    fn a_folder_covers_what_is_in_it_however_it_is_written() {
+        for pattern in ["src/api", "src/api/", "./src/api", "/src/api/**", "./src//api/*", "."] {
+            assert!(matches(pattern, "src/api/v1/users.rs"), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_starts_at_the_root_and_takes_whole_names() {
+        assert!(!matches("src/api/", "src/api-docs/index.md"));
+        assert!(!matches("/api", "src/api/users.rs"));
+        assert!(!matches("", "src"));
+    }
+
+    #[test]
+    fn the_contents_of_any_folder_leave_out_the_files_beside_them() {
+        assert!(!matches("skills/*/**", "skills/INDEX.md"));
+    }
 }

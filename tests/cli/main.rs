@@ -23,4 +23,5 @@ mod scaffold;
 mod scratch;
 mod undo;
 mod unreadable;
+mod verify;
 mod writers;

@@ -12,7 +12,7 @@ use crate::model::config::Revive;
 use crate::model::event::Start;
 use crate::model::skill::Layer;
 use crate::model::usage::brief;
-use crate::project::root::{self, Mode};
+use crate::project::root;
 use crate::project::usage;
 use crate::recall::{Match, Recall};
 use crate::text::prose;
@@ -75,7 +75,7 @@ fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
     let may = || match hook.snapshot.config.recall.revive {
         Revive::Always => true,
         Revive::Never => false,
-        Revive::Private => root::mode(hook.snapshot.root) != Mode::Tracked,
+        Revive::Private => root::is_unseen_by_git(hook.snapshot.root),
     };
     if !matches.iter().any(is_revivable) || !may() {
         return Ok(Vec::new());

@@ -6,7 +6,7 @@ use super::Hook;
 use crate::memory::proposal;
 use crate::model::event::Start;
 use crate::policy::handoff;
-use crate::project::root::{self, Mode};
+use crate::project::root;
 use crate::{boot, index};
 
 /// `more` is further context, which must fit under the client's cap too.
@@ -30,7 +30,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
             .for_each(|error| hook.fail(error));
     }
     // The root can be delivered fresh, but the agent reads the pages from the disk.
-    if boot.has_stale_pages && root::mode(snapshot.root) != Mode::Tracked {
+    if boot.has_stale_pages && root::is_unseen_by_git(snapshot.root) {
         let synced = hook.change("sync", |_, _| Ok(()));
         boot.has_stale_pages = hook.attempt(synced).flatten().is_none();
     }

@@ -1,0 +1,85 @@
+//! The files that agents obey. They look like documents, but a change to one changes what an
+//! agent does.
+
+use crate::model::layout;
+use crate::text::paths;
+
+/// Files that a client loads by itself, in whichever folder they lie. All are in lower case.
+const RULE_NAMES: [&str; 17] = [
+    "agents.md",
+    "agent.md",
+    "agents.override.md",
+    "claude.md",
+    "claude.local.md",
+    "gemini.md",
+    "qwen.md",
+    "warp.md",
+    "hermes.md",
+    ".hermes.md",
+    "soul.md",
+    "copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".roorules",
+    ".rules",
+];
+const RULE_ENDINGS: [&str; 2] = [".mdc", ".instructions.md"];
+
+/// The folders in which clients keep their rules, hooks, commands and skills.
+const CLIENT_FOLDERS: [&str; 19] = [
+    ".agent",
+    ".agents",
+    ".aiassistant",
+    ".amazonq",
+    ".augment",
+    ".claude",
+    ".clinerules",
+    ".codex",
+    ".continue",
+    ".cursor",
+    ".gemini",
+    ".hermes",
+    ".junie",
+    ".kilocode",
+    ".kiro",
+    ".opencode",
+    ".roo",
+    ".trae",
+    ".windsurf",
+];
+const GUIDANCE_ENDINGS: [&str; 3] = [".prompt.md", ".agent.md", ".chatmode.md"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Instruction {
+    /// It binds every task.
+    Rule,
+    /// A skill, a memory or a prompt, which is followed when it is loaded.
+    Guidance,
+}
+
+/// `is_in_skill` says whether the path lies in the folder of a skill, wherever that is.
+pub(super) fn kind_of(path: &str, is_in_skill: impl FnOnce() -> bool) -> Option<Instruction> {
+    let lower = path.to_lowercase();
+    let name = paths::file_name(&lower);
+    let has_folder = |wanted: &[&str]| lower.split('/').any(|part| wanted.contains(&part));
+    let has_ending = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+
+    let is_our_rule = [layout::POLICY, layout::RULES, layout::BOOT].contains(&path)
+        || paths::is_within(path, "Agent/rules");
+    let is_clients_rule = RULE_NAMES.contains(&name)
+        || has_ending(&RULE_ENDINGS)
+        || has_folder(&CLIENT_FOLDERS) && has_folder(&["rules", "steering", ".clinerules"]);
+    if is_our_rule || is_clients_rule {
+        return Some(Instruction::Rule);
+    }
+
+    let is_guidance = path == layout::QUEST
+        || paths::is_within(path, layout::AGENT)
+        || layout::is_skill_file(name)
+        || has_folder(&CLIENT_FOLDERS)
+        || has_folder(&["memory-bank"])
+        || has_ending(&GUIDANCE_ENDINGS)
+        || is_in_skill();
+    is_guidance.then_some(Instruction::Guidance)
+}
