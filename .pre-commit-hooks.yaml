@@ -1,6 +1,6 @@
 - id: harness-sync
   name: harness sync
-  description: Make the indexes under Agent/ match what is staged
+  description: Fail on stale indexes under Agent/, and mend them without staging anything
   entry: harness sync --staged
   language: rust
   always_run: true

@@ -6,6 +6,7 @@ mod boot;
 mod change;
 mod cli;
 mod clients;
+mod commit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;

@@ -257,6 +257,20 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    /// Adds the changes to files that were planned over another view of this tree. A file that
+    /// is different here is left alone.
+    pub(crate) fn take_over(&mut self, steps: &[Step]) -> Result<()> {
+        for step in steps.iter().filter(|step| !step.is_folder()) {
+            let Step::Put { path, before, after } = step else { continue };
+
+            let current = self.content_at(path)?;
+            if current.matches(before) {
+                self.put(path, current, after.clone())?;
+            }
+        }
+        Ok(())
+    }
+
     /// In the order of writing: folders that moves need, moves, new content, removals.
     pub(crate) fn into_steps(self) -> Vec<Step> {
         let (mut first, mut later, mut removals) = (Vec::new(), Vec::new(), Vec::new());

@@ -73,6 +73,22 @@ impl<'a> Staged<'a> {
         Ok(Self { disk, entries })
     }
 
+    /// The files that git knows of, each as it is on the disk now.
+    pub(crate) fn as_on_disk(disk: &'a Disk, git: &Git) -> Result<Self> {
+        let mut entries = BTreeMap::new();
+
+        for record in git.records(&[&["ls-files", "--stage", "-z"][..], &OURS].concat())? {
+            let (facts, path) = record.split_once('\t').context("git listed a file oddly")?;
+            if facts.starts_with("120000") || facts.starts_with("160000") {
+                entries.insert(path.to_owned(), Entry::Elsewhere);
+            } else if disk.tree().exists(path) {
+                entries.insert(path.to_owned(), Entry::Clean);
+            }
+        }
+
+        Ok(Self { disk, entries })
+    }
+
     pub(crate) fn has_harness(&self) -> bool {
         [layout::BOOT, layout::CONFIG].iter().any(|path| self.entries.contains_key(*path))
     }

@@ -7,6 +7,7 @@ mod audit;
 mod commit;
 mod encodings;
 mod faults;
+mod framework;
 mod guard;
 mod index;
 mod library;
