@@ -62,12 +62,18 @@ pub(super) fn fetch(
     root: &Path,
     remembered: &str,
 ) -> Result<(Pack, String)> {
-    let _progress = context.printer.progress("Fetching the pack");
-    match typed {
-        Some(typed) => load::load(typed, &context.environment.cwd, root),
+    let progress = context.printer.progress("Fetching the pack");
+    let (pack, source) = match typed {
+        Some(typed) => load::load(typed, &context.environment.cwd, root)?,
         None => load::load(remembered, root, root)
-            .context("the remembered pack can't be loaded, so name one with `--template`"),
+            .context("the remembered pack can't be loaded, so name one with `--template`")?,
+    };
+    drop(progress);
+
+    for note in pack.layers.iter().flat_map(|layer| &layer.notes) {
+        context.printer.note(note);
     }
+    Ok((pack, source))
 }
 
 fn ask(name: &str, variable: &Variable) -> Result<String> {

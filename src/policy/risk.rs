@@ -91,12 +91,6 @@ pub(crate) fn assess(
     })
 }
 
-/// `.env` and its kin, but not a template for one.
-pub(super) fn is_environment_file(name: &str) -> bool {
-    (name == ".env" || name.starts_with(".env."))
-        && !["example", "sample", "template", "dist"].iter().any(|it| name.ends_with(it))
-}
-
 fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
     paths::ancestors(path).any(|folder| tree.is_file(&paths::child(folder, layout::SKILL_FILE)))
 }
@@ -112,7 +106,7 @@ fn of_path(tree: &dyn Tree, path: &str) -> (Risk, &'static str) {
         KEY_EXTENSIONS.contains(&extension) || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&name);
     let instruction = instructions::kind_of(path, || is_in_skill(tree, path));
 
-    if has_name(CRITICAL_NAMES) || is_environment_file(name) || is_key {
+    if has_name(CRITICAL_NAMES) || paths::is_environment_file(name) || is_key {
         (Risk::Critical, "production, secrets or keys")
     } else if instruction == Some(Instruction::Rule) {
         (Risk::High, "the rules that agents follow")

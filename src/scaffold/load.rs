@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::pack::{BUILT_IN, Layer, MANIFEST, Pack};
-use super::source::Source;
+use super::source::{Omission, Source};
 use crate::text::paths;
 
 const MOST_LAYERS: usize = 16;
@@ -48,15 +48,14 @@ pub(crate) fn load(typed: &str, base: &Path, root: &Path) -> Result<(Pack, Strin
 
 fn read(source: &Source, origin: &str) -> Result<Layer> {
     let opened = source.clone().open().with_context(|| origin.to_owned())?;
-    let is_part =
-        |path: &str| path == MANIFEST || path.starts_with("files/") || path.starts_with("files.");
-    let (files, odd) = opened.files(opened.start(), is_part).with_context(|| origin.to_owned())?;
-    if let Some(path) = odd.first() {
+    let contents = opened.pack_contents().with_context(|| origin.to_owned())?;
+    if let Some(path) = contents.omitted(Omission::NotAFile).next() {
         bail!(
             "{origin}/{path}: a pack can hold only plain files, and nothing in `.git`; remove it"
         );
     }
-    Layer::new(origin, files)
+    let notes = contents.notes(origin);
+    Ok(Layer { notes, ..Layer::new(origin, contents.files)? })
 }
 
 /// A pack from git may extend another folder of its repository, but none on this machine.

@@ -36,6 +36,8 @@ pub(crate) struct Layer {
     pub built_in: bool,
     /// By their path in the pack, such as `files.zh/Quest.md`.
     pub files: Files,
+    /// What was left out of its folder.
+    pub notes: Vec<String>,
 }
 
 /// The lowest layer first.
@@ -70,7 +72,7 @@ impl Layer {
                 bail!("{path}: `language` is set by `--lang`; give the variable another name");
             }
         }
-        Ok(Self { manifest, origin: origin.to_owned(), built_in: false, files })
+        Ok(Self { manifest, origin: origin.to_owned(), built_in: false, files, notes: Vec::new() })
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Self> {

@@ -1,11 +1,14 @@
 //! Files from elsewhere: a folder or a git URL. They are untrusted, and nothing in them runs.
 
+mod contents;
 mod opened;
+mod unwanted;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+pub(crate) use self::contents::Omission;
 pub(crate) use self::opened::Opened;
 use crate::text::paths;
 

@@ -94,6 +94,14 @@ pub(crate) fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// `.env` and its kin, but not a template for one.
+pub(crate) fn is_environment_file(path: &str) -> bool {
+    let name = file_name(path);
+    let is_template =
+        [".example", ".sample", ".template", ".dist"].iter().any(|ending| name.ends_with(ending));
+    (name == ".env" || name.starts_with(".env.")) && !is_template
+}
+
 pub(crate) fn from_native(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) {

@@ -92,14 +92,10 @@ pub(crate) fn install(
         bail!("{clash} with `--as`{update}");
     }
     let folder = skill::free_folder(snapshot, name, category)?;
-    let (files, passed_over) =
-        opened.files(&offer.folder, |_| true).with_context(|| offer.name.clone())?;
-    plan.notes.extend(
-        passed_over
-            .iter()
-            .filter(|it| *it != ".git")
-            .map(|it| format!("{}/{it}: left out, as it is no plain file", offer.name)),
-    );
+    let contents = opened.skill_contents(&offer.folder).with_context(|| offer.name.clone())?;
+    plan.notes.extend(contents.notes(&offer.name));
+
+    let files = contents.files;
     for (path, file) in &files {
         let bytes = renamed(path, &file.bytes, name)?;
         plan.write_file(&paths::child(&folder, path), bytes, file.runs)?;
@@ -127,12 +123,16 @@ pub(crate) fn update(
     opened: &Opened,
     tally: &mut Tally,
 ) -> Result<bool> {
-    let (files, _) = opened.files(&old.folder, |_| true).with_context(|| old.source.clone())?;
+    let contents = opened.skill_contents(&old.folder).with_context(|| old.source.clone())?;
+    let notes = contents.notes(&skill.name);
+    let files = contents.files;
     if !files.keys().any(|path| layout::is_skill_file(path)) {
         bail!("{}: `{}` is no longer at {}; it stays as it is", old.source, skill.name, old.folder);
     } else if hash_of(&files) == old.hash {
         return Ok(false);
     }
+    plan.notes.extend(notes);
+
     let based = record::based_paths(
         snapshot.tree,
         &paths::child(&layout::source_of(&skill.name), "files"),

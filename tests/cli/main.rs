@@ -22,6 +22,7 @@ mod renumbering;
 mod repository;
 mod scaffold;
 mod scratch;
+mod sources;
 mod undo;
 mod unreadable;
 mod verify;

@@ -3,7 +3,6 @@
 mod patterns;
 pub(super) mod versions;
 
-use super::risk;
 use crate::text::{lines, paths};
 
 /// Either excuses its line. The second is gitleaks' own, which a team may use already.
@@ -11,7 +10,7 @@ const ALLOW: [&str; 2] = ["harness:allow secret", "gitleaks:allow"];
 
 /// The number of each line that holds a secret, and the secret's kind.
 pub(super) fn find(path: &str, text: &str) -> Vec<(usize, &'static str)> {
-    let is_environment = risk::is_environment_file(paths::file_name(path));
+    let is_environment = paths::is_environment_file(path);
     let mut secrets = patterns::find(text).into_iter().peekable();
     let mut found = Vec::new();
 

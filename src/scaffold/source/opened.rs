@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 
-use super::Source;
+use super::{Source, unwanted};
 use crate::model::layout::MIB;
 use crate::process::git::Git;
 use crate::project::disk::Disk;
@@ -13,20 +13,18 @@ use crate::scaffold::pack::{File, Files};
 use crate::text::paths;
 
 const MOST_LISTED: usize = 200_000;
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 64 * MIB;
-const DEEPEST_LINK: usize = 8;
+pub(super) const MOST_BYTES: u64 = 64 * MIB;
 
 /// A source whose names are known. Bytes are read when they are asked for.
 pub(crate) struct Opened {
     pub source: Source,
     pub commit: Option<String>,
-    items: BTreeMap<String, Item>,
+    pub(super) items: BTreeMap<String, Item>,
     /// A bare repository: with no checkout, no filter or hook can run.
     clone: Option<tempfile::TempDir>,
 }
 
-enum Item {
+pub(super) enum Item {
     /// `id` is the git object, or the path on disk.
     File {
         id: String,
@@ -34,6 +32,8 @@ enum Item {
         runs: bool,
     },
     Link(String),
+    /// Installed packages and the like. Nothing below it is listed.
+    Litter,
     /// A nested repository or a special file.
     Odd,
 }
@@ -61,56 +61,7 @@ impl Opened {
         )
     }
 
-    /// The files below `folder` that `keep` wants, with links resolved. Also what was passed over.
-    pub(crate) fn files(
-        &self,
-        folder: &str,
-        keep: impl Fn(&str) -> bool,
-    ) -> Result<(Files, Vec<String>)> {
-        let (mut found, mut odd, mut total) = (Vec::new(), Vec::new(), 0);
-        let below = |folder: &str| paths::below_in(&self.items, folder);
-        let own = below(folder).map(|(path, item)| (paths::relative(folder, path), path, item, 0));
-        let mut waiting: Vec<_> = own.filter(|(name, ..)| keep(name)).collect();
-        while let Some((name, path, item, depth)) = waiting.pop() {
-            match item {
-                Item::File { size, .. } => {
-                    total += size;
-                    found.push((name, item));
-                }
-                Item::Odd => odd.push(name),
-                Item::Link(target) => {
-                    let (target, before) =
-                        (paths::join(paths::parent(path), target), waiting.len());
-                    waiting.extend(
-                        self.items
-                            .get_key_value(&target)
-                            .map(|(path, item)| (name.clone(), path, item, depth + 1)),
-                    );
-                    waiting.extend(below(&target).map(|(path, item)| {
-                        (
-                            paths::child(&name, &paths::relative(&target, path)),
-                            path,
-                            item,
-                            depth + 1,
-                        )
-                    }));
-                    if paths::escapes(&target) || waiting.len() == before || depth >= DEEPEST_LINK {
-                        bail!(
-                            "{path}: this symbolic link leaves the source, or leads nowhere; replace it with the file itself"
-                        );
-                    }
-                }
-            }
-            if total > MOST_BYTES || found.len() + waiting.len() > MOST_FILES {
-                bail!(
-                    "it is over the limit of 64 MiB or {MOST_FILES} files; leave the bulk out, or name a subfolder"
-                );
-            }
-        }
-        Ok((self.read(found)?, odd))
-    }
-
-    fn read(&self, items: Vec<(String, &Item)>) -> Result<Files> {
+    pub(super) fn read(&self, items: Vec<(String, &Item)>) -> Result<Files> {
         let facts = items.into_iter().filter_map(|(name, item)| match item {
             Item::File { id, runs, .. } => Some((id.as_str(), (name, *runs))),
             _ => None,
@@ -146,7 +97,8 @@ impl Opened {
             {
                 let path = paths::child(&folder, &name);
                 let item = match (kind, disk.meta(&path)) {
-                    _ if name.eq_ignore_ascii_case(".git") || name == "node_modules" => Item::Odd,
+                    _ if name.eq_ignore_ascii_case(".git") => Item::Odd,
+                    _ if unwanted::is_litter_on(disk, &path, kind == Kind::Folder) => Item::Litter,
                     (Kind::Folder, _) => {
                         waiting.push(path);
                         continue;
