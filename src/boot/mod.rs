@@ -30,7 +30,7 @@ pub(crate) struct Boot {
     pub files: Vec<Part>,
     /// Ids of the memory entries that were left out.
     pub left_out: Vec<String>,
-    /// The skills index has pages, and they don't match the files.
+    /// An index has pages, and they don't match the files.
     #[serde(skip)]
     pub has_stale_pages: bool,
 }

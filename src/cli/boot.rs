@@ -37,7 +37,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         context.printer.warn(&format!("{error:#}"));
     }
     if boot.has_stale_pages {
-        context.printer.warn("the pages of the skills index are stale; run `harness sync`");
+        context.printer.warn("the pages of an index are stale; run `harness sync`");
     }
     let text = boot.text(&snapshot, snapshot.language().word("boot-closing"), Cap::None);
     let mut object = serde_json::to_value(&boot)?;

@@ -107,9 +107,7 @@ fn print(
             );
         }
         Format::Text => {
-            for some in diagnostics.chunks(256) {
-                printer.styled(&some.iter().map(formats::snippet).collect::<String>());
-            }
+            printer.diagnostics(diagnostics);
             printer.summary(&(), || formats::summary(outcome));
         }
     }

@@ -23,6 +23,7 @@ mod lint;
 mod man;
 mod memory;
 mod packs;
+mod paint;
 mod persona;
 mod printer;
 mod prompt;

@@ -8,17 +8,15 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
+
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::commands::Global;
-
-pub(super) const BOLD: Style = Style::new().bold();
-pub(super) const DIM: Style = Style::new().dimmed();
-pub(super) const GOOD: Style = AnsiColor::Green.on_default();
-pub(super) const BAD: Style = AnsiColor::Red.on_default();
-pub(super) const CAUTION: Style = AnsiColor::Yellow.on_default();
+use super::paint::{self, Paint};
+pub(super) use super::paint::{BAD, BOLD, CAUTION, DIM, GOOD};
+use crate::lint::{Diagnostic, formats};
+use crate::text::visible;
 
 pub(super) struct Printer {
     pub json: bool,
@@ -72,7 +70,21 @@ impl Printer {
     /// Text that may hold colours. A missing final newline is added.
     pub(super) fn styled(&self, text: &str) {
         let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-        self.check(write!(AutoStream::new(io::stdout().lock(), self.colour), "{text}{ending}"));
+        self.print(&(paint::render(text) + ending));
+    }
+
+    /// Each with its line of the file. Under `--json` they are part of the result instead.
+    pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
+        if self.json {
+            return;
+        }
+        for batch in diagnostics.chunks(256) {
+            self.print(&batch.iter().map(formats::snippet).collect::<String>());
+        }
+    }
+
+    fn print(&self, rendered: &str) {
+        self.check(write!(AutoStream::new(io::stdout().lock(), self.colour), "{rendered}"));
     }
 
     /// Bytes exactly as they are.
@@ -88,7 +100,7 @@ impl Printer {
     }
 
     pub(super) fn warn(&self, message: &str) {
-        self.message(CAUTION.bold(), "warning", message);
+        self.message(CAUTION, "warning", message);
     }
 
     pub(super) fn error(&self, error: &anyhow::Error) {
@@ -96,12 +108,13 @@ impl Printer {
         if self.json && !self.has_result.load(Ordering::Relaxed) {
             self.object(&serde_json::json!({ "error": message }));
         }
-        self.message(BAD.bold(), "error", &message);
+        self.message(BAD, "error", &message);
     }
 
     /// Text for a person to read before they answer a question.
     pub(super) fn aside(&self, text: &str) {
-        let _ = writeln!(AutoStream::new(io::stderr().lock(), self.colour), "{}", text.trim_end());
+        let rendered = paint::render(text.trim_end());
+        let _ = writeln!(AutoStream::new(io::stderr().lock(), self.colour), "{rendered}");
     }
 
     /// A spinner on a terminal until the result is dropped. Work that ends soon shows none.
@@ -135,8 +148,9 @@ impl Printer {
         }
     }
 
-    fn message(&self, style: Style, label: &str, message: &str) {
-        self.aside(&format!("{style}{label}:{style:#} {message}"));
+    fn message(&self, paint: Paint, label: &str, message: &str) {
+        let message = visible::hanging(message.trim_end(), "  ");
+        self.aside(&format!("{BOLD}{paint}{label}:{paint:#} {message}"));
     }
 
     fn check(&self, written: io::Result<()>) {
@@ -148,16 +162,23 @@ impl Printer {
 
 /// Rows with their columns aligned. The last column is never padded.
 pub(super) fn table(rows: &[Vec<String>]) -> String {
-    let width = |cell: &str| dialoguer::console::measure_text_width(cell);
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
-    let widths: Vec<usize> = (0..columns).map(|column| widest(column).unwrap_or(0)).collect();
+    let rows: Vec<Vec<_>> =
+        rows.iter().map(|row| row.iter().map(|cell| visible::line(cell)).collect()).collect();
+
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in &rows {
+        for (widest, cell) in widths.iter_mut().zip(row) {
+            *widest = paint::width(cell).max(*widest);
+        }
+    }
+
     let mut text = String::new();
-    for row in rows {
-        let cells = row.iter().zip(&widths).filter(|(_, most)| **most > 0);
-        let line: String =
-            cells.map(|(cell, most)| cell.clone() + &" ".repeat(most - width(cell) + 2)).collect();
+    for row in &rows {
+        let mut line = String::new();
+        for (cell, widest) in row.iter().zip(&widths).filter(|(_, widest)| **widest > 0) {
+            line += cell;
+            line += &" ".repeat(widest - paint::width(cell) + 2);
+        }
         text += line.trim_end();
         text.push('\n');
     }
@@ -165,15 +186,19 @@ pub(super) fn table(rows: &[Vec<String>]) -> String {
 }
 
 pub(super) fn coloured_diff(diff: &str) -> String {
-    let line = |line: &str| {
-        let style = match line.as_bytes() {
-            [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', b' ', ..] => BOLD,
-            [b'+', ..] => GOOD,
-            [b'-', ..] => BAD,
-            [b'@', ..] => DIM,
-            _ => Style::new(),
-        };
-        format!("{style}{line}{style:#}\n")
+    diff.split_terminator('\n').map(coloured_line).collect()
+}
+
+fn coloured_line(line: &str) -> String {
+    let paint = match line.as_bytes() {
+        [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', b' ', ..] => BOLD,
+        [b'+', ..] => GOOD,
+        [b'-', ..] => BAD,
+        [b'@', ..] => DIM,
+        _ => return format!("{line}\n"),
     };
-    diff.split_terminator('\n').map(line).collect()
+
+    // The colour ends before a CRLF, so that its CR is not taken for a lone one.
+    let (line, ending) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
+    format!("{paint}{line}{paint:#}{ending}")
 }

@@ -8,9 +8,15 @@ use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Editor, Input, MultiSelect, Select};
 
 use crate::process::limited;
+use crate::text::visible;
 
 pub(super) fn confirm(question: &str, default: bool) -> Result<bool> {
-    answered(Confirm::with_theme(&theme()).with_prompt(question).default(default).interact())
+    answered(
+        Confirm::with_theme(&theme())
+            .with_prompt(visible::line(question))
+            .default(default)
+            .interact(),
+    )
 }
 
 pub(super) fn select<T: std::fmt::Display>(
@@ -18,8 +24,13 @@ pub(super) fn select<T: std::fmt::Display>(
     items: &[T],
     default: usize,
 ) -> Result<usize> {
+    let items = items.iter().map(|item| visible::line(&item.to_string()).into_owned());
     answered(
-        Select::with_theme(&theme()).with_prompt(question).items(items).default(default).interact(),
+        Select::with_theme(&theme())
+            .with_prompt(visible::line(question))
+            .items(items)
+            .default(default)
+            .interact(),
     )
 }
 
@@ -27,8 +38,8 @@ pub(super) fn select<T: std::fmt::Display>(
 pub(super) fn several(question: &str, items: &[(&str, bool)]) -> Result<Vec<usize>> {
     answered(
         MultiSelect::with_theme(&theme())
-            .with_prompt(question)
-            .items_checked(items.iter().copied())
+            .with_prompt(visible::line(question))
+            .items_checked(items.iter().map(|(label, ticked)| (visible::line(label), *ticked)))
             .interact(),
     )
 }
@@ -46,9 +57,10 @@ pub(super) fn text(
     check: impl Fn(&str) -> Result<()>,
 ) -> Result<String> {
     let theme = theme();
-    let mut input = Input::<String>::with_theme(&theme).with_prompt(question).allow_empty(true);
+    let mut input =
+        Input::<String>::with_theme(&theme).with_prompt(visible::line(question)).allow_empty(true);
     if let Some(default) = default {
-        input = input.default(default.to_owned());
+        input = input.default(visible::line(default).into_owned());
     }
     answered(input.validate_with(|answer: &String| check(answer)).interact_text())
 }

@@ -10,7 +10,7 @@ use super::{Status, printer, telling};
 use crate::change::diff;
 use crate::index::{self, Report, Shape};
 use crate::model::layout;
-use crate::text::prose::counted;
+use crate::text::prose::{counted, some_of};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -58,6 +58,17 @@ fn warn_about(context: &Context<'_>, report: &Report) {
         let (name, paths) = (&conflict.name, conflict.paths.join(", "));
         context.printer.warn(&format!(
             "{paths}: not indexed: they share the name `{name}`; rename all but one"
+        ));
+    }
+    for path in &report.unfilled {
+        context.printer.warn(&format!(
+            "{path}: the template's `{{{{ … }}}}` is not indexed; fill in the name and the description"
+        ));
+    }
+    if !report.manual.is_empty() {
+        context.printer.note(&format!(
+            "not offered to agents, because of `disable-model-invocation`: {}",
+            some_of(&report.manual, 5)
         ));
     }
     for row in &report.dead_rows {

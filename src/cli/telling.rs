@@ -9,7 +9,7 @@ use super::writing::Change;
 use crate::change::diff;
 use crate::change::step::Step;
 use crate::model::layout;
-use crate::text::{paths, prose};
+use crate::text::{paths, prose, visible};
 
 const MOST_LINES: usize = 12;
 
@@ -66,8 +66,8 @@ pub(super) fn listing<T>(change: &Change<T>) -> String {
         .iter()
         .filter(|step| !step.is_folder() && !paths::is_within(step.path(), layout::RECORDS));
     let (pages, files): (Vec<&Step>, Vec<&Step>) =
-        files.partition(|step| paths::parent(step.path()) == layout::PAGES);
-    let line = |verb: &str, what: &str| format!("{DIM}{verb:>8}{DIM:#} {what}\n");
+        files.partition(|step| layout::is_page(step.path()));
+    let line = |verb: &str, what: &str| format!("{DIM}{verb:>8}{DIM:#} {}\n", visible::line(what));
     let describe = |step: &&Step| match step {
         Step::Move { from, to } => line("moved", &format!("{from} to {to}")),
         _ => line(&format!("{}d", step.action()), &shown(step.path())),
@@ -76,11 +76,11 @@ pub(super) fn listing<T>(change: &Change<T>) -> String {
     if files.len() > MOST_LINES {
         text += &line("and", &format!("{} more", files.len() - MOST_LINES));
     }
-    if !pages.is_empty() {
-        text += &line(
-            "updated",
-            &format!("{} in {}", prose::counted(pages.len(), "page"), layout::PAGES),
-        );
+    for folder in layout::PAGE_FOLDERS {
+        let count = pages.iter().filter(|page| paths::parent(page.path()) == folder).count();
+        if count > 0 {
+            text += &line("updated", &format!("{} in {folder}", prose::counted(count, "page")));
+        }
     }
     text
 }

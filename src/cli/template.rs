@@ -8,7 +8,7 @@ use serde_json::json;
 use super::context::Context;
 use super::printer::BAD;
 use super::{Status, packs, printer};
-use crate::lint::formats;
+
 use crate::model::config::Level;
 use crate::model::layout;
 use crate::project::disk::{self, Disk};
@@ -74,10 +74,10 @@ fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
     let errors = checked.faults.len()
         + checked.diagnostics.iter().filter(|it| it.severity == Level::Error).count();
     let warnings = checked.diagnostics.iter().filter(|it| it.severity == Level::Warning).count();
+    context.printer.diagnostics(&checked.diagnostics);
     context.printer.result(&checked, || {
         let faults = checked.faults.iter().map(|fault| format!("{BAD}error{BAD:#}: {fault}\n"));
-        let found: String =
-            faults.chain(checked.diagnostics.iter().map(formats::snippet)).collect();
+        let found: String = faults.collect();
         format!(
             "{found}Rendered {}: {}, {}.",
             counted(checked.renderings, "variant"),

@@ -183,9 +183,17 @@ impl Shell<'_, '_> {
     }
 
     fn sequence(&mut self, node: Node<'_>, source: &str, state: &mut State, piped: bool) {
-        for child in children(node) {
+        // Asking a node for its sibling would search the parent from the start each time.
+        let mut cursor = node.walk();
+        let mut parts = node.children(&mut cursor).peekable();
+
+        while let Some(child) = parts.next() {
+            if !child.is_named() || child.kind() == "comment" {
+                continue;
+            }
+
             let input = Input { piped, ..Input::default() };
-            if child.next_sibling().is_some_and(|next| next.kind() == "&") {
+            if parts.peek().is_some_and(|next| next.kind() == "&") {
                 self.statement(child, source, &mut state.clone(), &input);
             } else {
                 self.statement(child, source, state, &input);

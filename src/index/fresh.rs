@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Shape, overview};
+use super::overview;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Fresh {
@@ -25,8 +26,14 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
         let texts: Vec<_> =
             rendered.indexes.into_iter().map(|index| (index.path.to_owned(), index.text)).collect();
         // The root gives each page's range and size, so it changes when skills come or go.
-        let has_stale_pages =
-            rendered.report.shape == Shape::Paged && on_disk[2].as_ref() != Some(&texts[2].1);
+        let has_stale_pages = texts.iter().zip(&on_disk).any(|((path, fresh), old)| {
+            let folder = paths::parent(path);
+            let is_paged = rendered
+                .pages
+                .iter()
+                .any(|page| paths::parent(paths::parent(&page.path)) == folder);
+            is_paged && old.as_ref() != Some(fresh)
+        });
         Ok(Fresh { texts, has_stale_pages })
     })
 }

@@ -12,6 +12,8 @@ mod row;
 mod skills;
 mod split;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -19,6 +21,7 @@ use serde::Serialize;
 pub(crate) use self::file::DeadRow;
 use self::file::IndexFile;
 pub(crate) use self::fresh::{Fresh, fresh};
+use self::pages::Page;
 pub(crate) use self::regions::region_of;
 use self::regions::{OVERVIEW, PERSONAS, SKILLS};
 pub(crate) use self::skills::Shape;
@@ -42,6 +45,10 @@ pub(crate) struct Report {
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
     pub dead_rows: Vec<DeadRow>,
+    /// The names of the skills that are left out because only people may call them.
+    pub manual: Vec<String>,
+    /// The files that were copied from a template and still hold its blanks.
+    pub unfilled: Vec<String>,
     /// Of the skills in every layer.
     #[serde(skip)]
     pub names: Vec<String>,
@@ -63,7 +70,7 @@ impl RenderedIndex {
 
 struct Rendered {
     indexes: [RenderedIndex; 3],
-    pages: Vec<pages::Page>,
+    pages: Vec<Page>,
     /// `None` unless the settings ask for links.
     links: Option<links::Targets>,
     report: Report,
@@ -76,9 +83,13 @@ pub(crate) fn generated_region(path: &str) -> Option<Region> {
 
 /// The generated pages that are there now, wanted or not.
 pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
-    let files =
-        tree.names(layout::PAGES)?.into_iter().map(|name| paths::child(layout::PAGES, &name));
-    Ok(files.filter(|path| paths::is_markdown(path)).collect())
+    let mut files = Vec::new();
+    for folder in layout::PAGE_FOLDERS {
+        files.extend(tree.names(folder)?.iter().map(|name| paths::child(folder, name)));
+    }
+
+    files.retain(|path| paths::is_markdown(path));
+    Ok(files)
 }
 
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
@@ -89,22 +100,27 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rep
         rendered = write_indexes(snapshot, plan)?;
     }
 
-    let differs = |page: &&pages::Page| !matches!(plan.tree().text(&page.path), Ok(Some(text)) if text == SKILLS.wrap(&page.text));
-    for page in rendered.pages.par_iter().filter(differs).collect::<Vec<_>>() {
-        plan.put_region(&page.path, SKILLS, &page.text)?;
+    write_pages(plan, &rendered.pages)?;
+    if let Some(targets) = &rendered.links {
+        links::update(plan, targets)?;
     }
-    let wanted: std::collections::HashSet<&str> =
-        rendered.pages.iter().map(|page| page.path.as_str()).collect();
-    let mut old = page_files(plan.tree())?;
-    old.retain(|path| !wanted.contains(path.as_str()));
-    for path in &old {
-        plan.remove_region(path, SKILLS)?;
-    }
-    if !old.is_empty() {
-        plan.prune(layout::PAGES, layout::SKILLS)?;
-    }
-    rendered.links.map_or(Ok(()), |targets| links::update(plan, &targets))?;
     Ok(rendered.report)
+}
+
+fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
+    let stale: Vec<&Page> = pages.par_iter().filter(|page| !page.is_in(plan.tree())).collect();
+    for page in stale {
+        plan.put_region(&page.path, regions::of_page(&page.path), &page.text)?;
+    }
+
+    let wanted: HashSet<&str> = pages.iter().map(|page| page.path.as_str()).collect();
+    for path in page_files(plan.tree())?.iter().filter(|path| !wanted.contains(path.as_str())) {
+        plan.remove_region(path, regions::of_page(path))?;
+
+        let folder = paths::parent(path);
+        plan.prune(folder, paths::parent(folder))?;
+    }
+    Ok(())
 }
 
 fn write_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rendered> {
@@ -124,17 +140,18 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     let library = load(layout::SKILLS_INDEX, SKILLS, "skills-title")?;
 
     let new_top = RenderedIndex::new(&top, &overview::render(snapshot, catalog, &top)?)?;
-    let new_memory = RenderedIndex::new(&memory, &personas::render(snapshot, &memory))?;
+    let (persona_rows, mut pages) = personas::render(snapshot, &memory);
+    let new_memory = RenderedIndex::new(&memory, &persona_rows)?;
     let mut others = tokens::estimate(&new_top.text) + tokens::estimate(&new_memory.text);
     for cost in snapshot.highest_costs() {
         others += if layout::INDEXES.contains(&cost.path.as_str()) { 0 } else { cost.tokens };
     }
     let room = skills::room(snapshot.config.budget.boot, others, &library.frame()?);
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
-        catalog.active.iter().partition(|skill| library.links_to(&skill.path));
+        catalog.offered().partition(|skill| library.links_to(&skill.path));
     let key = (snapshot.catalog_key()?, by_hand, room, language);
     let listing = snapshot.cached("listing", &key, || {
-        Ok(skills::render(&listed, catalog.active.is_empty(), room, language))
+        Ok(skills::render(&listed, catalog.offered().next().is_none(), room, language))
     })?;
 
     let mut skipped = catalog.skipped.clone();
@@ -147,7 +164,16 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
             snapshot.tree.exists(&path).then(|| Skipped::new(&path, "file-unreadable", message)),
         );
     }
+    let unfilled_skills = catalog.active.iter().filter(|skill| skill.is_unfilled);
+    let unfilled_personas = snapshot.personas().iter().filter(|persona| persona.is_unfilled);
+    let manual = catalog.active.iter().filter(|skill| skill.is_manual);
+
     let report = Report {
+        manual: manual.map(|skill| skill.name.clone()).collect(),
+        unfilled: unfilled_skills
+            .map(|skill| skill.path.clone())
+            .chain(unfilled_personas.map(|persona| persona.path.clone()))
+            .collect(),
         skills: catalog.active.len(),
         personas: snapshot.personas().len(),
         shape: listing.shape,
@@ -161,5 +187,6 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     };
     let indexes = [new_top, new_memory, RenderedIndex::new(&library, &listing.root)?];
     let links = snapshot.config.skills.link.then(|| links::targets(&catalog.active));
-    Ok(Rendered { indexes, pages: listing.pages, links, report })
+    pages.extend(listing.pages);
+    Ok(Rendered { indexes, pages, links, report })
 }

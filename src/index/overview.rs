@@ -44,7 +44,7 @@ pub(super) fn render(
         language.say("count", &[("count", &names.len().to_string())])
     };
     let personas = snapshot.personas().iter().map(|persona| persona.name.as_str());
-    let skills = catalog.active.iter().map(|skill| skill.name.as_str());
+    let skills = catalog.offered().map(|skill| skill.name.as_str());
     let lines = [
         line("overview-files", &linked(top_files(snapshot)?)),
         line("overview-templates", &linked(markdown_in(snapshot, layout::TEMPLATES)?)),

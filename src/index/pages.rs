@@ -1,4 +1,4 @@
-//! `INDEX.d/`: pages of skills, and groups of pages, so that any skill is three reads away at most.
+//! `INDEX.d/`: pages of rows, and groups of pages, so that any skill or persona is three reads away at most.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,14 +6,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::split::{self, Gap, Key};
-use super::{label, row};
-use crate::model::layout;
-use crate::model::skill::Skill;
+use super::{label, regions, row};
 use crate::model::words::Language;
-use crate::text::{prose, tokens};
+use crate::project::tree::Tree;
+use crate::text::{paths, prose, tokens};
 
 const PAGE_TOKENS: usize = 2500;
-const DESCRIPTION_TOKENS: usize = 50;
+pub(super) const DESCRIPTION_TOKENS: usize = 50;
 const MOST_ROOT_ROWS: usize = 32;
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -22,7 +21,22 @@ pub(super) struct Page {
     pub text: String,
 }
 
+impl Page {
+    pub(super) fn is_in(&self, tree: &dyn Tree) -> bool {
+        let wanted = regions::of_page(&self.path).wrap(&self.text);
+        matches!(tree.text(&self.path), Ok(Some(text)) if text == wanted)
+    }
+}
+
+/// Where the pages of one index lie, and the keys of their wording.
+pub(super) struct PagedIndex {
+    pub folder: &'static str,
+    pub intro: &'static str,
+    pub title: &'static str,
+}
+
 struct Book<'a> {
+    index: &'a PagedIndex,
     keys: Vec<&'a Key<'a>>,
     gaps: Vec<Gap>,
     /// The skills of each page.
@@ -32,9 +46,13 @@ struct Book<'a> {
 }
 
 /// The rows for the root index, within `room` tokens, and the pages that they lead to.
-pub(super) fn render(skills: Vec<&Skill>, room: usize, language: Language) -> (String, Vec<Page>) {
-    let mut sorted: Vec<(Key<'_>, String)> =
-        skills.into_par_iter().map(|it| keyed(it, language)).collect();
+pub(super) fn render(
+    index: &PagedIndex,
+    rows: Vec<(Key<'_>, String)>,
+    room: usize,
+    language: Language,
+) -> (String, Vec<Page>) {
+    let mut sorted = rows;
     sorted.par_sort_unstable();
     let weight = |(_, row): &(Key<'_>, String)| tokens::estimate(row).max(row.len() / 6);
     let weights: Vec<usize> = sorted.par_iter().map(weight).collect();
@@ -42,9 +60,9 @@ pub(super) fn render(skills: Vec<&Skill>, room: usize, language: Language) -> (S
     let gaps = split::gaps(&keys);
     let leaves = split::by_weight(&gaps, &weights, PAGE_TOKENS);
     let slugs = slugs(leaves.iter().map(|leaf| gaps[leaf.start].separator.as_str()));
-    let book = Book { keys, gaps, leaves, slugs, language };
+    let book = Book { index, keys, gaps, leaves, slugs, language };
 
-    let intro = language.say("pages-intro", &[("count", &sorted.len().to_string())]) + "\n\n";
+    let intro = language.say(index.intro, &[("count", &sorted.len().to_string())]) + "\n\n";
     let groups = book.groups(room.saturating_sub(tokens::estimate(&intro)));
     let leaf = |at: usize| {
         let rows: String =
@@ -52,8 +70,7 @@ pub(super) fn render(skills: Vec<&Skill>, room: usize, language: Language) -> (S
         book.page(&(at..at + 1), &rows)
     };
     let group = |(run, _): &(Range<usize>, String)| {
-        let rows: String =
-            run.clone().map(|at| book.row(layout::PAGES, &(at..at + 1), 6)).collect();
+        let rows: String = run.clone().map(|at| book.row(index.folder, &(at..at + 1), 6)).collect();
         book.page(run, &format!("{}\n\n{rows}", language.word("page-intro")))
     };
     let mut pages: Vec<Page> = (0..book.leaves.len()).into_par_iter().map(leaf).collect();
@@ -61,16 +78,11 @@ pub(super) fn render(skills: Vec<&Skill>, room: usize, language: Language) -> (S
     (groups.iter().fold(intro, |root, (_, row)| root + row), pages)
 }
 
-fn keyed(skill: &Skill, language: Language) -> (Key<'_>, String) {
-    let category = skill.category().split('/').filter(|part| !part.is_empty()).collect();
-    let row = row::skill(layout::PAGES, skill, DESCRIPTION_TOKENS, language);
-    (Key { category, name: skill.name.to_lowercase() }, row)
-}
-
 impl Book<'_> {
     /// Runs of pages with their root rows: the longest run is halved while the rows still fit.
     fn groups(&self, room: usize) -> Vec<(Range<usize>, String)> {
-        let entry = |run: Range<usize>| (run.clone(), self.row(layout::SKILLS, &run, 3));
+        let entry =
+            |run: Range<usize>| (run.clone(), self.row(paths::parent(self.index.folder), &run, 3));
         let mut groups = vec![entry(0..self.leaves.len())];
         while groups.len() < MOST_ROOT_ROWS {
             let longest = (0..groups.len()).max_by_key(|at| groups[*at].0.len()).unwrap_or(0);
@@ -99,14 +111,15 @@ impl Book<'_> {
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
         let label = label::title(&self.keys, &self.skills_of(run), self.language);
-        let title =
-            self.language.say("page-title", &[("label", &prose::escape(&prose::one_line(&label)))]);
+        let title = self
+            .language
+            .say(self.index.title, &[("label", &prose::escape(&prose::one_line(&label)))]);
         Page { path: self.path(run), text: format!("{title}\n\n{body}") }
     }
 
     fn path(&self, run: &Range<usize>) -> String {
         let kind = if run.len() == 1 { "p" } else { "g" };
-        format!("{}/{kind}-{}.md", layout::PAGES, self.slugs[run.start])
+        format!("{}/{kind}-{}.md", self.index.folder, self.slugs[run.start])
     }
 
     fn skills_of(&self, run: &Range<usize>) -> Range<usize> {

@@ -3,40 +3,98 @@
 use anyhow::Result;
 
 use super::file::IndexFile;
+use super::pages::{self, Page, PagedIndex};
 use super::row;
-use crate::model::layout;
+use super::split::Key;
 use crate::model::persona::{self, Persona};
 use crate::model::skill_file::Skipped;
+use crate::model::words::Language;
+use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Unreadable;
-use crate::text::tokens;
+use crate::text::{tokens, visible};
 
+const PAGED: PagedIndex = PagedIndex {
+    folder: layout::PERSONA_PAGES,
+    intro: "persona-pages-intro",
+    title: "persona-page-title",
+};
 const ROOM: usize = 400;
+/// Tokens per description, tried in turn.
+const LIMITS: [usize; 4] = [80, 30, 12, 0];
 
-pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> String {
+/// The region, and the pages that it leads to once even bare names don't fit.
+pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> (String, Vec<Page>) {
     let language = snapshot.language();
     if snapshot.personas().is_empty() {
-        return format!("{}\n", language.word("none"));
+        return (format!("{}\n", language.word("none")), Vec::new());
     }
+
     let default = snapshot.default_persona().map(|persona| &persona.name);
-    let row = |persona: &Persona, limit: usize| {
-        let mut line = format!("- {}", row::link(layout::MEMORY, &persona.name, &persona.path));
-        if default == Some(&persona.name) {
-            line.push_str(language.word("default-persona"));
+    let rows: Vec<Row<'_>> = snapshot
+        .personas()
+        .iter()
+        .filter(|persona| !index.links_to(&persona.path))
+        .map(|persona| Row {
+            persona,
+            is_default: default == Some(&persona.name),
+            has_evolution: snapshot.tree.is_file(&persona.evolution_path()),
+        })
+        .collect();
+
+    for limit in LIMITS {
+        let text: String =
+            rows.iter().map(|row| row.text(layout::MEMORY, limit, language)).collect();
+        if tokens::estimate(&text) <= ROOM {
+            return (text, Vec::new());
+        }
+    }
+    paged(&rows, language)
+}
+
+/// The default persona stays in view, so that most boots open no page.
+fn paged(rows: &[Row<'_>], language: Language) -> (String, Vec<Page>) {
+    let mut root = String::new();
+    let mut page_rows = Vec::new();
+    for row in rows {
+        if row.is_default {
+            root = row.text(layout::MEMORY, LIMITS[0], language) + "\n";
+        } else {
+            let key = Key { category: Vec::new(), name: row.persona.name.to_lowercase() };
+            page_rows.push((key, row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language)));
+        }
+    }
+    if page_rows.is_empty() {
+        return (root, Vec::new());
+    }
+
+    let room = ROOM.saturating_sub(tokens::estimate(&root));
+    let (contents, pages) = pages::render(&PAGED, page_rows, room, language);
+    (root + &contents, pages)
+}
+
+struct Row<'s> {
+    persona: &'s Persona,
+    is_default: bool,
+    has_evolution: bool,
+}
+
+impl Row<'_> {
+    /// As it reads in a file in `folder`, with `limit` tokens of its description.
+    fn text(&self, folder: &str, limit: usize, language: Language) -> String {
+        let persona = self.persona;
+        let mut line = format!("- {}", row::link(folder, &persona.name, &persona.path));
+
+        if self.is_default {
+            line += language.word("default-persona");
         }
         line += &row::described(&persona.description, limit, language);
-        let evolution = persona.evolution_path();
-        if snapshot.tree.is_file(&evolution) {
-            line += &format!(" ({})", row::link(layout::MEMORY, "EVO", &evolution));
+        if self.has_evolution {
+            line += &format!(" ({})", row::link(folder, "EVO", &persona.evolution_path()));
         }
+
         line + "\n"
-    };
-    let rows = |limit: usize| -> String {
-        let unlinked = snapshot.personas().iter().filter(|it| !index.links_to(&it.path));
-        unlinked.map(|persona| row(persona, limit)).collect()
-    };
-    let fitting = [80, 30, 12].into_iter().map(rows).find(|text| tokens::estimate(text) <= ROOM);
-    fitting.unwrap_or_else(|| rows(0))
+    }
 }
 
 /// The MEM.md of each persona that lacks one, or whose description can't be read.
@@ -49,6 +107,12 @@ pub(super) fn unusable(snapshot: &Snapshot<'_>) -> Result<Vec<Skipped>> {
         }
 
         let path = persona::file_of(&name, layout::MEMORY_FILE);
+        if name.contains(visible::is_control) {
+            let shown = visible::line(&path);
+            skipped.push(Skipped::new(&shown, "file-unreadable", name::HAS_CONTROL_CHARACTER));
+            continue;
+        }
+
         match snapshot.tree.load(&path) {
             Ok(_) => {}
             Err(Unreadable::Absent) => {

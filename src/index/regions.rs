@@ -28,8 +28,12 @@ pub(crate) fn region_of(path: &str) -> Option<Region> {
         layout::INDEX => Some(OVERVIEW),
         layout::MEMORY_INDEX => Some(PERSONAS),
         layout::SKILLS_INDEX => Some(SKILLS),
-        _ => (paths::parent(path) == layout::PAGES && paths::is_markdown(path)).then_some(SKILLS),
+        _ => layout::is_page(path).then(|| of_page(path)),
     }
+}
+
+pub(super) fn of_page(path: &str) -> Region {
+    if paths::parent(path) == layout::PERSONA_PAGES { PERSONAS } else { SKILLS }
 }
 
 fn is_skills_line(line: &str) -> bool {
@@ -41,8 +45,10 @@ fn is_skills_line(line: &str) -> bool {
 
 fn is_personas_line(line: &str) -> bool {
     match Row::parse(line) {
-        Some(row) => row.leads_to_persona(),
-        None => says_any(&["none"], line),
+        Some(row) => row.leads_to_page() || row.leads_to_persona(),
+        None => {
+            says_any(&["none", "persona-pages-intro", "persona-page-title", "page-intro"], line)
+        }
     }
 }
 

@@ -1,14 +1,18 @@
 //! The region of `Agent/skills/INDEX.md`: as much as its share of the boot budget allows.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::pages::{self, Page};
+use super::pages::{self, Page, PagedIndex};
 use super::row;
+use super::split::Key;
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
 use crate::model::words::Language;
 use crate::text::tokens;
 
+const PAGED: PagedIndex =
+    PagedIndex { folder: layout::PAGES, intro: "pages-intro", title: "page-title" };
 const LEAST_SHARE: usize = 300;
 const MOST_SHARE: usize = 1000;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
@@ -62,10 +66,17 @@ pub(super) fn render(
     if rest.is_empty() {
         return inline(pinned, Shape::Shortened);
     }
+    let page_rows = rest.into_par_iter().map(|skill| page_row(skill, language)).collect();
     let (contents, pages) =
-        pages::render(rest, room.saturating_sub(tokens::estimate(&pinned)), language);
+        pages::render(&PAGED, page_rows, room.saturating_sub(tokens::estimate(&pinned)), language);
     let gap = if pinned.is_empty() { "" } else { "\n" };
     Listing { root: [&pinned, gap, &contents].concat(), pages, shape: Shape::Paged }
+}
+
+fn page_row(skill: &Skill, language: Language) -> (Key<'_>, String) {
+    let category = skill.category().split('/').filter(|part| !part.is_empty()).collect();
+    let row = row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language);
+    (Key { category, name: skill.name.to_lowercase() }, row)
 }
 
 fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<(String, usize)> {

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::fix::Fix;
 use super::registry::Rule;
-use super::suppress;
+use super::suppress::Allowed;
 use crate::model::config::Level;
-use crate::text::lines;
+use crate::text::position::Positions;
 
 /// Bytes of a long line to keep on either side of a finding.
 const CONTEXT: usize = 80;
@@ -40,6 +40,16 @@ pub(super) struct Findings<'a> {
     rule: &'static Rule,
     level: Level,
     all: &'a mut Vec<Diagnostic>,
+    /// Of the file with the last finding, since the next is likely to be in it too.
+    studied: Option<Studied>,
+}
+
+/// What takes a pass over a file, and serves all findings in it.
+struct Studied {
+    path: String,
+    length: usize,
+    allowed: Allowed,
+    positions: Positions,
 }
 
 /// A finding that was just added, unless a comment suppressed it.
@@ -57,7 +67,7 @@ impl Diagnostic {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(rule: &'static Rule, level: Level, all: &'a mut Vec<Diagnostic>) -> Self {
-        Self { rule, level, all }
+        Self { rule, level, all, studied: None }
     }
 
     /// About a file as a whole, or one that can't be read.
@@ -83,25 +93,42 @@ impl<'a> Findings<'a> {
         span: Range<usize>,
         message: impl Into<String>,
     ) -> Added<'_> {
-        if suppress::covers(source.text, self.rule.id, span.start) {
+        let studied = self.study(source);
+        if studied.allowed.covers(span.start) {
             return Added(None, false);
         }
-        let (number, line) = lines::line_at(source.text, span.start);
-        let within =
-            |offset: usize| line.text.floor_char_boundary(offset.saturating_sub(line.start));
-        let start = within(span.start);
-        let end = if span.is_empty() { line.text.len() } else { within(span.end) };
-        let from = line.text.floor_char_boundary(start.saturating_sub(CONTEXT));
-        let to = line.text.floor_char_boundary(end.min(start + 2 * CONTEXT) + CONTEXT);
+        let position = studied.positions.find(source.text, span.start);
+
+        let line = &source.text[position.line_span.clone()];
+        let start = position.offset - position.line_span.start;
+        let end = if span.is_empty() { line.len() } else { span.end - position.line_span.start };
+
         let mut added = self.in_file(source.path, message);
         if let Some(diagnostic) = &mut added.0 {
-            diagnostic.line = number;
-            diagnostic.column = line.text[..start].chars().count() + 1;
-            diagnostic.excerpt =
-                Some((line.text[from..to].to_owned(), start - from..end.min(to) - from));
+            diagnostic.line = position.line;
+            diagnostic.column = position.column;
+            diagnostic.excerpt = Some(excerpt(line, start..line.floor_char_boundary(end)));
         }
         added
     }
+
+    fn study(&mut self, source: Source<'_>) -> &mut Studied {
+        self.studied.take_if(|last| last.path != source.path || last.length != source.text.len());
+        self.studied.get_or_insert_with(|| Studied {
+            path: source.path.to_owned(),
+            length: source.text.len(),
+            allowed: Allowed::new(source.text, self.rule.id),
+            positions: Positions::new(source.text),
+        })
+    }
+}
+
+/// The part of `line` around `span`, and where the span lies in that part.
+fn excerpt(line: &str, span: Range<usize>) -> (String, Range<usize>) {
+    let from = line.floor_char_boundary(span.start.saturating_sub(CONTEXT));
+    let to = line.floor_char_boundary(span.end.min(span.start + 2 * CONTEXT) + CONTEXT);
+
+    (line[from..to].to_owned(), span.start - from..span.end.min(to) - from)
 }
 
 impl Added<'_> {

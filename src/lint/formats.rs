@@ -8,6 +8,7 @@ use super::registry::{RULES, Rule};
 use super::{Diagnostic, Outcome};
 use crate::model::config::Level;
 use crate::text::prose::counted;
+use crate::text::visible;
 
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -19,20 +20,32 @@ pub(crate) fn snippet(diagnostic: &Diagnostic) -> String {
         Level::Warning => Style::WARNING,
         _ => Style::INFO,
     };
-    let title = style.primary_title(&diagnostic.message).id(diagnostic.rule);
-    let path = diagnostic.path.as_str();
+    let title = style.primary_title(visible::line(&diagnostic.message)).id(diagnostic.rule);
+    let path = visible::line(&diagnostic.path);
+
     let group = match &diagnostic.excerpt {
         Some((line, span)) if !line.trim().is_empty() => {
+            let before = visible::block(&line[..span.start]);
+            let marked = visible::block(&line[span.clone()]);
+            let after = visible::block(&line[span.end..]);
+            let snippet = Snippet::source(format!("{before}{marked}{after}"))
+                .line_start(diagnostic.line)
+                .annotation(
+                    AnnotationKind::Primary.span(before.len()..before.len() + marked.len()),
+                );
+
             // An excerpt of a long line starts late, but the column shown must be the file's.
-            let cut = diagnostic.column - 1 - line[..span.start].chars().count();
-            let source =
-                Snippet::source(" ".repeat(cut) + line).path(path).line_start(diagnostic.line);
-            title.element(
-                source.annotation(AnnotationKind::Primary.span(cut + span.start..cut + span.end)),
-            )
+            if before.chars().count() + 1 == diagnostic.column {
+                title.element(snippet.path(path))
+            } else {
+                let origin =
+                    Origin::path(path).line(diagnostic.line).char_column(diagnostic.column);
+                title.element(origin).element(snippet)
+            }
         }
         _ => title.element(Origin::path(path)),
     };
+
     let fixable = if diagnostic.fix.is_some() { " (or use `--fix`)" } else { "" };
     let group = group.element(Style::HELP.message(format!("{}{fixable}", diagnostic.hint)));
     Renderer::styled().render(&[group]) + "\n\n"
@@ -56,7 +69,10 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
 }
 
 pub(crate) fn github(diagnostic: &Diagnostic, prefix: &str) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data = |text: &str| {
+        let encoded = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        visible::line(&encoded).into_owned()
+    };
     let Diagnostic { rule, path, line, column, message, hint, .. } = diagnostic;
     let file = data(&format!("{prefix}{path}")).replace(':', "%3A").replace(',', "%2C");
     let level =

@@ -171,7 +171,7 @@ pub(crate) static RULES: &[Rule] = &[
         id: "hidden-text",
         level: Level::Warning,
         check: Check::Text(content::hidden_text),
-        summary: "A file holds bidirectional controls or zero-width characters.",
+        summary: "A file holds bidirectional controls, zero-width characters or terminal escapes.",
         detail: "They can hide instructions from a reviewer, and some clients drop the whole file. Joiners inside emoji and scripts that need them are not reported.",
         hint: "delete the character",
     },

@@ -1,33 +1,59 @@
 //! Comments that switch a rule off: `harness:allow RULE` and `harness:allow-file RULE`.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use memchr::memmem::Finder;
-
-use crate::text::lines::{self, Fences};
+use crate::text::lines::{self, Fences, Line};
 
 const MARK: &str = "harness:allow";
-static MARKS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARK));
 
-/// `allow` covers its own line and the block after it; `allow-file` covers the file.
-pub(super) fn covers(text: &str, rule: &str, offset: usize) -> bool {
-    MARKS.find_iter(text.as_bytes()).any(|at| {
-        let (_, line) = lines::line_at(text, at);
-        let rest = &text[at + MARK.len()..line.span().end];
-        let (whole_file, rest) =
-            rest.strip_prefix("-file").map_or((false, rest), |rest| (true, rest));
-        let named =
-            rest.split("-->").next().unwrap_or_default().split([' ', ',']).any(|it| it == rule);
-        let stands_alone = matches!(text[line.start..at].trim(), "<!--" | "#");
-        let end = if stands_alone { line.end + block_length(&text[line.end..]) } else { line.end };
-        named && (whole_file || (line.start..end).contains(&offset))
-    })
+/// The parts of one text in which one rule is off.
+pub(super) struct Allowed(Vec<Range<usize>>);
+
+impl Allowed {
+    /// `allow` covers its own line, and the block after it if it stands alone. `allow-file` covers
+    /// the file.
+    pub(super) fn new(text: &str, rule: &str) -> Self {
+        let mut parts: Vec<Range<usize>> = Vec::new();
+        if !text.contains(MARK) {
+            return Self(parts);
+        }
+
+        for line in lines::lines(text) {
+            let mut pieces = line.text.split(MARK);
+            let stands_alone = matches!(pieces.next().map(str::trim), Some("<!--" | "#"));
+
+            for comment in pieces.filter(|comment| names(comment, rule)) {
+                if comment.starts_with("-file") {
+                    return Self(Vec::from_iter(Some(0..usize::MAX)));
+                }
+
+                // A mark inside the last one's block would end at the same blank line.
+                let is_covered = parts.last().is_some_and(|part| part.end > line.end);
+                if !is_covered {
+                    let block = if stands_alone { block_length(&text[line.end..]) } else { 0 };
+                    parts.push(line.start..line.end + block);
+                }
+            }
+        }
+
+        Self(parts)
+    }
+
+    pub(super) fn covers(&self, offset: usize) -> bool {
+        let next = self.0.partition_point(|part| part.end <= offset);
+        self.0.get(next).is_some_and(|part| part.contains(&offset))
+    }
+}
+
+fn names(comment: &str, rule: &str) -> bool {
+    let words = comment.split("-->").next().unwrap_or_default();
+    words.split([' ', ',']).any(|word| word == rule)
 }
 
 /// Up to the first blank line that follows some text and lies outside a code fence.
 fn block_length(text: &str) -> usize {
     let mut fences = Fences::default();
-    let mut block = lines::lines(text).skip_while(lines::Line::is_blank);
+    let mut block = lines::lines(text).skip_while(Line::is_blank);
     block
         .find(|line| !fences.covers(line.text) && line.is_blank())
         .map_or(text.len(), |line| line.start)

@@ -15,7 +15,7 @@ use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::scaffold::skill;
 use crate::text::document::Document;
-use crate::text::{frontmatter, merge, paths};
+use crate::text::{frontmatter, merge, paths, visible};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Proposal {
@@ -144,13 +144,20 @@ impl Proposal {
     pub(crate) fn describe(&self) -> String {
         match &self.subject {
             Subject::Entry { persona, draft, .. } => {
-                let Draft { category, trigger, content, reason, supersedes } = draft;
-                let replaces =
-                    supersedes.as_ref().map_or(String::new(), |old| format!(", superseding {old}"));
-                format!(
-                    "{}: an entry for {persona}{replaces}\n  Category: {category}\n  Trigger: {trigger}\n  Content: {content}\n  Reason: {reason}\n",
-                    self.id
-                )
+                let replaces = draft.supersedes.as_ref().map(|old| format!(", superseding {old}"));
+                let heading =
+                    format!("{}: an entry for {persona}{}", self.id, replaces.unwrap_or_default());
+
+                let mut text = format!("{}\n", visible::line(&heading));
+                for (label, value) in [
+                    ("Category", &draft.category),
+                    ("Trigger", &draft.trigger),
+                    ("Content", &draft.content),
+                    ("Reason", &draft.reason),
+                ] {
+                    text += &format!("  {label}: {}\n", visible::hanging(value, "    "));
+                }
+                text
             }
             Subject::Skill { name, text, base, reason } => {
                 let (what, file) = (
@@ -160,7 +167,7 @@ impl Proposal {
                 let heading = format!("{}: {what} `{name}`. {reason}", self.id);
                 format!(
                     "{}\n{}",
-                    heading.trim_end(),
+                    visible::hanging(heading.trim_end(), "    "),
                     diff::unified(&file, base.as_deref().unwrap_or_default(), &file, text)
                 )
             }

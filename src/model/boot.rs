@@ -8,7 +8,7 @@ use super::layout;
 use super::reference::{self, PERSONA};
 use crate::text::lines::{Fences, lines};
 use crate::text::links::{self, Form, Link};
-use crate::text::{passages, paths};
+use crate::text::{passages, paths, visible};
 
 pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
 pub(crate) const DEFAULT_ORDER: [&str; 5] =
@@ -87,7 +87,7 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
 }
 
 pub(crate) fn heading(kind: &str, path: &str) -> String {
-    format!("{kind}{path} ===")
+    format!("{kind}{} ===", visible::line(path))
 }
 
 /// The paths in the headings of that kind.
@@ -113,24 +113,36 @@ pub(crate) fn mentions(text: &str) -> Vec<Link> {
     let mut found = links::links(text);
     found.retain(|link| paths::is_markdown(&link.target));
     let taken: Vec<Range<usize>> = found.iter().map(|link| link.span.clone()).collect();
-    let is_path = |each: char| each.is_ascii_alphanumeric() || "/._-{}<>$".contains(each);
     for (event, span) in links::events(text) {
         match event {
             Event::Text(_) => {}
             Event::Html(tag) | Event::InlineHtml(tag) if tag.contains("<a ") => {}
             _ => continue,
         }
+
         for (at, extension) in text[span.clone()].match_indices(".md") {
             let end = span.start + at + extension.len();
-            let start = text[..end].trim_end_matches(is_path).len();
-            if !taken.iter().any(|link| link.contains(&(end - 1))) {
-                let (target, span) = (text[start..end].to_owned(), start..end);
-                found.push(Link { target, form: Form::Code, target_span: None, span });
+            let later_link = taken.partition_point(|link| link.start < end);
+            if taken[..later_link].last().is_some_and(|link| link.end >= end) {
+                continue;
             }
+
+            let span = path_start(text, end)..end;
+            let target = text[span.clone()].to_owned();
+            found.push(Link { target, form: Form::Code, target_span: None, span });
         }
     }
+
     found.sort_by_key(|link| link.span.start);
     found
+}
+
+/// Where the bare path that ends at `end` starts.
+fn path_start(text: &str, end: usize) -> usize {
+    const LONGEST: usize = 512;
+    let is_in_path = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-{}<>$".contains(byte);
+
+    end - text[..end].bytes().rev().take(LONGEST).take_while(is_in_path).count()
 }
 
 fn only_core(steps: &[Step]) -> Vec<Step> {

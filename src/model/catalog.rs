@@ -45,6 +45,11 @@ impl Catalog {
         self.active.iter().chain(&self.put_away)
     }
 
+    /// The active skills that a model may choose by itself.
+    pub(crate) fn offered(&self) -> impl Iterator<Item = &Skill> {
+        self.active.iter().filter(|skill| !skill.is_manual)
+    }
+
     /// The SKILL.md of each skill called `name`, in any layer or unreadable, but for `own`.
     pub(crate) fn namesakes(&self, name: &str, own: &str) -> Vec<&str> {
         let readable = self.all().filter(|skill| skill.name == name).map(|skill| &skill.path);

@@ -18,6 +18,7 @@ pub(crate) const CONFIG: &str = "Agent/harness.toml";
 pub(crate) const POLICY: &str = "Agent/policy.toml";
 pub(crate) const MEMORY: &str = "Agent/memory";
 pub(crate) const MEMORY_INDEX: &str = "Agent/memory/INDEX.md";
+pub(crate) const PERSONA_PAGES: &str = "Agent/memory/INDEX.d";
 pub(crate) const SKILLS: &str = "Agent/skills";
 pub(crate) const SKILLS_INDEX: &str = "Agent/skills/INDEX.md";
 pub(crate) const PAGES: &str = "Agent/skills/INDEX.d";
@@ -48,6 +49,9 @@ pub(crate) const EVOLUTION_FILE: &str = "EVO.md";
 pub(crate) const CORE_FILES: [&str; 6] = [QUEST, BOOT, INDEX, RULES, MEMORY_INDEX, SKILLS_INDEX];
 pub(crate) const INDEXES: [&str; 3] = [INDEX, MEMORY_INDEX, SKILLS_INDEX];
 
+/// Where an index goes on once it is too long for the boot.
+pub(crate) const PAGE_FOLDERS: [&str; 2] = [PERSONA_PAGES, PAGES];
+
 pub(crate) const MIB: u64 = 1024 * 1024;
 
 /// How large a text file at this path may be.
@@ -57,7 +61,11 @@ pub(crate) fn size_limit(path: &str) -> u64 {
 
 /// One of the three indexes, or a page of one.
 pub(crate) fn is_index(path: &str) -> bool {
-    INDEXES.contains(&path) || paths::parent(path) == PAGES && paths::is_markdown(path)
+    INDEXES.contains(&path) || is_page(path)
+}
+
+pub(crate) fn is_page(path: &str) -> bool {
+    PAGE_FOLDERS.contains(&paths::parent(path)) && paths::is_markdown(path)
 }
 
 pub(crate) fn is_skill_file(name: &str) -> bool {

@@ -76,6 +76,10 @@ pub(crate) fn check_new(what: &str, name: &str) -> Result<()> {
     bail!("`{shown}` can't be a {what} name: {cause}; choose one like `code-review`")
 }
 
+/// Why a skill or a persona is passed over: its path could start a line in an agent's context.
+pub(crate) const HAS_CONTROL_CHARACTER: &str =
+    "its folder's name has a line break or another control character; rename the folder";
+
 fn is_windows_device(lower: &str) -> bool {
     let numbered = |stem| {
         lower.strip_prefix(stem).is_some_and(|rest: &str| matches!(rest.as_bytes(), [b'1'..=b'9']))

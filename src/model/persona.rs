@@ -13,6 +13,9 @@ pub(crate) struct Persona {
     pub description: String,
     /// Of its MEM.md.
     pub path: String,
+    /// It was copied from a template whose blank is still in its description.
+    #[serde(skip)]
+    pub is_unfilled: bool,
 }
 
 impl Persona {
@@ -20,11 +23,16 @@ impl Persona {
         // Text under a later heading is a rule or an entry, not a description.
         let introduction = memory.find("\n##").map_or(memory, |end| &memory[..end]);
         let declared = Fields::of(memory).text("description");
-        let description = declared.or_else(|| prose::first_paragraph(introduction));
+        let is_unfilled = declared.as_deref().is_some_and(prose::has_template_blank);
+        let description = declared
+            .filter(|_| !is_unfilled)
+            .or_else(|| prose::first_paragraph(introduction))
+            .filter(|description| !prose::has_template_blank(description));
         Self {
             name: name.to_owned(),
             description: description.unwrap_or_default(),
             path: file_of(name, layout::MEMORY_FILE),
+            is_unfilled,
         }
     }
 

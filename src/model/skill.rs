@@ -13,6 +13,10 @@ pub(crate) struct Skill {
     pub path: String,
     pub flow: Flow,
     pub layer: Layer,
+    /// Its author lets only people call it, so it is never offered to a model.
+    pub is_manual: bool,
+    /// It was copied from a template whose blanks are still in its name or description.
+    pub is_unfilled: bool,
     /// Of the file's text, for caches that depend on it.
     pub hash: u64,
 }

@@ -88,21 +88,38 @@ impl SkillFile {
     }
 
     pub(crate) fn name(&self) -> String {
-        let usable = self.declared_name().filter(|name| name::unusable(name).is_none());
+        let usable = self
+            .declared_name()
+            .filter(|name| name::unusable(name).is_none() && !prose::has_template_blank(name));
         usable.unwrap_or_else(|| self.folder_name().to_owned())
     }
 
     /// The declared description, else the trigger section, else the first paragraph.
     pub(crate) fn description(&self) -> String {
-        self.fields.text("description").unwrap_or_else(|| {
-            let listed = self.fields.list("description");
-            let is_trigger = |title: &str| TRIGGER_HEADINGS.iter().any(|word| title.contains(word));
-            let found = (!listed.is_empty())
-                .then(|| listed.join(" "))
-                .or_else(|| prose::section_opening(self.text(), is_trigger))
-                .or_else(|| prose::first_paragraph(self.text()));
-            prose::shorten(&found.unwrap_or_default(), 120)
-        })
+        let is_filled = |text: &String| !prose::has_template_blank(text);
+        if let Some(declared) = self.fields.text("description").filter(is_filled) {
+            return declared;
+        }
+
+        let listed = self.fields.list("description").join(" ");
+        let is_trigger = |title: &str| TRIGGER_HEADINGS.iter().any(|word| title.contains(word));
+        let found = Some(listed)
+            .filter(|listed| !listed.is_empty() && is_filled(listed))
+            .or_else(|| prose::section_opening(self.text(), is_trigger).filter(is_filled))
+            .or_else(|| prose::first_paragraph(self.text()).filter(is_filled));
+        prose::shorten(&found.unwrap_or_default(), 120)
+    }
+
+    fn is_unfilled(&self) -> bool {
+        let has_blank = |key: &&str| {
+            self.fields.text(key).is_some_and(|value| prose::has_template_blank(&value))
+        };
+        ["name", "description"].iter().any(has_blank)
+    }
+
+    fn is_manual(&self) -> bool {
+        let value = self.fields.text("disable-model-invocation").unwrap_or_default();
+        ["true", "yes", "on"].contains(&value.trim().to_lowercase().as_str())
     }
 
     pub(crate) fn triggers(&self) -> Vec<String> {
@@ -167,6 +184,8 @@ impl SkillFile {
             description: self.description(),
             path: self.path.clone(),
             flow: self.flow(),
+            is_manual: self.is_manual(),
+            is_unfilled: self.is_unfilled(),
             hash: xxhash_rust::xxh3::xxh3_64(self.text().as_bytes()),
             ..Skill::default()
         })

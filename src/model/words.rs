@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::tokens;
+use crate::text::{tokens, visible};
+
+/// The blanks that stand for whole paragraphs. Whatever fills another one stays within its line.
+const PARAGRAPH_BLANKS: [&str; 6] = ["brief", "content", "reason", "task", "text", "trigger"];
 
 #[derive(
     Clone,
@@ -54,11 +57,18 @@ impl Language {
         // One pass, so that braces inside a value stay text.
         while let Some((before, after)) = rest.split_once('{') {
             said.push_str(before);
-            let filled = after.split_once('}').and_then(|(name, tail)| {
-                values.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value, tail))
-            });
-            let (value, tail) = filled.unwrap_or(("{", after));
-            said.push_str(value);
+            let (name, tail) = after.split_once('}').unwrap_or_default();
+            let Some((_, value)) = values.iter().find(|(known, _)| *known == name) else {
+                said.push('{');
+                rest = after;
+                continue;
+            };
+
+            if PARAGRAPH_BLANKS.contains(&name) {
+                said.push_str(value);
+            } else {
+                said.push_str(&visible::line(value));
+            }
             rest = tail;
         }
         said + rest

@@ -95,7 +95,8 @@ impl Capture {
     /// The head, the error lines with their numbers, and the tail.
     pub(crate) fn shortened(&self) -> Result<String> {
         if fs::metadata(&self.path)?.len() <= SHORT {
-            return Ok(String::from_utf8_lossy(&fs::read(&self.path)?).into_owned());
+            let bytes = fs::read(&self.path)?;
+            return Ok(anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string());
         }
         let (mut reader, mut raw, mut total) = (self.reader()?, Vec::new(), 0);
         let (mut head, mut errors, mut tail, mut alarming) =

@@ -19,7 +19,7 @@ use crate::model::persona::{self, Persona};
 use crate::model::skill_file::Skipped;
 use crate::model::words::Language;
 use crate::model::{layout, name, toml_file};
-use crate::text::paths;
+use crate::text::{paths, visible};
 
 pub(crate) struct Snapshot<'a> {
     pub tree: &'a dyn Tree,
@@ -218,7 +218,10 @@ impl<'a> Snapshot<'a> {
     pub(crate) fn persona_folders(&self) -> Result<Vec<String>> {
         let mut names = self.tree.names(layout::MEMORY)?;
         names.retain(|name| {
-            !name.starts_with('.') && self.tree.is_folder(&paths::child(layout::MEMORY, name))
+            let folder = paths::child(layout::MEMORY, name);
+            !name.starts_with('.')
+                && folder != layout::PERSONA_PAGES
+                && self.tree.is_folder(&folder)
         });
         Ok(names)
     }
@@ -228,7 +231,8 @@ impl<'a> Snapshot<'a> {
         self.personas.get_or_init(|| {
             let load = |name: &String| {
                 let path = persona::file_of(name, layout::MEMORY_FILE);
-                self.tree.is_file(&path).then(|| Persona::new(name, &self.boot_text(&path)))
+                let is_usable = !name.contains(visible::is_control) && self.tree.is_file(&path);
+                is_usable.then(|| Persona::new(name, &self.boot_text(&path)))
             };
             self.persona_folders().unwrap_or_default().iter().filter_map(load).collect()
         })

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::tree::{Kind, Stamp, Tree, Unreadable};
-use crate::model::layout;
 use crate::model::skill_file::Skipped;
-use crate::text::paths;
+use crate::model::{layout, name};
+use crate::text::{paths, visible};
 
 const DEEPEST: usize = 64;
 const NEVER_SKILLS: [&str; 2] = [".git", "node_modules"];
@@ -60,6 +60,8 @@ impl Walk {
             if layout::is_skill_file(&name) {
                 if has_skill || exact && name != layout::SKILL_FILE {
                     self.skip(&path, "its folder has another SKILL.md; merge or rename them");
+                } else if path.contains(visible::is_control) {
+                    self.skip(&visible::line(&path), name::HAS_CONTROL_CHARACTER);
                 } else {
                     has_skill = true;
                     self.skill_files.push(path);

@@ -52,7 +52,13 @@ impl Store {
             |skill: &Skill| catalog.active.binary_search_by(|it| it.name.cmp(&skill.name)).is_ok();
         let archived =
             catalog.put_away.iter().filter(|it| it.layer == Layer::Archive && !is_replaced(it));
-        let skills: Vec<&Skill> = catalog.active.iter().chain(archived).take(MOST_SKILLS).collect();
+        let skills: Vec<&Skill> = catalog
+            .active
+            .iter()
+            .chain(archived)
+            .filter(|skill| !skill.is_manual)
+            .take(MOST_SKILLS)
+            .collect();
         // A large library indexes less of each body, so that the index stays within bounds.
         let share =
             |all: usize, least: usize, most: usize| (all / skills.len().max(1)).clamp(least, most);

@@ -1,12 +1,14 @@
 //! Local links in Markdown: finding them and writing them.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::ops::Range;
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{percent_decode_str, percent_encode_byte};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use super::lines::{Fences, lines};
-use super::{frontmatter, paths};
+use super::{frontmatter, paths, visible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -61,10 +63,11 @@ pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
             break;
         }
     }
-    let sections = bounds
-        .windows(2)
-        .map(|pair| pair[0]..pair[1])
-        .filter(|it| candidates.iter().any(|at| it.contains(at)));
+    let holds_candidate = |section: &Range<usize>| {
+        let next = candidates.partition_point(|at| *at < section.start);
+        candidates.get(next).is_some_and(|at| *at < section.end)
+    };
+    let sections = bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(holds_candidate);
     let mut found = links_among(text, sections.flat_map(|section| events_in(text, section)));
     found.retain(|link| link.form == Form::Markdown);
     found
@@ -73,16 +76,26 @@ pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
 /// Each `]` that a local target may follow.
 fn candidates(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(b']', text.as_bytes()).filter(|&at| {
-        let opens_line = || {
-            text[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('['))
+        let rest = &text[at + 1..];
+        let target = match rest.as_bytes().first() {
+            Some(b'(') => &rest[1..],
+            Some(b':') if ends_definition_label(&text[..at]) => &rest[1..],
+            _ => return false,
         };
-        let leads_on =
-            text[at + 1..].starts_with('(') || text[at + 1..].starts_with(':') && opens_line();
-        leads_on
-            && !["http", "#"]
-                .iter()
-                .any(|it| text[at + 2..].trim_start_matches([' ', '<']).starts_with(it))
+
+        let target = target.trim_start_matches([' ', '<']);
+        !["http://", "https://", "#"].iter().any(|start| target.starts_with(start))
     })
+}
+
+/// A definition's label opens its line, or the quote or list item that holds it.
+fn ends_definition_label(before: &str) -> bool {
+    let Some(open) = before.rfind(['[', ']']).filter(|at| before[*at..].starts_with('[')) else {
+        return false;
+    };
+
+    let lead = before[..open].trim_end_matches([' ', '\t', '>', '-', '*', '+']);
+    lead.is_empty() || lead.ends_with(['\n', '\r'])
 }
 
 fn is_heading(line: &str) -> bool {
@@ -95,6 +108,7 @@ fn links_among<'t>(
 ) -> Vec<Link> {
     let mut found: Vec<Link> = Vec::new();
     let mut label_end = 0;
+    let definitions = LazyCell::new(|| definitions(text));
     for (event, span) in events {
         match event {
             Event::Start(Tag::Link { link_type, dest_url, .. })
@@ -105,11 +119,14 @@ fn links_among<'t>(
                     continue;
                 }
                 let target = percent_decode_str(written).decode_utf8_lossy().into_owned();
-                let target_span = spelled(text, &span, written, link_type);
+                let target_span = match link_type {
+                    LinkType::Inline => spelled(text, &span, written),
+                    _ => definitions.get(written).cloned(),
+                };
                 found.push(Link { target, form: Form::Markdown, span, target_span });
             }
             Event::Code(code) if span.start >= label_end && is_markdown_path(&code) => {
-                let target_span = spelled(text, &span, &code, LinkType::Inline);
+                let target_span = spelled(text, &span, &code);
                 found.push(Link { target: code.to_string(), form: Form::Code, span, target_span });
             }
             _ => {}
@@ -118,16 +135,30 @@ fn links_among<'t>(
     found
 }
 
-fn spelled(text: &str, link: &Range<usize>, target: &str, kind: LinkType) -> Option<Range<usize>> {
-    let start = if kind == LinkType::Inline {
-        let source = &text[link.clone()];
-        let from = source.rfind("](").unwrap_or(0);
-        link.start + from + source[from..].find(target)?
-    } else {
-        let defines = |at: &usize| text[..*at].trim_end_matches([' ', '<']).ends_with("]:");
-        text.match_indices(target).map(|(at, _)| at).find(defines)?
-    };
+fn spelled(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
+    let source = &text[link.clone()];
+    let from = source.rfind("](").unwrap_or(0);
+    let start = link.start + from + source[from..].find(target)?;
     Some(start..start + target.len())
+}
+
+/// Where each target of a line such as `[label]: target` is first spelled out.
+fn definitions(text: &str) -> HashMap<&str, Range<usize>> {
+    let mut found = HashMap::new();
+
+    for (at, mark) in text.match_indices("]:") {
+        let rest = text[at + mark.len()..].trim_start();
+        let (rest, ends): (&str, &[char]) = match rest.strip_prefix('<') {
+            Some(bracketed) => (bracketed, &['>', '#', '?', '\r', '\n', ']']),
+            None => (rest, &[' ', '\t', '#', '?', '\r', '\n', ']']),
+        };
+
+        let target = rest.split(ends).next().unwrap_or_default();
+        let start = text.len() - rest.len();
+        found.entry(target).or_insert(start..start + target.len());
+    }
+
+    found
 }
 
 pub(crate) fn is_url(target: &str) -> bool {
@@ -151,8 +182,8 @@ pub(crate) fn destination(path: &str) -> String {
     let mut written = String::with_capacity(path.len());
     for character in path.chars() {
         let special = matches!(character, '%' | '#' | '?' | '<' | '>' | '\\' | '&' | ':' | '`');
-        if special || character.is_ascii_control() {
-            written.push_str(&format!("%{:02X}", character as u32));
+        if special || visible::is_control(character) {
+            written.extend(character.to_string().bytes().map(percent_encode_byte));
         } else {
             written.push(character);
         }

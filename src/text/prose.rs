@@ -86,6 +86,21 @@ pub(crate) fn first_paragraph(text: &str) -> Option<String> {
     })
 }
 
+/// Whether `text` is a template's blank, or holds one of those that our templates have. A text may
+/// well speak of other braces, such as `${{ secrets.TOKEN }}`.
+pub(crate) fn has_template_blank(text: &str) -> bool {
+    if !text.contains("{{") {
+        return false;
+    }
+
+    let packed = text.replace(char::is_whitespace, "");
+    let is_one_blank = packed.starts_with("{{") && packed.find("}}") == packed.len().checked_sub(2);
+    is_one_blank
+        || ["{{description}}", "{{triggers}}", "{{category}}"]
+            .iter()
+            .any(|blank| packed.contains(blank))
+}
+
 /// `1 skill`, `2 skills`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {

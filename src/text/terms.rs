@@ -52,8 +52,11 @@ impl Analyser {
             let is_normal = run.is_ascii() || is_nfkc_quick(run.chars()) == IsNormalized::Yes;
             let run = if is_normal { Cow::Borrowed(run) } else { run.nfkc().collect() };
             words(&run, &mut |word| {
-                if let Some(term) = self.term(word) {
-                    left = left.saturating_sub(1);
+                // Chinese has no spaces, so one run can be the whole text.
+                if left > 0
+                    && let Some(term) = self.term(word)
+                {
+                    left -= 1;
                     visit(term, word);
                 }
             });
@@ -113,13 +116,13 @@ fn is_unspaced(character: char) -> bool {
 }
 
 fn words(run: &str, visit: &mut dyn FnMut(&str)) {
+    if run.is_ascii() {
+        return with_humps(run, visit);
+    }
+
     let mut rest = run;
     while let Some(first) = rest.chars().next() {
-        let end = if run.is_ascii() {
-            None
-        } else {
-            rest.find(|each| is_unspaced(each) != is_unspaced(first))
-        };
+        let end = rest.find(|each| is_unspaced(each) != is_unspaced(first));
         let (part, tail) = rest.split_at(end.unwrap_or(rest.len()));
         if is_unspaced(first) {
             pairs(part, visit)

@@ -8,7 +8,7 @@ use crate::cli::{Status, printer};
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
 use crate::project::namespaces::Namespaces;
-use crate::text::{paths, prose};
+use crate::text::{paths, prose, visible};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -33,7 +33,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     {
         *path = disk.relative(path);
     }
-    let describe = |it: &Skill| json!({ "name": it.name, "description": it.description, "path": it.path, "layer": it.layer });
+    let describe = |it: &Skill| json!({ "name": it.name, "description": it.description, "path": it.path, "layer": it.layer, "manual": it.is_manual });
     let object = json!({
         "skills": catalog.active.iter().map(describe).collect::<Vec<_>>(),
         "skipped": catalog.skipped,
@@ -49,7 +49,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             .map(|it| format!("conflict: {} at {}\n", it.name, it.paths.join(", ")));
         let skipped =
             catalog.skipped.iter().map(|it| format!("skipped: {}: {}\n", it.path, it.message));
-        text.extend(shadowed.chain(twins).chain(skipped));
+        for remark in shadowed.chain(twins).chain(skipped) {
+            text += &format!("{}\n", visible::line(remark.trim_end()));
+        }
         if text.is_empty() {
             "No skills yet. `harness add-skill NAME` starts one.".into()
         } else {
@@ -62,6 +64,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 fn row(skill: &Skill) -> Vec<String> {
     let place = match skill.layer {
         _ if !paths::is_within(&skill.path, layout::SKILLS) => paths::parent(skill.folder()),
+        Layer::Normal if skill.is_manual => "manual",
         Layer::Normal => "",
         other => other.name(),
     };

@@ -9,7 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::{Status, printer};
 use crate::commit::{Commit, Review};
 use crate::index;
-use crate::lint::{Diagnostic, formats};
+use crate::lint::Diagnostic;
 use crate::project::disk::Disk;
 use crate::text::prose;
 
@@ -71,7 +71,8 @@ fn print(context: &Context<'_>, review: &Review, writes: bool, leaves_staging: b
     let output = Output { staged, to_stage, diagnostics: &review.errors };
 
     if !review.errors.is_empty() {
-        printer.result(&output, || review.errors.iter().map(formats::snippet).collect());
+        printer.diagnostics(&review.errors);
+        printer.result(&output, String::new);
         printer.warn(
             "these errors are in files that this commit touches; mend them, or use `git commit --no-verify`",
         );

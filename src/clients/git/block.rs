@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail};
 use diffy::{DiffOptions, Line};
 
 use crate::change::plan::Plan;
-use crate::text::lines;
 use crate::text::region::Region;
+use crate::text::{lines, visible};
 
 pub(super) const REGION: Region = Region::hashed("pre-commit");
 const SCRIPT: &str = include_str!("../../../templates/clients/pre-commit.sh");
@@ -21,6 +21,10 @@ pub(super) fn projects_in(text: &str) -> Vec<String> {
 
 /// Makes the block in the hook at `path` serve `projects`. With none, the block goes.
 pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Result<()> {
+    if let Some(folder) = projects.iter().find(|folder| folder.contains(visible::is_control)) {
+        bail!("{}: a hook can't name a folder with a line break; rename it", visible::line(folder));
+    }
+
     let list = shlex::try_join(projects.iter().map(String::as_str))?;
     let block = if projects.is_empty() { String::new() } else { REGION.wrap(&script_for(&list)) };
 

@@ -9,45 +9,48 @@ use crate::text::{lines, paths, prose, tokens};
 const MOST_PER_FILE: usize = 5;
 
 pub(in crate::lint) fn hidden_text(_: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
-    let (text, mut line_end, mut reported) = (source.text, 0, 0);
+    let text = source.text;
+    if let Some(start) = text.find('\x1b') {
+        let message = "U+001B commands a terminal: an agent reads what a reviewer may not see";
+        found.at(source, start..start + 1, message);
+    }
+
+    let mut line_end = 0;
+    let mut reported = 0;
     // Every invisible character starts with one of these bytes.
-    for at in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
-        let Some(character) =
-            text[at..].chars().next().filter(|it| at >= line_end && prose::is_invisible(*it))
-        else {
+    for start in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
+        let Some(character) = text[start..].chars().next() else { continue };
+        let end = start + character.len_utf8();
+        if start < line_end
+            || !prose::is_invisible(character)
+            || has_a_job(&text[..start], character, &text[end..])
+        {
             continue;
-        };
-        let (before, end) = (&text[..at], at + character.len_utf8());
-        let has_a_job = match character {
-            // Joiners and direction marks belong in emoji and in many scripts.
-            '\u{200C}'..='\u{200F}' => [before.chars().next_back(), text[end..].chars().next()]
-                .iter()
-                .flatten()
-                .any(|next| {
-                    *next > '\u{58F}' && !prose::is_invisible(*next) && !tokens::is_han(*next)
-                }),
-            '\u{E0000}'.. => before.chars().rev().take(7).any(|it| it == '🏴'),
-            _ => false,
-        };
-        if !has_a_job {
-            let kind = if matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
-                "reorders text"
-            } else {
-                "is invisible"
-            };
-            found.at(
-                source,
-                at..end,
-                format!(
-                    "U+{:04X} {kind}: an agent reads what a reviewer doesn't see",
-                    character as u32
-                ),
-            );
-            (line_end, reported) = (lines::line_at(text, at).1.end, reported + 1);
         }
+
+        let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        let effect = if reorders { "reorders text" } else { "is invisible" };
+        let code = character as u32;
+        let message = format!("U+{code:04X} {effect}: an agent reads what a reviewer doesn't see");
+        found.at(source, start..end, message);
+
+        line_end = lines::line_at(text, start).1.end;
+        reported += 1;
         if reported == MOST_PER_FILE {
             return;
         }
+    }
+}
+
+/// Joiners and direction marks belong in emoji and in many scripts, and tags in some flags.
+fn has_a_job(before: &str, invisible: char, after: &str) -> bool {
+    let needs_marks =
+        |next: char| next > '\u{58F}' && !prose::is_invisible(next) && !tokens::is_han(next);
+
+    match invisible {
+        '\u{200C}'..='\u{200F}' => before.ends_with(needs_marks) || after.starts_with(needs_marks),
+        '\u{E0000}'.. => before.chars().rev().take(7).any(|earlier| earlier == '🏴'),
+        _ => false,
     }
 }
 
@@ -83,13 +86,9 @@ pub(super) fn is_placeholder(value: &str) -> bool {
             rest.is_empty() || rest.starts_with([':', '：', ']', '.']) || rest.starts_with(" -")
         })
     };
-    let is_ours = |name: &str| {
-        value.contains("{{") && value.replace(' ', "").contains(&format!("{{{{{name}}}}}"))
-    };
-    is_wrapped("{{", "}}")
+    prose::has_template_blank(value)
         || is_wrapped("<", ">")
         || is_wrapped("【", "】")
         || is_quoted && is_wrapped("[", "]")
         || ["TODO", "TBD", "FIXME", "待填写", "待补充", "待定"].into_iter().any(is_reminder)
-        || ["description", "triggers", "category"].into_iter().any(is_ours)
 }

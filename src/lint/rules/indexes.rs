@@ -1,5 +1,7 @@
 //! Rules about the generated indexes.
 
+use std::collections::HashSet;
+
 use crate::change::plan::Plan;
 use crate::change::step::{Content, Step};
 use crate::index;
@@ -8,7 +10,7 @@ use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::document::Document;
-use crate::text::{links, paths, prose};
+use crate::text::{links, prose};
 
 pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) {
     // `file-unreadable` reports a folder of pages that can't be listed.
@@ -33,7 +35,7 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
     let mut pages = Vec::new();
     for step in plan.into_steps() {
         let Step::Put { path, before, after } = step else { continue };
-        if paths::parent(&path) == layout::PAGES {
+        if layout::is_page(&path) {
             pages.push(path);
         } else if let (Some(old), Some(new)) = (text_of(&before), text_of(&after)) {
             let extent =
@@ -50,7 +52,7 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
     }
     if let Some(first) = pages.first() {
         let message = format!(
-            "{} of the skills index no longer match the files",
+            "{} of the indexes no longer match the files",
             prose::counted(pages.len(), "page")
         );
         found.in_file(first, message).fix(Fix::Sync);
@@ -67,7 +69,8 @@ fn difference(old: &str, new: &str) -> String {
     };
     let (old, new) = (targets(old), targets(new));
     let only_in = |one: &[String], other: &[String]| {
-        prose::some_of(&one.iter().filter(|it| !other.contains(it)).collect::<Vec<_>>(), 3)
+        let other: HashSet<&String> = other.iter().collect();
+        prose::some_of(&one.iter().filter(|target| !other.contains(target)).collect::<Vec<_>>(), 3)
     };
     match (only_in(&new, &old).as_str(), only_in(&old, &new).as_str()) {
         ("", "") => "the index no longer matches the files".to_owned(),

@@ -1,0 +1,80 @@
+//! Files that were once read as something that they are not.
+
+use serde_json::json;
+
+use crate::scratch::{MEM, SKILLS_INDEX, Scratch, column, has, lacks};
+
+const MANUAL: &str = "---\nname: wipe\ndescription: Use when wiping staging databases.\n\
+                      disable-model-invocation: true\n---\nWipe.\n";
+
+#[test]
+fn a_date_followed_by_words_is_kept() {
+    let project = Scratch::init("");
+    project.append(MEM, "\n### MEM-001\n- Content: Use it\n- Date: 2026-08-03 (see summary)\n");
+
+    assert_eq!(column(&project.json("memory list")["entries"], "date"), ["2026-08-03"]);
+}
+
+#[test]
+fn a_file_whose_name_starts_like_a_url_is_a_local_link() {
+    let project = Scratch::init("");
+    project.append("Agent/skills/coding/SKILL.md", "\nSee [the notes](http-notes.md).\n");
+
+    has(project.run("lint").said, "`http-notes.md` leads to");
+}
+
+#[test]
+fn a_skill_template_copied_by_hand_is_indexed_by_its_folder_alone() {
+    for blank in ["{{ name }}", "{{name}}", "'{{ name }}'"] {
+        let project = Scratch::init("");
+        let template = project.read("Agent/templates/skill_template.md");
+        project.write("Agent/skills/deploy/SKILL.md", template.replace("{{ name }}", blank));
+
+        has(project.ok("sync"), "deploy/SKILL.md: the template's");
+
+        has(project.read(SKILLS_INDEX), "- [deploy](deploy/SKILL.md)\n");
+    }
+}
+
+#[test]
+fn a_memory_template_copied_by_hand_is_indexed_by_its_folder_alone() {
+    let project = Scratch::init("");
+    project.write("Agent/memory/writer/MEM.md", project.read("Agent/templates/memory_template.md"));
+
+    has(project.ok("sync"), "writer/MEM.md: the template's");
+
+    has(project.read("Agent/memory/INDEX.md"), "- [writer](writer/MEM.md)\n");
+}
+
+#[test]
+fn a_description_may_speak_of_braces() {
+    let project = Scratch::init("");
+    project.skill("Agent/skills/actions", "Use for ${{ secrets.X }} in workflows.", "");
+
+    lacks(project.ok("sync"), "template");
+
+    has(project.read(SKILLS_INDEX), "${{ secrets.X }}");
+}
+
+#[test]
+fn a_skill_that_only_people_may_call_is_not_offered() {
+    let project = Scratch::init("");
+    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+
+    has(project.ok("sync"), "`disable-model-invocation`: wipe");
+
+    let prompt = json!({ "prompt": "wiping staging databases is next" });
+    lacks(project.ok("boot"), "wipe");
+    lacks(project.context("UserPromptSubmit", prompt), "wipe");
+    lacks(project.ok("route 'wiping staging databases'"), "wipe/");
+}
+
+#[test]
+fn a_skill_that_only_people_may_call_is_still_theirs() {
+    let project = Scratch::init("");
+    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+    project.ok("sync");
+
+    has(project.ok("skill list"), "manual");
+    project.ok("lint --strict");
+}
