@@ -92,7 +92,10 @@ pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
     let ending = lines::ending(text);
     let written = lines::with_ending(&yaml::entry(key, value), ending);
     match (find(text, key), split(text)) {
-        (Some(entry), _) => Edit::new(entry.start..entry.end, written.trim_end()),
+        (Some(entry), _) => {
+            let remarks = remarks(&text[entry.colon.end..entry.end], ending);
+            Edit::new(entry.start..entry.end, written.trim_end().to_owned() + &remarks)
+        }
         (None, Split::Found(block)) => {
             let at = if key == "name" { block.yaml.start } else { block.yaml.end };
             Edit::new(at..at, written)
@@ -101,6 +104,47 @@ pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
     }
 }
 
+/// What stands with a value and is no part of it: a comment, or a stray line below a plain value.
+fn remarks(value: &str, ending: &str) -> String {
+    let mut lines = lines(value).map(|line| line.text);
+    let first = lines.next().unwrap_or_default();
+
+    let opener = first.trim_start().chars().next().unwrap_or_default();
+    let is_plain = !matches!(opener, '"' | '\'' | '[' | '{' | '|' | '>');
+    let value_end = if is_plain { 0 } else { first.rfind(['"', '\'', ']', '}']).unwrap_or(0) };
+    let mut kept =
+        first[value_end..].find(" #").map_or("", |at| &first[value_end + at..]).to_owned();
+
+    for line in lines.filter(|line| is_plain && !line.is_empty()) {
+        if line.trim_start().starts_with('#') || !line.starts_with([' ', '\t', '-']) {
+            kept.extend([ending, line]);
+        }
+    }
+    kept
+}
+
 pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
     edit::apply(text, vec![setting(text, key, value)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn renamed(entry: &str) -> String {
+        let text = set(&format!("---\n{entry}\n---\n"), "name", &"new".into());
+        text.trim_matches(['-', '\n']).to_owned()
+    }
+
+    #[test]
+    fn a_new_value_replaces_every_line_of_the_old() {
+        assert_eq!(renamed("name: >\n  old\n  # name"), "name: new");
+        assert_eq!(renamed("name: 'old # one'"), "name: new");
+    }
+
+    #[test]
+    fn comments_and_stray_lines_outlast_a_new_value() {
+        assert_eq!(renamed("name: 'old' # see the wiki"), "name: new # see the wiki");
+        assert_eq!(renamed("name: old\nAsk first."), "name: new\nAsk first.");
+    }
 }

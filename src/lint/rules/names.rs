@@ -66,14 +66,20 @@ fn usable(file: &SkillFile) -> Option<String> {
 
 /// The index already has the skill under this name.
 fn use_folder_name(file: &SkillFile) -> Option<Fix> {
-    let is_safe = name::unusable(file.folder_name()).is_none() && file.fields.failure.is_none();
+    let is_safe = name::unusable(file.folder_name()).is_none() && is_rewritable(file);
     is_safe
         .then(|| Fix::Edit(frontmatter::setting(file.text(), "name", &file.folder_name().into())))
 }
 
 fn rename(file: &SkillFile, new: &str) -> Option<Fix> {
-    let is_safe = name::is_kebab(new)
-        && name::check_new("skill", new).is_ok()
-        && file.fields.failure.is_none();
+    let is_safe =
+        name::is_kebab(new) && name::check_new("skill", new).is_ok() && is_rewritable(file);
     is_safe.then(|| Fix::Rename { old: file.name(), new: new.to_owned() })
+}
+
+/// A sound name that goes on with more words has swallowed a line, which must not be dropped.
+fn is_rewritable(file: &SkillFile) -> bool {
+    let declared = file.declared_name().unwrap_or_default();
+    let first_word = declared.split_once(char::is_whitespace).map(|(first, _)| first);
+    file.fields.failure.is_none() && first_word != Some(file.folder_name())
 }
