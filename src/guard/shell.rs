@@ -18,6 +18,8 @@ const DEEPEST: usize = 100;
 const MOST_NODES: usize = 100_000;
 const MOST_PARSER_ROUNDS: usize = 5000;
 const MOST_LOOP_ROUNDS: usize = 32;
+/// Each pipe and branch copies the variables and functions, so further ones stay unknown.
+const MOST_NAMES: usize = 64;
 /// Filters through which a file still reaches the agent.
 const PAGERS: [&str; 8] = ["cat", "head", "tail", "sed", "nl", "less", "more", "tee"];
 
@@ -50,6 +52,12 @@ struct Shell<'e, 's> {
 pub(super) fn run(effects: &mut Effects<'_>, script: &str, cwd: &str) {
     let mut state = State { cwd: Some(cwd.to_owned()), ..State::default() };
     Shell { effects, depth: 0, visited: 0 }.script(script, &mut state);
+}
+
+fn remember<T>(known: &mut HashMap<String, T>, name: &str, value: T) {
+    if known.len() < MOST_NAMES || known.contains_key(name) {
+        known.insert(name.to_owned(), value);
+    }
 }
 
 fn children<'t>(node: Node<'t>) -> Vec<Node<'t>> {
@@ -158,9 +166,11 @@ impl Shell<'_, '_> {
             }
             "function_definition" => {
                 if let ([name], [body]) = (&field(node, "name")[..], &field(node, "body")[..]) {
-                    state
-                        .functions
-                        .insert(text_of(*name, source).into(), text_of(*body, source).into());
+                    remember(
+                        &mut state.functions,
+                        text_of(*name, source),
+                        text_of(*body, source).into(),
+                    );
                 }
             }
             "unset_command" => {
@@ -241,7 +251,7 @@ impl Shell<'_, '_> {
         let (start, may_skip) =
             (self.effects.count(), values.len() > 1 && text_of(node, source).contains("continue"));
         for value in values.into_iter().take(MOST_LOOP_ROUNDS) {
-            state.variables.insert(name.to_owned(), Value::of(&value));
+            remember(&mut state.variables, name, Value::of(&value));
             for body in field(node, "body") {
                 self.statement(body, source, state, &Input::default());
             }
@@ -272,7 +282,7 @@ impl Shell<'_, '_> {
         };
         let appends =
             text_of(node, source).get(name.len()..).is_some_and(|rest| rest.starts_with('+'));
-        state.variables.insert(name.to_owned(), value.filter(|_| !appends));
+        remember(&mut state.variables, name, value.filter(|_| !appends));
     }
 
     /// The shell itself lists folders to expand a pattern, whatever the command is.
@@ -293,7 +303,7 @@ impl State {
         }
         for (name, value) in other.variables {
             if self.variables.get(&name) != Some(&value) {
-                self.variables.insert(name, None);
+                remember(&mut self.variables, &name, None);
             }
         }
     }

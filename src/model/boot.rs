@@ -1,5 +1,6 @@
 //! The boot sequence, as BOOT.md states it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
@@ -48,11 +49,12 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
         .filter(|step| !is_outside_the_boot(&step.path) && !is_passed_over(text, step))
         .collect();
     let mut found: Vec<Step> = Vec::new();
-    let add_new = |found: &mut Vec<Step>, candidates: &[Step], all_core: bool| {
+    let mut known = HashSet::new();
+    let mut add_new = |found: &mut Vec<Step>, candidates: &[Step], all_core: bool| {
         let mut first = true;
         for step in candidates {
             let wanted = first || all_core && DEFAULT_ORDER.contains(&step.path.as_str());
-            if wanted && !found.iter().any(|known| known.path == step.path) {
+            if wanted && known.insert(step.path.clone()) {
                 found.push(step.clone());
                 first = false;
             }

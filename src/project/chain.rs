@@ -1,5 +1,7 @@
 //! The boot chain of a snapshot, and what it costs.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::snapshot::Snapshot;
@@ -37,6 +39,7 @@ impl Snapshot<'_> {
             steps = boot::DEFAULT_ORDER.map(str::to_owned).into();
         }
         let mut chain = vec![layout::QUEST.to_owned(), layout::BOOT.to_owned()];
+        let mut known: HashSet<String> = chain.iter().cloned().collect();
         for step in steps {
             // A step that names one persona's memory stands for the chosen persona's.
             let path = match paths::file_name(&step) {
@@ -45,7 +48,7 @@ impl Snapshot<'_> {
                 }
                 _ => step.replace(PERSONA, persona),
             };
-            if !chain.contains(&path) && !paths::escapes(&path) {
+            if !paths::escapes(&path) && known.insert(path.clone()) {
                 chain.push(path);
             }
         }

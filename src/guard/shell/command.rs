@@ -114,9 +114,11 @@ impl Shell<'_, '_> {
                 Some(parts) => self.deeper(|shell| shell.script(&parts.join(" "), state)),
                 None => self.effects.add(Effect::Unclear),
             },
-            "read" | "mapfile" => state
-                .variables
-                .extend(args.iter().filter_map(|it| Some((it.text()?.to_owned(), None)))),
+            "read" | "mapfile" => {
+                for name in args.iter().filter_map(Arg::text) {
+                    super::remember(&mut state.variables, name, None);
+                }
+            }
             "bash" | "sh" | "zsh" | "dash" | "ksh" | "fish" => {
                 self.nested_shell(args, state, input)
             }
