@@ -11,6 +11,7 @@ mod faults;
 mod framework;
 mod guard;
 mod index;
+mod keeping;
 mod library;
 mod lint;
 mod memory;
