@@ -148,10 +148,10 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     }
     let room = skills::room(snapshot.config.budget.boot, others, &library.frame()?);
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
-        catalog.offered().partition(|skill| library.links_to(&skill.path));
+        catalog.active.iter().partition(|skill| library.links_to(&skill.path));
     let key = (snapshot.catalog_key()?, by_hand, room, language);
     let listing = snapshot.cached("listing", &key, || {
-        Ok(skills::render(&listed, catalog.offered().next().is_none(), room, language))
+        Ok(skills::render(&listed, catalog.active.is_empty(), room, language))
     })?;
 
     let mut skipped = catalog.skipped.clone();

@@ -31,6 +31,8 @@ impl Page {
 /// Where the pages of one index lie, and the keys of their wording.
 pub(super) struct PagedIndex {
     pub folder: &'static str,
+    /// Keeps apart the file names of two lists in one folder.
+    pub prefix: &'static str,
     pub intro: &'static str,
     pub title: &'static str,
 }
@@ -119,7 +121,8 @@ impl Book<'_> {
 
     fn path(&self, run: &Range<usize>) -> String {
         let kind = if run.len() == 1 { "p" } else { "g" };
-        format!("{}/{kind}-{}.md", self.index.folder, self.slugs[run.start])
+        let PagedIndex { folder, prefix, .. } = self.index;
+        format!("{folder}/{kind}-{prefix}{}.md", self.slugs[run.start])
     }
 
     fn skills_of(&self, run: &Range<usize>) -> Range<usize> {

@@ -16,6 +16,7 @@ use crate::text::{tokens, visible};
 
 const PAGED: PagedIndex = PagedIndex {
     folder: layout::PERSONA_PAGES,
+    prefix: "",
     intro: "persona-pages-intro",
     title: "persona-page-title",
 };

@@ -39,7 +39,10 @@ pub(super) fn of_page(path: &str) -> Region {
 fn is_skills_line(line: &str) -> bool {
     match Row::parse(line) {
         Some(row) => row.leads_to_page() || row.leads_to_skill(),
-        None => says_any(&["none", "pages-intro", "page-title", "page-intro"], line),
+        None => says_any(
+            &["none", "pages-intro", "page-title", "page-intro", "manual-intro", "manual-title"],
+            line,
+        ),
     }
 }
 

@@ -12,7 +12,13 @@ use crate::model::words::Language;
 use crate::text::tokens;
 
 const PAGED: PagedIndex =
-    PagedIndex { folder: layout::PAGES, intro: "pages-intro", title: "page-title" };
+    PagedIndex { folder: layout::PAGES, prefix: "", intro: "pages-intro", title: "page-title" };
+const MANUAL: PagedIndex = PagedIndex {
+    folder: layout::PAGES,
+    prefix: "manual_",
+    intro: "manual-intro",
+    title: "manual-title",
+};
 const LEAST_SHARE: usize = 300;
 const MOST_SHARE: usize = 1000;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
@@ -50,6 +56,28 @@ pub(super) fn render(
     room: usize,
     language: Language,
 ) -> Listing {
+    let (manual, offered): (Vec<&Skill>, Vec<&Skill>) =
+        skills.iter().partition(|skill| skill.is_manual);
+    if manual.is_empty() {
+        return render_offered(&offered, none_exist, room, language);
+    }
+
+    // An agent must find a skill that the user names, but gets no description to choose it by.
+    let bare_row = |skill| (key_of(skill), row::skill(layout::PAGES, skill, 0, language));
+    let manual_rows = manual.into_iter().map(bare_row).collect();
+    let (pointer, pages) = pages::render(&MANUAL, manual_rows, 0, language);
+
+    let room = room.saturating_sub(tokens::estimate(&pointer));
+    let mut listing = render_offered(&offered, false, room, language);
+    if !listing.root.is_empty() {
+        listing.root.push('\n');
+    }
+    listing.root.push_str(&pointer);
+    listing.pages.extend(pages);
+    listing
+}
+
+fn render_offered(skills: &[&Skill], none_exist: bool, room: usize, language: Language) -> Listing {
     let inline = |root: String, shape| Listing { root, pages: Vec::new(), shape };
     if none_exist {
         return inline(format!("{}\n", language.word("none")), Shape::Whole);
@@ -74,9 +102,12 @@ pub(super) fn render(
 }
 
 fn page_row(skill: &Skill, language: Language) -> (Key<'_>, String) {
+    (key_of(skill), row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language))
+}
+
+fn key_of(skill: &Skill) -> Key<'_> {
     let category = skill.category().split('/').filter(|part| !part.is_empty()).collect();
-    let row = row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language);
-    (Key { category, name: skill.name.to_lowercase() }, row)
+    Key { category, name: skill.name.to_lowercase() }
 }
 
 fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<(String, usize)> {

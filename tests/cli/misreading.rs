@@ -64,7 +64,8 @@ fn a_skill_that_only_people_may_call_is_not_offered() {
     has(project.ok("sync"), "`disable-model-invocation`: wipe");
 
     let prompt = json!({ "prompt": "wiping staging databases is next" });
-    lacks(project.ok("boot"), "wipe");
+    lacks(project.ok("boot"), "wipe/");
+    lacks(project.ok("boot"), "wiping");
     lacks(project.context("UserPromptSubmit", prompt), "wipe");
     lacks(project.ok("route 'wiping staging databases'"), "wipe/");
 }
@@ -77,4 +78,15 @@ fn a_skill_that_only_people_may_call_is_still_theirs() {
 
     has(project.ok("skill list"), "manual");
     project.ok("lint --strict");
+}
+
+#[test]
+fn an_agent_can_look_up_a_manual_skill_that_the_user_names() {
+    let project = Scratch::init("");
+    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+
+    project.ok("sync");
+
+    has(project.read(SKILLS_INDEX), "(INDEX.d/p-manual_0.md)");
+    has(project.read("Agent/skills/INDEX.d/p-manual_0.md"), "- [wipe](../wipe/SKILL.md)\n");
 }
