@@ -4,6 +4,7 @@ mod file;
 mod fresh;
 mod label;
 pub(crate) mod links;
+pub(crate) mod orphans;
 mod overview;
 mod pages;
 mod personas;
@@ -94,6 +95,10 @@ pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
 
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
 pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
+    for index in layout::INDEXES {
+        orphans::note_dropped(plan, snapshot.tree, index)?;
+    }
+
     let mut rendered = write_indexes(snapshot, plan)?;
     if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
         // A line that has moved out counts against the budget now, and may link a skill.

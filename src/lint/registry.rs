@@ -96,6 +96,14 @@ pub(crate) static RULES: &[Rule] = &[
         hint: "move detail into a skill, or raise `boot` under `[budget]` in harness.toml",
     },
     Rule {
+        id: "boot-encoding",
+        level: Level::Warning,
+        check: Check::Project(boot::guessed_encoding),
+        summary: "A boot file or a MEM.md is not UTF-8, so its encoding is a guess.",
+        detail: "A short text may be guessed wrongly, and one stray byte garbles a whole file of UTF-8. The message names the first line that is not UTF-8.",
+        hint: "retype that line if the rest is UTF-8; otherwise save the file as UTF-8",
+    },
+    Rule {
         id: "file-missing",
         level: Level::Error,
         check: Check::Project(boot::file_missing),

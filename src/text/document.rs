@@ -155,7 +155,11 @@ impl fmt::Display for Unencodable {
             Self::Lacks(_, character) => write!(out, "which has no `{character}`")?,
             Self::WouldChange(_) => write!(out, "and would not come back byte for byte")?,
         }
-        write!(out, "; convert it to UTF-8 in your editor, or with `iconv -f {name} -t UTF-8`")
+        write!(
+            out,
+            "; convert it to UTF-8 in your editor, or with `iconv -f {name} -t UTF-8` \
+     if none of it is UTF-8 already"
+        )
     }
 }
 

@@ -14,6 +14,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ),
     ("boot-preload", "printf '\\n6. Read `Agent/skills/test/SKILL.md`\\n' >> Agent/BOOT.md"),
     ("boot-over-budget", "seq 2000 >> Agent/RULES.md; harness sync"),
+    ("boot-encoding", "printf 'caf\\351\\n' >> Agent/memory/coder/MEM.md"),
     ("file-missing", "rm Agent/memory/coder/EVO.md; harness sync"),
     ("file-unreadable", "s '\\377\\000\\001'"),
     ("file-unreachable", "echo x > Agent/skills/test/RefAndTool/lost.md"),

@@ -164,3 +164,23 @@ fn the_commit_hook_says_that_it_moved_a_line() {
 
     has(project.sh("git show HEAD:Agent/skills/INDEX.md"), LINE);
 }
+
+const PLANNED_ROW: &str = "- [deploy](deploy/SKILL.md): still to write";
+
+#[test]
+fn a_row_that_leads_to_no_skill_is_quoted_when_it_is_dropped() {
+    let project = Scratch::init("");
+    project.type_in_region(SKILLS_INDEX, PLANNED_ROW);
+
+    has(project.ok("sync"), PLANNED_ROW);
+}
+
+#[test]
+fn a_row_that_leads_to_no_skill_outlasts_uninstall() {
+    let project = Scratch::init("");
+    project.type_in_region(SKILLS_INDEX, PLANNED_ROW);
+
+    project.ok("uninstall --yes");
+
+    has(project.read(SKILLS_INDEX), PLANNED_ROW);
+}

@@ -28,6 +28,9 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
     record(context, &disk, &change);
     let moved = &change.value[0];
     let state = match moved.layer {
+        Layer::Hot if found.is_manual => {
+            "pinned: never archived, though `disable-model-invocation` keeps it from being offered"
+        }
         Layer::Hot => "pinned: always in the skills index itself, and never archived",
         Layer::Normal => "a normal, indexed skill",
         Layer::Dormant => "dormant: the index gives only its name",

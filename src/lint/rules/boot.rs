@@ -1,10 +1,13 @@
 //! Rules about the boot chain.
 
+use std::collections::BTreeSet;
+
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
 use crate::lint::{Subject, orders};
 use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
 use crate::model::{layout, persona, reference};
+use crate::text::document::Encoding;
 use crate::text::passages::passages;
 use crate::text::paths;
 
@@ -124,4 +127,24 @@ fn role(step: &Step) -> &str {
     let is_memory = paths::file_name(&step.path) == layout::MEMORY_FILE
         && paths::is_within(&step.path, layout::MEMORY);
     if is_memory { PERSONA_MEMORY } else { &step.path }
+}
+
+pub(in crate::lint) fn guessed_encoding(subject: &Subject<'_>, found: &mut Findings<'_>) {
+    let snapshot = subject.snapshot;
+    let mut files: BTreeSet<String> = snapshot.chain("").into_iter().collect();
+    files.extend(snapshot.personas().iter().map(|persona| persona.path.clone()));
+
+    for path in files {
+        // `file-unreadable` reports the files that are passed over here.
+        let Ok(Some(bytes)) = snapshot.tree.bytes_at(&path) else { continue };
+        let Err(error) = str::from_utf8(&bytes) else { continue };
+        let Ok(Some(document)) = snapshot.tree.document(&path) else { continue };
+
+        if let Encoding::Legacy(guess) = document.encoding {
+            let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
+            let name = guess.name();
+            found
+                .in_file(&path, format!("line {line} is not UTF-8, so the file is read as {name}"));
+        }
+    }
 }
