@@ -52,8 +52,9 @@ pub(crate) fn assess(
     let mut groups: std::collections::BTreeMap<(Risk, String), Vec<&str>> = Default::default();
     let mut add =
         |risk: Risk, why: &str, what| groups.entry((risk, why.to_owned())).or_default().push(what);
+    let rules = instructions::loaded_by_rules(snapshot);
     for path in changed {
-        let (risk, why) = of_path(snapshot.tree, path);
+        let (risk, why) = of_path(snapshot.tree, path, rules.contains(path));
         add(risk, why, path.as_str());
     }
     let task = task.to_lowercase();
@@ -95,7 +96,7 @@ fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
     paths::ancestors(path).any(|folder| tree.is_file(&paths::child(folder, layout::SKILL_FILE)))
 }
 
-fn of_path(tree: &dyn Tree, path: &str) -> (Risk, &'static str) {
+fn of_path(tree: &dyn Tree, path: &str, is_loaded_as_rule: bool) -> (Risk, &'static str) {
     let lower = path.to_lowercase();
     let (name, extension) =
         (paths::file_name(&lower), lower.rsplit_once('.').map_or("", |(_, it)| it));
@@ -108,7 +109,7 @@ fn of_path(tree: &dyn Tree, path: &str) -> (Risk, &'static str) {
 
     if has_name(CRITICAL_NAMES) || paths::is_environment_file(name) || is_key {
         (Risk::Critical, "production, secrets or keys")
-    } else if instruction == Some(Instruction::Rule) {
+    } else if is_loaded_as_rule || instruction == Some(Instruction::Rule) {
         (Risk::High, "the rules that agents follow")
     } else if has_name(HIGH_NAMES)
         || lower.contains("public-api")

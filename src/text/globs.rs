@@ -1,7 +1,7 @@
 //! Patterns for project paths. They mean the same in every setting and flag of ours.
 
 use anyhow::{Result, anyhow};
-use globset::{Glob, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -18,6 +18,14 @@ impl Globs {
             let glob = Glob::new(&pattern)
                 .map_err(|error| anyhow!("`{written}` is no valid glob: {}", error.kind()))?;
             set.add(glob);
+
+            // Web frameworks have folders such as `app/[id]`, so brackets also stand for themselves.
+            if pattern.contains('[') {
+                let literal = pattern.replace('[', r"\[").replace(']', r"\]");
+                if let Ok(glob) = GlobBuilder::new(&literal).backslash_escape(true).build() {
+                    set.add(glob);
+                }
+            }
 
             // Whoever names the folder itself, as with `--path src`, touches `src/**`.
             if let Some(folder) = pattern.strip_suffix("/**").filter(|folder| is_literal(folder)) {
@@ -78,6 +86,13 @@ mod tests {
         for pattern in ["src/api", "src/api/", "./src/api", "/src/api/**", "./src//api/*", "."] {
             assert!(matches(pattern, "src/api/v1/users.rs"), "{pattern}");
         }
+    }
+
+    #[test]
+    fn brackets_are_a_class_or_part_of_a_name() {
+        assert!(matches("app/[id]/", "app/[id]/page.tsx"));
+        assert!(matches("app/[...slug]/**", "app/[...slug]/page.tsx"));
+        assert!(matches("v[12]", "v2/api.rs"));
     }
 
     #[test]

@@ -195,3 +195,16 @@ fn what_agents_obey_is_never_low_risk() {
         assert_eq!(project.json(&format!("route task --path {path}"))["risk"], due, "{path}");
     }
 }
+
+#[test]
+fn a_document_that_rules_lead_to_is_a_rule() {
+    let project = with_policy("");
+    project.sh("mkdir docs; touch docs/boot.md docs/style.md docs/shared.md; ln -s docs/shared.md GEMINI.md");
+    project.append("Agent/BOOT.md", "\n6. Read `docs/boot.md`\n");
+    project.write("CLAUDE.md", "Follow @docs/style.md.\n");
+    project.commit();
+
+    for path in ["docs/boot.md", "docs/style.md", "docs/shared.md"] {
+        assert_eq!(project.json(&format!("route task --path {path}"))["risk"], "high", "{path}");
+    }
+}

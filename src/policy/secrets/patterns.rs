@@ -86,15 +86,15 @@ const FORMATS: &[(&str, &[&str], &str)] = &[
     ("a Shopify token", &["shpat_", "shpca_", "shppa_", "shpss_"], r"[A-Fa-f0-9]{32}"),
 ];
 
-/// A value that is given to a name. The pattern's group is the value.
-const ASSIGNED: &str =
-    r#"(?:[_-]?(?i:key|base))?["'\]]{0,2}[ \t]*(?::=|=>|=|:|>)[ \t]*["'`]?([\w/+=~:-]{20,})"#;
+/// A value that is given to a name, after a type, a sign or a space. The pattern's group is the value.
+const ASSIGNED: &str = r#"(?:[_-]?(?i:key|base))?["'\]]{0,2}(?:[ \t]*(?::[ \t]*&?[\w.<>\[\]]{1,20}[ \t]*=|:=|=>|=|:|>)[ \t]*|[ \t]+)["'`]?([\w/+=~:-]{20,})"#;
 
 /// Keys that are known by the words before them, in any letter case, and by looking random.
 #[rustfmt::skip]
 const SETTINGS: &[(&str, &[&str], &str)] = &[
     ("an AWS secret key", &["secret_access_key", "secretaccesskey", "secret-access-key", "secret access key", "aws_secret_key"], r#"["']?[ \t]*[=: ][ \t]*["']?([A-Za-z0-9/+]{40})"#),
     ("a secret setting", &["secret", "secret_key", "token", "password", "passwd", "api_key", "api-key", "apikey", "access_key", "app_key", "auth_key"], ASSIGNED),
+    ("a Telegram bot token", &[":AA"], r"([\w-]{33})(?:[^\w-]|$)"),
     ("a bearer token", &["bearer "], r"([\w/+=~-]{24,})"),
     ("a password in an address", &["://"], r"[\w.%-]*:([\w%!*+=~.-]{16,})@"),
 ];
@@ -228,6 +228,19 @@ mod tests {
         assert_eq!(
             kind_in(&format!("postgres://app:{MIXED}@db")),
             Some("a password in an address")
+        );
+    }
+
+    #[test]
+    fn a_type_or_a_bare_space_hides_no_key() {
+        assert_eq!(
+            kind_in(&format!("const apiKey: string = \"{MIXED}\";")),
+            Some("a secret setting")
+        );
+        assert_eq!(kind_in(&format!("ENV API_KEY {MIXED}")), Some("a secret setting"));
+        assert_eq!(
+            kind_in(&format!("bot(\"481920375:AA{}\")", &MIXED[..33])),
+            Some("a Telegram bot token")
         );
     }
 
