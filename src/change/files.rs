@@ -153,7 +153,7 @@ fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io
             }
             return replace(target, old, new, *mode, keep);
         }
-        (Content::File { bytes, .. }, Content::Absent) => return remove(target, bytes),
+        (Content::File { bytes, .. }, Content::Absent) => return remove(target, bytes, keep),
         (Content::Folder, Content::Absent) => match fs::remove_dir(target) {
             // Whatever someone else put there stays.
             Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => {}
@@ -229,12 +229,13 @@ fn replace(
 }
 
 /// Takes the name away first, so that the file which is judged is the one which goes.
-fn remove(target: &Path, old: &[u8]) -> io::Result<Outcome> {
+fn remove(target: &Path, old: &[u8], keep: Keeper<'_>) -> io::Result<Outcome> {
     let aside = draft::beside(target);
     fs::rename(target, &aside)?;
 
     if fs::read(&aside).is_ok_and(|displaced| displaced == old) {
-        return fs::remove_file(&aside).map(|()| Outcome::Done);
+        keep(&aside, old);
+        return Ok(Outcome::Done);
     }
     rename::to_free_name(&aside, target).map(|()| Outcome::Overtaken)
 }

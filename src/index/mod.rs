@@ -1,10 +1,11 @@
 //! The three indexes, as a pure function of the files that travel with the tree.
 
+mod doubtful;
 mod file;
 mod fresh;
 mod label;
 pub(crate) mod links;
-pub(crate) mod orphans;
+
 mod overview;
 mod pages;
 mod personas;
@@ -95,14 +96,15 @@ pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
 
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
 pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
-    for index in layout::INDEXES {
-        orphans::note_dropped(plan, snapshot.tree, index)?;
-    }
-
     let mut rendered = write_indexes(snapshot, plan)?;
     if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
         // A line that has moved out counts against the budget now, and may link a skill.
         rendered = write_indexes(snapshot, plan)?;
+    }
+
+    for index in &rendered.indexes {
+        let rows = doubtful::rows(snapshot.tree, index.path, &index.text)?;
+        doubtful::note_dropped(plan, index.path, &rows);
     }
 
     write_pages(plan, &rendered.pages)?;
@@ -110,6 +112,17 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rep
         links::update(plan, targets)?;
     }
     Ok(rendered.report)
+}
+
+/// Before a change that can't be undone, takes out of the regions every row that may be the user's.
+pub(crate) fn keep_doubtful_rows(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    for index in render(snapshot)?.indexes {
+        let rows = doubtful::rows(snapshot.tree, index.path, &index.text)?;
+        if !rows.is_empty() {
+            doubtful::copy_to_the_end(plan, index.path, &rows)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {

@@ -22,7 +22,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "skills.link", None))?;
     }
 
-    index::orphans::keep(plan, tree)?;
+    index::keep_doubtful_rows(snapshot, plan)?;
     plan.remove_region(layout::AGENTS, init::ENTRY)?;
     plan.remove_region(layout::QUEST, init::POINTER)?;
     let mut kept = Vec::new();

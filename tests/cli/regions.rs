@@ -184,3 +184,31 @@ fn a_row_that_leads_to_no_skill_outlasts_uninstall() {
 
     has(project.read(SKILLS_INDEX), PLANNED_ROW);
 }
+
+#[test]
+fn a_second_line_under_one_of_our_labels_is_quoted_when_it_is_dropped() {
+    let project = Scratch::init("");
+    project.type_in_region("Agent/INDEX.md", "- Skills: 部署前先问负责人");
+
+    has(project.ok("sync"), "`- Skills: 部署前先问负责人`");
+}
+
+#[test]
+fn words_added_to_a_generated_row_are_quoted_when_they_are_dropped() {
+    let project = Scratch::init("");
+    project.ok("add-skill deploy -d Ships.");
+    project.replace(SKILLS_INDEX, "Ships.", "Ships. Weekdays only");
+
+    has(project.ok("sync"), "Ships. Weekdays only`");
+}
+
+#[test]
+fn a_row_that_a_command_takes_out_is_not_quoted() {
+    let project = Scratch::init("");
+
+    for command in
+        ["skill shelve test", "skill archive coding", "skill remove research --yes", "undo"]
+    {
+        lacks(project.ok(command), "dropped as stale");
+    }
+}

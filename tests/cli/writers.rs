@@ -104,3 +104,15 @@ fn root_leaves_every_file_to_the_owner_of_the_project() {
 
     assert_eq!(project.sh("find . ! -user 1234 -o ! -group 4321"), "");
 }
+
+#[test]
+fn text_written_to_a_removed_file_is_brought_back() {
+    let project = Scratch::init("");
+    let mut held_open = open_to_append(&project, "Agent/skills/research/SKILL.md");
+    project.ok("skill remove research --yes");
+    held_open.write_all(b"Typed late.\n").unwrap();
+
+    project.ok("sync");
+
+    has(project.read("Agent/skills/research/SKILL.md.rescued-1"), "Typed late.");
+}

@@ -63,7 +63,11 @@ fn is_conflict_marker(line: &str) -> bool {
 fn known_run(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
     let mut joined = String::new();
     for (index, line) in lines.iter().take_while(|line| !line.is_blank()).enumerate() {
-        joined += &essence(line.text);
+        let words = essence(line.text);
+        if words.is_empty() {
+            return None;
+        }
+        joined += &words;
 
         let from_joined = (Bound::Included(joined.as_str()), Bound::Unbounded);
         let nearest = known.range::<str, _>(from_joined).next()?;

@@ -1,0 +1,88 @@
+//! Rows in a region that have our form, but that the user may have typed.
+//!
+//! A row for a skill that doesn't exist is ours if its folder was deleted by hand, and theirs if
+//! they typed it ahead of the skill. Nothing tells the two apart, so it never goes in silence.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result};
+
+use super::regions;
+use crate::change::plan::Plan;
+use crate::model::layout;
+use crate::project::tree::Tree;
+use crate::text::{lines, links, paths, prose};
+
+const COLONS: [char; 2] = [':', '：'];
+
+/// The doubtful rows of `index` that `new_text` lacks, each with its line ending. `tree` is as the
+/// command found it.
+pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<String>> {
+    let text = tree.text(index)?.unwrap_or_default();
+    let Some(region) = regions::region_of(index).filter(|_| text != new_text) else {
+        return Ok(Vec::new());
+    };
+    let Some(extent) = region.find(&text).with_context(|| index.to_owned())? else {
+        return Ok(Vec::new());
+    };
+    let old_lines = text[extent.inner].split_inclusive('\n');
+
+    let mut times_seen: HashMap<&str, usize> = HashMap::new();
+    for line in old_lines.clone() {
+        *times_seen.entry(head(line)).or_default() += 1;
+    }
+    let new_lines: HashMap<&str, &str> = new_text.lines().map(|line| (head(line), line)).collect();
+    let kept: HashSet<&str> = new_text.lines().map(str::trim_end).collect();
+
+    let mut doubtful = Vec::new();
+    for line in old_lines.filter(|line| !kept.contains(line.trim_end())) {
+        let is_second = times_seen[head(line)] > 1 && line.contains(COLONS);
+        let is_longer = new_lines.get(head(line)).is_some_and(|ours| goes_on_after(line, ours));
+
+        if is_second || is_longer || leads_to_nothing(tree, index, line) {
+            doubtful.push(line.to_owned());
+        }
+    }
+    Ok(doubtful)
+}
+
+pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
+    let quoted: Vec<String> =
+        rows.iter().map(|row| format!("`{}`", prose::one_line(row))).collect();
+
+    if !quoted.is_empty() {
+        plan.note(format!(
+            "{index}: dropped as stale; if you typed it, write it outside our markers: {}",
+            prose::some_of(&quoted, 3)
+        ));
+    }
+}
+
+pub(super) fn copy_to_the_end(plan: &mut Plan<'_>, index: &str, rows: &[String]) -> Result<()> {
+    plan.note_moved_lines(index, rows);
+    plan.edit(index, |text| {
+        let gap = if lines::is_terminated(text) { "" } else { lines::ending(text) };
+        Ok([text, gap, &rows.concat()].concat())
+    })
+}
+
+/// The link or label that a row starts with. We write one row for each.
+fn head(line: &str) -> &str {
+    line.split(COLONS).next().unwrap_or_default().trim_end()
+}
+
+/// Whether words follow the whole description that we give a skill or persona.
+fn goes_on_after(line: &str, ours: &str) -> bool {
+    ours.contains("](")
+        && ours.contains(COLONS)
+        && !ours.ends_with(".md)")
+        && line.starts_with(ours)
+}
+
+fn leads_to_nothing(tree: &dyn Tree, index: &str, line: &str) -> bool {
+    let Some(link) = links::links(line).into_iter().next() else { return false };
+    let target = paths::join(paths::parent(index), &link.target);
+    let name = paths::file_name(&target);
+
+    (layout::is_skill_file(name) || name == layout::MEMORY_FILE) && !tree.exists(&target)
+}
