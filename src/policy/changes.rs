@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ignore::WalkBuilder;
 
 use crate::process::git::Git;
 use crate::text::paths;
@@ -14,6 +15,8 @@ const DIFF: [&str; 5] = ["diff", "--name-only", "-z", "--relative", "--no-rename
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
     pub files: BTreeSet<PathBuf>,
+    /// Those of them that the user named, which may be folders.
+    typed: Vec<PathBuf>,
     /// Outside git, nothing tells what has changed.
     pub in_repository: bool,
 }
@@ -28,7 +31,28 @@ impl Changes {
     pub(crate) fn add_typed(&mut self, root: &Path, typed: &str) {
         let path = paths::join("", typed);
         let inside = paths::below(&path, &paths::from_native(root)).unwrap_or(&path);
-        self.files.insert(inside.trim_start_matches('/').into());
+        let file = PathBuf::from(inside.trim_start_matches('/'));
+
+        self.files.insert(file.clone());
+        self.typed.push(file);
+    }
+
+    /// The changed files, and all that git does not ignore in a folder that the user named.
+    pub(crate) fn files_to_scan(&self, root: &Path) -> Result<BTreeSet<PathBuf>> {
+        let mut files = self.files.clone();
+
+        for folder in self.typed.iter().map(|typed| root.join(typed)).filter(|path| path.is_dir()) {
+            let walk = WalkBuilder::new(&folder)
+                .hidden(false)
+                .filter_entry(|entry| entry.file_name() != ".git")
+                .build();
+            for entry in walk {
+                let entry =
+                    entry.context("a folder of `--path` can't be scanned; check permissions")?;
+                files.insert(entry.path().strip_prefix(root)?.to_owned());
+            }
+        }
+        Ok(files)
     }
 }
 
@@ -46,7 +70,7 @@ pub(crate) fn since(git: &Git, base: Option<&str>) -> Result<Changes> {
     files.extend(git.paths(&[&DIFF[..], &["--cached"]].concat())?);
     files.extend(git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
 
-    Ok(Changes { files, in_repository: true })
+    Ok(Changes { files, typed: Vec::new(), in_repository: true })
 }
 
 /// `None` where there is no earlier commit, so that every file counts as changed.

@@ -33,7 +33,7 @@ const RULE_NAMES: [&str; 20] = [
 const RULE_ENDINGS: [&str; 2] = [".mdc", ".instructions.md"];
 
 /// The folders in which clients keep their rules, hooks, commands and skills.
-const CLIENT_FOLDERS: [&str; 20] = [
+const CLIENT_FOLDERS: [&str; 23] = [
     ".agent",
     ".agents",
     ".aiassistant",
@@ -41,6 +41,7 @@ const CLIENT_FOLDERS: [&str; 20] = [
     ".augment",
     ".claude",
     ".clinerules",
+    ".codebuddy",
     ".codex",
     ".continue",
     ".cursor",
@@ -51,6 +52,8 @@ const CLIENT_FOLDERS: [&str; 20] = [
     ".kiro",
     ".opencode",
     ".openhands",
+    ".qoder",
+    ".qwen",
     ".roo",
     ".trae",
     ".windsurf",
@@ -77,6 +80,7 @@ pub(super) fn kind_of(path: &str, is_in_skill: impl FnOnce() -> bool) -> Option<
     let is_clients_rule = RULE_NAMES.contains(&name)
         || has_ending(&RULE_ENDINGS)
         || lower.ends_with(".junie/guidelines.md")
+        || lower.starts_with('.') && lower.split('/').nth(1) == Some("rules")
         || has_folder(&CLIENT_FOLDERS)
             && has_folder(&["rules", "steering", "microagents", ".clinerules"]);
     if is_our_rule || is_clients_rule {

@@ -208,3 +208,12 @@ fn a_document_that_rules_lead_to_is_a_rule() {
         assert_eq!(project.json(&format!("route task --path {path}"))["risk"], "high", "{path}");
     }
 }
+
+#[test]
+fn a_folder_that_the_user_names_is_scanned() {
+    let project = with_policy(ALL);
+    project.write("src/key.py", token());
+    project.commit();
+
+    has(project.run("verify --path src").said, "src/key.py:1");
+}

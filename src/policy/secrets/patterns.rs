@@ -123,10 +123,7 @@ struct Kind {
 
 /// Every secret in `text`, in order. One that has a known format comes before a guess at it.
 pub(super) fn find(text: &str) -> Vec<Secret> {
-    let starts_word = |secret: &Secret| {
-        !text[..secret.span.start].ends_with(|before: char| before.is_ascii_alphanumeric())
-    };
-    let mut secrets: Vec<Secret> = BY_FORMAT.run(text, false).filter(starts_word).collect();
+    let mut secrets: Vec<Secret> = BY_FORMAT.run(text, false).collect();
     secrets.extend(
         BY_SETTING.run(text, true).filter(|secret| looks_random(&text[secret.span.clone()])),
     );
@@ -153,11 +150,21 @@ impl Search {
 
     /// With `value_only`, the secret is the pattern's group; otherwise it starts with the word.
     fn run(&self, text: &str, value_only: bool) -> impl Iterator<Item = Secret> {
+        let mut matched_until = 0;
+
         self.words.find_overlapping_iter(text).filter_map(move |word| {
+            let is_inside_word =
+                text[..word.start()].ends_with(|before: char| before.is_ascii_alphanumeric());
+            let is_inside_long_match = word.end() + WINDOW / 8 < matched_until;
+            if is_inside_long_match || is_inside_word && !value_only {
+                return None;
+            }
             let kind = &self.kinds[self.kind_of_word[word.pattern()]];
             let after = &text[word.end()..text.floor_char_boundary(word.end() + WINDOW)];
 
             let found = kind.pattern().captures(after)?.get(usize::from(value_only))?;
+            matched_until = word.end() + found.end();
+
             let start = if value_only { word.end() + found.start() } else { word.start() };
             Some(Secret { kind: kind.name, span: start..word.end() + found.end() })
         })

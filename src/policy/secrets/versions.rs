@@ -45,7 +45,7 @@ pub(crate) fn each(
     changes: &Changes,
     mut visit: impl FnMut(Version) -> Result<()>,
 ) -> Result<()> {
-    for path in &changes.files {
+    for path in &changes.files_to_scan(root)? {
         let file = root.join(path);
         let bytes = match fs::symlink_metadata(&file) {
             Ok(meta) if !meta.is_file() => continue,
