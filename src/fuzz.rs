@@ -18,16 +18,32 @@ use crate::text::{edit, frontmatter, links};
 
 /// Decoding loses nothing, and every span and repair lies on the text.
 pub fn frontmatter(bytes: &[u8]) {
-    let Ok(document) = Document::decode(bytes.to_vec()) else { return };
-    assert!(document.encode(&document.text).iter().all(|saved| saved == bytes));
+    let Ok(document) = Document::decode(bytes.to_vec()) else {
+        return;
+    };
+    assert!(
+        document
+            .encode(&document.text)
+            .iter()
+            .all(|saved| saved == bytes)
+    );
     let file = SkillFile::new("a/SKILL.md", document);
     let _ = (file.summary(), file.triggers(), file.allowed_tools());
     assert!(file.text().ends_with(file.body()));
     assert!(
-        file.fields.failure.iter().all(|failure| file.text().get(failure.span.clone()).is_some())
+        file.fields
+            .failure
+            .iter()
+            .all(|failure| file.text().get(failure.span.clone()).is_some())
     );
-    let repaired =
-        edit::apply(file.text(), file.fields.repairs.iter().map(|it| it.edit.clone()).collect());
+    let repaired = edit::apply(
+        file.text(),
+        file.fields
+            .repairs
+            .iter()
+            .map(|it| it.edit.clone())
+            .collect(),
+    );
     assert!(repaired.ends_with(file.body()));
     assert!(frontmatter::set(file.text(), "name", &"b".into()).ends_with(file.body()));
 }
@@ -38,9 +54,18 @@ pub fn regions(bytes: &[u8]) {
         String::from_utf8_lossy(bytes),
         Region::markdown("skills").with_wording(|| "- row".into()),
     );
-    assert!(links::links(&text).iter().all(|link| text.get(link.span.clone()).is_some()));
-    let _ = (boot::steps(&text, &|_| false), crate::text::passages::passages(&text));
-    let Ok(added) = region.put(&text, "- row\n") else { return };
+    assert!(
+        links::links(&text)
+            .iter()
+            .all(|link| text.get(link.span.clone()).is_some())
+    );
+    let _ = (
+        boot::steps(&text, &|_| false),
+        crate::text::passages::passages(&text),
+    );
+    let Ok(added) = region.put(&text, "- row\n") else {
+        return;
+    };
     assert_eq!(region.put(&added, "- row\n").as_ref(), Ok(&added));
     if region.find(&text) == Ok(None) {
         assert_eq!(region.remove(&added).as_deref(), Ok(&*text));
@@ -51,9 +76,15 @@ pub fn regions(bytes: &[u8]) {
 pub fn memory(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let entries = entry::parse(&text);
-    assert!(entries.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
     assert!(
-        entries.iter().all(|entry| text[entry.number_span.clone()].parse() == Ok(entry.number))
+        entries
+            .windows(2)
+            .all(|pair| pair[0].span.end <= pair[1].span.start)
+    );
+    assert!(
+        entries
+            .iter()
+            .all(|entry| text[entry.number_span.clone()].parse() == Ok(entry.number))
     );
     let _: Vec<_> = entries.iter().map(entry::Entry::date).collect();
     assert!(delivery::fit(&text, usize::MAX, Language::En).1.is_empty());
@@ -66,7 +97,9 @@ pub fn shell(bytes: &[u8]) {
     else {
         return;
     };
-    let Ok(snapshot) = Snapshot::load(&disk, &environment) else { return };
+    let Ok(snapshot) = Snapshot::load(&disk, &environment) else {
+        return;
+    };
     let call = Call {
         tool: Tool::Shell(String::from_utf8_lossy(bytes).into()),
         cwd: "/nonexistent".into(),
@@ -92,9 +125,13 @@ mod tests {
             .map(|it| std::fs::read(it.unwrap().path()).unwrap())
             .collect();
         assert!(seeds.len() >= 5);
-        for target in
-            [super::frontmatter, super::regions, super::memory, super::shell, super::transcripts]
-        {
+        for target in [
+            super::frontmatter,
+            super::regions,
+            super::memory,
+            super::shell,
+            super::transcripts,
+        ] {
             seeds.iter().for_each(|seed| target(seed));
         }
     }

@@ -30,12 +30,19 @@ use std::process::ExitCode;
 /// Runs one command line, program name first, and returns its exit status: 0 fine, 1 findings,
 /// 2 could not run.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    ExitCode::from(cli::run(&arguments.into_iter().map(Into::into).collect::<Vec<_>>()))
+    ExitCode::from(cli::run(
+        &arguments.into_iter().map(Into::into).collect::<Vec<_>>(),
+    ))
 }
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

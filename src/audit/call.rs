@@ -16,20 +16,31 @@ pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call 
         Tool::Read(path) => Tool::Read(moved(path)),
         Tool::Peek(path, lines) => Tool::Peek(moved(path), lines),
         Tool::List(path) => Tool::List(moved(path)),
-        Tool::Glob { pattern, folder } => {
-            Tool::Glob { pattern: moved(pattern), folder: moved(folder) }
-        }
-        Tool::Grep { path, include } => Tool::Grep { path: moved(path), include },
+        Tool::Glob { pattern, folder } => Tool::Glob {
+            pattern: moved(pattern),
+            folder: moved(folder),
+        },
+        Tool::Grep { path, include } => Tool::Grep {
+            path: moved(path),
+            include,
+        },
         Tool::Edit(files) => Tool::Edit(files.into_iter().map(moved).collect()),
         Tool::Other => Tool::Other,
     };
-    Call { tool, cwd: paths::join(root, &moved(call.cwd)) }
+    Call {
+        tool,
+        cwd: paths::join(root, &moved(call.cwd)),
+    }
 }
 
 pub(super) fn is_complaint(line: &str) -> bool {
-    [": No such file or directory", ": Permission denied", ": Is a directory"]
-        .iter()
-        .any(|end| line.ends_with(end))
+    [
+        ": No such file or directory",
+        ": Permission denied",
+        ": Is a directory",
+    ]
+    .iter()
+    .any(|end| line.ends_with(end))
 }
 
 /// Whether a line such as `cat: RULES.md: No such file` is about `path`.
@@ -44,9 +55,14 @@ pub(super) fn blames(line: &str, path: &str) -> bool {
 }
 
 pub(super) fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
-    let is_bearings =
-        |command: &str| BEARINGS.split(' ').any(|it| command.split_whitespace().next() == Some(it));
-    effects.iter().any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)))
+    let is_bearings = |command: &str| {
+        BEARINGS
+            .split(' ')
+            .any(|it| command.split_whitespace().next() == Some(it))
+    };
+    effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)))
         || matches!(tool, Tool::Edit(_))
         || matches!(tool, Tool::Shell(command) if effects.is_empty() && !is_bearings(command))
 }

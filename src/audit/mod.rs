@@ -74,7 +74,9 @@ impl<'a> Auditor<'a> {
                 if !folder.is_empty() && !paths::is_within(&folder, self.scene.root()) =>
             {
                 if !paths::is_within(self.scene.root(), &folder) {
-                    self.note(format!("it ran in {folder}, which is taken to be this project"));
+                    self.note(format!(
+                        "it ran in {folder}, which is taken to be this project"
+                    ));
                     self.old_root = Some(folder);
                 }
             }
@@ -82,10 +84,20 @@ impl<'a> Auditor<'a> {
             Record::Delegated => self.delegated = true,
             Record::Prompted => self.skills.clear(),
             Record::Context(text) => self.delivered(&text),
-            Record::Attached(path) => {
-                self.call(Call { tool: Tool::Read(path), cwd: String::new() }, Outcome::Done, "")
-            }
-            Record::Call { call, turn, outcome, output } => {
+            Record::Attached(path) => self.call(
+                Call {
+                    tool: Tool::Read(path),
+                    cwd: String::new(),
+                },
+                Outcome::Done,
+                "",
+            ),
+            Record::Call {
+                call,
+                turn,
+                outcome,
+                output,
+            } => {
                 self.turn = turn;
                 self.call(call, outcome, &output);
             }
@@ -104,22 +116,30 @@ impl<'a> Auditor<'a> {
         } else {
             self.judge_boot();
         }
-        Report { compliant: self.report.findings.is_empty(), ..self.report }
+        Report {
+            compliant: self.report.findings.is_empty(),
+            ..self.report
+        }
     }
 
     fn call(&mut self, call: Call, outcome: Outcome, output: &str) {
         let call = relocated(call, self.old_root.as_deref(), self.scene.root());
         let shown = describe(&call.tool, self.scene.root());
         if outcome == Outcome::Denied {
-            let why =
-                prose::shorten(&prose::one_line(output.lines().next().unwrap_or_default()), 30);
+            let why = prose::shorten(
+                &prose::one_line(output.lines().next().unwrap_or_default()),
+                30,
+            );
             return self.note(format!("turn {}: {shown} was denied: {why}", self.turn));
         }
         let effects = guard::effects(&self.scene, &call);
         let is_shell = matches!(call.tool, Tool::Shell(_));
         // A shell command can fail as a whole although some of its parts did their job.
-        let complaints: Vec<&str> =
-            output.lines().filter(|line| is_shell && is_complaint(line)).take(100).collect();
+        let complaints: Vec<&str> = output
+            .lines()
+            .filter(|line| is_shell && is_complaint(line))
+            .take(100)
+            .collect();
         for effect in &effects {
             match effect {
                 Effect::Reads(path) => {
@@ -214,9 +234,13 @@ impl<'a> Auditor<'a> {
                 (Some(turn), _) => latest = Some((turn, path)),
             }
         }
-        let Some((turn, work)) = self.first_work.clone() else { return };
-        if let Some(unread) =
-            self.chain.iter().find(|path| self.read.get(*path).is_none_or(|read| *read > turn))
+        let Some((turn, work)) = self.first_work.clone() else {
+            return;
+        };
+        if let Some(unread) = self
+            .chain
+            .iter()
+            .find(|path| self.read.get(*path).is_none_or(|read| *read > turn))
         {
             self.find(
                 "work-before-boot",
@@ -226,13 +250,17 @@ impl<'a> Auditor<'a> {
     }
 
     fn find(&mut self, rule: &'static str, message: String) {
-        let same = self.report.findings.iter().filter(|finding| finding.rule == rule);
+        let same = self
+            .report
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == rule);
         match same.count() {
             count if count < MOST_PER_RULE => self.report.findings.push(Finding { rule, message }),
-            MOST_PER_RULE => self
-                .report
-                .findings
-                .push(Finding { rule, message: "there are more, not shown".into() }),
+            MOST_PER_RULE => self.report.findings.push(Finding {
+                rule,
+                message: "there are more, not shown".into(),
+            }),
             _ => {}
         }
     }
@@ -240,7 +268,10 @@ impl<'a> Auditor<'a> {
     fn note(&mut self, note: String) {
         match self.report.notes.len() {
             count if count < MOST_PER_RULE => self.report.notes.push(note),
-            MOST_PER_RULE => self.report.notes.push("there are more notes, not shown".into()),
+            MOST_PER_RULE => self
+                .report
+                .notes
+                .push("there are more notes, not shown".into()),
             _ => {}
         }
     }

@@ -13,8 +13,9 @@ use crate::text::{paths, prose};
 pub(crate) fn mermaid(snapshot: &Snapshot<'_>) -> Result<String> {
     let mut chart = String::from("flowchart LR\n  subgraph boot [Boot]\n    direction TB\n");
     for (number, path) in snapshot.chain(PERSONA).iter().enumerate() {
-        let arrow =
-            number.checked_sub(1).map_or(String::new(), |previous| format!("b{previous} --> "));
+        let arrow = number
+            .checked_sub(1)
+            .map_or(String::new(), |previous| format!("b{previous} --> "));
         writeln!(
             chart,
             "    {arrow}b{number}[{}]",
@@ -37,11 +38,20 @@ pub(crate) fn mermaid(snapshot: &Snapshot<'_>) -> Result<String> {
         }
         for (cause, back) in &skill.flow.on_failure {
             let cause = quoted(if cause.is_empty() { "failure" } else { cause });
-            writeln!(edges, "    s{} -. {cause} .-> s{}", id(&skill.name), id(back))?;
+            writeln!(
+                edges,
+                "    s{} -. {cause} .-> s{}",
+                id(&skill.name),
+                id(back)
+            )?;
         }
         if let Some(rounds) = &skill.flow.max_rounds {
             let label = quoted(&format!("after {rounds} rounds"));
-            writeln!(edges, "    s{} -. {label} .-> user([\"ask the user\"])", id(&skill.name))?;
+            writeln!(
+                edges,
+                "    s{} -. {label} .-> user([\"ask the user\"])",
+                id(&skill.name)
+            )?;
         }
     }
     if !edges.is_empty() {
@@ -54,5 +64,10 @@ pub(crate) fn mermaid(snapshot: &Snapshot<'_>) -> Result<String> {
 }
 
 fn quoted(label: &str) -> String {
-    format!("\"{}\"", prose::one_line(label).replace('"', "#quot;").replace('<', "#lt;"))
+    format!(
+        "\"{}\"",
+        prose::one_line(label)
+            .replace('"', "#quot;")
+            .replace('<', "#lt;")
+    )
 }

@@ -77,7 +77,10 @@ pub(crate) fn load(
                 Err(_) => None,
             },
         };
-        Some(Part { text: text.map(|text| region::without_markers(&text)), path })
+        Some(Part {
+            text: text.map(|text| region::without_markers(&text)),
+            path,
+        })
     };
     let mut files: Vec<Part> = snapshot.chain(name).into_iter().filter_map(part).collect();
     let is_memory = |part: &Part| persona.is_some_and(|persona| persona.path == part.path);
@@ -86,9 +89,17 @@ pub(crate) fn load(
         (_, text) => tokens::estimate(text),
     };
     let others: usize = files.iter().filter(|part| !is_memory(part)).map(cost).sum();
-    let room = snapshot.config.budget.boot.saturating_sub(others).max(LEAST_MEMORY);
+    let room = snapshot
+        .config
+        .budget
+        .boot
+        .saturating_sub(others)
+        .max(LEAST_MEMORY);
     let mut left_out = Vec::new();
-    if let Some(Part { text: Some(text), .. }) = files.iter_mut().find(|part| is_memory(part)) {
+    if let Some(Part {
+        text: Some(text), ..
+    }) = files.iter_mut().find(|part| is_memory(part))
+    {
         (*text, left_out) = memory::delivery::fit(
             &text[frontmatter::body_start(text)..],
             room,
@@ -115,7 +126,11 @@ impl Boot {
             let section = |part: &Part| match &part.text {
                 Some(text) => format!("\n{}\n{}\n", heading(DELIVERED, &part.path), text.trim()),
                 None => {
-                    format!("\n{}\n{}\n", heading(NAMED, &part.path), language.word("boot-read-it"))
+                    format!(
+                        "\n{}\n{}\n",
+                        heading(NAMED, &part.path),
+                        language.word("boot-read-it")
+                    )
                 }
             };
             let text = format!(

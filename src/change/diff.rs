@@ -17,7 +17,9 @@ pub(crate) fn render(steps: &[Step]) -> String {
 
 pub(crate) fn unified(old_name: &str, old: &str, new_name: &str, new: &str) -> String {
     let mut options = DiffOptions::new();
-    options.set_original_filename(old_name.to_owned()).set_modified_filename(new_name.to_owned());
+    options
+        .set_original_filename(old_name.to_owned())
+        .set_modified_filename(new_name.to_owned());
     let patch = options.create_patch(old, new).to_string();
     // The library quotes names that aren't ASCII; people would rather read them.
     let hunks = patch.splitn(3, '\n').nth(2).unwrap_or_default();
@@ -27,7 +29,11 @@ pub(crate) fn unified(old_name: &str, old: &str, new_name: &str, new: &str) -> S
 fn render_step(step: &Step) -> String {
     let (path, before, after) = match step {
         Step::Move { from, to } => return format!("rename from {from}\nrename to {to}\n"),
-        Step::Put { path, before, after } => (path, before, after),
+        Step::Put {
+            path,
+            before,
+            after,
+        } => (path, before, after),
     };
     let name = |side: &str, content: &Content| match content {
         Content::Absent => "/dev/null".to_owned(),

@@ -38,7 +38,9 @@ pub(super) fn of_replacement(target: &Path, bytes: &[u8], mode: u32) -> io::Resu
 }
 
 pub(super) fn of_link(target: &Path, destination: &str) -> io::Result<PathBuf> {
-    make(target, |draft| link(destination, draft).inspect(|()| owner::inherit(draft)))
+    make(target, |draft| {
+        link(destination, draft).inspect(|()| owner::inherit(draft))
+    })
 }
 
 fn make(target: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
@@ -53,7 +55,11 @@ fn make(target: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result
 fn create(path: &Path, mode: u32) -> io::Result<File> {
     use std::os::unix::fs::OpenOptionsExt;
 
-    File::options().write(true).create_new(true).mode(mode).open(path)
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(path)
 }
 
 #[cfg(unix)]

@@ -45,7 +45,11 @@ pub(super) fn state(disk: &Disk, step: &Step) -> Result<State> {
             (false, true) => State::Done,
             _ => State::Changed,
         },
-        Step::Put { path, before, after } => {
+        Step::Put {
+            path,
+            before,
+            after,
+        } => {
             let current = plan::content(tree, path, follows_links(step))?;
             if current.matches(before) {
                 State::Ready
@@ -93,10 +97,16 @@ pub(super) fn perform(disk: &Disk, step: &Step, keep: Keeper<'_>) -> Result<Outc
 
 /// Clears away the draft that a killed step may have left. It can be the old file by then.
 pub(super) fn sweep(disk: &Disk, step: &Step, keep: Keeper<'_>) {
-    let Ok(target) = confined(disk, step.path(), follows_links(step)) else { return };
+    let Ok(target) = confined(disk, step.path(), follows_links(step)) else {
+        return;
+    };
     let draft = draft::beside(&target);
 
-    if let Step::Put { before: Content::File { bytes: old, .. }, after, .. } = step
+    if let Step::Put {
+        before: Content::File { bytes: old, .. },
+        after,
+        ..
+    } = step
         && fs::symlink_metadata(&draft).is_ok_and(|meta| meta.is_file())
         && let Ok(found) = fs::read(&draft)
     {
@@ -121,7 +131,11 @@ pub(super) fn follows_links(step: &Step) -> bool {
 
 fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
     let joined = disk.root().join(path);
-    let target = if follow { disk::landing(&joined) } else { disk::beside_real_parent(&joined) };
+    let target = if follow {
+        disk::landing(&joined)
+    } else {
+        disk::beside_real_parent(&joined)
+    };
     let target = target.with_context(|| format!("{path}: cannot be reached; check its folders"))?;
 
     let inside = target.strip_prefix(disk.root()).ok();
@@ -140,7 +154,13 @@ fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
 
 fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io::Result<Outcome> {
     match (before, after) {
-        (Content::File { bytes: old, mode: old_mode }, Content::File { bytes: new, mode }) => {
+        (
+            Content::File {
+                bytes: old,
+                mode: old_mode,
+            },
+            Content::File { bytes: new, mode },
+        ) => {
             if old.is_empty() && replaced::changed_within(target, SAVING) {
                 return Ok(Outcome::Overtaken);
             }

@@ -64,7 +64,10 @@ impl Entry {
 
     /// For a change that the user did not ask for, and that a plain `undo` passes over.
     pub(crate) fn automatic(label: &str, time: Timestamp) -> Self {
-        Self { by_hook: true, ..Self::new(label, time) }
+        Self {
+            by_hook: true,
+            ..Self::new(label, time)
+        }
     }
 
     /// Whether it changed only what a sync makes.
@@ -72,7 +75,9 @@ impl Entry {
         let is_generated = |path: &str| {
             layout::is_index(path) || CLIENT_ROOTS.iter().any(|root| paths::is_within(path, root))
         };
-        self.steps.iter().all(|step| step.is_folder() || is_generated(step.path()))
+        self.steps
+            .iter()
+            .all(|step| step.is_folder() || is_generated(step.path()))
     }
 
     /// Hooks and agents make these all day.
@@ -85,9 +90,11 @@ impl Entry {
     /// Whether it may hold the only copy of a file of the user's.
     fn holds_removed_files(&self) -> bool {
         self.steps.iter().any(|step| match step {
-            Step::Put { path, before: Content::File { .. }, after: Content::Absent } => {
-                !layout::is_index(path) && !paths::is_within(path, layout::RECORDS)
-            }
+            Step::Put {
+                path,
+                before: Content::File { .. },
+                after: Content::Absent,
+            } => !layout::is_index(path) && !paths::is_within(path, layout::RECORDS),
             _ => false,
         })
     }
@@ -127,9 +134,13 @@ impl Journal {
 
     /// Newest first.
     pub(crate) fn ids(&self) -> Vec<u64> {
-        let entries = fs::read_dir(self.local.path("journal")).into_iter().flatten().flatten();
-        let mut ids: Vec<u64> =
-            entries.filter_map(|it| it.file_name().to_str()?.parse().ok()).collect();
+        let entries = fs::read_dir(self.local.path("journal"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut ids: Vec<u64> = entries
+            .filter_map(|it| it.file_name().to_str()?.parse().ok())
+            .collect();
         ids.sort_unstable_by(|a, b| b.cmp(a));
         ids
     }
@@ -174,7 +185,10 @@ impl Journal {
             return Ok(Vec::new());
         }
 
-        let id = self.ids().first().map_or(1, |newest| newest.saturating_add(1));
+        let id = self
+            .ids()
+            .first()
+            .map_or(1, |newest| newest.saturating_add(1));
         fs::rename(self.local.path(PENDING), self.local.path(&name_of(id)))
             .context("cannot update the undo journal; check permissions and space")?;
         Ok(self.trim(entry.is_routine()))
@@ -191,7 +205,9 @@ impl Journal {
         }
 
         // One that can't be read stays: it may be of a newer format.
-        let readable = ids.into_iter().filter_map(|id| Some((id, self.header(id).ok()?)));
+        let readable = ids
+            .into_iter()
+            .filter_map(|id| Some((id, self.header(id).ok()?)));
         let alike = readable.filter(|(_, entry)| entry.is_routine() == routine);
 
         let mut notes = Vec::new();
@@ -231,7 +247,10 @@ impl Journal {
 
     fn origin(&self) -> u64 {
         let folder = Disk::new(&self.local.path("journal")).meta("");
-        folder.ok().and_then(|meta| meta.stamp).map_or(0, |stamp| stamp.inode)
+        folder
+            .ok()
+            .and_then(|meta| meta.stamp)
+            .map_or(0, |stamp| stamp.inode)
     }
 
     fn read(&self, name: &str, with_bytes: bool) -> Result<Entry> {
@@ -247,7 +266,8 @@ impl Journal {
             for bytes in entry.blobs() {
                 let size = sizes.next().ok_or_else(damaged)?;
                 let read = reader.by_ref().take(size).read_to_end(bytes).ok();
-                read.filter(|read| *read as u64 == size).ok_or_else(damaged)?;
+                read.filter(|read| *read as u64 == size)
+                    .ok_or_else(damaged)?;
             }
         }
         Ok(entry)

@@ -21,8 +21,10 @@ impl Plan<'_> {
             return Place::Planned(&change.after);
         }
         for above in paths::ancestors(path) {
-            if let Some(old) =
-                self.arrivals.get(above).and_then(|from| paths::rebase(path, above, from))
+            if let Some(old) = self
+                .arrivals
+                .get(above)
+                .and_then(|from| paths::rebase(path, above, from))
             {
                 return Place::Base(old.into());
             }
@@ -61,12 +63,18 @@ fn absent<T>() -> io::Result<T> {
 impl Tree for Plan<'_> {
     fn meta(&self, path: &str) -> io::Result<Meta> {
         match self.followed(path) {
-            Place::Planned(Content::File { bytes, mode }) => {
-                Ok(Meta { kind: Kind::File, size: bytes.len() as u64, mode: *mode, stamp: None })
-            }
-            Place::Planned(Content::Folder) => {
-                Ok(Meta { kind: Kind::Folder, size: 0, mode: 0, stamp: None })
-            }
+            Place::Planned(Content::File { bytes, mode }) => Ok(Meta {
+                kind: Kind::File,
+                size: bytes.len() as u64,
+                mode: *mode,
+                stamp: None,
+            }),
+            Place::Planned(Content::Folder) => Ok(Meta {
+                kind: Kind::Folder,
+                size: 0,
+                mode: 0,
+                stamp: None,
+            }),
             Place::Planned(_) => absent(),
             Place::Base(old) => self.base.meta(&old),
         }
@@ -92,14 +100,20 @@ impl Tree for Plan<'_> {
         let touched = moved
             .map(|(path, _)| path)
             .chain(paths::below_in(&self.changes, folder).map(|(path, _)| path));
-        let mut touched = touched.filter(|path| paths::parent(path) == folder).peekable();
+        let mut touched = touched
+            .filter(|path| paths::parent(path) == folder)
+            .peekable();
         if touched.peek().is_none() {
             return Ok(listed);
         }
         let mut entries: BTreeMap<String, Kind> = listed.into_iter().collect();
         for path in touched {
             let name = paths::file_name(path).to_owned();
-            match self.link_target(path).map(|_| Kind::Link).or(self.tree().kind(path)) {
+            match self
+                .link_target(path)
+                .map(|_| Kind::Link)
+                .or(self.tree().kind(path))
+            {
                 Some(kind) => entries.insert(name, kind),
                 None => entries.remove(&name),
             };
@@ -109,9 +123,9 @@ impl Tree for Plan<'_> {
 
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>> {
         match self.followed(path) {
-            Place::Planned(content) => {
-                content.bytes().map_or_else(absent, |bytes| Ok(bytes.into()))
-            }
+            Place::Planned(content) => content
+                .bytes()
+                .map_or_else(absent, |bytes| Ok(bytes.into())),
             Place::Base(old) => self.base.bytes(&old, size),
         }
     }
@@ -123,9 +137,10 @@ impl Tree for Plan<'_> {
     fn real_path(&self, path: &str) -> Option<String> {
         match self.followed(path) {
             Place::Planned(Content::Absent) => None,
-            Place::Planned(_) => {
-                Some(paths::child(&self.base.real_path("").unwrap_or_default(), path))
-            }
+            Place::Planned(_) => Some(paths::child(
+                &self.base.real_path("").unwrap_or_default(),
+                path,
+            )),
             Place::Base(old) => self.base.real_path(&old),
         }
     }

@@ -42,7 +42,14 @@ pub(super) struct Change {
 impl<'a> Plan<'a> {
     pub(crate) fn new(base: &'a dyn Tree) -> Self {
         let (arrivals, departures, changes) = Default::default();
-        Self { base, arrivals, departures, changes, notes: Vec::new(), overtaken: Arc::default() }
+        Self {
+            base,
+            arrivals,
+            departures,
+            changes,
+            notes: Vec::new(),
+            overtaken: Arc::default(),
+        }
     }
 
     /// The tree as it would be after this plan.
@@ -102,7 +109,13 @@ impl<'a> Plan<'a> {
                 let meta = meta.map_err(|cause| cause.at(path))?;
                 let read = self.tree().read_as(path, meta, layout::size_limit(path));
                 let bytes = read.map_err(|cause| cause.at(path))?;
-                (Content::File { bytes, mode: meta.mode }, meta.mode)
+                (
+                    Content::File {
+                        bytes,
+                        mode: meta.mode,
+                    },
+                    meta.mode,
+                )
             }
         };
         self.check_unchanged(path)?;
@@ -147,7 +160,9 @@ impl<'a> Plan<'a> {
 
     fn note_users_lines(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
         let text = self.tree().text(path)?.unwrap_or_default();
-        let moved = region.users_lines(&text, content).with_context(|| path.to_owned())?;
+        let moved = region
+            .users_lines(&text, content)
+            .with_context(|| path.to_owned())?;
         self.note_moved_lines(path, &moved);
         Ok(())
     }
@@ -156,8 +171,12 @@ impl<'a> Plan<'a> {
     pub(crate) fn remove_region(&mut self, path: &str, region: Region) -> Result<()> {
         self.note_users_lines(path, region, "")?;
 
-        let Some(document) = self.tree().document(path)? else { return Ok(()) };
-        let rest = region.remove(&document.text).with_context(|| path.to_owned())?;
+        let Some(document) = self.tree().document(path)? else {
+            return Ok(());
+        };
+        let rest = region
+            .remove(&document.text)
+            .with_context(|| path.to_owned())?;
         if rest.is_empty() && !document.text.is_empty() && self.link_target(path).is_none() {
             return self.remove(path);
         }
@@ -180,7 +199,11 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn link(&mut self, path: &str, target: &str) -> Result<()> {
-        self.put(path, self.content_at(path)?, Content::Link(target.to_owned()))
+        self.put(
+            path,
+            self.content_at(path)?,
+            Content::Link(target.to_owned()),
+        )
     }
 
     /// Removes a file, a link or a whole folder. Links are never followed.
@@ -227,7 +250,9 @@ impl<'a> Plan<'a> {
             );
         }
         // A relative link would lead elsewhere from another folder.
-        if let Some(target) = self.link_target(from).filter(|target| !paths::is_absolute(target))
+        if let Some(target) = self
+            .link_target(from)
+            .filter(|target| !paths::is_absolute(target))
             && paths::parent(from) != paths::parent(to)
         {
             self.remove(from)?;
@@ -242,8 +267,9 @@ impl<'a> Plan<'a> {
             bail!("{from}: it would be moved twice in one change; move one skill at a time");
         }
         self.make_folder(paths::parent(to))?;
-        let mut carried: Vec<String> =
-            paths::below_in(&self.changes, from).map(|(path, _)| path.clone()).collect();
+        let mut carried: Vec<String> = paths::below_in(&self.changes, from)
+            .map(|(path, _)| path.clone())
+            .collect();
         carried.push(from.to_owned());
         for old in carried {
             if let (Some(change), Some(new)) =
@@ -261,7 +287,14 @@ impl<'a> Plan<'a> {
     /// is different here is left alone.
     pub(crate) fn take_over(&mut self, steps: &[Step]) -> Result<()> {
         for step in steps.iter().filter(|step| !step.is_folder()) {
-            let Step::Put { path, before, after } = step else { continue };
+            let Step::Put {
+                path,
+                before,
+                after,
+            } = step
+            else {
+                continue;
+            };
 
             let current = self.content_at(path)?;
             if current.matches(before) {
@@ -281,10 +314,22 @@ impl<'a> Plan<'a> {
                 Content::Folder if !is_moved => &mut first,
                 _ => &mut later,
             };
-            phase.push(Step::Put { path, before, after });
+            phase.push(Step::Put {
+                path,
+                before,
+                after,
+            });
         }
-        let moves = self.arrivals.into_iter().map(|(to, from)| Step::Move { from, to });
-        first.into_iter().chain(moves).chain(later).chain(removals.into_iter().rev()).collect()
+        let moves = self
+            .arrivals
+            .into_iter()
+            .map(|(to, from)| Step::Move { from, to });
+        first
+            .into_iter()
+            .chain(moves)
+            .chain(later)
+            .chain(removals.into_iter().rev())
+            .collect()
     }
 
     pub(super) fn put(&mut self, path: &str, current: Content, after: Content) -> Result<()> {
@@ -293,7 +338,10 @@ impl<'a> Plan<'a> {
         if after != Content::Absent && current == Content::Absent {
             self.make_folder(paths::parent(path))?;
         }
-        let was = self.changes.get(path).map_or(&current, |change| &change.before);
+        let was = self
+            .changes
+            .get(path)
+            .map_or(&current, |change| &change.before);
         if ![was, &after].contains(&&Content::Absent)
             && (*was == Content::Folder) != (after == Content::Folder)
         {
@@ -301,9 +349,13 @@ impl<'a> Plan<'a> {
                 "{path}: a file can't turn into a folder or back in one change; move it away first"
             );
         }
-        let before = self.changes.remove(path).map_or(current, |change| change.before);
+        let before = self
+            .changes
+            .remove(path)
+            .map_or(current, |change| change.before);
         if before != after {
-            self.changes.insert(path.to_owned(), Change { before, after });
+            self.changes
+                .insert(path.to_owned(), Change { before, after });
         }
         Ok(())
     }
@@ -338,7 +390,10 @@ pub(super) fn content(tree: &dyn Tree, path: &str, follow: bool) -> Result<Conte
         Err(cause) => Err(cause.at(path)),
         Ok(meta) if meta.kind == Kind::Folder => Ok(Content::Folder),
         Ok(meta) => match tree.read_as(path, meta, LARGEST_KEPT) {
-            Ok(bytes) => Ok(Content::File { bytes, mode: meta.mode }),
+            Ok(bytes) => Ok(Content::File {
+                bytes,
+                mode: meta.mode,
+            }),
             Err(Unreadable::NotAFile | Unreadable::TooLarge { .. }) => Err(anyhow!(
                 "{path}: only regular files up to 256 MiB can be kept for undo; move it away first"
             )),

@@ -60,12 +60,21 @@ pub(crate) struct LateText {
 impl ReplacedFiles {
     pub(crate) fn load(local: Local) -> Self {
         let record = local.read_json(RECORD);
-        Self { local, record, is_saved: true, has_busy_file: false }
+        Self {
+            local,
+            record,
+            is_saved: true,
+            has_busy_file: false,
+        }
     }
 
     /// Takes `old` away, which held `bytes` when it stood at `path`.
     pub(super) fn keep(&mut self, old: &Path, path: &str, bytes: &[u8], now: Timestamp) {
-        let number = self.record.files.last().map_or(0, |last| last.number.wrapping_add(1));
+        let number = self
+            .record
+            .files
+            .last()
+            .map_or(0, |last| last.number.wrapping_add(1));
         let is_busy = changed_within(old, BUSY);
 
         // With another name, the old file is still somebody's, and what they write is no loss.
@@ -100,17 +109,26 @@ impl ReplacedFiles {
 
     pub(crate) fn late_texts(&self) -> Vec<LateText> {
         let late_text = |file: &Replaced| {
-            let bytes = self.local.read(&name_of(file.number), layout::size_limit(&file.path))?;
+            let bytes = self
+                .local
+                .read(&name_of(file.number), layout::size_limit(&file.path))?;
             let is_ours = !paths::escapes(&file.path);
-            (is_ours && xxh3_64(&bytes) != file.hash)
-                .then(|| LateText { file: file.clone(), bytes })
+            (is_ours && xxh3_64(&bytes) != file.hash).then(|| LateText {
+                file: file.clone(),
+                bytes,
+            })
         };
         self.record.files.iter().filter_map(late_text).collect()
     }
 
     /// Notes that `late` is in the project now. Its writer may go on, so the file stays.
     pub(super) fn account_for(&mut self, late: &LateText, now: Timestamp) {
-        for file in self.record.files.iter_mut().filter(|file| file.number == late.file.number) {
+        for file in self
+            .record
+            .files
+            .iter_mut()
+            .filter(|file| file.number == late.file.number)
+        {
             file.length = late.bytes.len();
             file.hash = xxh3_64(&late.bytes);
             file.time = now;
@@ -121,7 +139,10 @@ impl ReplacedFiles {
     /// Drops the files that are too old or too many, so call it when no late text is waiting.
     pub(super) fn drop_old(&mut self, now: Timestamp) {
         let surplus = self.record.files.len().saturating_sub(MOST_KEPT);
-        for (index, file) in std::mem::take(&mut self.record.files).into_iter().enumerate() {
+        for (index, file) in std::mem::take(&mut self.record.files)
+            .into_iter()
+            .enumerate()
+        {
             if index < surplus || now.duration_since(file.time) > LONGEST_KEPT {
                 let _ = fs::remove_file(self.local.path(&name_of(file.number)));
                 self.is_saved = false;

@@ -30,8 +30,10 @@ pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
             .context("cannot write a temporary file")?;
         writeln!(names, "{}", paths::from_native(&draft))?;
     }
-    let ids =
-        git.feed(&["hash-object", "-w", "--no-filters", "--stdin-paths"], names.as_bytes())?;
+    let ids = git.feed(
+        &["hash-object", "-w", "--no-filters", "--stdin-paths"],
+        names.as_bytes(),
+    )?;
     let (prefix, mut entries) = (git.prefix(), String::new());
     for ((path, content), id) in files.iter().zip(String::from_utf8(ids)?.lines()) {
         let mode = match content {
@@ -41,5 +43,6 @@ pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
         };
         write!(entries, "{mode} {id}\t{prefix}{path}\0")?;
     }
-    git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes()).map(drop)
+    git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes())
+        .map(drop)
 }

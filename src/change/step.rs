@@ -22,8 +22,15 @@ pub(crate) enum Content {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Step {
-    Put { path: String, before: Content, after: Content },
-    Move { from: String, to: String },
+    Put {
+        path: String,
+        before: Content,
+        after: Content,
+    },
+    Move {
+        from: String,
+        to: String,
+    },
 }
 
 impl Content {
@@ -50,7 +57,15 @@ impl Step {
 
     pub(crate) fn reversed(&self) -> Self {
         match self.clone() {
-            Self::Put { path, before, after } => Self::Put { path, before: after, after: before },
+            Self::Put {
+                path,
+                before,
+                after,
+            } => Self::Put {
+                path,
+                before: after,
+                after: before,
+            },
             Self::Move { from, to } => Self::Move { from: to, to: from },
         }
     }
@@ -58,8 +73,14 @@ impl Step {
     pub(crate) fn action(&self) -> &'static str {
         match self {
             Self::Move { .. } => "move",
-            Self::Put { before: Content::Absent, .. } => "create",
-            Self::Put { after: Content::Absent, .. } => "remove",
+            Self::Put {
+                before: Content::Absent,
+                ..
+            } => "create",
+            Self::Put {
+                after: Content::Absent,
+                ..
+            } => "remove",
             Self::Put { .. } => "update",
         }
     }

@@ -61,9 +61,18 @@ pub(crate) fn plan(
                 plan.rename(to, from).map(|()| true)?
             }
             Step::Move { .. } => false,
-            Step::Put { path, before, after } => {
+            Step::Put {
+                path,
+                before,
+                after,
+            } => {
                 let present = plan::content(plan.tree(), path, files::follows_links(step))?;
-                let rebase = Rebase { path, before, after, present };
+                let rebase = Rebase {
+                    path,
+                    before,
+                    after,
+                    present,
+                };
 
                 if rebase.reverse_exactly(plan)? {
                     true
@@ -144,7 +153,9 @@ impl Rebase<'_> {
     fn merge(&self, plan: &mut Plan<'_>, prepare: impl Fn(&str) -> Option<String>) -> Result<bool> {
         let versions =
             [self.after, &self.present, self.before].map(|content| prepare(&text_of(content)?));
-        let [Some(after), Some(present), Some(before)] = versions else { return Ok(false) };
+        let [Some(after), Some(present), Some(before)] = versions else {
+            return Ok(false);
+        };
 
         let merged = merge::merge(&after, &present, &before);
         if !merged.has_conflicts {
@@ -183,9 +194,9 @@ impl Rebase<'_> {
 fn text_of(content: &Content) -> Option<String> {
     match content {
         Content::Absent => Some(String::new()),
-        Content::File { bytes, .. } => {
-            Document::decode(bytes.clone()).ok().map(|document| document.text)
-        }
+        Content::File { bytes, .. } => Document::decode(bytes.clone())
+            .ok()
+            .map(|document| document.text),
         Content::Folder | Content::Link(_) => None,
     }
 }

@@ -56,7 +56,13 @@ impl<'a> Writer<'a> {
         match lock.try_lock() {
             Ok(()) => {
                 let replaced = ReplacedFiles::load(local.clone());
-                Ok(Some(Self { disk, journal: Journal::new(local), replaced, now, _lock: lock }))
+                Ok(Some(Self {
+                    disk,
+                    journal: Journal::new(local),
+                    replaced,
+                    now,
+                    _lock: lock,
+                }))
             }
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(error)
@@ -72,7 +78,10 @@ impl<'a> Writer<'a> {
                 return Ok(writer);
             }
             if began.elapsed() > LONGEST_WAIT {
-                bail!("{}/lock: another harness command holds it; end that one", layout::LOCAL);
+                bail!(
+                    "{}/lock: another harness command holds it; end that one",
+                    layout::LOCAL
+                );
             }
             if let Some(say) = waiting.take_if(|_| began.elapsed() > Duration::from_secs(2)) {
                 say();
@@ -101,7 +110,10 @@ impl<'a> Writer<'a> {
             std::thread::sleep(GRACE);
         }
         let rescued = self.rescue_late_text();
-        applied.map(|applied| Applied { notes: [applied.notes, rescued].concat(), ..applied })
+        applied.map(|applied| Applied {
+            notes: [applied.notes, rescued].concat(),
+            ..applied
+        })
     }
 
     /// Removes this machine's state, and the folders around it if they are empty then.
@@ -220,7 +232,10 @@ run the command again when that one is done"
             let present = plan::content(self.disk, step.path(), true)?;
             match without_step(step, present) {
                 Some(rebased) if began.elapsed() < LONGEST_CONTEST => reversal = rebased,
-                _ => bail!("{} has been edited since our part of the change", step.path()),
+                _ => bail!(
+                    "{} has been edited since our part of the change",
+                    step.path()
+                ),
             }
         }
         Ok(())
@@ -246,9 +261,15 @@ run the command again when that one is done"
                 self.replaced.keep(old, step.path(), bytes, self.now)
             });
         }
-        entry.steps.iter().for_each(|step| files::remove_draft(self.disk, step));
+        entry
+            .steps
+            .iter()
+            .for_each(|step| files::remove_draft(self.disk, step));
 
-        let mut notes = vec![format!("finished `harness {}`, which was interrupted", entry.label)];
+        let mut notes = vec![format!(
+            "finished `harness {}`, which was interrupted",
+            entry.label
+        )];
         for (done, step) in entry.steps.iter().enumerate() {
             let outcome = match files::state(self.disk, step) {
                 Ok(_) => self.perform(step),
@@ -256,9 +277,10 @@ run the command again when that one is done"
             };
             match outcome {
                 Ok(Outcome::Done) => {}
-                Ok(Outcome::Overtaken) => {
-                    notes.push(format!("{}: changed since then, so left as it is", step.path()))
-                }
+                Ok(Outcome::Overtaken) => notes.push(format!(
+                    "{}: changed since then, so left as it is",
+                    step.path()
+                )),
                 Err(cause) => {
                     self.give_up(&entry.steps[..done])?;
                     return Ok(vec![format!(
@@ -317,7 +339,14 @@ run the command again when that one is done"
 
 /// The step from `present` to the same without what `step` changed, if the two edits are apart.
 fn without_step(step: &Step, present: Content) -> Option<Step> {
-    let (Step::Put { path, before, after }, Content::File { bytes, mode }) = (step, &present)
+    let (
+        Step::Put {
+            path,
+            before,
+            after,
+        },
+        Content::File { bytes, mode },
+    ) = (step, &present)
     else {
         return None;
     };
@@ -327,8 +356,15 @@ fn without_step(step: &Step, present: Content) -> Option<Step> {
         Some(appended) => [before, appended].concat(),
         None => diffy::merge_bytes(after, bytes, before).ok()?,
     };
-    let after = Content::File { bytes: rest, mode: *mode };
-    Some(Step::Put { path: path.clone(), before: present, after })
+    let after = Content::File {
+        bytes: rest,
+        mode: *mode,
+    };
+    Some(Step::Put {
+        path: path.clone(),
+        before: present,
+        after,
+    })
 }
 
 #[cfg(test)]

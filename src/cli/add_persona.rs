@@ -24,10 +24,11 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         None if context.may_ask() => prompt::text("Which tasks is it for?", None, |_| Ok(()))?,
         given => given.clone().unwrap_or_default(),
     };
-    let change =
-        context.change(&disk, &format!("add-persona {}", arguments.name), |snapshot, plan| {
-            persona::add(snapshot, plan, &arguments.name, &description)
-        })?;
+    let change = context.change(
+        &disk,
+        &format!("add-persona {}", arguments.name),
+        |snapshot, plan| persona::add(snapshot, plan, &arguments.name, &description),
+    )?;
     let path = &change.value;
     Ok(context.tell(
         &change,

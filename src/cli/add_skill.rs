@@ -29,7 +29,12 @@ pub(super) struct Arguments {
     #[arg(long, short, allow_hyphen_values = true)]
     description: Option<String>,
     /// A phrase that a user might say when they need it; repeat for more
-    #[arg(long = "trigger", short, value_name = "PHRASE", allow_hyphen_values = true)]
+    #[arg(
+        long = "trigger",
+        short,
+        value_name = "PHRASE",
+        allow_hyphen_values = true
+    )]
     triggers: Vec<String>,
     /// A folder under Agent/skills to put it in, such as `ops` or `ops/cloud`
     #[arg(long, short)]
@@ -54,12 +59,26 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         }
         given => given.clone().unwrap_or_default(),
     };
-    let category =
-        arguments.category.as_deref().unwrap_or_default().trim_end_matches('/').to_owned();
-    let blanks = Blanks { name, description, triggers: arguments.triggers.clone(), category };
+    let category = arguments
+        .category
+        .as_deref()
+        .unwrap_or_default()
+        .trim_end_matches('/')
+        .to_owned();
+    let blanks = Blanks {
+        name,
+        description,
+        triggers: arguments.triggers.clone(),
+        category,
+    };
     let label = format!("add-skill {}", blanks.name);
-    let change =
-        context.change(&disk, &label, |snapshot, plan| skill::add(snapshot, plan, &blanks))?;
+    let change = context.change(&disk, &label, |snapshot, plan| {
+        skill::add(snapshot, plan, &blanks)
+    })?;
     let path = &change.value;
-    Ok(context.tell(&change, &format!("Next: write the steps in {path}."), json!({ "path": path })))
+    Ok(context.tell(
+        &change,
+        &format!("Next: write the steps in {path}."),
+        json!({ "path": path }),
+    ))
 }

@@ -45,14 +45,21 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     drop(progress);
     let (mut sessions, mut failures) = (Vec::new(), Vec::new());
     outcomes.into_iter().for_each(|it| {
-        it.map_or_else(|error| failures.push(error), |session| sessions.push(session))
+        it.map_or_else(
+            |error| failures.push(error),
+            |session| sessions.push(session),
+        )
     });
     if !sessions.is_empty() {
-        context.printer.result(&serde_json::json!({ "sessions": sessions }), || {
-            sessions.iter().map(describe).collect()
-        });
+        context
+            .printer
+            .result(&serde_json::json!({ "sessions": sessions }), || {
+                sessions.iter().map(describe).collect()
+            });
     }
-    failures.iter().for_each(|error| context.printer.error(error));
+    failures
+        .iter()
+        .for_each(|error| context.printer.error(error));
     Ok(if failures.is_empty() {
         Status::findings_if(sessions.iter().any(|it| !it.report.compliant))
     } else {
@@ -64,19 +71,35 @@ fn audit(disk: &Disk, snapshot: &Snapshot<'_>, transcript: &Transcript) -> Resul
     let mut auditor = Auditor::new(snapshot);
     transcript.read(&mut |record| auditor.take(record))?;
     let path = disk.relative(&paths::from_native(&transcript.path));
-    Ok(Session { client: transcript.client.name, path, report: auditor.finish() })
+    Ok(Session {
+        client: transcript.client.name,
+        path,
+        report: auditor.finish(),
+    })
 }
 
-fn describe(Session { client, path, report }: &Session) -> String {
-    let (style, verdict) =
-        if report.compliant { (GOOD, "compliant") } else { (BAD, "not compliant") };
+fn describe(
+    Session {
+        client,
+        path,
+        report,
+    }: &Session,
+) -> String {
+    let (style, verdict) = if report.compliant {
+        (GOOD, "compliant")
+    } else {
+        (BAD, "not compliant")
+    };
     let mut text = format!("{path} ({client}): {style}{verdict}{style:#}\n");
     for finding in &report.findings {
         let _ = writeln!(text, "  {BAD}{}{BAD:#}: {}", finding.rule, finding.message);
     }
-    let tokens = report
-        .tokens
-        .map(|it| format!("{} tokens in ({} from cache), {} out", it.input, it.cached, it.output));
+    let tokens = report.tokens.map(|it| {
+        format!(
+            "{} tokens in ({} from cache), {} out",
+            it.input, it.cached, it.output
+        )
+    });
     for note in report.notes.iter().chain(&tokens) {
         let _ = writeln!(text, "  {DIM}note:{DIM:#} {note}");
     }

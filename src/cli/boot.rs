@@ -20,26 +20,39 @@ pub(super) struct Arguments {
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let persona = boot::choose(&snapshot, arguments.persona.as_deref(), arguments.task.as_deref())?;
-    let fresh = index::fresh(&snapshot)
-        .inspect_err(|error| context.printer.warn(&format!("the indexes may be stale: {error:#}")));
+    let persona = boot::choose(
+        &snapshot,
+        arguments.persona.as_deref(),
+        arguments.task.as_deref(),
+    )?;
+    let fresh = index::fresh(&snapshot).inspect_err(|error| {
+        context
+            .printer
+            .warn(&format!("the indexes may be stale: {error:#}"))
+    });
     let mut boot = boot::load(&snapshot, Some(persona), fresh.as_ref().ok());
     for path in snapshot
         .chain(&persona.name)
         .iter()
         .filter(|path| !boot.files.iter().any(|part| part.path == **path))
     {
-        context
-            .printer
-            .warn(&format!("{path}: it is missing from the boot; `harness lint` says more"));
+        context.printer.warn(&format!(
+            "{path}: it is missing from the boot; `harness lint` says more"
+        ));
     }
     for error in snapshot.unreadable_boot_files(&persona.name) {
         context.printer.warn(&format!("{error:#}"));
     }
     if boot.has_stale_pages {
-        context.printer.warn("the pages of an index are stale; run `harness sync`");
+        context
+            .printer
+            .warn("the pages of an index are stale; run `harness sync`");
     }
-    let text = boot.text(&snapshot, snapshot.language().word("boot-closing"), Cap::None);
+    let text = boot.text(
+        &snapshot,
+        snapshot.language().word("boot-closing"),
+        Cap::None,
+    );
     let mut object = serde_json::to_value(&boot)?;
     object["text"] = text.as_str().into();
     context.printer.result(&object, || text);

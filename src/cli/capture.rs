@@ -29,12 +29,18 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let local = context.project()?.local();
     let [program, rest @ ..] = &arguments.command[..] else {
         let capture = Capture::find(&local, arguments.show.as_deref().unwrap_or_default())?;
-        return show(context, &capture, arguments.lines.clone().unwrap_or(1..=usize::MAX));
+        return show(
+            context,
+            &capture,
+            arguments.lines.clone().unwrap_or(1..=usize::MAX),
+        );
     };
     if context.dry_run {
-        context.printer.result(&json!({ "id": null, "output": "" }), || {
-            format!("Would run {}.", program.display())
-        });
+        context
+            .printer
+            .result(&json!({ "id": null, "output": "" }), || {
+                format!("Would run {}.", program.display())
+            });
         return Ok(Status::FINE);
     }
     let (capture, mut command) = (Capture::begin(&local)?, Command::new(program));
@@ -48,13 +54,18 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
                 program.display()
             ));
             // As a shell would.
-            return Ok(Status(if error.kind() == ErrorKind::NotFound { 127 } else { 126 }));
+            return Ok(Status(if error.kind() == ErrorKind::NotFound {
+                127
+            } else {
+                126
+            }));
         }
     };
     let output = capture.shortened()?;
-    context
-        .printer
-        .result(&json!({ "id": capture.id, "output": output, "status": code }), || output.clone());
+    context.printer.result(
+        &json!({ "id": capture.id, "output": output, "status": code }),
+        || output.clone(),
+    );
     Ok(Status(code))
 }
 
@@ -84,11 +95,18 @@ fn show(context: &Context<'_>, capture: &Capture, wanted: RangeInclusive<usize>)
 fn range(text: &str) -> Result<RangeInclusive<usize>> {
     let (first, last) = text.split_once(':').unwrap_or((text, text));
     let number = |text: &str, missing: usize| {
-        if text.is_empty() { Some(missing) } else { text.parse().ok() }
+        if text.is_empty() {
+            Some(missing)
+        } else {
+            text.parse().ok()
+        }
     };
-    let range =
-        number(first, 1).zip(number(last, usize::MAX)).filter(|(first, last)| first <= last);
-    range.map(|(first, last)| first..=last).context("write it like 120:160")
+    let range = number(first, 1)
+        .zip(number(last, usize::MAX))
+        .filter(|(first, last)| first <= last);
+    range
+        .map(|(first, last)| first..=last)
+        .context("write it like 120:160")
 }
 
 fn code_of(status: ExitStatus) -> u8 {
@@ -96,5 +114,7 @@ fn code_of(status: ExitStatus) -> u8 {
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return (128 + signal) as u8;
     }
-    status.code().map_or(1, |code| u8::try_from(code).unwrap_or(1))
+    status
+        .code()
+        .map_or(1, |code| u8::try_from(code).unwrap_or(1))
 }

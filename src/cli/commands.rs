@@ -14,10 +14,39 @@ use crate::scaffold::render;
 /// The headings of `--help`, and the commands under each.
 pub(super) const GROUPS: [(&str, &[&str]); 6] = [
     ("Create", &["init", "add-skill", "add-persona"]),
-    ("Keep true", &["sync", "lint", "explain", "status", "graph", "upgrade", "undo", "uninstall"]),
-    ("Agents", &["connect", "disconnect", "doctor", "boot", "guard", "audit", "hook"]),
-    ("Skills and memory", &["recall", "skill", "persona", "memory"]),
-    ("Team policy", &["route", "dispatch", "verify", "scope", "capture", "handoff"]),
+    (
+        "Keep true",
+        &[
+            "sync",
+            "lint",
+            "explain",
+            "status",
+            "graph",
+            "upgrade",
+            "undo",
+            "uninstall",
+        ],
+    ),
+    (
+        "Agents",
+        &[
+            "connect",
+            "disconnect",
+            "doctor",
+            "boot",
+            "guard",
+            "audit",
+            "hook",
+        ],
+    ),
+    (
+        "Skills and memory",
+        &["recall", "skill", "persona", "memory"],
+    ),
+    (
+        "Team policy",
+        &["route", "dispatch", "verify", "scope", "capture", "handoff"],
+    ),
     ("Authors", &["template", "completions", "man"]),
 ];
 
@@ -176,13 +205,21 @@ impl Command {
 /// Clap has no headings for commands, so the list in `--help` is laid out here.
 pub(super) fn command() -> clap::Command {
     let command = Cli::command();
-    let (heading, literal) =
-        (command.get_styles().get_header(), command.get_styles().get_literal());
+    let (heading, literal) = (
+        command.get_styles().get_header(),
+        command.get_styles().get_literal(),
+    );
     let mut list = String::new();
     for (title, names) in GROUPS {
         let _ = writeln!(list, "{heading}{title}:{heading:#}");
-        for each in names.iter().filter_map(|name| command.find_subcommand(name)) {
-            let about = each.get_about().map(ToString::to_string).unwrap_or_default();
+        for each in names
+            .iter()
+            .filter_map(|name| command.find_subcommand(name))
+        {
+            let about = each
+                .get_about()
+                .map(ToString::to_string)
+                .unwrap_or_default();
             let _ = writeln!(list, "  {literal}{:12}{literal:#} {about}", each.get_name());
         }
         list.push('\n');
@@ -197,8 +234,10 @@ pub(super) fn command() -> clap::Command {
 pub(super) fn all() -> Vec<clap::Command> {
     let mut main = command().disable_help_subcommand(true);
     main.build();
-    let top =
-        GROUPS.iter().flat_map(|(_, names)| *names).filter_map(|name| main.find_subcommand(name));
+    let top = GROUPS
+        .iter()
+        .flat_map(|(_, names)| *names)
+        .filter_map(|name| main.find_subcommand(name));
     let below = top.flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
     [&main].into_iter().chain(below).cloned().collect()
 }
@@ -210,8 +249,16 @@ mod tests {
     #[test]
     fn every_command_has_a_heading() {
         command().debug_assert();
-        for each in command().get_subcommands().filter(|each| !each.is_hide_set()) {
-            assert!(GROUPS.iter().any(|(_, names)| names.contains(&each.get_name())), "{each}");
+        for each in command()
+            .get_subcommands()
+            .filter(|each| !each.is_hide_set())
+        {
+            assert!(
+                GROUPS
+                    .iter()
+                    .any(|(_, names)| names.contains(&each.get_name())),
+                "{each}"
+            );
         }
     }
 }

@@ -12,8 +12,15 @@ pub(super) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut commands::command(), "harness", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut commands::command(),
+        "harness",
+        &mut script,
+    );
     let script = String::from_utf8(script)?;
-    context.printer.result(&serde_json::json!({ "script": script }), || script.clone());
+    context
+        .printer
+        .result(&serde_json::json!({ "script": script }), || script.clone());
     Ok(Status::FINE)
 }

@@ -16,8 +16,9 @@ use crate::model::{layout, toml_file};
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 
-pub(super) const NAMES: [&str; 9] =
-    ["claude", "codex", "gemini", "opencode", "cursor", "copilot", "hermes", "deepseek", "git"];
+pub(super) const NAMES: [&str; 9] = [
+    "claude", "codex", "gemini", "opencode", "cursor", "copilot", "hermes", "deepseek", "git",
+];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -89,8 +90,11 @@ pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result
             plan_disconnecting(snapshot, plan, names)
         },
     )?;
-    let headline =
-        if change.steps.is_empty() { "Nothing of ours was there." } else { "Disconnected." };
+    let headline = if change.steps.is_empty() {
+        "Nothing of ours was there."
+    } else {
+        "Disconnected."
+    };
     Ok(context.tell(&change, headline, json!({ "clients": names })))
 }
 
@@ -141,17 +145,25 @@ pub(super) fn plan_disconnecting<T: AsRef<str>>(
 
 /// Asks which to connect, with those that seem to be in use ticked.
 pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
-    let mut offered: Vec<_> =
-        CLIENTS.iter().map(|it| (it.name, it.title, it.is_in_use(snapshot))).collect();
-    offered.extend(matches!(Hook::find(snapshot), Ok(Some(hook)) if !hook.is_shared).then_some((
-        "git",
-        "git (sync the indexes at each commit)",
-        true,
-    )));
-    let items: Vec<(&str, bool)> =
-        offered.iter().map(|(_, title, ticked)| (*title, *ticked)).collect();
-    Ok(prompt::several("Connect (space ticks, enter confirms)", &items)?
-        .into_iter()
-        .map(|at| offered[at].0.to_owned())
-        .collect())
+    let mut offered: Vec<_> = CLIENTS
+        .iter()
+        .map(|it| (it.name, it.title, it.is_in_use(snapshot)))
+        .collect();
+    offered.extend(
+        matches!(Hook::find(snapshot), Ok(Some(hook)) if !hook.is_shared).then_some((
+            "git",
+            "git (sync the indexes at each commit)",
+            true,
+        )),
+    );
+    let items: Vec<(&str, bool)> = offered
+        .iter()
+        .map(|(_, title, ticked)| (*title, *ticked))
+        .collect();
+    Ok(
+        prompt::several("Connect (space ticks, enter confirms)", &items)?
+            .into_iter()
+            .map(|at| offered[at].0.to_owned())
+            .collect(),
+    )
 }

@@ -30,12 +30,22 @@ impl<'a> Context<'a> {
     pub(super) fn new(global: &Global, printer: &'a Printer) -> Result<Self> {
         let mut environment = Environment::read()?;
         if let Some(folder) = &global.folder {
-            let real = environment.cwd.join(folder).canonicalize().ok().filter(|it| it.is_dir());
+            let real = environment
+                .cwd
+                .join(folder)
+                .canonicalize()
+                .ok()
+                .filter(|it| it.is_dir());
             environment.cwd = real.with_context(|| {
                 format!("{}: there is no such folder; check `-C`", folder.display())
             })?;
         }
-        Ok(Self { environment, printer, dry_run: global.dry_run, yes: global.yes })
+        Ok(Self {
+            environment,
+            printer,
+            dry_run: global.dry_run,
+            yes: global.yes,
+        })
     }
 
     /// The project around the working folder.
@@ -45,7 +55,8 @@ impl<'a> Context<'a> {
 
     /// The project, or else the working folder, for commands that need no project.
     pub(super) fn project_or_here(&self) -> Disk {
-        self.project().unwrap_or_else(|_| Disk::loose(&self.environment.cwd))
+        self.project()
+            .unwrap_or_else(|_| Disk::loose(&self.environment.cwd))
     }
 
     /// A snapshot for a command that only reads.
@@ -61,7 +72,8 @@ impl<'a> Context<'a> {
             && Writer::try_lock(disk, self.environment.now)
                 .map_or(true, |lock| lock.is_some() && is_pending())
         {
-            self.printer.warn("a change was interrupted; `harness sync` finishes it");
+            self.printer
+                .warn("a change was interrupted; `harness sync` finishes it");
         }
 
         for late in ReplacedFiles::load(disk.local()).late_texts() {
@@ -73,7 +85,11 @@ late.path()
     }
 
     pub(super) fn absolute(&self, typed: &Path) -> PathBuf {
-        paths::join(&paths::from_native(&self.environment.cwd), &paths::from_native(typed)).into()
+        paths::join(
+            &paths::from_native(&self.environment.cwd),
+            &paths::from_native(typed),
+        )
+        .into()
     }
 
     /// A path that the user typed, as the project's trees know it.
@@ -120,7 +136,10 @@ late.path()
 
 pub(super) fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    io::stdin()
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .context("cannot read standard input")?;
     if bytes.len() as u64 > limit {
         bail!("standard input is over the limit of {} MiB", limit / MIB);
     }

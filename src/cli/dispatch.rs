@@ -62,8 +62,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         });
         return Ok(Status::FINE);
     }
-    let (route, task) =
-        (route::plan(&snapshot, &policy, &arguments.route)?, arguments.route.task.join(" "));
+    let (route, task) = (
+        route::plan(&snapshot, &policy, &arguments.route)?,
+        arguments.route.task.join(" "),
+    );
     if task.len() > LONGEST_TASK {
         bail!("the task is over the limit of 16 KiB; put the detail into a file and name that");
     }
@@ -73,13 +75,19 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         skills: &route.skills,
         changed: &route.changed,
     };
-    let planned = route
-        .stages
-        .iter()
-        .map(|stage| launch(&policy, stage.clone(), &briefing.prompt(stage, snapshot.language())));
+    let planned = route.stages.iter().map(|stage| {
+        launch(
+            &policy,
+            stage.clone(),
+            &briefing.prompt(stage, snapshot.language()),
+        )
+    });
     let launches: Vec<Launch> = planned.collect::<Result<_>>()?;
-    let unassigned: Vec<&str> =
-        launches.iter().filter(|it| it.argv.is_none()).map(|it| it.stage.role).collect();
+    let unassigned: Vec<&str> = launches
+        .iter()
+        .filter(|it| it.argv.is_none())
+        .map(|it| it.stage.role)
+        .collect();
     let advice = format!(
         "{POLICY}: no client is set for {}; add `[roles.NAME]` for each",
         unassigned.join(", ")
@@ -88,22 +96,35 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         let roles: Vec<&str> = launches.iter().map(|it| it.stage.role).collect();
         let launch = launches.iter().find(|it| it.stage.role == role);
         let launch = launch.with_context(|| {
-            format!("this task has no stage `{role}`; its stages are {}", roles.join(", "))
+            format!(
+                "this task has no stage `{role}`; its stages are {}",
+                roles.join(", ")
+            )
         })?;
         // Work that its required reviewer could never see is not begun.
         let lacks_reviewer =
             launch.stage.writes && unassigned.iter().any(|role| role.ends_with("reviewer"));
-        let argv = launch.argv.as_ref().filter(|_| !lacks_reviewer).context(advice)?;
+        let argv = launch
+            .argv
+            .as_ref()
+            .filter(|_| !lacks_reviewer)
+            .context(advice)?;
         return execute(context, &snapshot, &task, role, argv, arguments.again);
     }
     let mut object = json!(route);
     (object["stages"], object["ready"]) = (json!(launches), unassigned.is_empty().into());
     context.printer.result(&object, || {
         let command = |it: &Launch| {
-            it.argv.as_ref().and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok())
+            it.argv
+                .as_ref()
+                .and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok())
         };
         let describe = |it: &Launch| {
-            format!("\n{}{}\n", printer::table(&[cells(it)]), command(it).unwrap_or_default())
+            format!(
+                "\n{}{}\n",
+                printer::table(&[cells(it)]),
+                command(it).unwrap_or_default()
+            )
         };
         route::facts(&route.assessment, Vec::new())
             + &launches.iter().map(describe).collect::<String>()
@@ -116,7 +137,12 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 
 fn launch(policy: &Policy, stage: Stage, prompt: &str) -> Result<Launch> {
     let Some(role) = policy.roles.get(stage.role) else {
-        return Ok(Launch { stage, client: None, model: None, argv: None });
+        return Ok(Launch {
+            stage,
+            client: None,
+            model: None,
+            argv: None,
+        });
     };
     let headless = clients::find(&role.client).and_then(|client| client.headless);
     let headless = headless.with_context(|| {
@@ -140,10 +166,18 @@ fn launch(policy: &Policy, stage: Stage, prompt: &str) -> Result<Launch> {
 }
 
 fn cells(it: &Launch) -> Vec<String> {
-    let access = if it.stage.writes { "may write" } else { "read-only" };
-    let (client, model) =
-        (it.client.as_deref().unwrap_or("(no client)"), it.model.as_deref().unwrap_or_default());
-    [it.stage.role, client, model, &it.stage.effort, access].map(str::to_owned).into()
+    let access = if it.stage.writes {
+        "may write"
+    } else {
+        "read-only"
+    };
+    let (client, model) = (
+        it.client.as_deref().unwrap_or("(no client)"),
+        it.model.as_deref().unwrap_or_default(),
+    );
+    [it.stage.role, client, model, &it.stage.effort, access]
+        .map(str::to_owned)
+        .into()
 }
 
 fn execute(
@@ -162,18 +196,32 @@ fn execute(
     }
     let (mut attempt, capture) = Attempt::begin(snapshot, task, role, argv, again)?;
     prompt::catch_interrupt();
-    let (mut command, progress) =
-        (Command::new(&argv[0]), context.printer.progress(&format!("Running the {role}")));
-    capture.attach(command.args(&argv[1..]).current_dir(snapshot.root).stdin(Stdio::null()))?;
+    let (mut command, progress) = (
+        Command::new(&argv[0]),
+        context.printer.progress(&format!("Running the {role}")),
+    );
+    capture.attach(
+        command
+            .args(&argv[1..])
+            .current_dir(snapshot.root)
+            .stdin(Stdio::null()),
+    )?;
     let status = limited::run(&mut command, LONGEST_RUN)
         .with_context(|| format!("`{}` can't be run", argv[0]))?;
     drop(progress);
-    let outcome =
-        status.map_or("timed_out", |status| if status.success() { "completed" } else { "failed" });
+    let outcome = status.map_or("timed_out", |status| {
+        if status.success() {
+            "completed"
+        } else {
+            "failed"
+        }
+    });
     attempt.record(outcome)?;
     let (mut object, output) = (json!(attempt), capture.shortened()?);
     object["output"] = output.as_str().into();
     context.printer.result(&object, || output);
-    context.printer.note(&format!("the stage `{role}` {}", outcome.replace('_', " ")));
+    context
+        .printer
+        .note(&format!("the stage `{role}` {}", outcome.replace('_', " ")));
     Ok(Status::findings_if(outcome != "completed"))
 }

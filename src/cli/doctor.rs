@@ -31,7 +31,9 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         shown.iter().map(section).collect::<String>() + &rest
     });
     Ok(Status::findings_if(
-        all.iter().flat_map(|it| &it.findings).any(|it| it.state == State::Broken),
+        all.iter()
+            .flat_map(|it| &it.findings)
+            .any(|it| it.state == State::Broken),
     ))
 }
 
@@ -41,6 +43,9 @@ fn line(finding: &Finding) -> String {
         State::Caution => (CAUTION, "caution"),
         State::Broken => (BAD, "broken"),
     };
-    let remedy = finding.remedy.as_ref().map_or(String::new(), |remedy| format!("; {remedy}"));
+    let remedy = finding
+        .remedy
+        .as_ref()
+        .map_or(String::new(), |remedy| format!("; {remedy}"));
     format!("  {style}{label:8}{style:#}{}{remedy}\n", finding.message)
 }

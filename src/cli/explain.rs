@@ -16,13 +16,25 @@ pub(super) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let Some(id) = &arguments.rule else {
-        let row = |rule: &Rule| vec![rule.id.into(), rule.level.name().into(), rule.summary.into()];
+        let row = |rule: &Rule| {
+            vec![
+                rule.id.into(),
+                rule.level.name().into(),
+                rule.summary.into(),
+            ]
+        };
         context.printer.result(&json!({ "rules": RULES }), || {
             printer::table(&RULES.iter().map(row).collect::<Vec<_>>())
         });
         return Ok(Status::FINE);
     };
-    let rule @ Rule { id, summary, detail, hint, .. } = registry::find(id)?;
+    let rule @ Rule {
+        id,
+        summary,
+        detail,
+        hint,
+        ..
+    } = registry::find(id)?;
     context.printer.result(rule, || {
         format!(
             "{BOLD}{id}{BOLD:#} ({})\n\n{summary} {detail}\n\nTo mend it, {hint}.\n\

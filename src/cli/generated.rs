@@ -21,7 +21,15 @@ fn the_rules_page_is_current() {
     let mut page = format!(
         "{NOTICE}\n# Lint rules\n\n[Linting](lint.md) says how to run them, change their levels and allow one case.\n"
     );
-    for Rule { id, level, summary, detail, hint, .. } in RULES {
+    for Rule {
+        id,
+        level,
+        summary,
+        detail,
+        hint,
+        ..
+    } in RULES
+    {
         write!(
             page,
             "\n## {id}\n\nLevel: {}. {summary} {detail}\n\nTo mend it: {hint}.\n",
@@ -48,9 +56,17 @@ fn the_command_reference_is_current() {
         .unwrap();
         let is_common =
             |arg: &&clap::Arg| arg.get_id() == "help" || at > 0 && arg.get_help_heading().is_some();
-        for (row, arg) in command.get_arguments().filter(|arg| !is_common(arg)).enumerate() {
+        for (row, arg) in command
+            .get_arguments()
+            .filter(|arg| !is_common(arg))
+            .enumerate()
+        {
             let names = |values: Vec<clap::builder::PossibleValue>| {
-                values.iter().map(|it| it.get_name().to_owned()).collect::<Vec<_>>().join(", ")
+                values
+                    .iter()
+                    .map(|it| it.get_name().to_owned())
+                    .collect::<Vec<_>>()
+                    .join(", ")
             };
             let values = Some(names(arg.get_possible_values()))
                 .filter(|it| !it.is_empty() && arg.get_action().takes_values());
@@ -60,7 +76,11 @@ fn the_command_reference_is_current() {
                 .into_iter()
                 .chain(values.map(|it| format!("({it})")))
                 .collect::<Vec<_>>();
-            let head = if row == 0 { "\n| Argument | Meaning |\n|---|---|\n" } else { "" };
+            let head = if row == 0 {
+                "\n| Argument | Meaning |\n|---|---|\n"
+            } else {
+                ""
+            };
             let [arg, help] =
                 [arg.to_string(), help.join(" ")].map(|cell| cell.replace('|', "\\|"));
             writeln!(page, "{head}| `{arg}` | {help} |").unwrap();
@@ -72,9 +92,18 @@ fn the_command_reference_is_current() {
 #[test]
 fn the_schemas_are_current() {
     for (name, schema) in [
-        ("harness", schemars::schema_for!(crate::model::config::Config)),
-        ("policy", schemars::schema_for!(crate::policy::config::Policy)),
-        ("pack", schemars::schema_for!(crate::scaffold::manifest::Manifest)),
+        (
+            "harness",
+            schemars::schema_for!(crate::model::config::Config),
+        ),
+        (
+            "policy",
+            schemars::schema_for!(crate::policy::config::Policy),
+        ),
+        (
+            "pack",
+            schemars::schema_for!(crate::scaffold::manifest::Manifest),
+        ),
     ] {
         assert_current(
             &format!("schemas/{name}.schema.json"),

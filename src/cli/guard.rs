@@ -27,16 +27,26 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let cwd = paths::from_native(&context.absolute(&arguments.cwd.clone().unwrap_or_default()));
     let judgement = guard::judge(
         &Scene::of(&snapshot),
-        &Call { tool: Tool::Shell(arguments.command.join(" ")), cwd },
+        &Call {
+            tool: Tool::Shell(arguments.command.join(" ")),
+            cwd,
+        },
     );
-    let (reason, blocked) =
-        (refusal::reason(&snapshot, &judgement), judgement.blocks(snapshot.config.guard.mode));
+    let (reason, blocked) = (
+        refusal::reason(&snapshot, &judgement),
+        judgement.blocks(snapshot.config.guard.mode),
+    );
     let object = json!({ "verdict": judgement.verdict, "reason": reason, "blocked": blocked });
     context.printer.result(&object, || {
-        format!("{}: {reason}", object["verdict"].as_str().unwrap_or_default())
+        format!(
+            "{}: {reason}",
+            object["verdict"].as_str().unwrap_or_default()
+        )
     });
     if !blocked && judgement.verdict == Verdict::Deny {
-        context.printer.note("the guard's mode in Agent/harness.toml lets it pass");
+        context
+            .printer
+            .note("the guard's mode in Agent/harness.toml lets it pass");
     }
     Ok(Status::findings_if(blocked))
 }

@@ -39,7 +39,12 @@ pub(super) enum Command {
 
 pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     match command {
-        Command::Check { file, kind, budget, trivial } => {
+        Command::Check {
+            file,
+            kind,
+            budget,
+            trivial,
+        } => {
             let text = context.read_text(file)?;
             let kind = kind.unwrap_or_else(|| Kind::of(&text));
             let mut faults = handoff::faults(&text, kind, *trivial);
@@ -48,8 +53,10 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         }
         Command::Save { file } => {
             let (disk, text) = (context.project()?, context.read_text(file)?);
-            let is_blank =
-                text.trim().is_empty().then(|| "it is empty; write the brief first".to_owned());
+            let is_blank = text
+                .trim()
+                .is_empty()
+                .then(|| "it is empty; write the brief first".to_owned());
             if let Some(fault) = is_blank.or(handoff::over_budget(&text, Kind::Brief.budget())) {
                 return Ok(report(context, &text, Kind::Brief, &[fault]));
             }
@@ -79,11 +86,12 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
 
 fn report(context: &Context<'_>, text: &str, kind: Kind, faults: &[String]) -> Status {
     let cost = tokens::estimate(text);
-    context.printer.result(&json!({ "kind": kind, "tokens": cost, "faults": faults }), || {
-        match faults {
+    context.printer.result(
+        &json!({ "kind": kind, "tokens": cost, "faults": faults }),
+        || match faults {
             [] => format!("It has every part, in about {cost} tokens."),
             _ => faults.join("\n"),
-        }
-    });
+        },
+    );
     Status::findings_if(!faults.is_empty())
 }

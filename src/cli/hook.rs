@@ -74,13 +74,19 @@ pub(super) fn run(client: &str, folder: Option<&Path>) {
     let payload = input.and_then(|bytes| {
         let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
         let value = serde_json::from_slice(bytes).context("its payload is not JSON")?;
-        Ok(payload::read(client, &value, &paths::from_native(&environment.cwd)))
+        Ok(payload::read(
+            client,
+            &value,
+            &paths::from_native(&environment.cwd),
+        ))
     });
     let started_in = environment.cwd.clone();
     match &payload {
         Ok(None) => return,
         Ok(Some(payload)) => {
-            environment.cwd = Path::new(&payload.event.cwd).canonicalize().unwrap_or(started_in)
+            environment.cwd = Path::new(&payload.event.cwd)
+                .canonicalize()
+                .unwrap_or(started_in)
         }
         Err(_) => {}
     }
@@ -89,13 +95,19 @@ pub(super) fn run(client: &str, folder: Option<&Path>) {
             .variable("CLAUDE_PROJECT_DIR")
             .and_then(|it| root::find(&Path::new(it).canonicalize().ok()?))
     };
-    let Some(root) = root::find(&environment.cwd).or_else(declared) else { return };
+    let Some(root) = root::find(&environment.cwd).or_else(declared) else {
+        return;
+    };
     panic::set_hook(Box::new(|_| {}));
     let answer = |payload: Option<Payload>| {
-        payload.map_or(Ok(()), |it| answer(&Disk::new(&root), &environment, client, &it))
+        payload.map_or(Ok(()), |it| {
+            answer(&Disk::new(&root), &environment, client, &it)
+        })
     };
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| payload.and_then(answer)));
-    let failure = outcome.unwrap_or_else(|_| Err(anyhow!("an internal error"))).err();
+    let failure = outcome
+        .unwrap_or_else(|_| Err(anyhow!("an internal error")))
+        .err();
     activity::record(
         &root,
         client.name,
@@ -114,7 +126,10 @@ fn answer(
     let (snapshot, failure) = match Snapshot::load(disk, environment) {
         Ok(snapshot) => (snapshot, None),
         // The broken file may say `mode = "off"`, and a false block is worse than a miss.
-        Err(error) => (Snapshot::load_leniently(disk, environment)?.with_guard_off(), Some(error)),
+        Err(error) => (
+            Snapshot::load_leniently(disk, environment)?.with_guard_off(),
+            Some(error),
+        ),
     };
     let before = conversation::load(disk.root(), client.name, &event.conversation);
     let mut hook = Hook {
@@ -144,7 +159,12 @@ fn answer(
         Moment::Stop { forced } => stop::answer(&mut hook, *forced),
     };
     let is_saved = hook.conversation == before
-        || conversation::save(disk.root(), client.name, &event.conversation, &hook.conversation);
+        || conversation::save(
+            disk.root(),
+            client.name,
+            &event.conversation,
+            &hook.conversation,
+        );
     // A reminder that we can't remember giving could repeat for ever.
     let reply = reply.filter(|reply| is_saved || !matches!(reply, Reply::Continue(_)));
     if let Some(value) = reply.and_then(|reply| (client.reply)(&reply, &payload.name)) {
@@ -188,7 +208,10 @@ impl Hook<'_> {
     fn take_notes(&mut self) -> Option<String> {
         let notes = std::mem::take(&mut self.notes);
         let listed = prose::some_of(&notes, 3);
-        (!notes.is_empty())
-            .then(|| self.snapshot.language().say("hook-notes", &[("notes", &listed)]))
+        (!notes.is_empty()).then(|| {
+            self.snapshot
+                .language()
+                .say("hook-notes", &[("notes", &listed)])
+        })
     }
 }

@@ -54,12 +54,21 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         let start = init::plan(snapshot, plan, &options)?;
         connect::plan_connecting(snapshot, plan, &clients, !options.track).map(|()| start)
     })?;
-    Ok(report(context, &disk, &change, options.language, options.track))
+    Ok(report(
+        context,
+        &disk,
+        &change,
+        options.language,
+        options.track,
+    ))
 }
 
 fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
     let snapshot = Snapshot::load(disk, &context.environment)?;
-    if arguments.lang.is_some_and(|asked| asked != snapshot.language()) {
+    if arguments
+        .lang
+        .is_some_and(|asked| asked != snapshot.language())
+    {
         context
             .printer
             .note("this harness keeps its language; `harness upgrade --lang` changes it");
@@ -76,7 +85,13 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
         init::plan_again(snapshot, plan, &missing, arguments.track)?;
         connect::plan_connecting(snapshot, plan, &arguments.connect, private).map(|()| Start::Again)
     })?;
-    Ok(report(context, disk, &change, snapshot.language(), arguments.track))
+    Ok(report(
+        context,
+        disk,
+        &change,
+        snapshot.language(),
+        arguments.track,
+    ))
 }
 
 fn report(
@@ -120,8 +135,10 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
         None => {}
     }
 
-    let modes =
-        ["Private: git ignores Quest.md and Agent/", "Tracked: committed and shared with the team"];
+    let modes = [
+        "Private: git ignores Quest.md and Agent/",
+        "Tracked: committed and shared with the team",
+    ];
     let track = arguments.track || asks && prompt::select("Who sees the harness?", &modes, 0)? == 1;
     let template = arguments.pack.template.as_deref().unwrap_or("default");
     let (pack, source) = packs::fetch(context, Some(template), disk.root(), "")?;
@@ -130,7 +147,13 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
         paths::file_name(&paths::from_native(disk.root())).into(),
     )]);
     let answers = arguments.pack.answers(&pack, &known, asks)?;
-    Ok(Options { pack, source, language, answers, track })
+    Ok(Options {
+        pack,
+        source,
+        language,
+        answers,
+        track,
+    })
 }
 
 /// Says so where git won't treat the tree as the user has just asked.
@@ -160,9 +183,15 @@ fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<Star
     let mode = if track { "tracked" } else { "private" };
     let snapshot = Snapshot::load(disk, &context.environment).ok();
     let personas = snapshot.as_ref().map_or(0, |it| it.personas().len());
-    let skills = snapshot.as_ref().and_then(|it| it.catalog().ok()).map_or(0, |it| it.active.len());
-    let holds =
-        format!("{} and {}", prose::counted(personas, "persona"), prose::counted(skills, "skill"));
+    let skills = snapshot
+        .as_ref()
+        .and_then(|it| it.catalog().ok())
+        .map_or(0, |it| it.active.len());
+    let holds = format!(
+        "{} and {}",
+        prose::counted(personas, "persona"),
+        prose::counted(skills, "skill")
+    );
     let is_above =
         disk.root() != context.environment.cwd && context.environment.cwd.starts_with(disk.root());
     let made = match change.value {

@@ -51,20 +51,40 @@ struct Object<'a> {
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk =
-        if arguments.paths.is_empty() { context.project()? } else { context.project_or_here() };
-    let paths = arguments.paths.iter().map(|path| context.in_project(&disk, path)).collect();
-    let mut request = Request { paths, spec: arguments.spec, in_project: disk.is_project() };
-    let format = if context.printer.json { Format::Json } else { arguments.format };
+    let disk = if arguments.paths.is_empty() {
+        context.project()?
+    } else {
+        context.project_or_here()
+    };
+    let paths = arguments
+        .paths
+        .iter()
+        .map(|path| context.in_project(&disk, path))
+        .collect();
+    let mut request = Request {
+        paths,
+        spec: arguments.spec,
+        in_project: disk.is_project(),
+    };
+    let format = if context.printer.json {
+        Format::Json
+    } else {
+        arguments.format
+    };
     let mut fixing = json!({});
     if arguments.fix {
         let build =
             |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| fix::plan(snapshot, plan, &request);
         let change = context.change_exactly(&disk, "lint --fix", build)?;
-        change.notes.iter().for_each(|note| context.printer.warn(note));
+        change
+            .notes
+            .iter()
+            .for_each(|note| context.printer.warn(note));
         fixing = telling::as_json(&change, json!({ "fixed": change.value.0 }), context.dry_run);
         if format == Format::Text && context.dry_run {
-            context.printer.styled(&super::printer::coloured_diff(&diff::render(&change.steps)));
+            context
+                .printer
+                .styled(&super::printer::coloured_diff(&diff::render(&change.steps)));
         } else if !change.steps.is_empty() && !context.dry_run {
             context.printer.note(&format!(
                 "fixed {}; `harness undo` takes that back",
@@ -74,9 +94,16 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         }
     }
     context.mention_pending(&disk);
-    let outcome = lint::run(&Snapshot::load_leniently(&disk, &context.environment)?, &request)?;
+    let outcome = lint::run(
+        &Snapshot::load_leniently(&disk, &context.environment)?,
+        &request,
+    )?;
     print(context, &disk, &outcome, format, fixing);
-    let warnings = if arguments.strict { outcome.count(Level::Warning) } else { 0 };
+    let warnings = if arguments.strict {
+        outcome.count(Level::Warning)
+    } else {
+        0
+    };
     let status = Status::findings_if(outcome.count(Level::Error) + warnings > 0);
     // Freeing thousands of findings takes a while, and the user need not wait for it.
     rayon::spawn(|| drop(outcome));
@@ -94,7 +121,11 @@ fn print(
     // Code hosts want paths from the top of the repository.
     let prefix = || Git::at(disk.root()).prefix();
     match format {
-        Format::Json => printer.object(&Object { diagnostics, files: outcome.files, fixing }),
+        Format::Json => printer.object(&Object {
+            diagnostics,
+            files: outcome.files,
+            fixing,
+        }),
         Format::Sarif => printer.object(&formats::sarif(diagnostics, &prefix())),
         Format::Github => {
             let prefix = prefix();

@@ -22,12 +22,18 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         pages.push((page.get_filename(), String::from_utf8(roff)?));
     }
     let Some(dir) = &arguments.dir else {
-        context.printer.result(&serde_json::json!({ "page": pages[0].1 }), || pages[0].1.clone());
+        context
+            .printer
+            .result(&serde_json::json!({ "page": pages[0].1 }), || {
+                pages[0].1.clone()
+            });
         return Ok(Status::FINE);
     };
     let disk = Disk::loose(&disk::landing(&context.absolute(dir))?);
     let change = context.change_for_good(&disk, "man", |_, plan| {
-        pages.iter().try_for_each(|(name, roff)| plan.write(name, roff.as_str()))
+        pages
+            .iter()
+            .try_for_each(|(name, roff)| plan.write(name, roff.as_str()))
     })?;
     Ok(context.tell_as(&change, serde_json::json!({}), || {
         format!("Wrote {} pages to {}.", pages.len(), dir.display())

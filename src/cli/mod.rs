@@ -73,7 +73,11 @@ pub(crate) fn run(arguments: &[OsString]) -> u8 {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
-            return if usage.use_stderr() { Status::REFUSED.0 } else { Status::FINE.0 };
+            return if usage.use_stderr() {
+                Status::REFUSED.0
+            } else {
+                Status::FINE.0
+            };
         }
     };
     let printer = Printer::new(&cli.global);

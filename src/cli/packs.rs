@@ -77,17 +77,25 @@ pub(super) fn fetch(
 }
 
 fn ask(name: &str, variable: &Variable) -> Result<String> {
-    let (question, default) =
-        (variable.prompt.as_deref().unwrap_or(name), variable.default.as_ref());
+    let (question, default) = (
+        variable.prompt.as_deref().unwrap_or(name),
+        variable.default.as_ref(),
+    );
     if !variable.choices.is_empty() {
         let choices: Vec<String> = variable.choices.iter().map(manifest::as_typed).collect();
-        let usual = variable.choices.iter().position(|choice| Some(choice) == default).unwrap_or(0);
+        let usual = variable
+            .choices
+            .iter()
+            .position(|choice| Some(choice) == default)
+            .unwrap_or(0);
         Ok(choices[prompt::select(question, &choices, usual)?].clone())
     } else if variable.kind() == Type::Bool {
         Ok(prompt::confirm(question, default == Some(&Value::Bool(true)))?.to_string())
     } else {
-        prompt::text(question, default.map(manifest::as_typed).as_deref(), |answer| {
-            variable.accept(name, answer).map(drop)
-        })
+        prompt::text(
+            question,
+            default.map(manifest::as_typed).as_deref(),
+            |answer| variable.accept(name, answer).map(drop),
+        )
     }
 }

@@ -53,11 +53,14 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Remove { name } => {
             let folder = context.read(&disk)?.persona(Some(name))?.folder();
             context.consent(&format!("remove {folder} with all its memory"))?;
-            let change =
-                context.change(&disk, &format!("persona remove {name}"), |snapshot, plan| {
+            let change = context.change(
+                &disk,
+                &format!("persona remove {name}"),
+                |snapshot, plan| {
                     let found = snapshot.persona(Some(name))?;
                     persona::remove(snapshot, plan, found).map(|()| found.name.clone())
-                })?;
+                },
+            )?;
             (change, "`harness undo` brings back the persona")
         }
     };
@@ -71,12 +74,18 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
 fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
     let snapshot = context.read(disk)?;
     let in_use = snapshot.persona(None).ok().map(|persona| &persona.name);
-    context.printer.result(&json!({ "personas": snapshot.personas(), "in_use": in_use }), || {
-        let row = |it: &Persona| {
-            let mark = if in_use == Some(&it.name) { '*' } else { ' ' };
-            vec![format!("{mark} {}", it.name), prose::one_line(&it.description)]
-        };
-        printer::table(&snapshot.personas().iter().map(row).collect::<Vec<_>>())
-    });
+    context.printer.result(
+        &json!({ "personas": snapshot.personas(), "in_use": in_use }),
+        || {
+            let row = |it: &Persona| {
+                let mark = if in_use == Some(&it.name) { '*' } else { ' ' };
+                vec![
+                    format!("{mark} {}", it.name),
+                    prose::one_line(&it.description),
+                ]
+            };
+            printer::table(&snapshot.personas().iter().map(row).collect::<Vec<_>>())
+        },
+    );
     Ok(Status::FINE)
 }

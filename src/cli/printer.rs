@@ -45,12 +45,22 @@ impl Printer {
             clap::ColorChoice::Never => ColorChoice::Never,
         };
         let (has_result, failure) = Default::default();
-        Self { json: global.json, quiet: global.quiet, colour, has_result, failure }
+        Self {
+            json: global.json,
+            quiet: global.quiet,
+            colour,
+            has_result,
+            failure,
+        }
     }
 
     /// What the user asked to see: `value` under `--json`, else `text`.
     pub(super) fn result(&self, value: &impl Serialize, text: impl FnOnce() -> String) {
-        if self.json { self.object(value) } else { self.styled(&text()) }
+        if self.json {
+            self.object(value)
+        } else {
+            self.styled(&text())
+        }
     }
 
     /// An account of what was done, which `--quiet` leaves out.
@@ -64,12 +74,20 @@ impl Printer {
         self.has_result.store(true, Ordering::Relaxed);
         let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
-        self.check(written.and_then(|()| out.write_all(b"\n")).and_then(|()| out.flush()));
+        self.check(
+            written
+                .and_then(|()| out.write_all(b"\n"))
+                .and_then(|()| out.flush()),
+        );
     }
 
     /// Text that may hold colours. A missing final newline is added.
     pub(super) fn styled(&self, text: &str) {
-        let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        let ending = if text.is_empty() || text.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
         self.print(&(paint::render(text) + ending));
     }
 
@@ -84,7 +102,10 @@ impl Printer {
     }
 
     fn print(&self, rendered: &str) {
-        self.check(write!(AutoStream::new(io::stdout().lock(), self.colour), "{rendered}"));
+        self.check(write!(
+            AutoStream::new(io::stdout().lock(), self.colour),
+            "{rendered}"
+        ));
     }
 
     /// Bytes exactly as they are.
@@ -114,7 +135,10 @@ impl Printer {
     /// Text for a person to read before they answer a question.
     pub(super) fn aside(&self, text: &str) {
         let rendered = paint::render(text.trim_end());
-        let _ = writeln!(AutoStream::new(io::stderr().lock(), self.colour), "{rendered}");
+        let _ = writeln!(
+            AutoStream::new(io::stderr().lock(), self.colour),
+            "{rendered}"
+        );
     }
 
     /// A spinner on a terminal until the result is dropped. Work that ends soon shows none.
@@ -140,7 +164,12 @@ impl Printer {
 
     /// A closed pipe is the reader's choice. Any other failure to print is an error.
     pub(super) fn finish(&self) -> Result<()> {
-        match self.failure.lock().ok().and_then(|mut failure| failure.take()) {
+        match self
+            .failure
+            .lock()
+            .ok()
+            .and_then(|mut failure| failure.take())
+        {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(error).context("cannot write the output; check where it is sent")
             }
@@ -162,8 +191,10 @@ impl Printer {
 
 /// Rows with their columns aligned. The last column is never padded.
 pub(super) fn table(rows: &[Vec<String>]) -> String {
-    let rows: Vec<Vec<_>> =
-        rows.iter().map(|row| row.iter().map(|cell| visible::line(cell)).collect()).collect();
+    let rows: Vec<Vec<_>> = rows
+        .iter()
+        .map(|row| row.iter().map(|cell| visible::line(cell)).collect())
+        .collect();
 
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in &rows {
@@ -199,6 +230,8 @@ fn coloured_line(line: &str) -> String {
     };
 
     // The colour ends before a CRLF, so that its CR is not taken for a lone one.
-    let (line, ending) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
+    let (line, ending) = line
+        .strip_suffix('\r')
+        .map_or((line, "\n"), |line| (line, "\r\n"));
     format!("{paint}{line}{paint:#}{ending}")
 }

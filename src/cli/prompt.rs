@@ -24,7 +24,9 @@ pub(super) fn select<T: std::fmt::Display>(
     items: &[T],
     default: usize,
 ) -> Result<usize> {
-    let items = items.iter().map(|item| visible::line(&item.to_string()).into_owned());
+    let items = items
+        .iter()
+        .map(|item| visible::line(&item.to_string()).into_owned());
     answered(
         Select::with_theme(&theme())
             .with_prompt(visible::line(question))
@@ -39,15 +41,24 @@ pub(super) fn several(question: &str, items: &[(&str, bool)]) -> Result<Vec<usiz
     answered(
         MultiSelect::with_theme(&theme())
             .with_prompt(visible::line(question))
-            .items_checked(items.iter().map(|(label, ticked)| (visible::line(label), *ticked)))
+            .items_checked(
+                items
+                    .iter()
+                    .map(|(label, ticked)| (visible::line(label), *ticked)),
+            )
             .interact(),
     )
 }
 
 /// The text as the user's editor leaves it.
 pub(super) fn in_editor(text: &str) -> Result<String> {
-    let edited = Editor::default().extension(".md").trim_newlines(false).edit(text);
-    Ok(edited.context("cannot start an editor; set EDITOR")?.unwrap_or_else(|| text.to_owned()))
+    let edited = Editor::default()
+        .extension(".md")
+        .trim_newlines(false)
+        .edit(text);
+    Ok(edited
+        .context("cannot start an editor; set EDITOR")?
+        .unwrap_or_else(|| text.to_owned()))
 }
 
 /// Asks until `check` accepts the answer.
@@ -57,12 +68,17 @@ pub(super) fn text(
     check: impl Fn(&str) -> Result<()>,
 ) -> Result<String> {
     let theme = theme();
-    let mut input =
-        Input::<String>::with_theme(&theme).with_prompt(visible::line(question)).allow_empty(true);
+    let mut input = Input::<String>::with_theme(&theme)
+        .with_prompt(visible::line(question))
+        .allow_empty(true);
     if let Some(default) = default {
         input = input.default(visible::line(default).into_owned());
     }
-    answered(input.validate_with(|answer: &String| check(answer)).interact_text())
+    answered(
+        input
+            .validate_with(|answer: &String| check(answer))
+            .interact_text(),
+    )
 }
 
 /// Makes Ctrl-C restore the cursor and end any program that we started.
@@ -87,7 +103,9 @@ fn interrupted() -> ! {
     limited::end_running();
     let terminal = Term::stderr();
     if terminal.is_term() {
-        let _ = terminal.show_cursor().and_then(|()| terminal.write_line(""));
+        let _ = terminal
+            .show_cursor()
+            .and_then(|()| terminal.write_line(""));
     }
     std::process::exit(130)
 }

@@ -46,7 +46,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     }
     let (task, budget) = (
         arguments.task.join(" "),
-        Some(snapshot.config.recall.limit).filter(|it| *it > 0).unwrap_or(3),
+        Some(snapshot.config.recall.limit)
+            .filter(|it| *it > 0)
+            .unwrap_or(3),
     );
     let mut matches = match arguments.all {
         true => recall.ranked(&task, arguments.limit.unwrap_or(20))?,
@@ -60,7 +62,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         if context.dry_run {
             return Ok(context.tell(&change, "", json!({ "matches": matches })));
         }
-        change.notes.iter().for_each(|note| context.printer.note(note));
+        change
+            .notes
+            .iter()
+            .for_each(|note| context.printer.note(note));
         revived = change.value;
         relocate(&mut matches, &revived);
         context.note_usage(&disk, |usage| {
@@ -75,10 +80,14 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             moved.path
         ));
     }
-    matches.iter_mut().for_each(|found| found.path = disk.relative(&found.path));
-    context.printer.result(&json!({ "matches": matches, "revived": revived }), || {
-        printer::table(&matches.iter().map(row).collect::<Vec<_>>())
-    });
+    matches
+        .iter_mut()
+        .for_each(|found| found.path = disk.relative(&found.path));
+    context
+        .printer
+        .result(&json!({ "matches": matches, "revived": revived }), || {
+            printer::table(&matches.iter().map(row).collect::<Vec<_>>())
+        });
     if matches.is_empty() {
         context.printer.note(if arguments.all {
             "no skill has any of those words"
@@ -123,7 +132,13 @@ fn row(found: &Match) -> Vec<String> {
         String::new()
     };
     let name = format!("{style}{}{style:#}", prose::one_line(&found.name));
-    vec![name, format!("{:.2}", found.score), found.path.clone(), found.words.join(", "), layer]
+    vec![
+        name,
+        format!("{:.2}", found.score),
+        found.path.clone(),
+        found.words.join(", "),
+        layer,
+    ]
 }
 
 fn score(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<Status> {
@@ -140,16 +155,31 @@ fn score(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<
     context.printer.result(&scores, || {
         let figures = [
             ("Hit@1", scores.hit1, "a right skill comes first"),
-            ("Recall@5", scores.recall5, "right skills among the first five"),
+            (
+                "Recall@5",
+                scores.recall5,
+                "right skills among the first five",
+            ),
             ("Kept", scores.kept, "a right skill is confident"),
-            ("Quiet", scores.quiet, "nothing is confident where no skill fits"),
+            (
+                "Quiet",
+                scores.quiet,
+                "nothing is confident where no skill fits",
+            ),
         ];
         let rows = figures.into_iter().filter_map(|(name, value, meaning)| {
-            Some(vec![name.into(), format!("{:5.1}%", value?), meaning.into()])
+            Some(vec![
+                name.into(),
+                format!("{:5.1}%", value?),
+                meaning.into(),
+            ])
         });
         let misses = scores.misses.iter().take(10).map(|it| {
-            let wanted =
-                if it.wanted.is_empty() { "none".to_owned() } else { it.wanted.join(" or ") };
+            let wanted = if it.wanted.is_empty() {
+                "none".to_owned()
+            } else {
+                it.wanted.join(" or ")
+            };
             format!(
                 "line {}: wanted {wanted}, got {}\n",
                 it.line,

@@ -78,7 +78,9 @@ impl Reach {
                 format!("VERIFY_RISK: `{text}` is no risk; use low, medium, high or critical")
             })
         };
-        let floor = self.risk.max(environment.variable("VERIFY_RISK").map(parse).transpose()?);
+        let floor = self
+            .risk
+            .max(environment.variable("VERIFY_RISK").map(parse).transpose()?);
         let mut changed = changes::since(
             &Git::at(snapshot.root),
             self.base.as_deref().or(environment.variable("VERIFY_BASE")),
@@ -87,7 +89,10 @@ impl Reach {
             changed.add_typed(snapshot.root, path);
         }
 
-        Ok((risk::assess(snapshot, policy, &changed.names(), task, floor)?, changed))
+        Ok((
+            risk::assess(snapshot, policy, &changed.names(), task, floor)?,
+            changed,
+        ))
     }
 }
 
@@ -102,7 +107,9 @@ pub(super) fn plan(
     let (mut assessment, changed) = arguments.reach.assess(snapshot, policy, &task)?;
     assessment.needs_architect |= arguments.architect;
     Ok(Route {
-        persona: boot::choose(snapshot, None, Some(&task)).ok().map(|persona| persona.name.clone()),
+        persona: boot::choose(snapshot, None, Some(&task))
+            .ok()
+            .map(|persona| persona.name.clone()),
         skills: route::skills(
             snapshot,
             policy,
@@ -121,9 +128,16 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let disk = context.project()?;
     let route = plan(&context.read(&disk)?, &Policy::load(&disk)?, arguments)?;
     context.printer.result(&route, || {
-        let skills = route.skills.iter().map(|it| format!("{} ({})", it.path, it.reason)).collect();
-        let stages: Vec<String> =
-            route.stages.iter().map(|it| format!("{} ({})", it.role, it.effort)).collect();
+        let skills = route
+            .skills
+            .iter()
+            .map(|it| format!("{} ({})", it.path, it.reason))
+            .collect();
+        let stages: Vec<String> = route
+            .stages
+            .iter()
+            .map(|it| format!("{} ({})", it.role, it.effort))
+            .collect();
         facts(
             &route.assessment,
             vec![
@@ -146,7 +160,14 @@ pub(super) fn facts(assessment: &Assessment, more: Vec<(&str, Vec<String>)>) -> 
     .chain(more);
     let rows = all.flat_map(|(name, lines)| {
         lines.into_iter().enumerate().map(move |(at, line)| {
-            vec![if at == 0 { format!("{BOLD}{name}{BOLD:#}") } else { String::new() }, line]
+            vec![
+                if at == 0 {
+                    format!("{BOLD}{name}{BOLD:#}")
+                } else {
+                    String::new()
+                },
+                line,
+            ]
         })
     });
     printer::table(&rows.collect::<Vec<_>>())

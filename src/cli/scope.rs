@@ -41,7 +41,10 @@ enum Command {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let owner = arguments.owner.as_deref().or(context.environment.variable("HARNESS_OWNER"));
+    let owner = arguments
+        .owner
+        .as_deref()
+        .or(context.environment.variable("HARNESS_OWNER"));
     let owner = owner
         .filter(|it| !it.trim().is_empty())
         .context("say whose claim with `--owner`, or set HARNESS_OWNER");
@@ -49,7 +52,11 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         Command::List => list(context, &disk),
         Command::Check => {
             let violations = Scopes::load(&disk)?.check(&context.read(&disk)?, owner?, true)?;
-            Ok(report(context, &violations, "Every edit is within the scope."))
+            Ok(report(
+                context,
+                &violations,
+                "Every edit is within the scope.",
+            ))
         }
         Command::Checkpoint => {
             let owner = owner?;
@@ -77,10 +84,12 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         }
         Command::Close => {
             let owner = owner?;
-            alter(context, &disk, "scope close", |snapshot, scopes| scopes.close(snapshot, owner))?;
-            context
-                .printer
-                .summary(&json!({ "owner": owner }), || format!("`{owner}` holds nothing now."));
+            alter(context, &disk, "scope close", |snapshot, scopes| {
+                scopes.close(snapshot, owner)
+            })?;
+            context.printer.summary(&json!({ "owner": owner }), || {
+                format!("`{owner}` holds nothing now.")
+            });
             Ok(Status::FINE)
         }
     }
@@ -98,7 +107,9 @@ fn alter<T>(
         scopes.save(plan).map(|()| value)
     })?;
     if context.dry_run {
-        context.printer.note("this was a dry run, so nothing was written");
+        context
+            .printer
+            .note("this was a dry run, so nothing was written");
     }
     Ok(change.value)
 }
@@ -122,7 +133,9 @@ fn report(context: &Context<'_>, violations: &[Violation], all_fine: &str) -> St
             violations.iter().map(line).collect()
         }
     };
-    context.printer.result(&json!({ "violations": violations }), text);
+    context
+        .printer
+        .result(&json!({ "violations": violations }), text);
     Status::findings_if(!violations.is_empty())
 }
 
@@ -133,14 +146,22 @@ fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
         .map(|(owner, it)| json!({ "owner": owner, "allow": it.allow, "protect": it.protect }))
         .collect();
     let protects = |globs: &[String]| {
-        if globs.is_empty() { String::new() } else { format!("protects {}", globs.join(" ")) }
+        if globs.is_empty() {
+            String::new()
+        } else {
+            format!("protects {}", globs.join(" "))
+        }
     };
     let rows: Vec<_> = claims
         .iter()
         .map(|(owner, it)| vec![owner.clone(), it.allow.join(" "), protects(&it.protect)])
         .collect();
     context.printer.result(&json!({ "claims": listed }), || {
-        if rows.is_empty() { "There is no claim.".into() } else { printer::table(&rows) }
+        if rows.is_empty() {
+            "There is no claim.".into()
+        } else {
+            printer::table(&rows)
+        }
     });
     Ok(Status::FINE)
 }

@@ -84,9 +84,11 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
             layers::shift(context, "isolate", name, &Move::Isolate(reason.clone()))
         }
         Command::Release { name } => layers::shift(context, "release", name, &Move::Release),
-        Command::Outcome { name, outcome, task } => {
-            outcome::run(context, name, *outcome, task.as_deref())
-        }
+        Command::Outcome {
+            name,
+            outcome,
+            task,
+        } => outcome::run(context, name, *outcome, task.as_deref()),
         Command::Update(arguments) => update::run(context, arguments),
         Command::Copies => copies::run(context),
         Command::Report => report::run(context),
@@ -99,8 +101,15 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
         &context.project()?,
         &format!("skill rename {name} {typed}"),
         |snapshot, plan| {
-            let (found, new) = (snapshot.catalog()?.locate(name)?, skill::new_name(plan, typed)?);
-            let wanted = Rename { old: found.name, new, path: found.path };
+            let (found, new) = (
+                snapshot.catalog()?.locate(name)?,
+                skill::new_name(plan, typed)?,
+            );
+            let wanted = Rename {
+                old: found.name,
+                new,
+                path: found.path,
+            };
             wanted.check(snapshot)?;
             rename::plan(snapshot, plan, std::slice::from_ref(&wanted)).map(|()| wanted)
         },
@@ -108,7 +117,13 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
     let Rename { old, new, .. } = &change.value;
     // A copy, so that the history is still there if the rename is undone.
     context.note_usage(&change.root, |usage| {
-        usage.skills.extend(usage.skills.get(old).cloned().map(|used| (new.clone(), used)))
+        usage.skills.extend(
+            usage
+                .skills
+                .get(old)
+                .cloned()
+                .map(|used| (new.clone(), used)),
+        )
     });
     Ok(context.tell(
         &change,

@@ -25,16 +25,28 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let mode = match root::mode(disk.root()) {
         Ok(mode) => mode,
         Err(refusal) => {
-            context.printer.warn(&format!("the mode is judged by .gitignore alone: {refusal:#}"));
-            if root::ignores_harness(&disk)? { Mode::Private } else { Mode::Tracked }
+            context.printer.warn(&format!(
+                "the mode is judged by .gitignore alone: {refusal:#}"
+            ));
+            if root::ignores_harness(&disk)? {
+                Mode::Private
+            } else {
+                Mode::Tracked
+            }
         }
     };
     let in_use = snapshot.persona(None).map_or("", |persona| &persona.name);
-    let (costs, budget, drift) =
-        (snapshot.costs(in_use), snapshot.config.budget.boot, drift(&snapshot));
+    let (costs, budget, drift) = (
+        snapshot.costs(in_use),
+        snapshot.config.budget.boot,
+        drift(&snapshot),
+    );
     let total: usize = costs.iter().map(|cost| cost.tokens).sum();
-    let personas: Vec<&str> =
-        snapshot.personas().iter().map(|persona| persona.name.as_str()).collect();
+    let personas: Vec<&str> = snapshot
+        .personas()
+        .iter()
+        .map(|persona| persona.name.as_str())
+        .collect();
     let proposals = proposal::count(&disk)?;
     for error in snapshot.unreadable_boot_files(in_use) {
         context.printer.warn(&format!("not counted: {error:#}"));
@@ -64,22 +76,35 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         };
         let mut facts = vec![
             ("Mode", mode.to_owned()),
-            ("Personas", format!("{} (booting {in_use})", prose::some_of(&personas, 6))),
+            (
+                "Personas",
+                format!("{} (booting {in_use})", prose::some_of(&personas, 6)),
+            ),
             ("Skills", skills(catalog)),
             ("Indexes", indexes),
         ];
-        facts.extend(
-            (proposals > 0).then(|| {
-                ("Proposals", format!("{proposals} waiting; run `harness memory review`"))
-            }),
-        );
+        facts.extend((proposals > 0).then(|| {
+            (
+                "Proposals",
+                format!("{proposals} waiting; run `harness memory review`"),
+            )
+        }));
         let rows: Vec<_> = facts
             .into_iter()
             .map(|(name, fact)| vec![format!("{BOLD}{name}{BOLD:#}"), fact])
             .collect();
-        let whole = Cost { path: "Boot, in tokens".into(), tokens: total };
-        let mut bars: Vec<_> = costs.iter().chain([&whole]).map(|cost| bar(cost, budget)).collect();
-        bars.last_mut().into_iter().for_each(|row| row.push(format!("of {budget}")));
+        let whole = Cost {
+            path: "Boot, in tokens".into(),
+            tokens: total,
+        };
+        let mut bars: Vec<_> = costs
+            .iter()
+            .chain([&whole])
+            .map(|cost| bar(cost, budget))
+            .collect();
+        bars.last_mut()
+            .into_iter()
+            .for_each(|row| row.push(format!("of {budget}")));
         format!("{}\n{}", printer::table(&rows), printer::table(&bars))
     });
     Ok(Status::FINE)
@@ -107,22 +132,32 @@ fn drift(snapshot: &Snapshot<'_>) -> Vec<String> {
 
 fn skills(catalog: &Catalog) -> String {
     let in_layer = |layer: Layer| catalog.all().filter(|skill| skill.layer == layer).count();
-    let twins: usize = catalog.conflicts.iter().map(|conflict| conflict.paths.len()).sum();
+    let twins: usize = catalog
+        .conflicts
+        .iter()
+        .map(|conflict| conflict.paths.len())
+        .sum();
     let others = [
         (in_layer(Layer::Hot), "pinned"),
         (in_layer(Layer::Dormant), "dormant"),
         (in_layer(Layer::Archive), "archived"),
         (in_layer(Layer::Isolation), "isolated"),
-        (catalog.skipped.len() + twins, "left out (see `harness lint`)"),
+        (
+            catalog.skipped.len() + twins,
+            "left out (see `harness lint`)",
+        ),
     ];
     let others = others.iter().filter(|(count, _)| *count > 0);
-    others.fold(format!("{} indexed", catalog.active.len()), |text, (count, what)| {
-        format!("{text}, {count} {what}")
-    })
+    others.fold(
+        format!("{} indexed", catalog.active.len()),
+        |text, (count, what)| format!("{text}, {count} {what}"),
+    )
 }
 
 fn bar(cost: &Cost, budget: usize) -> Vec<String> {
-    let filled = (cost.tokens * BAR_WIDTH).div_ceil(budget.max(1)).min(BAR_WIDTH);
+    let filled = (cost.tokens * BAR_WIDTH)
+        .div_ceil(budget.max(1))
+        .min(BAR_WIDTH);
     let colour = if cost.tokens > budget { BAD } else { GOOD };
     let bar = format!(
         "{colour}{}{colour:#}{DIM}{}{DIM:#}",

@@ -42,17 +42,24 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if is_true {
         context.printer.summary(&object, || headline(&change.value));
     } else {
-        context.printer.result(&object, || printer::coloured_diff(&diff::render(&change.steps)));
+        context.printer.result(&object, || {
+            printer::coloured_diff(&diff::render(&change.steps))
+        });
     }
     if !change.steps.is_empty() {
-        context.printer.warn("the indexes are stale; run `harness sync`");
+        context
+            .printer
+            .warn("the indexes are stale; run `harness sync`");
     }
     Ok(Status::findings_if(!is_true))
 }
 
 fn warn_about(context: &Context<'_>, report: &Report) {
     for skipped in &report.skipped {
-        context.printer.warn(&format!("{}: not indexed: {}", skipped.path, skipped.message));
+        context.printer.warn(&format!(
+            "{}: not indexed: {}",
+            skipped.path, skipped.message
+        ));
     }
     for conflict in &report.conflicts {
         let (name, paths) = (&conflict.name, conflict.paths.join(", "));
@@ -72,7 +79,9 @@ fn warn_about(context: &Context<'_>, report: &Report) {
         ));
     }
     for row in &report.dead_rows {
-        context.printer.warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
+        context
+            .printer
+            .warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
     }
 }
 
@@ -80,7 +89,10 @@ fn headline(report: &Report) -> String {
     let shape = match report.shape {
         Shape::Whole => String::new(),
         Shape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),
-        Shape::Paged => format!(" To fit the boot budget, skills are listed in {}.", layout::PAGES),
+        Shape::Paged => format!(
+            " To fit the boot budget, skills are listed in {}.",
+            layout::PAGES
+        ),
     };
     format!(
         "In sync: {} and {}.{shape}",

@@ -30,8 +30,11 @@ impl Context<'_> {
         }
         let object = as_json(change, fields, self.dry_run);
         if self.dry_run {
-            self.printer.result(&object, || printer::coloured_diff(&diff::render(&change.steps)));
-            self.printer.note("this was a dry run, so nothing was written");
+            self.printer.result(&object, || {
+                printer::coloured_diff(&diff::render(&change.steps))
+            });
+            self.printer
+                .note("this was a dry run, so nothing was written");
         } else {
             self.printer.summary(&object, text);
         }
@@ -44,8 +47,12 @@ pub(super) fn as_json<T>(change: &Change<T>, mut fields: Value, with_diff: bool)
         Step::Move { from, to } => json!({ "action": "move", "path": to, "from": from }),
         _ => json!({ "action": step.action(), "path": change.root.relative(step.path()) }),
     };
-    fields["changes"] =
-        change.steps.iter().filter(|step| !step.is_folder()).map(describe).collect();
+    fields["changes"] = change
+        .steps
+        .iter()
+        .filter(|step| !step.is_folder())
+        .map(describe)
+        .collect();
     fields["notes"] = json!(change.notes);
     fields["written"] = json!(!with_diff && !change.steps.is_empty());
     if with_diff {
@@ -77,9 +84,15 @@ pub(super) fn listing<T>(change: &Change<T>) -> String {
         text += &line("and", &format!("{} more", files.len() - MOST_LINES));
     }
     for folder in layout::PAGE_FOLDERS {
-        let count = pages.iter().filter(|page| paths::parent(page.path()) == folder).count();
+        let count = pages
+            .iter()
+            .filter(|page| paths::parent(page.path()) == folder)
+            .count();
         if count > 0 {
-            text += &line("updated", &format!("{} in {folder}", prose::counted(count, "page")));
+            text += &line(
+                "updated",
+                &format!("{} in {folder}", prose::counted(count, "page")),
+            );
         }
     }
     text

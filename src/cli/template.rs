@@ -63,8 +63,10 @@ fn new(context: &Context<'_>, dir: &Path, from: Option<&str>) -> Result<Status> 
     let change = context.change_for_good(&Disk::loose(&folder), "template new", |_, plan| {
         author::start(plan, &name, from)
     })?;
-    let headline =
-        format!("Next: edit the pack, and run `harness template check {}`.", dir.display());
+    let headline = format!(
+        "Next: edit the pack, and run `harness template check {}`.",
+        dir.display()
+    );
     Ok(context.tell(&change, &headline, json!({ "name": name })))
 }
 
@@ -72,11 +74,22 @@ fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
     let (pack, _) = packs::fetch(context, Some(source), &context.environment.cwd, "")?;
     let checked = author::check(&pack, &context.environment)?;
     let errors = checked.faults.len()
-        + checked.diagnostics.iter().filter(|it| it.severity == Level::Error).count();
-    let warnings = checked.diagnostics.iter().filter(|it| it.severity == Level::Warning).count();
+        + checked
+            .diagnostics
+            .iter()
+            .filter(|it| it.severity == Level::Error)
+            .count();
+    let warnings = checked
+        .diagnostics
+        .iter()
+        .filter(|it| it.severity == Level::Warning)
+        .count();
     context.printer.diagnostics(&checked.diagnostics);
     context.printer.result(&checked, || {
-        let faults = checked.faults.iter().map(|fault| format!("{BAD}error{BAD:#}: {fault}\n"));
+        let faults = checked
+            .faults
+            .iter()
+            .map(|fault| format!("{BAD}error{BAD:#}: {fault}\n"));
         let found: String = faults.collect();
         format!(
             "{found}Rendered {}: {}, {}.",
@@ -91,18 +104,33 @@ fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
 fn list(context: &Context<'_>) -> Result<Status> {
     let built_in = BUILT_IN.iter().map(|name| {
         Layer::built_in(name).map(|it| {
-            [it.manifest.name, it.manifest.version, "built-in".into(), it.manifest.description]
+            [
+                it.manifest.name,
+                it.manifest.version,
+                "built-in".into(),
+                it.manifest.description,
+            ]
         })
     });
     let mut rows: Vec<[String; 4]> = built_in.collect::<Result<_>>()?;
-    let record: Option<Record> = context.project_or_here().tree().toml(layout::TEMPLATE_RECORD)?;
-    rows.extend(
-        record.map(|it| [it.name, it.version, it.source, "This project was made from it".into()]),
-    );
+    let record: Option<Record> = context
+        .project_or_here()
+        .tree()
+        .toml(layout::TEMPLATE_RECORD)?;
+    rows.extend(record.map(|it| {
+        [
+            it.name,
+            it.version,
+            it.source,
+            "This project was made from it".into(),
+        ]
+    }));
     let packs = rows.iter().map(|[name, version, source, description]| json!({ "name": name, "version": version, "source": source, "description": description }));
-    context.printer.result(&json!({ "packs": packs.collect::<Vec<_>>() }), || {
-        printer::table(&rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>())
-    });
+    context
+        .printer
+        .result(&json!({ "packs": packs.collect::<Vec<_>>() }), || {
+            printer::table(&rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>())
+        });
     Ok(Status::FINE)
 }
 
@@ -115,10 +143,15 @@ fn which(context: &Context<'_>, path: &Path, template: Option<&str>) -> Result<S
         disk.root(),
         record.as_ref().map_or("default", |it| &it.source),
     )?;
-    let (language, mut known) = record.map(|it| (it.language, it.variables)).unwrap_or_default();
+    let (language, mut known) = record
+        .map(|it| (it.language, it.variables))
+        .unwrap_or_default();
     known.entry("project".into()).or_insert("example".into());
-    let made =
-        pack.render(language, &pack.answers(&Default::default(), &known)?, &context.environment)?;
+    let made = pack.render(
+        language,
+        &pack.answers(&Default::default(), &known)?,
+        &context.environment,
+    )?;
     let (path, name) = (context.in_project(&disk, path), &pack.manifest().name);
     let supply = made
         .get(&path)
@@ -131,7 +164,10 @@ fn which(context: &Context<'_>, path: &Path, template: Option<&str>) -> Result<S
     let layer = &supply.layer.manifest.name;
     let object = json!({ "path": path, "layer": layer, "source": supply.location() });
     context.printer.result(&object, || {
-        format!("{path} comes from the layer `{layer}`: {}", supply.location())
+        format!(
+            "{path} comes from the layer `{layer}`: {}",
+            supply.location()
+        )
     });
     Ok(Status::FINE)
 }

@@ -34,17 +34,21 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if !context.dry_run && journal.pending().is_ok_and(|entry| entry.undoes.is_some()) {
         // This run repeats one that was killed, so it must not take back a second change.
         context.lock(&disk)?;
-        context
-            .printer
-            .summary(&json!({ "changes": [] }), || "Run it again to undo another change.".into());
+        context.printer.summary(&json!({ "changes": [] }), || {
+            "Run it again to undo another change.".into()
+        });
         return Ok(Status::FINE);
     }
     let has_history = journal.is_pending() || !journal.ids().is_empty();
-    let writer = (has_history && !context.dry_run).then(|| context.lock(&disk)).transpose()?;
+    let writer = (has_history && !context.dry_run)
+        .then(|| context.lock(&disk))
+        .transpose()?;
     let id = undo::choose(&journal, arguments.id)?;
     let label = journal.header(id)?.label;
     if label.starts_with("skill isolate") {
-        context.consent(&format!("undo `harness {label}`, and let agents use that skill again"))?;
+        context.consent(&format!(
+            "undo `harness {label}`, and let agents use that skill again"
+        ))?;
     }
     let build = |plan: &mut Plan<'_>| {
         if undo::plan(plan, &journal, id, index::generated_region)? {
@@ -68,12 +72,19 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             Change::applied(&disk, applied)
         }
     };
-    Ok(context.tell(&change, &format!("Undid `harness {label}`."), json!({ "undone": label })))
+    Ok(context.tell(
+        &change,
+        &format!("Undid `harness {label}`."),
+        json!({ "undone": label }),
+    ))
 }
 
 fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {
-    let entries: Vec<(u64, Entry)> =
-        journal.ids().into_iter().map(|id| Ok((id, journal.header(id)?))).collect::<Result<_>>()?;
+    let entries: Vec<(u64, Entry)> = journal
+        .ids()
+        .into_iter()
+        .map(|id| Ok((id, journal.header(id)?)))
+        .collect::<Result<_>>()?;
     let describe = |(id, it): &(u64, Entry)| json!({ "id": id, "command": it.label, "time": it.time, "by_hook": it.by_hook });
     let row = |(id, it): &(u64, Entry)| {
         let by = if it.by_hook { "(by a hook)" } else { "" };

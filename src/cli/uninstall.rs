@@ -20,9 +20,11 @@ const MOST_NAMED: usize = 200;
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     // Run twice, it must not go on to a harness around this repository.
     let Some(root) = root::find_in_repository(&context.environment.cwd) else {
-        context.printer.summary(&json!({ "changes": [], "kept": [] }), || {
-            "There is no harness here to remove.".into()
-        });
+        context
+            .printer
+            .summary(&json!({ "changes": [], "kept": [] }), || {
+                "There is no harness here to remove.".into()
+            });
         return Ok(Status::FINE);
     };
     let disk = Disk::new(&root);
@@ -30,15 +32,20 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let history = Journal::new(disk.local()).ids().len();
     let (waiting, unreadable) = proposal::waiting(&disk);
     for error in unreadable {
-        context.printer.warn(&format!("this waiting proposal would be lost: {error:#}"));
-    }
-    for proposal in &waiting {
         context
             .printer
-            .warn(&format!("this waiting proposal would be lost: {}", proposal.describe()));
+            .warn(&format!("this waiting proposal would be lost: {error:#}"));
+    }
+    for proposal in &waiting {
+        context.printer.warn(&format!(
+            "this waiting proposal would be lost: {}",
+            proposal.describe()
+        ));
     }
     if let Some(brief) = disk.tree().text(handoff::SAVED)? {
-        context.printer.warn(&format!("this saved brief would be lost:\n{brief}"));
+        context
+            .printer
+            .warn(&format!("this saved brief would be lost:\n{brief}"));
     }
     if history > 0 {
         context.printer.warn(&format!(
@@ -46,7 +53,10 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             counted(history, "change")
         ));
     }
-    context.consent(&format!("remove the harness from {}, for good", root.display()))?;
+    context.consent(&format!(
+        "remove the harness from {}, for good",
+        root.display()
+    ))?;
     let build = |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| {
         connect::plan_disconnecting(snapshot, plan, &connect::NAMES)?;
         uninstall::plan(snapshot, plan)
@@ -64,7 +74,11 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             counted(removed, "file")
         );
         text.extend((!kept.is_empty()).then_some("Kept, because you wrote or changed them:\n"));
-        text.extend(kept.iter().take(MOST_NAMED).map(|path| format!("  {path}\n")));
+        text.extend(
+            kept.iter()
+                .take(MOST_NAMED)
+                .map(|path| format!("  {path}\n")),
+        );
         text.extend(
             (kept.len() > MOST_NAMED).then(|| format!("  and {} more", kept.len() - MOST_NAMED)),
         );

@@ -32,13 +32,24 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         )
     })?;
     let (pack, source) = arguments.pack.load(context, disk.root(), &record.source)?;
-    let answers = arguments.pack.answers(&pack, &record.variables, context.may_ask())?;
+    let answers = arguments
+        .pack
+        .answers(&pack, &record.variables, context.may_ask())?;
     let language = arguments.lang.or(set_language).unwrap_or(record.language);
-    let options = Options { pack, source, language, answers, track: false };
+    let options = Options {
+        pack,
+        source,
+        language,
+        answers,
+        track: false,
+    };
     let change = context.change(&disk, "upgrade", |snapshot, plan| {
         upgrade::plan(snapshot, plan, &record, &options)
     })?;
-    let (name, version) = (&options.pack.manifest().name, &options.pack.manifest().version);
+    let (name, version) = (
+        &options.pack.manifest().name,
+        &options.pack.manifest().version,
+    );
     let headline = match change.steps.is_empty() {
         true => format!("Nothing to change for {name} {version}."),
         false => format!("Upgraded to {name} {version}; `harness undo` takes it back."),
@@ -63,7 +74,9 @@ pub(super) fn tell_merge<T>(
     (fields["merged"], fields["conflicts"]) = (json!(tally.merged), json!(tally.conflicts));
     context.tell(change, headline, fields);
     for path in &tally.merged {
-        context.printer.note(&format!("{path}: your edits are kept, with the update merged in"));
+        context.printer.note(&format!(
+            "{path}: your edits are kept, with the update merged in"
+        ));
     }
     for path in &tally.conflicts {
         context.printer.warn(&format!("{path}: your edits and the update conflict; `harness lint` shows what is left to settle"));

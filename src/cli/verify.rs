@@ -36,10 +36,15 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if !disk.tree().exists(POLICY) {
         bail!("{POLICY}: there is no policy to verify by; `harness verify --init` drafts one");
     }
-    let (assessment, changed) = arguments.reach.assess(&snapshot, &policy, &arguments.task)?;
+    let (assessment, changed) = arguments
+        .reach
+        .assess(&snapshot, &policy, &arguments.task)?;
     let planned = verify::plan(&snapshot, &policy, assessment.risk)?;
-    let waived =
-        policy.not_applicable.iter().map(|(category, why)| format!("{category}: {why}")).collect();
+    let waived = policy
+        .not_applicable
+        .iter()
+        .map(|(category, why)| format!("{category}: {why}"))
+        .collect();
     let show = |text: &str| (!context.printer.json).then(|| context.printer.styled(text));
     show(&route::facts(&assessment, vec![("Waived", waived)]));
     let mut outcomes: Vec<Outcome> = Vec::new();
@@ -54,30 +59,48 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     } else {
         prompt::catch_interrupt();
         add(verify::lint_harness(&snapshot));
-        verify::scan_for_secrets(&snapshot, &changed).into_iter().for_each(&mut add);
+        verify::scan_for_secrets(&snapshot, &changed)
+            .into_iter()
+            .for_each(&mut add);
     }
     for (check, skip) in planned {
         let progress = context.printer.progress(&format!("Running {}", check.id));
-        let skip = skip.or(context.dry_run.then(|| format!("would run: {}", check.argv.join(" "))));
-        let outcome = skip
-            .map_or_else(|| verify::run(&snapshot, check), |why| Outcome::skipped(&check.id, &why));
+        let skip = skip.or(context
+            .dry_run
+            .then(|| format!("would run: {}", check.argv.join(" "))));
+        let outcome = skip.map_or_else(
+            || verify::run(&snapshot, check),
+            |why| Outcome::skipped(&check.id, &why),
+        );
         drop(progress);
         add(outcome);
     }
-    let passed = outcomes.iter().all(|it| matches!(it.status, State::Passed | State::Skipped));
+    let passed = outcomes
+        .iter()
+        .all(|it| matches!(it.status, State::Passed | State::Skipped));
     let object = json!({ "risk": assessment.risk, "reasons": assessment.reasons, "checks": outcomes, "waived": policy.not_applicable });
     context.printer.result(&object, String::new);
     Ok(Status::findings_if(!passed))
 }
 
-fn line(Outcome { id, status, seconds, detail }: &Outcome) -> String {
+fn line(
+    Outcome {
+        id,
+        status,
+        seconds,
+        detail,
+    }: &Outcome,
+) -> String {
     let label = json!(status).as_str().unwrap_or_default().replace('_', " ");
     match status {
         State::Skipped => format!("{DIM}{label:12}{DIM:#}{id} ({detail})"),
         State::Passed => format!("{GOOD}{label:12}{GOOD:#}{id} ({seconds:.1} s)"),
         _ => format!(
             "{BAD}{label:12}{BAD:#}{id}\n{}",
-            detail.lines().map(|line| format!("    {line}\n")).collect::<String>()
+            detail
+                .lines()
+                .map(|line| format!("    {line}\n"))
+                .collect::<String>()
         ),
     }
 }

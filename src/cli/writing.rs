@@ -37,11 +37,28 @@ impl<T> Change<T> {
         let steps = plan.into_steps();
 
         writer::check(disk, &steps)?;
-        Ok(Self { value, steps, notes, root: disk.clone() })
+        Ok(Self {
+            value,
+            steps,
+            notes,
+            root: disk.clone(),
+        })
     }
 
-    pub(super) fn applied(disk: &Disk, Applied { value, steps, notes }: Applied<T>) -> Self {
-        Self { value, steps, notes, root: disk.clone() }
+    pub(super) fn applied(
+        disk: &Disk,
+        Applied {
+            value,
+            steps,
+            notes,
+        }: Applied<T>,
+    ) -> Self {
+        Self {
+            value,
+            steps,
+            notes,
+            root: disk.clone(),
+        }
     }
 }
 
@@ -60,8 +77,18 @@ impl Context<'_> {
             Ok((value, report))
         })?;
         self.notice(disk, &change.steps, &change.value.1);
-        let Change { value: (value, _), steps, notes, root } = change;
-        Ok(Change { value, steps, notes, root })
+        let Change {
+            value: (value, _),
+            steps,
+            notes,
+            root,
+        } = change;
+        Ok(Change {
+            value,
+            steps,
+            notes,
+            root,
+        })
     }
 
     /// Notes what is new on this machine: memory ids, and skills, whose idle clock starts.
@@ -69,8 +96,13 @@ impl Context<'_> {
         if self.dry_run {
             return;
         }
-        Snapshot::load(disk, &self.environment).iter().for_each(memory::notice_ids);
-        if steps.iter().any(|step| paths::is_within(step.path(), layout::SKILLS)) {
+        Snapshot::load(disk, &self.environment)
+            .iter()
+            .for_each(memory::notice_ids);
+        if steps
+            .iter()
+            .any(|step| paths::is_within(step.path(), layout::SKILLS))
+        {
             let names = report.names.iter().map(String::as_str);
             usage::first_seen(disk.root(), names, self.environment.now, true);
         }
@@ -157,7 +189,8 @@ impl Context<'_> {
         if !self.dry_run
             && let Err(error) = usage::update(disk.root(), change)
         {
-            self.printer.warn(&format!("this is not counted as use: {error:#}"));
+            self.printer
+                .warn(&format!("this is not counted as use: {error:#}"));
         }
     }
 
@@ -174,12 +207,22 @@ impl Context<'_> {
 
 /// What a command other than `sync` says about the indexes.
 fn brief(report: &Report) -> Vec<String> {
-    let rows =
-        report.dead_rows.iter().map(|row| format!("{}:{}: {}", row.path, row.line, row.message()));
+    let rows = report
+        .dead_rows
+        .iter()
+        .map(|row| format!("{}:{}: {}", row.path, row.line, row.message()));
     let twins = report.conflicts.iter().flat_map(|conflict| &conflict.paths);
-    let left_out: Vec<&String> =
-        report.skipped.iter().map(|skipped| &skipped.path).chain(twins).collect();
-    let rest = (!left_out.is_empty())
-        .then(|| format!("not indexed: {}; `harness sync` says why", prose::some_of(&left_out, 2)));
+    let left_out: Vec<&String> = report
+        .skipped
+        .iter()
+        .map(|skipped| &skipped.path)
+        .chain(twins)
+        .collect();
+    let rest = (!left_out.is_empty()).then(|| {
+        format!(
+            "not indexed: {}; `harness sync` says why",
+            prose::some_of(&left_out, 2)
+        )
+    });
     rows.chain(rest).collect()
 }

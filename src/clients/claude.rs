@@ -29,7 +29,12 @@ pub(super) static CLIENT: Client = Client {
     hears_before_tool: true,
     reply,
     diagnose,
-    transcripts: Some(Format { recognises, read, newest, export: None }),
+    transcripts: Some(Format {
+        recognises,
+        read,
+        newest,
+        export: None,
+    }),
     headless: Some(headless),
 };
 
@@ -55,11 +60,17 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
         hook("Stop", None),
     ];
     let region = Region::hashed("claude").with_wording(ignore_rules);
-    let ignore = site.private.then(|| Piece::Region(layout::GITIGNORE, region, ignore_rules()));
-    [Some(Piece::Json(settings, hooks)), site.import_agents(instructions, &["CLAUDE.md"]), ignore]
-        .into_iter()
-        .flatten()
-        .collect()
+    let ignore = site
+        .private
+        .then(|| Piece::Region(layout::GITIGNORE, region, ignore_rules()));
+    [
+        Some(Piece::Json(settings, hooks)),
+        site.import_agents(instructions, &["CLAUDE.md"]),
+        ignore,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn ignore_rules() -> String {
@@ -144,10 +155,16 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                 // One message is written as a record for each of its blocks.
                 if message["id"] != message_id || message_id.is_null() {
                     (message_id, turn) = (message["id"].clone(), turn + 1);
-                    usage.take().map(Record::Tokens).into_iter().for_each(&mut *sink);
+                    usage
+                        .take()
+                        .map(Record::Tokens)
+                        .into_iter()
+                        .for_each(&mut *sink);
                 }
                 usage = tokens(&message["usage"]);
-                for block in items(&message["content"]).iter().filter(|it| it["type"] == "tool_use")
+                for block in items(&message["content"])
+                    .iter()
+                    .filter(|it| it["type"] == "tool_use")
                 {
                     let call = payload::call(
                         block["name"].as_str().unwrap_or_default(),
@@ -174,7 +191,12 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                         true => Outcome::Failed,
                         false => Outcome::Done,
                     };
-                    sink(Record::Call { call, turn, outcome, output });
+                    sink(Record::Call {
+                        call,
+                        turn,
+                        outcome,
+                        output,
+                    });
                 }
             }
             _ => {}
@@ -208,15 +230,25 @@ fn tokens(usage: &Value) -> Option<TokenUse> {
 }
 
 fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
-    let slug =
-        snapshot.root.to_string_lossy().replace(|each: char| !each.is_ascii_alphanumeric(), "-");
-    let projects = snapshot.environment.folder("CLAUDE_CONFIG_DIR", ".claude")?.join("projects");
+    let slug = snapshot
+        .root
+        .to_string_lossy()
+        .replace(|each: char| !each.is_ascii_alphanumeric(), "-");
+    let projects = snapshot
+        .environment
+        .folder("CLAUDE_CONFIG_DIR", ".claude")?
+        .join("projects");
     let exact = snapshot.root.to_string_lossy().replace('/', "-");
     let is_ours = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         // A subfolder's slug is longer, but so is that of a neighbour with a longer name.
         let is_below = |rest: &str| {
-            snapshot.tree.names("").iter().flatten().any(|it| rest.starts_with(&format!("-{it}")))
+            snapshot
+                .tree
+                .names("")
+                .iter()
+                .flatten()
+                .any(|it| rest.starts_with(&format!("-{it}")))
         };
         [&slug, &exact]
             .iter()

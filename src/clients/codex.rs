@@ -31,7 +31,12 @@ pub(super) static CLIENT: Client = Client {
     hears_before_tool: true,
     reply: claude::reply,
     diagnose,
-    transcripts: Some(Format { recognises, read, newest, export: None }),
+    transcripts: Some(Format {
+        recognises,
+        read,
+        newest,
+        export: None,
+    }),
     headless: Some(headless),
 };
 
@@ -59,21 +64,34 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
 
 fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     let (tree, mut findings) = (snapshot.tree, Vec::new());
-    let instructions = if tree.is_file(OVERRIDE) { OVERRIDE } else { layout::AGENTS };
-    if tree.meta(instructions).is_ok_and(|meta| meta.size > INSTRUCTION_BYTES) {
+    let instructions = if tree.is_file(OVERRIDE) {
+        OVERRIDE
+    } else {
+        layout::AGENTS
+    };
+    if tree
+        .meta(instructions)
+        .is_ok_and(|meta| meta.size > INSTRUCTION_BYTES)
+    {
         let message = format!("{instructions} is past 32 KiB, and Codex drops the rest");
         findings.push(Finding::broken(
             message,
             "move detail into skills, or raise `project_doc_max_bytes`",
         ));
     }
-    let path =
-        snapshot.environment.folder("CODEX_HOME", ".codex").unwrap_or_default().join("config.toml");
+    let path = snapshot
+        .environment
+        .folder("CODEX_HOME", ".codex")
+        .unwrap_or_default()
+        .join("config.toml");
     let config: Value = tree.toml(&paths::from_native(&path))?.unwrap_or_default();
     let root = paths::from_native(snapshot.root);
     if !paths::ancestors(&root).any(|folder| config["projects"][folder]["trust_level"] == "trusted")
     {
-        findings.push(Finding::broken("this project is not trusted, so no hook runs", TRUST));
+        findings.push(Finding::broken(
+            "this project is not trusted, so no hook runs",
+            TRUST,
+        ));
     }
     let file = json_file::read(tree, HOOKS)?;
     let mut untrusted = Vec::new();
@@ -97,7 +115,10 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
             "hooks not trusted, or changed since, are skipped silently: {}",
             untrusted.join(", ")
         );
-        findings.push(Finding::broken(message, "approve them under `/hooks` in Codex"));
+        findings.push(Finding::broken(
+            message,
+            "approve them under `/hooks` in Codex",
+        ));
     }
     Ok(findings)
 }
@@ -111,15 +132,32 @@ fn trust_hash(event: &str, group: &Value, hook: &Value) -> String {
     }
     Sha256::digest(identity.to_string())
         .iter()
-        .fold("sha256:".to_owned(), |hash, byte| format!("{hash}{byte:02x}"))
+        .fold("sha256:".to_owned(), |hash, byte| {
+            format!("{hash}{byte:02x}")
+        })
 }
 
 fn headless(run: &Headless<'_>) -> Vec<String> {
     let (sandbox, effort) = (
-        if run.writes { "workspace-write" } else { "read-only" },
+        if run.writes {
+            "workspace-write"
+        } else {
+            "read-only"
+        },
         format!("model_reasoning_effort=\"{}\"", run.effort),
     );
-    run.argv(&["codex", "exec", run.prompt, "--sandbox", sandbox, "-c", &effort], "-m")
+    run.argv(
+        &[
+            "codex",
+            "exec",
+            run.prompt,
+            "--sandbox",
+            sandbox,
+            "-c",
+            &effort,
+        ],
+        "-m",
+    )
 }
 
 fn recognises(head: &str) -> bool {
@@ -130,8 +168,13 @@ fn recognises(head: &str) -> bool {
 
 fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
     let (mut turn, mut answered, mut total) = (0, true, None);
-    let marks =
-        ["session_meta", "response_item", "CommandExecution", "FileChange", "total_token_usage"];
+    let marks = [
+        "session_meta",
+        "response_item",
+        "CommandExecution",
+        "FileChange",
+        "total_token_usage",
+    ];
     transcript::each_line(input, &marks, |record| {
         let payload = &record["payload"];
         match (
@@ -152,7 +195,10 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                 if let Some((_, reason)) =
                     all_text(&payload["output"]).split_once("blocked by PreToolUse hook: ")
                 {
-                    let call = Call { tool: Tool::Other, cwd: String::new() };
+                    let call = Call {
+                        tool: Tool::Other,
+                        cwd: String::new(),
+                    };
                     sink(Record::Call {
                         call,
                         turn,
@@ -161,15 +207,19 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                     });
                 }
             }
-            ("event_msg", "item_completed") => {
-                completed(&payload["item"], turn).into_iter().for_each(&mut *sink)
-            }
+            ("event_msg", "item_completed") => completed(&payload["item"], turn)
+                .into_iter()
+                .for_each(&mut *sink),
             ("event_msg", "token_count") => {
                 let usage = &payload["info"]["total_token_usage"];
                 let [input, cached, output] =
                     ["input_tokens", "cached_input_tokens", "output_tokens"]
                         .map(|key| count(&usage[key]));
-                total = Some(TokenUse { input, cached, output });
+                total = Some(TokenUse {
+                    input,
+                    cached,
+                    output,
+                });
             }
             _ => {}
         }
@@ -191,19 +241,41 @@ fn completed(item: &Value, turn: usize) -> Option<Record> {
         _ => return None,
     };
     let succeeded = item["status"] == "completed" && item["exit_code"].as_i64().unwrap_or(0) == 0;
-    let outcome = if succeeded { Outcome::Done } else { Outcome::Failed };
-    Some(Record::Call { call, turn, outcome, output: all_text(&item["aggregated_output"]) })
+    let outcome = if succeeded {
+        Outcome::Done
+    } else {
+        Outcome::Failed
+    };
+    Some(Record::Call {
+        call,
+        turn,
+        outcome,
+        output: all_text(&item["aggregated_output"]),
+    })
 }
 
 fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
-    let mut paths = vec![snapshot.environment.folder("CODEX_HOME", ".codex")?.join("sessions")];
+    let mut paths = vec![
+        snapshot
+            .environment
+            .folder("CODEX_HOME", ".codex")?
+            .join("sessions"),
+    ];
     for _year_month_day_file in 0..4 {
-        paths = paths.iter().flat_map(|folder| transcript::by_age(folder)).collect();
+        paths = paths
+            .iter()
+            .flat_map(|folder| transcript::by_age(folder))
+            .collect();
     }
     paths.sort_by_cached_key(|path| std::cmp::Reverse(transcript::modified(path)));
     let started_in = |path: &Path| {
-        let first = BufReader::new(std::fs::File::open(path).ok()?).lines().next()?.ok()?;
-        Some(PathBuf::from(serde_json::from_str::<Value>(&first).ok()?["payload"]["cwd"].as_str()?))
+        let first = BufReader::new(std::fs::File::open(path).ok()?)
+            .lines()
+            .next()?
+            .ok()?;
+        Some(PathBuf::from(
+            serde_json::from_str::<Value>(&first).ok()?["payload"]["cwd"].as_str()?,
+        ))
     };
     paths.into_iter().find(|path| {
         path.is_file() && started_in(path).is_some_and(|cwd| cwd.starts_with(snapshot.root))

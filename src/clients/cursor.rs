@@ -24,8 +24,12 @@ pub(super) static CLIENT: Client = Client {
 };
 
 fn pieces(_: &Site<'_>) -> Vec<Piece> {
-    let hook =
-        |event| Entry::Hook(event, json!({ "command": hook_command("cursor"), "timeout": 10 }));
+    let hook = |event| {
+        Entry::Hook(
+            event,
+            json!({ "command": hook_command("cursor"), "timeout": 10 }),
+        )
+    };
     let entries = vec![
         Entry::Setting("version", 1.into()),
         hook("sessionStart"),

@@ -39,20 +39,35 @@ pub(crate) struct Examination {
 
 impl Finding {
     fn fine(message: impl Into<String>) -> Self {
-        Self { state: State::Fine, message: message.into(), remedy: None }
+        Self {
+            state: State::Fine,
+            message: message.into(),
+            remedy: None,
+        }
     }
 
     /// The error names the way forward itself.
     fn unreadable(error: &anyhow::Error) -> Self {
-        Self { state: State::Broken, message: format!("{error:#}"), remedy: None }
+        Self {
+            state: State::Broken,
+            message: format!("{error:#}"),
+            remedy: None,
+        }
     }
 
     pub(super) fn caution(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { state: State::Caution, message: message.into(), remedy: Some(remedy.into()) }
+        Self {
+            state: State::Caution,
+            message: message.into(),
+            remedy: Some(remedy.into()),
+        }
     }
 
     pub(super) fn broken(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { state: State::Broken, ..Self::caution(message, remedy) }
+        Self {
+            state: State::Broken,
+            ..Self::caution(message, remedy)
+        }
     }
 }
 
@@ -67,7 +82,14 @@ pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
     let needs_binary = all.iter().any(|examination| examination.connected);
     let findings =
         project(snapshot, needs_binary).unwrap_or_else(|error| vec![Finding::unreadable(&error)]);
-    all.insert(0, Examination { name: "project", connected: true, findings });
+    all.insert(
+        0,
+        Examination {
+            name: "project",
+            connected: true,
+            findings,
+        },
+    );
     all
 }
 
@@ -87,19 +109,34 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
     if snapshot.environment.has_program("harness") {
         findings.push(Finding::fine("`harness` is on PATH"));
     } else {
-        let report = if needs_binary { Finding::broken } else { Finding::caution };
+        let report = if needs_binary {
+            Finding::broken
+        } else {
+            Finding::caution
+        };
         findings.push(report(
             "`harness` is not on PATH, so no hook runs",
             "add the binary's folder to PATH",
         ));
     }
     if let Err(cause) = tree.toml::<Config>(layout::CONFIG) {
-        findings.push(Finding::broken(format!("{cause:#}"), "until then, hooks block nothing"));
+        findings.push(Finding::broken(
+            format!("{cause:#}"),
+            "until then, hooks block nothing",
+        ));
     }
-    if !tree.text(layout::AGENTS)?.is_some_and(|text| text.contains(layout::QUEST)) {
-        findings
-            .push(Finding::broken("AGENTS.md does not point to Quest.md", "run `harness init`"));
-    } else if tree.meta(layout::AGENTS).is_ok_and(|meta| meta.size > 32 * 1024) {
+    if !tree
+        .text(layout::AGENTS)?
+        .is_some_and(|text| text.contains(layout::QUEST))
+    {
+        findings.push(Finding::broken(
+            "AGENTS.md does not point to Quest.md",
+            "run `harness init`",
+        ));
+    } else if tree
+        .meta(layout::AGENTS)
+        .is_ok_and(|meta| meta.size > 32 * 1024)
+    {
         findings.push(Finding::caution(
             "AGENTS.md is past 32 KiB, where some clients cut it",
             "move detail into skills",
@@ -108,7 +145,10 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
     let mut links: Vec<String> = layout::INSTRUCTION_FILES.map(str::to_owned).into();
     for root in CLIENT_ROOTS {
         links.extend(
-            tree.names(root)?.iter().map(|name| paths::child(root, name)).chain([root.to_owned()]),
+            tree.names(root)?
+                .iter()
+                .map(|name| paths::child(root, name))
+                .chain([root.to_owned()]),
         );
     }
     if let Ok(home) = Home::of(snapshot.environment) {
@@ -120,7 +160,10 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
             ));
         }
     }
-    for link in links.iter().filter(|path| tree.exists(path) && tree.kind(path).is_none()) {
+    for link in links
+        .iter()
+        .filter(|path| tree.exists(path) && tree.kind(path).is_none())
+    {
         findings.push(Finding::broken(
             format!("{link} is a dead link"),
             "run `harness sync`, or remove it",
@@ -134,12 +177,15 @@ fn git(snapshot: &Snapshot<'_>) -> Result<Examination> {
         Some(hook) if hook.is_connected(snapshot)? => Some(hook),
         _ => None,
     };
-    let finding = hook.as_ref().map(|hook| match snapshot.tree.meta(&hook.path) {
-        Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => {
-            Finding::broken("the pre-commit hook is not executable", "run `harness connect git`")
-        }
-        _ => Finding::fine("the pre-commit hook syncs the indexes"),
-    });
+    let finding = hook
+        .as_ref()
+        .map(|hook| match snapshot.tree.meta(&hook.path) {
+            Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => Finding::broken(
+                "the pre-commit hook is not executable",
+                "run `harness connect git`",
+            ),
+            _ => Finding::fine("the pre-commit hook syncs the indexes"),
+        });
     Ok(Examination {
         name: "git",
         connected: hook.is_some(),
@@ -148,7 +194,9 @@ fn git(snapshot: &Snapshot<'_>) -> Result<Examination> {
 }
 
 fn is_in_place(tree: &dyn Tree, piece: &Piece) -> Result<bool> {
-    let Some(text) = tree.text(piece.path())? else { return Ok(false) };
+    let Some(text) = tree.text(piece.path())? else {
+        return Ok(false);
+    };
     Ok(match piece {
         Piece::Region(_, region, _) => region.find(&text).is_ok_and(|found| found.is_some()),
         _ => json_file::mentions_us(&text) || text.contains("harness connect "),
@@ -169,7 +217,11 @@ impl Client {
                 self.is_in_use(snapshot)
                     .then(|| Finding::caution("it is in use here, but not connected", &reconnect)),
             );
-            return Ok(Examination { name: self.name, connected, findings });
+            return Ok(Examination {
+                name: self.name,
+                connected,
+                findings,
+            });
         }
 
         for piece in pieces(root::is_private(snapshot.root, snapshot.tree)?) {
@@ -212,6 +264,10 @@ impl Client {
                 "mend that if it still holds; this note goes after a week",
             ));
         }
-        Ok(Examination { name: self.name, connected, findings })
+        Ok(Examination {
+            name: self.name,
+            connected,
+            findings,
+        })
     }
 }

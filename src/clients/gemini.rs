@@ -32,7 +32,12 @@ pub(super) static CLIENT: Client = Client {
     hears_before_tool: false,
     reply,
     diagnose,
-    transcripts: Some(Format { recognises, read, newest, export: None }),
+    transcripts: Some(Format {
+        recognises,
+        read,
+        newest,
+        export: None,
+    }),
     headless: Some(headless),
 };
 
@@ -55,11 +60,17 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
     ];
     // It refuses to read what git ignores.
     let region = Region::hashed("readable").with_wording(|| EXCEPTIONS.into());
-    let readable = site.private.then(|| Piece::Region(IGNORE, region, EXCEPTIONS.into()));
-    [Some(Piece::Json(SETTINGS, entries)), site.import_agents("GEMINI.md", &[]), readable]
-        .into_iter()
-        .flatten()
-        .collect()
+    let readable = site
+        .private
+        .then(|| Piece::Region(IGNORE, region, EXCEPTIONS.into()));
+    [
+        Some(Piece::Json(SETTINGS, entries)),
+        site.import_agents("GEMINI.md", &[]),
+        readable,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn reply(reply: &Reply, event: &str) -> Option<Value> {
@@ -76,7 +87,9 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
 
     let rules = snapshot.tree.text(IGNORE)?.unwrap_or_default();
-    let is_excepted = rules.lines().any(|rule| rule.trim().replace('/', "") == "!Agent");
+    let is_excepted = rules
+        .lines()
+        .any(|rule| rule.trim().replace('/', "") == "!Agent");
     if !is_excepted
         && context["fileFiltering"]["respectGitIgnore"] != false
         && matches!(root::mode(snapshot.root), Ok(Mode::Private))
@@ -86,9 +99,14 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     }
     if context["includeDirectoryTree"] != false {
         let remedy = format!("set `context.includeDirectoryTree` to false in {SETTINGS}");
-        findings.push(Finding::caution("it lists all of Agent/ in its first request", remedy));
+        findings.push(Finding::caution(
+            "it lists all of Agent/ in its first request",
+            remedy,
+        ));
     }
-    let record = folder(snapshot).unwrap_or_default().join("trustedFolders.json");
+    let record = folder(snapshot)
+        .unwrap_or_default()
+        .join("trustedFolders.json");
     let trusted = json_file::read(snapshot.tree, &paths::from_native(&record))?;
     if !paths::ancestors(&paths::from_native(snapshot.root))
         .any(|it| all_text(&trusted[it]).starts_with("TRUST"))
@@ -126,7 +144,9 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
     let (mut latest, mut turn) = (Value::Null, 0);
     transcript::each_line(input, &["\"id\""], |record| {
         if record["type"] == "user" {
-            let spoken = items(&record["content"]).iter().filter_map(|part| part["text"].as_str());
+            let spoken = items(&record["content"])
+                .iter()
+                .filter_map(|part| part["text"].as_str());
             for text in spoken {
                 turn += 1;
                 message(&std::mem::take(&mut latest), turn, sink);
@@ -149,7 +169,10 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
 }
 
 fn message(message: &Value, turn: usize, sink: Sink<'_>) {
-    for made in items(&message["toolCalls"]).iter().filter(|it| it["status"] != "scheduled") {
+    for made in items(&message["toolCalls"])
+        .iter()
+        .filter(|it| it["status"] != "scheduled")
+    {
         let output = all_text(&made["result"]);
         let outcome = match made["status"].as_str() {
             Some("success")
@@ -170,14 +193,21 @@ fn message(message: &Value, turn: usize, sink: Sink<'_>) {
     }
     if let Some(tokens) = message.get("tokens") {
         let [input, cached, output] = ["input", "cached", "output"].map(|key| count(&tokens[key]));
-        sink(Record::Tokens(TokenUse { input, cached, output }));
+        sink(Record::Tokens(TokenUse {
+            input,
+            cached,
+            output,
+        }));
     }
 }
 
 fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
     let folder = folder(snapshot)?;
-    let projects =
-        json_file::read(snapshot.tree, &paths::from_native(&folder.join("projects.json"))).ok()?;
+    let projects = json_file::read(
+        snapshot.tree,
+        &paths::from_native(&folder.join("projects.json")),
+    )
+    .ok()?;
     let slug = projects.get("projects").unwrap_or(&projects)[paths::from_native(snapshot.root)]
         .as_str()?;
     transcript::by_age(&folder.join("tmp").join(slug).join("chats"))

@@ -36,8 +36,11 @@ impl Hook {
     /// `None` outside a repository.
     pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
         // `init DIR` asks before the folder exists.
-        let existing =
-            snapshot.root.ancestors().find(|folder| folder.is_dir()).unwrap_or(snapshot.root);
+        let existing = snapshot
+            .root
+            .ancestors()
+            .find(|folder| folder.is_dir())
+            .unwrap_or(snapshot.root);
         let ask = |what: &[&str]| -> Result<String> {
             let path = Git::at(existing).line(&[&["rev-parse"], what].concat())?;
             Ok(paths::from_native(&disk::landing(&existing.join(path))?))
@@ -72,15 +75,24 @@ impl Hook {
         }
         let tree = plan.tree();
         let text = self.script(tree)?;
-        let runs =
-            tree.meta(&self.path).is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
-        let is_ours = REGION.find(&text).with_context(|| self.path.clone())?.is_some();
+        let runs = tree
+            .meta(&self.path)
+            .is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
+        let is_ours = REGION
+            .find(&text)
+            .with_context(|| self.path.clone())?
+            .is_some();
         if tree.link_target(&self.path).is_some() || !(is_ours || runs && is_shell(&text)) {
-            let rest =
-                if tree.exists(&self.path) { self.keep(plan).map(chain)? } else { String::new() };
+            let rest = if tree.exists(&self.path) {
+                self.keep(plan).map(chain)?
+            } else {
+                String::new()
+            };
             plan.write_file(&self.path, [SHEBANG, &rest].concat().into(), true)?;
         } else if !runs {
-            let bytes = tree.read(&self.path, layout::MIB).map_err(|cause| cause.at(&self.path))?;
+            let bytes = tree
+                .read(&self.path, layout::MIB)
+                .map_err(|cause| cause.at(&self.path))?;
             plan.write_file(&self.path, bytes, true)?;
         }
         let mut projects = projects_in(&self.script(plan.tree())?);
@@ -130,7 +142,11 @@ impl Hook {
 
     fn keep(&self, plan: &mut Plan<'_>) -> Result<&'static str> {
         let target = plan.tree().link_target(&self.path);
-        let name = if target.is_some() { KEPT_LINK } else { KEPT_FILE };
+        let name = if target.is_some() {
+            KEPT_LINK
+        } else {
+            KEPT_FILE
+        };
         let kept = self.beside(name);
         if plan.tree().exists(&kept) {
             bail!("{kept}: it is in the way of keeping your hook; move it");
@@ -142,7 +158,11 @@ impl Hook {
             Some(target) => {
                 plan.link(
                     &kept,
-                    &if paths::is_absolute(&target) { target } else { format!("../{target}") },
+                    &if paths::is_absolute(&target) {
+                        target
+                    } else {
+                        format!("../{target}")
+                    },
                 )?;
                 plan.remove(&self.path)?;
             }
@@ -168,6 +188,8 @@ fn is_shell(text: &str) -> bool {
         .next()
         .filter(|line| line.text.starts_with("#!") && line.end < text.len());
     first.is_some_and(|line| {
-        line.text.split([' ', '/']).any(|it| ["sh", "bash", "dash", "zsh"].contains(&it))
+        line.text
+            .split([' ', '/'])
+            .any(|it| ["sh", "bash", "dash", "zsh"].contains(&it))
     })
 }

@@ -37,7 +37,10 @@ pub(crate) struct Home {
 
 impl Home {
     pub(crate) fn of(environment: &Environment) -> Result<Self> {
-        let home = environment.home.as_deref().context("there is no home folder; set HOME")?;
+        let home = environment
+            .home
+            .as_deref()
+            .context("there is no home folder; set HOME")?;
         let xdg = environment
             .variable("XDG_CONFIG_HOME")
             .map(|it| (".config/opencode", paths::child(it, "opencode")));
@@ -46,21 +49,32 @@ impl Home {
         });
         Ok(Self {
             folder: paths::from_native(home),
-            moved: moved.chain(xdg).filter(|(_, it)| paths::is_absolute(it)).collect(),
+            moved: moved
+                .chain(xdg)
+                .filter(|(_, it)| paths::is_absolute(it))
+                .collect(),
         })
     }
 
     pub(crate) fn path(&self, below: &str) -> String {
-        let moved = self.moved.iter().find_map(|(usual, real)| paths::rebase(below, usual, real));
+        let moved = self
+            .moved
+            .iter()
+            .find_map(|(usual, real)| paths::rebase(below, usual, real));
         moved.unwrap_or_else(|| paths::child(&self.folder, below))
     }
 
     pub(crate) fn user_file(&self, client: &str) -> Option<String> {
-        USER_FILES.iter().find(|(name, _)| *name == client).map(|(_, file)| self.path(file))
+        USER_FILES
+            .iter()
+            .find(|(name, _)| *name == client)
+            .map(|(_, file)| self.path(file))
     }
 
     fn is_connected(&self, tree: &dyn Tree, client: &str) -> Result<bool> {
-        let Some(file) = self.user_file(client) else { return Ok(false) };
+        let Some(file) = self.user_file(client) else {
+            return Ok(false);
+        };
         let text = tree.text(&file)?.unwrap_or_default();
         Ok(REGION.find(&text).with_context(|| file.clone())?.is_some())
     }
@@ -87,7 +101,12 @@ impl Home {
         if !plan.tree().exists(&self.path(POLICY)) {
             plan.write(
                 &self.path(POLICY),
-                [language.word("policy-title"), "\n\n", language.word("entry")].concat(),
+                [
+                    language.word("policy-title"),
+                    "\n\n",
+                    language.word("entry"),
+                ]
+                .concat(),
             )?;
         }
         if client == "cursor" && !plan.tree().exists(&file) {
@@ -104,7 +123,9 @@ impl Home {
     }
 
     pub(crate) fn disconnect(&self, plan: &mut Plan<'_>, client: &str) -> Result<()> {
-        let Some(file) = self.user_file(client) else { return Ok(()) };
+        let Some(file) = self.user_file(client) else {
+            return Ok(());
+        };
         if !self.is_connected(plan.tree(), client)? {
             return Ok(());
         }
@@ -137,7 +158,10 @@ impl Home {
 
 fn pointer(client: &str, language: Language) -> String {
     let import = if client == "claude" { "@" } else { "" };
-    language.say("policy-pointer", &[("path", &format!("{import}~/{POLICY}"))])
+    language.say(
+        "policy-pointer",
+        &[("path", &format!("{import}~/{POLICY}"))],
+    )
 }
 
 fn every_pointer() -> String {
@@ -148,7 +172,10 @@ fn every_pointer() -> String {
 }
 
 fn back_up(plan: &mut Plan<'_>, file: &str) -> Result<()> {
-    let is_untouched = plan.tree().text(file)?.is_some_and(|text| !text.contains("harness hook "));
+    let is_untouched = plan
+        .tree()
+        .text(file)?
+        .is_some_and(|text| !text.contains("harness hook "));
     if is_untouched && !plan.tree().exists(&backup_of(file)) {
         plan.copy(file, &backup_of(file))
     } else {

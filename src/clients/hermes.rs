@@ -48,8 +48,12 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
 }
 
 pub(super) fn has_hooks(snapshot: &Snapshot<'_>) -> Result<bool> {
-    let Some(home) = &snapshot.environment.home else { return Ok(false) };
-    let config = snapshot.tree.text(&paths::from_native(&home.join(CONFIG)))?;
+    let Some(home) = &snapshot.environment.home else {
+        return Ok(false);
+    };
+    let config = snapshot
+        .tree
+        .text(&paths::from_native(&home.join(CONFIG)))?;
     Ok(config.is_some_and(|text| text.contains(COMMAND)))
 }
 
@@ -57,7 +61,10 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     if has_hooks(snapshot)? {
         return Ok(Vec::new());
     }
-    Ok(vec![Finding::caution("it has no hooks", "run `harness connect hermes --global`")])
+    Ok(vec![Finding::caution(
+        "it has no hooks",
+        "run `harness connect hermes --global`",
+    )])
 }
 
 pub(super) fn add_hooks(config: &str) -> Result<String> {
@@ -80,14 +87,25 @@ pub(super) fn add_hooks(config: &str) -> Result<String> {
 pub(super) fn remove_hooks(config: &str) -> String {
     let all: Vec<_> = lines::lines(config).collect();
     let mut edits = Vec::new();
-    for (at, line) in all.iter().enumerate().filter(|(_, line)| line.text.ends_with(OURS)) {
+    for (at, line) in all
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| line.text.ends_with(OURS))
+    {
         // A key of ours stays if the user has put something under it.
         let mut below = all[at + 1..]
             .iter()
             .take_while(|next| indent(next.text).len() > indent(line.text).len());
         let is_shared = below.any(|next| !next.text.ends_with(OURS));
         let comment = line.span().end - OURS.len()..line.span().end;
-        edits.push(Edit::new(if is_shared { comment } else { line.start..line.end }, ""));
+        edits.push(Edit::new(
+            if is_shared {
+                comment
+            } else {
+                line.start..line.end
+            },
+            "",
+        ));
     }
     edit::apply(config, edits)
 }
@@ -97,7 +115,9 @@ fn with_hook(text: &str, event: &str) -> String {
         .filter(|line| !line.is_blank() && !line.text.trim_start().starts_with('#'))
         .collect();
     let is_key = |line: &str, key: &str| {
-        line.split(" #").next().is_some_and(|it| it.trim_end().strip_suffix(':') == Some(key))
+        line.split(" #")
+            .next()
+            .is_some_and(|it| it.trim_end().strip_suffix(':') == Some(key))
     };
     let item = |indent: &str| format!("{indent}- {{command: {COMMAND}, timeout: 10}}{OURS}\n");
     let section =
@@ -108,17 +128,29 @@ fn with_hook(text: &str, event: &str) -> String {
         }
         None => (0, format!("hooks:{OURS}\n{}", section("  "))),
         Some(hooks) => {
-            let inner: Vec<_> =
-                all[hooks + 1..].iter().take_while(|line| !indent(line.text).is_empty()).collect();
-            match inner.windows(2).find(|pair| is_key(pair[0].text.trim_start(), event)) {
+            let inner: Vec<_> = all[hooks + 1..]
+                .iter()
+                .take_while(|line| !indent(line.text).is_empty())
+                .collect();
+            match inner
+                .windows(2)
+                .find(|pair| is_key(pair[0].text.trim_start(), event))
+            {
                 Some(pair) => (pair[0].end, item(indent(pair[1].text))),
-                None => {
-                    (all[hooks].end, section(inner.first().map_or("  ", |line| indent(line.text))))
-                }
+                None => (
+                    all[hooks].end,
+                    section(inner.first().map_or("  ", |line| indent(line.text))),
+                ),
             }
         }
     };
-    edit::apply(text, vec![Edit::new(at..at, lines::with_ending(&added, lines::ending(text)))])
+    edit::apply(
+        text,
+        vec![Edit::new(
+            at..at,
+            lines::with_ending(&added, lines::ending(text)),
+        )],
+    )
 }
 
 fn indent(line: &str) -> &str {

@@ -33,13 +33,18 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
     let root = parse(if text.trim().is_empty() { "{}\n" } else { text })?;
     let misshapen =
         |key: &str| format!("`{key}` has another shape than the client expects; correct it");
-    let top = root.object_value_or_create().with_context(|| misshapen("{}"))?;
+    let top = root
+        .object_value_or_create()
+        .with_context(|| misshapen("{}"))?;
     for entry in entries {
         match entry {
             Entry::Hook(event, group) => {
-                let hooks =
-                    top.object_value_or_create("hooks").with_context(|| misshapen("hooks"))?;
-                let list = hooks.array_value_or_create(event).with_context(|| misshapen(event))?;
+                let hooks = top
+                    .object_value_or_create("hooks")
+                    .with_context(|| misshapen("hooks"))?;
+                let list = hooks
+                    .array_value_or_create(event)
+                    .with_context(|| misshapen(event))?;
                 // One that is there stays as it is: Codex distrusts a hook that changes.
                 if !list.elements().iter().any(mentions_us) {
                     list.append(input(group));
@@ -64,10 +69,14 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
 /// Takes our entries out, and the containers that they leave empty. What `original` had stays.
 pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<String> {
     let root = parse(text)?;
-    let Some(top) = root.object_value() else { return Ok(text.to_owned()) };
+    let Some(top) = root.object_value() else {
+        return Ok(text.to_owned());
+    };
     for entry in entries {
         if let Entry::Hook(event, _) = entry
-            && let Some(list) = top.object_value("hooks").and_then(|hooks| hooks.array_value(event))
+            && let Some(list) = top
+                .object_value("hooks")
+                .and_then(|hooks| hooks.array_value(event))
         {
             for group in list.elements().into_iter().filter(mentions_us) {
                 // The user may have put a hook of their own into our group.
@@ -122,7 +131,9 @@ pub(super) fn differing_settings<'e>(
 /// Removes the value at `path` if it is `spent`, then each object above that is left empty.
 fn prune(object: &CstObject, path: &[&str], spent: &Value, original: &Value) {
     let [key, rest @ ..] = path else { return };
-    let Some(property) = object.get(key) else { return };
+    let Some(property) = object.get(key) else {
+        return;
+    };
     if let Some(inner) = object.object_value(key) {
         prune(&inner, rest, spent, &original[key]);
     }
@@ -147,8 +158,10 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(map) => {
-            CstInputValue::Object(map.iter().map(|(key, it)| (key.clone(), input(it))).collect())
-        }
+        Value::Object(map) => CstInputValue::Object(
+            map.iter()
+                .map(|(key, it)| (key.clone(), input(it)))
+                .collect(),
+        ),
     }
 }

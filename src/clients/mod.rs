@@ -58,7 +58,12 @@ impl Headless<'_> {
     /// `words`, then the model under `flag` if one is set.
     fn argv(&self, words: &[&str], flag: &str) -> Vec<String> {
         let model = self.model.into_iter().flat_map(|model| [flag, model]);
-        words.iter().copied().chain(model).map(str::to_owned).collect()
+        words
+            .iter()
+            .copied()
+            .chain(model)
+            .map(str::to_owned)
+            .collect()
     }
 }
 
@@ -79,7 +84,12 @@ pub(crate) fn find(name: &str) -> Option<&'static Client> {
 impl Client {
     pub(crate) fn is_in_use(&self, snapshot: &Snapshot<'_>) -> bool {
         let folders = [Some(snapshot.root), snapshot.environment.home.as_deref()];
-        let shows = |sign: &&str| folders.iter().flatten().any(|folder| folder.join(sign).exists());
+        let shows = |sign: &&str| {
+            folders
+                .iter()
+                .flatten()
+                .any(|folder| folder.join(sign).exists())
+        };
         self.signs.iter().any(shows) || snapshot.environment.has_program(self.name)
     }
 }
@@ -92,8 +102,10 @@ fn hook_command(client: &str) -> String {
 /// The hook entry that Claude Code, Codex and Gemini CLI share.
 fn hook_group(client: &str, matcher: Option<&str>, timeout: u32) -> Value {
     let hooks = json!([{ "type": "command", "command": hook_command(client), "timeout": timeout }]);
-    matcher
-        .map_or(json!({ "hooks": hooks }), |matcher| json!({ "matcher": matcher, "hooks": hooks }))
+    matcher.map_or(
+        json!({ "hooks": hooks }),
+        |matcher| json!({ "matcher": matcher, "hooks": hooks }),
+    )
 }
 
 fn added_context(event: &str, text: &str) -> Value {

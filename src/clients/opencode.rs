@@ -35,7 +35,12 @@ pub(super) static CLIENT: Client = Client {
     hears_before_tool: false,
     reply,
     diagnose: |_| Ok(Vec::new()),
-    transcripts: Some(Format { recognises, read, newest, export: Some(export) }),
+    transcripts: Some(Format {
+        recognises,
+        read,
+        newest,
+        export: Some(export),
+    }),
     headless: Some(headless),
 };
 
@@ -63,13 +68,20 @@ fn headless(run: &Headless<'_>) -> Vec<String> {
 }
 
 fn recognises(head: &str) -> bool {
-    let opening: String = head.chars().filter(|each| !each.is_whitespace()).take(12).collect();
+    let opening: String = head
+        .chars()
+        .filter(|each| !each.is_whitespace())
+        .take(12)
+        .collect();
     opening.starts_with("{\"info\"") || opening.starts_with("{\"messages\"")
 }
 
 fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
-    Ok(Export { sink, cwd: String::new() }
-        .deserialize(&mut serde_json::Deserializer::from_reader(input))?)
+    Ok(Export {
+        sink,
+        cwd: String::new(),
+    }
+    .deserialize(&mut serde_json::Deserializer::from_reader(input))?)
 }
 
 /// An export is one JSON document. This holds one message of it at a time.
@@ -140,7 +152,12 @@ impl Export<'_> {
                     _ if output.contains("not found") => Outcome::Failed,
                     _ => Outcome::Denied,
                 };
-                Record::Call { call, turn, outcome, output }
+                Record::Call {
+                    call,
+                    turn,
+                    outcome,
+                    output,
+                }
             }
             Some("step-finish") => {
                 let cached = count(&tokens["cache"]["read"]);
@@ -156,8 +173,10 @@ impl Export<'_> {
 }
 
 fn newest(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
-    let database =
-        snapshot.environment.folder("XDG_DATA_HOME", ".local/share")?.join("opencode/opencode.db");
+    let database = snapshot
+        .environment
+        .folder("XDG_DATA_HOME", ".local/share")?
+        .join("opencode/opencode.db");
     database.is_file().then_some(database)
 }
 
@@ -166,10 +185,17 @@ fn export(snapshot: &Snapshot<'_>) -> Option<File> {
     let ask = |args: &[&str]| {
         let mut output = tempfile::tempfile().ok()?;
         let mut command = Command::new("opencode");
-        command.args(args).current_dir(snapshot.root).stdin(Stdio::null()).stderr(Stdio::null());
-        limited::run(command.stdout(output.try_clone().ok()?), Duration::from_secs(60))
-            .ok()?
-            .filter(|it| it.success())?;
+        command
+            .args(args)
+            .current_dir(snapshot.root)
+            .stdin(Stdio::null())
+            .stderr(Stdio::null());
+        limited::run(
+            command.stdout(output.try_clone().ok()?),
+            Duration::from_secs(60),
+        )
+        .ok()?
+        .filter(|it| it.success())?;
         output.rewind().ok().map(|()| output)
     };
     let listed: Value =
@@ -179,5 +205,8 @@ fn export(snapshot: &Snapshot<'_>) -> Option<File> {
             .as_str()
             .is_none_or(|folder| PathBuf::from(folder).starts_with(snapshot.root))
     };
-    ask(&["export", items(&listed).iter().find(is_ours)?["id"].as_str()?])
+    ask(&[
+        "export",
+        items(&listed).iter().find(is_ours)?["id"].as_str()?,
+    ])
 }

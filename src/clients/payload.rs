@@ -23,9 +23,14 @@ pub(crate) fn read(
     fallback_cwd: &str,
 ) -> Option<Payload> {
     let has = |key: &str| payload.get(key).is_some();
-    let signs = [("cursor_version", &super::cursor::CLIENT), ("toolArgs", &super::copilot::CLIENT)];
-    let sender =
-        signs.into_iter().find(|(key, _)| has(key)).map_or(called_as, |(_, client)| client);
+    let signs = [
+        ("cursor_version", &super::cursor::CLIENT),
+        ("toolArgs", &super::copilot::CLIENT),
+    ];
+    let sender = signs
+        .into_iter()
+        .find(|(key, _)| has(key))
+        .map_or(called_as, |(_, client)| client);
     // Copilot's own events come without a name.
     let implied = [
         ("toolResult", "postToolUse"),
@@ -34,17 +39,31 @@ pub(crate) fn read(
         ("source", "sessionStart"),
         ("trigger", "preCompact"),
     ];
-    let implied = implied.into_iter().find(|(key, _)| has(key)).map(|(_, name)| name);
+    let implied = implied
+        .into_iter()
+        .find(|(key, _)| has(key))
+        .map(|(_, name)| name);
     let name = text(payload, "hook_event_name hookEventName").or(implied)?;
     let root = payload["workspace_roots"][0].as_str();
     let cwd = paths::join(
         fallback_cwd,
-        &text(payload, "cwd").or(root).unwrap_or_default().replace('\\', "/"),
+        &text(payload, "cwd")
+            .or(root)
+            .unwrap_or_default()
+            .replace('\\', "/"),
     );
     let call = || {
-        let input = ["tool_input", "toolArgs", "args"].iter().find_map(|key| payload.get(key))?;
-        let parsed = input.as_str().and_then(|json| serde_json::from_str(json).ok());
-        Some(call(text(payload, "tool_name toolName")?, parsed.as_ref().unwrap_or(input), &cwd))
+        let input = ["tool_input", "toolArgs", "args"]
+            .iter()
+            .find_map(|key| payload.get(key))?;
+        let parsed = input
+            .as_str()
+            .and_then(|json| serde_json::from_str(json).ok());
+        Some(call(
+            text(payload, "tool_name toolName")?,
+            parsed.as_ref().unwrap_or(input),
+            &cwd,
+        ))
     };
     let moment = match name.replace('_', "").to_lowercase().as_str() {
         "sessionstart" => Moment::Start(match text(payload, "source") {
@@ -56,23 +75,37 @@ pub(crate) fn read(
             let prompt =
                 text(payload, "prompt user_message").or(payload["extra"]["user_message"].as_str());
             // Gemini puts the start hook's text in front of the prompt.
-            Moment::Prompt(prompt.unwrap_or_default().rsplit("</hook_context>").next()?.to_owned())
+            Moment::Prompt(
+                prompt
+                    .unwrap_or_default()
+                    .rsplit("</hook_context>")
+                    .next()?
+                    .to_owned(),
+            )
         }
         "pretooluse" | "beforetool" | "pretoolcall" => Moment::BeforeTool(call()?),
         "posttooluse" | "aftertool" | "posttoolcall" => Moment::AfterTool(call()?),
         "beforeshellexecution" => Moment::BeforeTool(self::call("shell", payload, &cwd)),
         "beforereadfile" => Moment::BeforeTool(self::call("read", payload, &cwd)),
         "precompact" if name.starts_with(char::is_lowercase) => Moment::BeforeCompaction,
-        "stop" | "afteragent" => Moment::Stop { forced: payload["stop_hook_active"] == true },
+        "stop" | "afteragent" => Moment::Stop {
+            forced: payload["stop_hook_active"] == true,
+        },
         _ => return None,
     };
-    let conversation =
-        text(payload, "session_id conversation_id sessionId").unwrap_or_default().to_owned();
+    let conversation = text(payload, "session_id conversation_id sessionId")
+        .unwrap_or_default()
+        .to_owned();
     let transcript = text(payload, "transcript_path").map(str::to_owned);
     Some(Payload {
         sender,
         name: name.to_owned(),
-        event: Event { conversation, cwd, transcript, moment },
+        event: Event {
+            conversation,
+            cwd,
+            transcript,
+            moment,
+        },
     })
 }
 
@@ -97,20 +130,32 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
             None => Tool::Read(path.to_owned()),
         }),
         "list" | "ls" | "listdirectory" | "listdir" => Some(Tool::List(here())),
-        "readmanyfiles" => input["include"][0]
-            .as_str()
-            .map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() }),
+        "readmanyfiles" => input["include"][0].as_str().map(|it| Tool::Glob {
+            pattern: it.to_owned(),
+            folder: here(),
+        }),
         "searchfiles"
             if input["target"] == "files"
                 && text(input, "pattern").is_some_and(|it| it.contains('/')) =>
         {
-            text(input, "pattern").map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() })
+            text(input, "pattern").map(|it| Tool::Glob {
+                pattern: it.to_owned(),
+                folder: here(),
+            })
         }
-        "glob" | "filesearch" => text(input, "pattern glob_pattern query")
-            .map(|it| Tool::Glob { pattern: it.to_owned(), folder: here() }),
+        "glob" | "filesearch" => text(input, "pattern glob_pattern query").map(|it| Tool::Glob {
+            pattern: it.to_owned(),
+            folder: here(),
+        }),
         "grep" | "rg" | "grepsearch" | "searchfilecontent" | "searchfiles" => {
-            let include = text(input, "glob include include_pattern includePattern file_glob");
-            Some(Tool::Grep { path: here(), include: include.map(str::to_owned) })
+            let include = text(
+                input,
+                "glob include include_pattern includePattern file_glob",
+            );
+            Some(Tool::Grep {
+                path: here(),
+                include: include.map(str::to_owned),
+            })
         }
         "write"
         | "edit"
@@ -125,20 +170,28 @@ pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
         | "delete"
         | "patch"
         | "applypatch" => {
-            let patch =
-                text(input, "command patchText patch input").or(input.as_str()).unwrap_or_default();
+            let patch = text(input, "command patchText patch input")
+                .or(input.as_str())
+                .unwrap_or_default();
             Some(Tool::Edit(
-                path.map(str::to_owned).into_iter().chain(event::patched_files(patch)).collect(),
+                path.map(str::to_owned)
+                    .into_iter()
+                    .chain(event::patched_files(patch))
+                    .collect(),
             ))
         }
         _ => None,
     };
-    Call { tool: tool.unwrap_or(Tool::Other), cwd }
+    Call {
+        tool: tool.unwrap_or(Tool::Other),
+        cwd,
+    }
 }
 
 /// The first of these keys that holds some text.
 pub(super) fn text<'v>(value: &'v Value, keys: &str) -> Option<&'v str> {
-    keys.split(' ').find_map(|key| value.get(key)?.as_str().filter(|text| !text.is_empty()))
+    keys.split(' ')
+        .find_map(|key| value.get(key)?.as_str().filter(|text| !text.is_empty()))
 }
 
 fn command_line(command: Option<&Value>) -> Option<String> {

@@ -35,7 +35,9 @@ pub(crate) struct Transcript {
 
 impl Client {
     pub(crate) fn read_transcript(&self, input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
-        self.transcripts.as_ref().map_or(Ok(()), |format| (format.read)(input, sink))
+        self.transcripts
+            .as_ref()
+            .map_or(Ok(()), |format| (format.read)(input, sink))
     }
 
     /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
@@ -46,8 +48,9 @@ impl Client {
         let mut added = Vec::new();
         let read = File::open(transcript).and_then(|mut file| {
             let end = file.metadata()?.len();
-            let start =
-                file.seek(SeekFrom::Start((*seen).clamp(end.saturating_sub(LONGEST_LINE), end)))?;
+            let start = file.seek(SeekFrom::Start(
+                (*seen).clamp(end.saturating_sub(LONGEST_LINE), end),
+            ))?;
             *seen = end;
             file.take(end - start).read_to_end(&mut added)
         });
@@ -58,7 +61,10 @@ impl Client {
 impl Transcript {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if !path.is_file() {
-            bail!("{}: there is no such regular file; name a transcript", path.display());
+            bail!(
+                "{}: there is no such regular file; name a transcript",
+                path.display()
+            );
         }
         let unreadable = || format!("{}: cannot be read; check its permissions", path.display());
         let (mut file, mut head) = (File::open(path).with_context(unreadable)?, Vec::new());
@@ -77,7 +83,11 @@ impl Transcript {
         let client = CLIENTS.into_iter().find(wrote_it).with_context(|| {
             format!("{}: not a transcript of Claude Code, Codex or Gemini CLI, nor from `opencode export`; name one", path.display())
         })?;
-        Ok(Self { client, path: path.to_owned(), file })
+        Ok(Self {
+            client,
+            path: path.to_owned(),
+            file,
+        })
     }
 
     pub(crate) fn newest(snapshot: &Snapshot<'_>) -> Result<Self> {
@@ -88,16 +98,18 @@ impl Transcript {
         let mut found: Vec<_> = CLIENTS.into_iter().filter_map(stored).collect();
         found.sort_by_key(|(.., path)| std::cmp::Reverse(modified(path)));
         let opened = found.into_iter().find_map(|(client, format, path)| {
-            let file =
-                format.export.map_or_else(|| File::open(&path).ok(), |export| export(snapshot))?;
+            let file = format
+                .export
+                .map_or_else(|| File::open(&path).ok(), |export| export(snapshot))?;
             Some(Self { client, path, file })
         });
         opened.context("no client has a transcript of this project; name a file")
     }
 
     pub(crate) fn read(&self, sink: Sink<'_>) -> Result<()> {
-        let read =
-            self.client.read_transcript(&mut BufReader::with_capacity(1 << 16, &self.file), sink);
+        let read = self
+            .client
+            .read_transcript(&mut BufReader::with_capacity(1 << 16, &self.file), sink);
         read.with_context(|| format!("{}: cannot be read as a transcript", self.path.display()))
     }
 }
@@ -138,8 +150,18 @@ pub(super) fn all_text(content: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(parts) => parts.iter().map(all_text).collect::<Vec<_>>().join("\n"),
         Value::Object(part) => {
-            let keys = ["text", "content", "functionResponse", "response", "output", "error"];
-            keys.iter().filter_map(|key| part.get(*key)).map(all_text).collect()
+            let keys = [
+                "text",
+                "content",
+                "functionResponse",
+                "response",
+                "output",
+                "error",
+            ];
+            keys.iter()
+                .filter_map(|key| part.get(*key))
+                .map(all_text)
+                .collect()
         }
         _ => String::new(),
     }
@@ -155,8 +177,12 @@ pub(super) fn count(number: &Value) -> u64 {
 
 /// The files in `folder`, the newest first.
 pub(super) fn by_age(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.path())
+        .collect();
     paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
     paths
 }

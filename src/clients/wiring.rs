@@ -66,7 +66,10 @@ impl Site<'_> {
     pub(super) fn repeat_entry(&self, file: &'static str, region: Region) -> Option<Piece> {
         let region = region.with_wording(|| Language::in_each("entry"));
         let entry = self.snapshot.language().word("entry").to_owned();
-        self.snapshot.tree.is_file(file).then_some(Piece::Region(file, region, entry))
+        self.snapshot
+            .tree
+            .is_file(file)
+            .then_some(Piece::Region(file, region, entry))
     }
 }
 
@@ -86,7 +89,10 @@ impl Client {
     ) -> Result<()> {
         let wanted = (self.pieces)(&Site { snapshot, private });
         // If the tree has changed mode, the hooks would otherwise run twice.
-        for piece in (self.pieces)(&Site { snapshot, private: !private }) {
+        for piece in (self.pieces)(&Site {
+            snapshot,
+            private: !private,
+        }) {
             if !wanted.iter().any(|it| it.path() == piece.path()) {
                 take_out(plan, &piece)?;
             }
@@ -132,7 +138,13 @@ fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
             }
             if current.as_ref() != Some(&after) {
                 let mut record = record(plan)?;
-                record.files.insert((*path).to_owned(), Versions { before: current, after });
+                record.files.insert(
+                    (*path).to_owned(),
+                    Versions {
+                        before: current,
+                        after,
+                    },
+                );
                 plan.write_toml(RECORD, &record)?;
             }
             Ok(())
@@ -155,9 +167,9 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
             plan.remove(path)?
         }
         Piece::File(_, content) if text.lines().next() != content.lines().next() => return Ok(()),
-        Piece::File(path, _) => {
-            plan.note(format!("{path}: kept, since it was edited; delete it yourself"))
-        }
+        Piece::File(path, _) => plan.note(format!(
+            "{path}: kept, since it was edited; delete it yourself"
+        )),
         Piece::Json(..) if !json_file::mentions_us(&text) => return Ok(()),
         Piece::Json(path, entries) => match restored(plan, path, &text, entries).context(*path)? {
             Some(text) => plan.edit(path, |_| Ok(text))?,
@@ -191,7 +203,11 @@ fn restored(
     let original = json_file::value(before.as_deref().unwrap_or("{}"))?;
     let rest = json_file::remove(text, entries, &original)?;
     let is_empty = rest.split_whitespace().collect::<String>() == "{}";
-    Ok(if is_empty { before.map(|_| rest) } else { Some(rest) })
+    Ok(if is_empty {
+        before.map(|_| rest)
+    } else {
+        Some(rest)
+    })
 }
 
 /// Without the record, entries are still taken out, only not byte for byte.

@@ -47,8 +47,15 @@ impl<'a> Commit<'a> {
         };
 
         // Git names the index relative to the top of the work tree.
-        let index_file = environment.variable("GIT_INDEX_FILE").map(|file| top.join(file));
-        Ok(Self { disk, environment, git: git.with_index(index_file.clone()), index_file })
+        let index_file = environment
+            .variable("GIT_INDEX_FILE")
+            .map(|file| top.join(file));
+        Ok(Self {
+            disk,
+            environment,
+            git: git.with_index(index_file.clone()),
+            index_file,
+        })
     }
 
     /// Whether pre-commit or prek runs us. They put unstaged work aside while hooks run, and
@@ -73,7 +80,12 @@ impl<'a> Commit<'a> {
         let errors = self.errors_in_touched_files(&project.over_leniently(&plan))?;
         let notes = plan.take_notes();
 
-        Ok(Review { is_tracked: true, steps: steps_for_git(plan, &files), errors, notes })
+        Ok(Review {
+            is_tracked: true,
+            steps: steps_for_git(plan, &files),
+            errors,
+            notes,
+        })
     }
 
     pub(crate) fn stage(&self, review: &Review) -> Result<()> {
@@ -83,14 +95,19 @@ impl<'a> Commit<'a> {
         let Some(temporary) = self.index_file.as_deref().filter(|file| is_temporary(file)) else {
             return Ok(());
         };
-        let lasting = self.git.with_index(Some(temporary.with_file_name("index.lock")));
+        let lasting = self
+            .git
+            .with_index(Some(temporary.with_file_name("index.lock")));
         let files = self.staged_in(&lasting)?;
         if !files.has_harness() {
             return Ok(());
         }
 
         let project = Snapshot::load_leniently(self.disk, self.environment)?;
-        stage::apply(&lasting, &steps_for_git(index_plan(&project, &files), &files))
+        stage::apply(
+            &lasting,
+            &steps_for_git(index_plan(&project, &files), &files),
+        )
     }
 
     fn staged_in(&self, git: &Git) -> Result<Staged<'a>> {
@@ -98,15 +115,28 @@ impl<'a> Commit<'a> {
     }
 
     fn errors_in_touched_files(&self, snapshot: &Snapshot<'_>) -> Result<Vec<Diagnostic>> {
-        let command = ["diff", "--cached", "--name-only", "-z", "--relative", "--no-renames"];
+        let command = [
+            "diff",
+            "--cached",
+            "--name-only",
+            "-z",
+            "--relative",
+            "--no-renames",
+        ];
         let ours = ["--", layout::AGENT, layout::QUEST];
-        let touched: HashSet<String> =
-            self.git.records(&[&command[..], &ours].concat())?.into_iter().collect();
+        let touched: HashSet<String> = self
+            .git
+            .records(&[&command[..], &ours].concat())?
+            .into_iter()
+            .collect();
         if touched.is_empty() {
             return Ok(Vec::new());
         }
 
-        let request = Request { in_project: true, ..Request::default() };
+        let request = Request {
+            in_project: true,
+            ..Request::default()
+        };
         let mut errors = lint::run(snapshot, &request)?.diagnostics;
         errors.retain(|found| found.severity == Level::Error && touched.contains(&found.path));
         Ok(errors)
@@ -115,14 +145,20 @@ impl<'a> Commit<'a> {
 
 impl Review {
     pub(crate) fn stale_files(&self) -> Vec<&str> {
-        self.steps.iter().filter(|step| !step.is_folder()).map(Step::path).collect()
+        self.steps
+            .iter()
+            .filter(|step| !step.is_folder())
+            .map(Step::path)
+            .collect()
     }
 }
 
 /// An index that can't be built is no reason to stop a commit, so that becomes a note.
 fn index_plan<'f>(project: &Snapshot<'_>, files: &'f Staged<'_>) -> Plan<'f> {
     let mut plan = Plan::new(files);
-    let updated = project.over(files).and_then(|snapshot| index::update(&snapshot, &mut plan));
+    let updated = project
+        .over(files)
+        .and_then(|snapshot| index::update(&snapshot, &mut plan));
 
     if let Err(error) = updated {
         plan = Plan::new(files);
@@ -132,7 +168,10 @@ fn index_plan<'f>(project: &Snapshot<'_>, files: &'f Staged<'_>) -> Plan<'f> {
 }
 
 fn steps_for_git(plan: Plan<'_>, files: &Staged<'_>) -> Vec<Step> {
-    plan.into_steps().into_iter().filter(|step| files.can_hold(step.path())).collect()
+    plan.into_steps()
+        .into_iter()
+        .filter(|step| files.can_hold(step.path()))
+        .collect()
 }
 
 fn is_temporary(index_file: &Path) -> bool {

@@ -60,17 +60,28 @@ impl Arg {
 
 impl Walk {
     pub(super) fn listing() -> Self {
-        Self { depth: 1, ..Self::deep("") }
+        Self {
+            depth: 1,
+            ..Self::deep("")
+        }
     }
 
     pub(super) fn deep(exclusion: &'static str) -> Self {
-        Self { depth: usize::MAX, filters: Vec::new(), heeds_git: false, exclusion }
+        Self {
+            depth: usize::MAX,
+            filters: Vec::new(),
+            heeds_git: false,
+            exclusion,
+        }
     }
 }
 
 impl<'s> Effects<'s> {
     pub(super) fn new(scene: &'s Scene<'s>) -> Self {
-        Self { scene, list: Vec::new() }
+        Self {
+            scene,
+            list: Vec::new(),
+        }
     }
 
     pub(super) fn into_list(self) -> Vec<Effect> {
@@ -105,8 +116,12 @@ impl<'s> Effects<'s> {
     pub(super) fn peek(&mut self, cwd: Option<&str>, file: &Arg, lines: usize) {
         const A_GOOD_PART: usize = 50;
         // Of a file whose lines we can't count, a few lines are no read.
-        let text =
-            || self.scene.tree.text(&self.scene.inside_harness(&absolute(cwd, file)?)?).ok()?;
+        let text = || {
+            self.scene
+                .tree
+                .text(&self.scene.inside_harness(&absolute(cwd, file)?)?)
+                .ok()?
+        };
         if lines >= A_GOOD_PART || text().is_some_and(|text| text.lines().count() <= lines) {
             self.read(cwd, file)
         } else {
@@ -132,7 +147,9 @@ impl<'s> Effects<'s> {
     }
 
     pub(super) fn is_link(&self, cwd: Option<&str>, target: &Arg) -> bool {
-        let is_bare = target.text().is_some_and(|path| !path.ends_with(['/', '.']));
+        let is_bare = target
+            .text()
+            .is_some_and(|path| !path.ends_with(['/', '.']));
         is_bare
             && absolute(cwd, target)
                 .is_some_and(|path| self.scene.tree.link_target(&path).is_some())
@@ -145,7 +162,9 @@ impl<'s> Effects<'s> {
     }
 
     pub(super) fn walk(&mut self, cwd: Option<&str>, target: &Arg, walk: &Walk) {
-        let Some(path) = absolute(cwd, target) else { return self.add(Effect::Unclear) };
+        let Some(path) = absolute(cwd, target) else {
+            return self.add(Effect::Unclear);
+        };
         if walk.depth == 0 {
             return;
         }
@@ -162,7 +181,11 @@ impl<'s> Effects<'s> {
             if walk.depth <= way.split('/').count() {
                 return;
             }
-            if let Some(rest) = walk.filters.iter().find_map(|it| pattern::aims_at(it, &way)) {
+            if let Some(rest) = walk
+                .filters
+                .iter()
+                .find_map(|it| pattern::aims_at(it, &way))
+            {
                 self.lists_below(rest);
             } else {
                 self.pass_through(walk, &way);
@@ -179,11 +202,15 @@ impl<'s> Effects<'s> {
     }
 
     fn follow_pattern(&mut self, pattern: &str, walk: &Walk) {
-        let Some((fixed, wild)) = pattern::split_at_wildcard(pattern) else { return };
+        let Some((fixed, wild)) = pattern::split_at_wildcard(pattern) else {
+            return;
+        };
         if self.scene.inside_harness(fixed).is_some() {
             return self.walk(None, &Arg::Text(fixed.to_owned()), &Walk::listing());
         }
-        let Some(way) = self.scene.way_to_harness(fixed) else { return };
+        let Some(way) = self.scene.way_to_harness(fixed) else {
+            return;
+        };
         match pattern::reach(wild, &way) {
             pattern::Reach::Aimed(rest) => self.lists_below(rest),
             pattern::Reach::InPassing => self.pass_through(walk, &way),
@@ -200,8 +227,11 @@ impl<'s> Effects<'s> {
     }
 
     fn pass_through(&mut self, walk: &Walk, way: &str) {
-        let excludes =
-            |filter: &String| filter.strip_prefix('!').is_some_and(|it| pattern::covers(it, way));
+        let excludes = |filter: &String| {
+            filter
+                .strip_prefix('!')
+                .is_some_and(|it| pattern::covers(it, way))
+        };
         // Where the ignore rules can't be read, a false alarm is worse than a miss.
         let is_ignored = || root::ignores_harness(self.scene.tree).unwrap_or(true);
         if !(walk.filters.iter().any(excludes) || walk.heeds_git && is_ignored()) {
@@ -218,5 +248,8 @@ impl<'s> Effects<'s> {
 
 fn absolute(cwd: Option<&str>, arg: &Arg) -> Option<String> {
     let path = arg.text()?;
-    Some(paths::join(if paths::is_absolute(path) { "" } else { cwd? }, path))
+    Some(paths::join(
+        if paths::is_absolute(path) { "" } else { cwd? },
+        path,
+    ))
 }

@@ -44,7 +44,15 @@ pub(crate) fn effects(scene: &Scene<'_>, call: &Call) -> Vec<Effect> {
         }
         Tool::Grep { path, include } => {
             let filters = include.iter().cloned().collect();
-            found.search(cwd, &text(path), &Walk { filters, heeds_git: true, ..Walk::deep("") });
+            found.search(
+                cwd,
+                &text(path),
+                &Walk {
+                    filters,
+                    heeds_git: true,
+                    ..Walk::deep("")
+                },
+            );
         }
         Tool::Edit(files) => files.iter().for_each(|path| found.write(cwd, &text(path))),
         Tool::Other => {}

@@ -13,15 +13,24 @@ pub(super) enum Reach<'p> {
 }
 
 pub(super) fn has_wildcard(text: &str) -> bool {
-    text.contains(['*', '?']) || text.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
+    text.contains(['*', '?'])
+        || text
+            .split_once('[')
+            .is_some_and(|(_, rest)| rest.contains(']'))
 }
 
 /// The folder before the first component with a wildcard, and the rest.
 pub(super) fn split_at_wildcard(pattern: &str) -> Option<(&str, &str)> {
-    let fixed: usize =
-        pattern.split('/').take_while(|part| !has_wildcard(part)).map(|it| it.len() + 1).sum();
+    let fixed: usize = pattern
+        .split('/')
+        .take_while(|part| !has_wildcard(part))
+        .map(|it| it.len() + 1)
+        .sum();
     let wild = pattern.get(fixed..)?;
-    Some((&pattern[..fixed.saturating_sub(1).max(usize::from(fixed > 0))], wild))
+    Some((
+        &pattern[..fixed.saturating_sub(1).max(usize::from(fixed > 0))],
+        wild,
+    ))
 }
 
 /// Whether matching `pattern` lists folders of the harness, which lies at `way`.
@@ -34,7 +43,9 @@ pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> Reach<'p> {
             let ours = tail
                 .strip_prefix("Agent/")
                 .filter(|it| ["skills/", "memory/"].iter().any(|top| it.starts_with(top)));
-            return ours.filter(|it| has_wildcard(it)).map_or(Reach::InPassing, Reach::Aimed);
+            return ours
+                .filter(|it| has_wildcard(it))
+                .map_or(Reach::InPassing, Reach::Aimed);
         } else if !globs::matches_name(part, folder) {
             return Reach::No;
         }
@@ -51,16 +62,22 @@ pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> Reach<'p> {
 
 /// If a filter keeps only paths in the harness: what it says after `Agent/`.
 pub(super) fn aims_at<'p>(filter: &'p str, way: &str) -> Option<&'p str> {
-    let rest = filter.trim_start_matches("./").trim_start_matches('/').strip_prefix(way)?;
+    let rest = filter
+        .trim_start_matches("./")
+        .trim_start_matches('/')
+        .strip_prefix(way)?;
     rest.strip_prefix('/').filter(|rest| has_wildcard(rest))
 }
 
 /// Whether an exclusion names the harness or a folder on the way to it.
 pub(super) fn covers(exclusion: &str, way: &str) -> bool {
-    let mut parts = exclusion.split('/').filter(|part| !matches!(*part, "" | "." | "*" | "**"));
-    parts
-        .next_back()
-        .is_some_and(|last| way.split('/').any(|folder| globs::matches_name(last, folder)))
+    let mut parts = exclusion
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "." | "*" | "**"));
+    parts.next_back().is_some_and(|last| {
+        way.split('/')
+            .any(|folder| globs::matches_name(last, folder))
+    })
 }
 
 /// `a{b,c}` gives `ab` and `ac`. `None` if there would be too many.
@@ -71,8 +88,9 @@ pub(super) fn expand_braces(word: &str) -> Option<Vec<String>> {
             return None;
         }
         let group = word.match_indices('}').find_map(|(close, _)| {
-            let open =
-                word[..close].rfind(['{', '}']).filter(|open| word[*open..].starts_with('{'))?;
+            let open = word[..close]
+                .rfind(['{', '}'])
+                .filter(|open| word[*open..].starts_with('{'))?;
             word[open..close].contains(',').then_some((open, close))
         });
         match group {

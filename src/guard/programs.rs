@@ -40,7 +40,9 @@ pub(super) fn run(
     args: &[Arg],
     piped: bool,
 ) {
-    let asks_for_help = args.iter().any(|arg| matches!(arg.text(), Some("--help" | "--version")));
+    let asks_for_help = args
+        .iter()
+        .any(|arg| matches!(arg.text(), Some("--help" | "--version")));
     let mut run = Run { effects, cwd, args };
     match program {
         _ if asks_for_help || SPEAKERS.split(' ').any(|it| it == program) => {}
@@ -75,7 +77,11 @@ impl Run<'_, '_> {
 
     fn stream_editor(&mut self, program: &str) {
         let options = self.options("e f F v expression file");
-        for file in options.operands.iter().skip(usize::from(!options.has("e f expression file"))) {
+        for file in options
+            .operands
+            .iter()
+            .skip(usize::from(!options.has("e f expression file")))
+        {
             if program == "sed" && options.has("i in-place") {
                 self.effects.write(self.cwd, file);
             } else {
@@ -118,22 +124,46 @@ impl Run<'_, '_> {
                 .map_or(&[][..], |(last, _)| std::slice::from_ref(last)),
             _ => &[],
         };
-        written.iter().take(64).for_each(|file| self.effects.write(self.cwd, file));
+        written
+            .iter()
+            .take(64)
+            .for_each(|file| self.effects.write(self.cwd, file));
         // Resolving a path takes system calls, and a command can have thousands of words.
-        options.operands.iter().take(64).for_each(|file| self.effects.uses(self.cwd, file));
+        options
+            .operands
+            .iter()
+            .take(64)
+            .for_each(|file| self.effects.uses(self.cwd, file));
     }
 }
 
 /// By `head` or `tail`.
 fn lines_shown(args: &[Arg], options: &Options) -> usize {
     const BYTES_PER_LINE: usize = 80;
-    let count =
-        |value: &str| value.parse().ok().filter(|_| !value.starts_with('+')).unwrap_or(usize::MAX);
-    let short = args.iter().find_map(|arg| arg.text()?.strip_prefix('-')?.parse().ok());
-    let bytes = options.values("c bytes").next().map(|it| count(it) / BYTES_PER_LINE);
-    short.or(options.values("n lines").next().map(count)).or(bytes).unwrap_or(10)
+    let count = |value: &str| {
+        value
+            .parse()
+            .ok()
+            .filter(|_| !value.starts_with('+'))
+            .unwrap_or(usize::MAX)
+    };
+    let short = args
+        .iter()
+        .find_map(|arg| arg.text()?.strip_prefix('-')?.parse().ok());
+    let bytes = options
+        .values("c bytes")
+        .next()
+        .map(|it| count(it) / BYTES_PER_LINE);
+    short
+        .or(options.values("n lines").next().map(count))
+        .or(bytes)
+        .unwrap_or(10)
 }
 
 fn or_here(targets: &[Arg]) -> Vec<Arg> {
-    if targets.is_empty() { vec![Arg::Text(".".into())] } else { targets.to_vec() }
+    if targets.is_empty() {
+        vec![Arg::Text(".".into())]
+    } else {
+        targets.to_vec()
+    }
 }

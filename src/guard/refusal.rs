@@ -27,8 +27,10 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
             } else if let Ok(Some(text)) = snapshot.tree.text(&index)
                 && tokens::estimate(&text) <= SMALL_INDEX
             {
-                reason += &language
-                    .say("guard-index", &[("text", region::without_markers(&text).trim())]);
+                reason += &language.say(
+                    "guard-index",
+                    &[("text", region::without_markers(&text).trim())],
+                );
             }
             reason
         }

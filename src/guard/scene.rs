@@ -83,7 +83,11 @@ impl<'a> Scene<'a> {
                 Effect::Unclear => (Verdict::Unknown, ""),
                 _ => (Verdict::Allow, ""),
             };
-            Judgement { verdict, subject: subject.to_owned(), isolated: false }
+            Judgement {
+                verdict,
+                subject: subject.to_owned(),
+                isolated: false,
+            }
         };
         effects
             .iter()
@@ -98,7 +102,10 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn expand_home(&self, path: &str) -> String {
-        let expanded = self.home.as_ref().and_then(|home| paths::rebase(path, "~", home));
+        let expanded = self
+            .home
+            .as_ref()
+            .and_then(|home| paths::rebase(path, "~", home));
         expanded.unwrap_or_else(|| path.to_owned())
     }
 
@@ -107,11 +114,14 @@ impl<'a> Scene<'a> {
         let real = self.real(path);
         let in_harness = paths::rebase(&real, self.real_harness(), layout::AGENT);
         let as_typed = paths::below(path, &self.root).map(str::to_owned);
-        in_harness.or(as_typed).or_else(|| paths::below(&real, &self.root).map(str::to_owned))
+        in_harness
+            .or(as_typed)
+            .or_else(|| paths::below(&real, &self.root).map(str::to_owned))
     }
 
     pub(super) fn inside_harness(&self, path: &str) -> Option<String> {
-        self.inside_project(path).filter(|inside| paths::is_within(inside, layout::AGENT))
+        self.inside_project(path)
+            .filter(|inside| paths::is_within(inside, layout::AGENT))
     }
 
     /// The way down from `folder` to the harness, if it lies below.
@@ -122,15 +132,30 @@ impl<'a> Scene<'a> {
     fn is_isolated(&self, path: &str) -> bool {
         // A folder that was moved out by hand is still isolated by its record, as is a merge base.
         let recorded = || {
-            let layers: Layers = self.tree.toml(layout::LAYERS).ok().flatten().unwrap_or_default();
-            let isolated = layers.skills.iter().filter(|(_, it)| it.layer == Layer::Isolation);
+            let layers: Layers = self
+                .tree
+                .toml(layout::LAYERS)
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            let isolated = layers
+                .skills
+                .iter()
+                .filter(|(_, it)| it.layer == Layer::Isolation);
             let mut places = isolated.flat_map(|(name, it)| {
                 let home = paths::child(layout::SKILLS, it.from.as_deref().unwrap_or(name));
-                [layout::source_of(name), paths::child(layout::BASES, &home), home]
+                [
+                    layout::source_of(name),
+                    paths::child(layout::BASES, &home),
+                    home,
+                ]
             });
             places.any(|place| paths::is_within(path, &place))
         };
-        if ![layout::SKILLS, layout::RECORDS].iter().any(|top| paths::is_within(path, top)) {
+        if ![layout::SKILLS, layout::RECORDS]
+            .iter()
+            .any(|top| paths::is_within(path, top))
+        {
             return false;
         }
         paths::is_within(path, layout::ISOLATED) || recorded() && self.tree.exists(path)
@@ -138,7 +163,9 @@ impl<'a> Scene<'a> {
 
     fn real(&self, path: &str) -> String {
         let in_tree = paths::below(path, &self.root).unwrap_or(path);
-        self.tree.real_path(in_tree).unwrap_or_else(|| path.to_owned())
+        self.tree
+            .real_path(in_tree)
+            .unwrap_or_else(|| path.to_owned())
     }
 
     fn real_harness(&self) -> &str {

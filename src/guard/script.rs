@@ -21,14 +21,20 @@ struct Known<'c>(HashMap<&'c str, String>);
 /// Records what `code` lists and reads. Returns the shell commands that it runs.
 pub(super) fn follow(effects: &mut Effects<'_>, mut cwd: Option<&str>, code: &str) -> Vec<String> {
     let tokens = token::all(code);
-    let prints = tokens.iter().any(|token| matches!(token, Name("print" | "log" | "write")));
+    let prints = tokens
+        .iter()
+        .any(|token| matches!(token, Name("print" | "log" | "write")));
     let (mut known, mut commands) = (Known::default(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
-        let (Name(name), after) = (*token, &tokens[at + 1..]) else { continue };
+        let (Name(name), after) = (*token, &tokens[at + 1..]) else {
+            continue;
+        };
         if let [Mark('='), value @ ..] = after {
             known.assign(name, value);
         }
-        let [Mark('('), arguments @ ..] = after else { continue };
+        let [Mark('('), arguments @ ..] = after else {
+            continue;
+        };
         let argument = known.first_argument(arguments);
         let receiver = known.receiver(&tokens[..at]);
         let arg = |path: Option<String>| path.map_or(Arg::Unknown, Arg::Text);
@@ -45,14 +51,21 @@ pub(super) fn follow(effects: &mut Effects<'_>, mut cwd: Option<&str>, code: &st
                 effects.walk(
                     cwd,
                     &arg(argument),
-                    &if recurses { Walk::deep("") } else { Walk::listing() },
+                    &if recurses {
+                        Walk::deep("")
+                    } else {
+                        Walk::listing()
+                    },
                 );
             }
             "walk" => effects.walk(cwd, &arg(receiver.unwrap_or(argument)), &Walk::deep("")),
             "iterdir" => effects.walk(cwd, &arg(receiver.flatten()), &Walk::listing()),
             "rglob" => effects.walk(cwd, &arg(receiver.flatten()), &Walk::deep("")),
             "glob" | "iglob" | "globSync" => {
-                match receiver.unwrap_or_else(|| known.base(arguments)).zip(argument) {
+                match receiver
+                    .unwrap_or_else(|| known.base(arguments))
+                    .zip(argument)
+                {
                     Some((folder, pattern)) => effects.glob(cwd, &paths::child(&folder, &pattern)),
                     None => effects.add(Effect::Unclear),
                 }

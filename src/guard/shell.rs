@@ -50,8 +50,16 @@ struct Shell<'e, 's> {
 }
 
 pub(super) fn run(effects: &mut Effects<'_>, script: &str, cwd: &str) {
-    let mut state = State { cwd: Some(cwd.to_owned()), ..State::default() };
-    Shell { effects, depth: 0, visited: 0 }.script(script, &mut state);
+    let mut state = State {
+        cwd: Some(cwd.to_owned()),
+        ..State::default()
+    };
+    Shell {
+        effects,
+        depth: 0,
+        visited: 0,
+    }
+    .script(script, &mut state);
 }
 
 fn remember<T>(known: &mut HashMap<String, T>, name: &str, value: T) {
@@ -65,7 +73,9 @@ fn children<'t>(node: Node<'t>) -> Vec<Node<'t>> {
 }
 
 fn field<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
-    node.children_by_field_name(name, &mut node.walk()).filter(Node::is_named).collect()
+    node.children_by_field_name(name, &mut node.walk())
+        .filter(Node::is_named)
+        .collect()
 }
 
 fn text_of<'a>(node: Node<'_>, source: &'a str) -> &'a str {
@@ -100,11 +110,14 @@ impl Shell<'_, '_> {
         };
         self.visited += source.len() / 64 + 16;
         let ready = self.visited < MOST_NODES
-            && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
+            && parser
+                .set_language(&tree_sitter_bash::LANGUAGE.into())
+                .is_ok();
         let mut read = |at: usize, _| source.as_bytes().get(at..).unwrap_or_default();
         let options = ParseOptions::new().progress_callback(&mut progress);
-        let Some(tree) =
-            ready.then(|| parser.parse_with_options(&mut read, None, Some(options))).flatten()
+        let Some(tree) = ready
+            .then(|| parser.parse_with_options(&mut read, None, Some(options)))
+            .flatten()
         else {
             return self.effects.add(Effect::Unclear);
         };
@@ -138,8 +151,11 @@ impl Shell<'_, '_> {
             "pipeline" => {
                 let (stages, start) = (children(node), shell.effects.count());
                 for (at, stage) in stages.iter().enumerate() {
-                    let last =
-                        if at + 1 == stages.len() { input.clone() } else { Input::default() };
+                    let last = if at + 1 == stages.len() {
+                        input.clone()
+                    } else {
+                        Input::default()
+                    };
                     let echoed = at
                         .checked_sub(1)
                         .and_then(|before| plain_output(text_of(stages[before], source)));
@@ -150,7 +166,10 @@ impl Shell<'_, '_> {
                     };
                     if at > 0
                         && !PAGERS.contains(
-                            &text_of(*stage, source).split(' ').next().unwrap_or_default(),
+                            &text_of(*stage, source)
+                                .split(' ')
+                                .next()
+                                .unwrap_or_default(),
                         )
                     {
                         shell.effects.divert(start);
@@ -202,7 +221,10 @@ impl Shell<'_, '_> {
                 continue;
             }
 
-            let input = Input { piped, ..Input::default() };
+            let input = Input {
+                piped,
+                ..Input::default()
+            };
             if parts.peek().is_some_and(|next| next.kind() == "&") {
                 self.statement(child, source, &mut state.clone(), &input);
             } else {
@@ -218,16 +240,29 @@ impl Shell<'_, '_> {
             if matches!(child.kind(), "else_clause" | "elif_clause" | "case_item") {
                 state.merge(std::mem::replace(&mut branch, before.clone()));
             }
-            self.statement(child, source, &mut branch, &Input { piped, ..Input::default() });
+            self.statement(
+                child,
+                source,
+                &mut branch,
+                &Input {
+                    piped,
+                    ..Input::default()
+                },
+            );
         }
         state.merge(branch);
     }
 
     fn list(&mut self, node: Node<'_>, source: &str, state: &mut State, input: &Input) {
-        let [first, .., last] = children(node)[..] else { return };
+        let [first, .., last] = children(node)[..] else {
+            return;
+        };
         let before = state.clone();
         self.statement(first, source, state, &Input::default());
-        if node.children(&mut node.walk()).any(|part| part.kind() == "||") {
+        if node
+            .children(&mut node.walk())
+            .any(|part| part.kind() == "||")
+        {
             // The right side runs only if the left failed, and the rest assumes that it didn't.
             let mut failed = state.clone();
             failed.merge(before);
@@ -238,7 +273,9 @@ impl Shell<'_, '_> {
     }
 
     fn for_loop(&mut self, node: Node<'_>, source: &str, state: &mut State) {
-        let name = field(node, "variable").first().map_or("", |name| text_of(*name, source));
+        let name = field(node, "variable")
+            .first()
+            .map_or("", |name| text_of(*name, source));
         let mut values: Vec<Arg> = Vec::new();
         for value in field(node, "value") {
             values.extend(self.words(value, source, state));
@@ -248,8 +285,10 @@ impl Shell<'_, '_> {
         if values.is_empty() {
             values.push(Arg::Unknown);
         }
-        let (start, may_skip) =
-            (self.effects.count(), values.len() > 1 && text_of(node, source).contains("continue"));
+        let (start, may_skip) = (
+            self.effects.count(),
+            values.len() > 1 && text_of(node, source).contains("continue"),
+        );
         for value in values.into_iter().take(MOST_LOOP_ROUNDS) {
             remember(&mut state.variables, name, Value::of(&value));
             for body in field(node, "body") {
@@ -262,7 +301,9 @@ impl Shell<'_, '_> {
     }
 
     fn assign(&mut self, node: Node<'_>, source: &str, state: &mut State) {
-        let name = field(node, "name").first().map_or("", |name| text_of(*name, source));
+        let name = field(node, "name")
+            .first()
+            .map_or("", |name| text_of(*name, source));
         let value = match field(node, "value")[..] {
             [array] if array.kind() == "array" => {
                 let items: Vec<Arg> = children(array)
@@ -280,8 +321,9 @@ impl Shell<'_, '_> {
             }
             _ => Some(Value::default()),
         };
-        let appends =
-            text_of(node, source).get(name.len()..).is_some_and(|rest| rest.starts_with('+'));
+        let appends = text_of(node, source)
+            .get(name.len()..)
+            .is_some_and(|rest| rest.starts_with('+'));
         remember(&mut state.variables, name, value.filter(|_| !appends));
     }
 

@@ -37,7 +37,9 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     let mut doubtful = Vec::new();
     for line in old_lines.filter(|line| !kept.contains(line.trim_end())) {
         let is_second = times_seen[head(line)] > 1 && line.contains(COLONS);
-        let is_longer = new_lines.get(head(line)).is_some_and(|ours| goes_on_after(line, ours));
+        let is_longer = new_lines
+            .get(head(line))
+            .is_some_and(|ours| goes_on_after(line, ours));
 
         if is_second || is_longer || leads_to_nothing(tree, index, line) {
             doubtful.push(line.to_owned());
@@ -47,8 +49,10 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
 }
 
 pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
-    let quoted: Vec<String> =
-        rows.iter().map(|row| format!("`{}`", prose::one_line(row))).collect();
+    let quoted: Vec<String> = rows
+        .iter()
+        .map(|row| format!("`{}`", prose::one_line(row)))
+        .collect();
 
     if !quoted.is_empty() {
         plan.note(format!(
@@ -61,7 +65,11 @@ pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
 pub(super) fn copy_to_the_end(plan: &mut Plan<'_>, index: &str, rows: &[String]) -> Result<()> {
     plan.note_moved_lines(index, rows);
     plan.edit(index, |text| {
-        let gap = if lines::is_terminated(text) { "" } else { lines::ending(text) };
+        let gap = if lines::is_terminated(text) {
+            ""
+        } else {
+            lines::ending(text)
+        };
         Ok([text, gap, &rows.concat()].concat())
     })
 }
@@ -80,7 +88,9 @@ fn goes_on_after(line: &str, ours: &str) -> bool {
 }
 
 fn leads_to_nothing(tree: &dyn Tree, index: &str, line: &str) -> bool {
-    let Some(link) = links::links(line).into_iter().next() else { return false };
+    let Some(link) = links::links(line).into_iter().next() else {
+        return false;
+    };
     let target = paths::join(paths::parent(index), &link.target);
     let name = paths::file_name(&target);
 

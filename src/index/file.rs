@@ -42,8 +42,14 @@ impl IndexFile {
         region: Region,
         title: &str,
     ) -> Result<Self> {
-        let text = snapshot.tree.text_or_base(path)?.unwrap_or_else(|| format!("{title}\n"));
-        let owned = region.find(&text).context(path)?.map_or(0..0, |extent| extent.outer);
+        let text = snapshot
+            .tree
+            .text_or_base(path)?
+            .unwrap_or_else(|| format!("{title}\n"));
+        let owned = region
+            .find(&text)
+            .context(path)?
+            .map_or(0..0, |extent| extent.outer);
         let mut rows = Vec::new();
         for link in links::links(&text) {
             let target = reference::resolve(path, &link, &|path| snapshot.tree.is_file(path));
@@ -56,12 +62,21 @@ impl IndexFile {
             }
         }
         let linked = rows.iter().map(|(target, _)| target.clone()).collect();
-        Ok(Self { path, region, text, rows, linked })
+        Ok(Self {
+            path,
+            region,
+            text,
+            rows,
+            linked,
+        })
     }
 
     /// The lines that [`Self::with`] moves out of the region.
     pub(super) fn users_lines(&self, content: &str) -> Result<Vec<String>> {
-        let lines = self.region.users_lines(&self.text, content).context(self.path)?;
+        let lines = self
+            .region
+            .users_lines(&self.text, content)
+            .context(self.path)?;
         Ok(lines.into_iter().map(str::to_owned).collect())
     }
 

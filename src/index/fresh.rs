@@ -16,15 +16,30 @@ pub(crate) struct Fresh {
 }
 
 pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
-    let on_disk: Vec<Option<String>> =
-        layout::INDEXES.iter().map(|path| snapshot.tree.text(path)).collect::<Result<_>>()?;
+    let on_disk: Vec<Option<String>> = layout::INDEXES
+        .iter()
+        .map(|path| snapshot.tree.text(path))
+        .collect::<Result<_>>()?;
     let personas = super::personas::inputs(snapshot);
-    let settings = (snapshot.language(), snapshot.config.budget.boot, snapshot.highest_costs());
-    let key = (snapshot.catalog_key()?, &on_disk, personas, settings, overview::inputs(snapshot)?);
+    let settings = (
+        snapshot.language(),
+        snapshot.config.budget.boot,
+        snapshot.highest_costs(),
+    );
+    let key = (
+        snapshot.catalog_key()?,
+        &on_disk,
+        personas,
+        settings,
+        overview::inputs(snapshot)?,
+    );
     snapshot.cached("indexes", &key, || {
         let rendered = super::render(snapshot)?;
-        let texts: Vec<_> =
-            rendered.indexes.into_iter().map(|index| (index.path.to_owned(), index.text)).collect();
+        let texts: Vec<_> = rendered
+            .indexes
+            .into_iter()
+            .map(|index| (index.path.to_owned(), index.text))
+            .collect();
         // The root gives each page's range and size, so it changes when skills come or go.
         let has_stale_pages = texts.iter().zip(&on_disk).any(|((path, fresh), old)| {
             let folder = paths::parent(path);
@@ -34,6 +49,9 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
                 .any(|page| paths::parent(paths::parent(&page.path)) == folder);
             is_paged && old.as_ref() != Some(fresh)
         });
-        Ok(Fresh { texts, has_stale_pages })
+        Ok(Fresh {
+            texts,
+            has_stale_pages,
+        })
     })
 }

@@ -20,28 +20,38 @@ const REGION: Region = Region::hashed("links").with_wording(|| OWN_RULE.into());
 pub(crate) type Targets = BTreeMap<String, String>;
 
 pub(super) fn targets(active: &[Skill]) -> Targets {
-    let linked =
-        active.iter().filter(|it| it.layer != Layer::Dormant && name::unusable(&it.name).is_none());
-    linked.map(|skill| (skill.name.clone(), skill.folder().to_owned())).collect()
+    let linked = active
+        .iter()
+        .filter(|it| it.layer != Layer::Dormant && name::unusable(&it.name).is_none());
+    linked
+        .map(|skill| (skill.name.clone(), skill.folder().to_owned()))
+        .collect()
 }
 
 /// Our region of ignore rules, if `path` is the file that holds it.
 pub(super) fn region_of(path: &str) -> Option<Region> {
-    CLIENT_ROOTS.iter().any(|root| path == paths::child(root, layout::GITIGNORE)).then_some(REGION)
+    CLIENT_ROOTS
+        .iter()
+        .any(|root| path == paths::child(root, layout::GITIGNORE))
+        .then_some(REGION)
 }
 
 /// Makes the links into `Agent/skills` exactly `targets`. Anything else in those folders stays.
 pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
     // A root that is itself a link leads to the other one, or to ours.
-    for root in
-        CLIENT_ROOTS.into_iter().filter(|root| plan.link_target(root).is_none()).collect::<Vec<_>>()
+    for root in CLIENT_ROOTS
+        .into_iter()
+        .filter(|root| plan.link_target(root).is_none())
+        .collect::<Vec<_>>()
     {
         let mut missing = targets.clone();
         let mut linked_before = Vec::new();
         let mut removed = false;
         for name in plan.tree().names(root)? {
             let path = paths::child(root, &name);
-            let leads_to = plan.link_target(&path).map(|target| paths::join(root, &target));
+            let leads_to = plan
+                .link_target(&path)
+                .map(|target| paths::join(root, &target));
             let our_folder = leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS));
             linked_before.extend(our_folder.is_some().then(|| name.clone()));
 
@@ -77,13 +87,16 @@ fn keep_private(
 ) -> Result<()> {
     let file = paths::child(root, layout::GITIGNORE);
     // The user's `/name` looks like ours, so ours are known by the links that they were for.
-    plan.edit(&file, |text| Ok(REGION.without_lines(text, &rules_for(linked_before.iter()))?))?;
+    plan.edit(&file, |text| {
+        Ok(REGION.without_lines(text, &rules_for(linked_before.iter()))?)
+    })?;
 
     if targets.is_empty() || !root::ignores_harness(plan.tree())? {
         return plan.remove_region(&file, REGION);
     }
-    let linked =
-        targets.keys().filter(|name| plan.link_target(&paths::child(root, name)).is_some());
+    let linked = targets
+        .keys()
+        .filter(|name| plan.link_target(&paths::child(root, name)).is_some());
     let rules = format!("{OWN_RULE}{}", rules_for(linked));
     plan.put_region(&file, REGION, &rules)
 }

@@ -66,7 +66,11 @@ struct RenderedIndex {
 
 impl RenderedIndex {
     fn new(file: &IndexFile, region: &str) -> Result<Self> {
-        Ok(Self { path: file.path, text: file.with(region)?, moved: file.users_lines(region)? })
+        Ok(Self {
+            path: file.path,
+            text: file.with(region)?,
+            moved: file.users_lines(region)?,
+        })
     }
 }
 
@@ -87,7 +91,11 @@ pub(crate) fn generated_region(path: &str) -> Option<Region> {
 pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for folder in layout::PAGE_FOLDERS {
-        files.extend(tree.names(folder)?.iter().map(|name| paths::child(folder, name)));
+        files.extend(
+            tree.names(folder)?
+                .iter()
+                .map(|name| paths::child(folder, name)),
+        );
     }
 
     files.retain(|path| paths::is_markdown(path));
@@ -126,13 +134,19 @@ pub(crate) fn keep_doubtful_rows(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -
 }
 
 fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
-    let stale: Vec<&Page> = pages.par_iter().filter(|page| !page.is_in(plan.tree())).collect();
+    let stale: Vec<&Page> = pages
+        .par_iter()
+        .filter(|page| !page.is_in(plan.tree()))
+        .collect();
     for page in stale {
         plan.put_region(&page.path, regions::of_page(&page.path), &page.text)?;
     }
 
     let wanted: HashSet<&str> = pages.iter().map(|page| page.path.as_str()).collect();
-    for path in page_files(plan.tree())?.iter().filter(|path| !wanted.contains(path.as_str())) {
+    for path in page_files(plan.tree())?
+        .iter()
+        .filter(|path| !wanted.contains(path.as_str()))
+    {
         plan.remove_region(path, regions::of_page(path))?;
 
         let folder = paths::parent(path);
@@ -142,7 +156,11 @@ fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
 }
 
 fn write_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rendered> {
-    let rendered = if plan.is_empty() { render(snapshot)? } else { render(&snapshot.over(plan)?)? };
+    let rendered = if plan.is_empty() {
+        render(snapshot)?
+    } else {
+        render(&snapshot.over(plan)?)?
+    };
     for index in &rendered.indexes {
         plan.note_moved_lines(index.path, &index.moved);
         plan.edit(index.path, |_| Ok(index.text.clone()))?;
@@ -162,28 +180,49 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
     let new_memory = RenderedIndex::new(&memory, &persona_rows)?;
     let mut others = tokens::estimate(&new_top.text) + tokens::estimate(&new_memory.text);
     for cost in snapshot.highest_costs() {
-        others += if layout::INDEXES.contains(&cost.path.as_str()) { 0 } else { cost.tokens };
+        others += if layout::INDEXES.contains(&cost.path.as_str()) {
+            0
+        } else {
+            cost.tokens
+        };
     }
     let room = skills::room(snapshot.config.budget.boot, others, &library.frame()?);
-    let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
-        catalog.active.iter().partition(|skill| library.links_to(&skill.path));
+    let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) = catalog
+        .active
+        .iter()
+        .partition(|skill| library.links_to(&skill.path));
     let key = (snapshot.catalog_key()?, by_hand, room, language);
     let listing = snapshot.cached("listing", &key, || {
-        Ok(skills::render(&listed, catalog.active.is_empty(), room, language))
+        Ok(skills::render(
+            &listed,
+            catalog.active.is_empty(),
+            room,
+            language,
+        ))
     })?;
 
     let mut skipped = catalog.skipped.clone();
     skipped.extend(personas::unusable(snapshot)?);
-    for name in snapshot.tree.names(layout::PAGES)?.iter().filter(|name| !paths::is_markdown(name))
+    for name in snapshot
+        .tree
+        .names(layout::PAGES)?
+        .iter()
+        .filter(|name| !paths::is_markdown(name))
     {
         let path = format!("{}/{name}/{}", layout::PAGES, layout::SKILL_FILE);
         let message = "this folder is for generated pages; move the skill out of it";
         skipped.extend(
-            snapshot.tree.exists(&path).then(|| Skipped::new(&path, "file-unreadable", message)),
+            snapshot
+                .tree
+                .exists(&path)
+                .then(|| Skipped::new(&path, "file-unreadable", message)),
         );
     }
     let unfilled_skills = catalog.active.iter().filter(|skill| skill.is_unfilled);
-    let unfilled_personas = snapshot.personas().iter().filter(|persona| persona.is_unfilled);
+    let unfilled_personas = snapshot
+        .personas()
+        .iter()
+        .filter(|persona| persona.is_unfilled);
     let manual = catalog.active.iter().filter(|skill| skill.is_manual);
 
     let report = Report {
@@ -203,8 +242,21 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
             .flat_map(|it| it.dead_rows(snapshot, catalog))
             .collect(),
     };
-    let indexes = [new_top, new_memory, RenderedIndex::new(&library, &listing.root)?];
-    let links = snapshot.config.skills.link.then(|| links::targets(&catalog.active));
+    let indexes = [
+        new_top,
+        new_memory,
+        RenderedIndex::new(&library, &listing.root)?,
+    ];
+    let links = snapshot
+        .config
+        .skills
+        .link
+        .then(|| links::targets(&catalog.active));
     pages.extend(listing.pages);
-    Ok(Rendered { indexes, pages, links, report })
+    Ok(Rendered {
+        indexes,
+        pages,
+        links,
+        report,
+    })
 }

@@ -22,16 +22,30 @@ pub(super) fn render(
     let language = snapshot.language();
     let line = |label: &str, items: &str| match items {
         "" => String::new(),
-        _ => format!("- {}{}{items}\n", language.word(label), language.word("colon")),
+        _ => format!(
+            "- {}{}{items}\n",
+            language.word(label),
+            language.word("colon")
+        ),
     };
     let linked = |files: Vec<String>| {
-        let unlinked = files.iter().filter(|path| !index.links_to(path)).take(MOST_FILES);
+        let unlinked = files
+            .iter()
+            .filter(|path| !index.links_to(path))
+            .take(MOST_FILES);
         let link = |path: &String| {
             let name =
                 paths::below(path, layout::TEMPLATES).map(|it| it.trim_end_matches("_template.md"));
-            row::link(layout::AGENT, name.unwrap_or(&paths::relative(layout::AGENT, path)), path)
+            row::link(
+                layout::AGENT,
+                name.unwrap_or(&paths::relative(layout::AGENT, path)),
+                path,
+            )
         };
-        unlinked.map(link).collect::<Vec<_>>().join(language.word("comma"))
+        unlinked
+            .map(link)
+            .collect::<Vec<_>>()
+            .join(language.word("comma"))
     };
     let named = |mut names: Vec<&str>| {
         if names.len() <= NAMES_ROOM {
@@ -43,11 +57,17 @@ pub(super) fn render(
         }
         language.say("count", &[("count", &names.len().to_string())])
     };
-    let personas = snapshot.personas().iter().map(|persona| persona.name.as_str());
+    let personas = snapshot
+        .personas()
+        .iter()
+        .map(|persona| persona.name.as_str());
     let skills = catalog.offered().map(|skill| skill.name.as_str());
     let lines = [
         line("overview-files", &linked(top_files(snapshot)?)),
-        line("overview-templates", &linked(markdown_in(snapshot, layout::TEMPLATES)?)),
+        line(
+            "overview-templates",
+            &linked(markdown_in(snapshot, layout::TEMPLATES)?),
+        ),
         line("overview-personas", &named(personas.collect())),
         line("overview-skills", &named(skills.collect())),
     ];
@@ -56,14 +76,25 @@ pub(super) fn render(
 
 /// What the region depends on besides the catalog and the personas.
 pub(super) fn inputs(snapshot: &Snapshot<'_>) -> Result<impl serde::Serialize + use<>> {
-    Ok((top_files(snapshot)?, markdown_in(snapshot, layout::TEMPLATES)?))
+    Ok((
+        top_files(snapshot)?,
+        markdown_in(snapshot, layout::TEMPLATES)?,
+    ))
 }
 
 /// The other two indexes, the Markdown files beside this one, and any other folder's INDEX.md.
 fn top_files(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
-    let mut files = vec![layout::MEMORY_INDEX.to_owned(), layout::SKILLS_INDEX.to_owned()];
+    let mut files = vec![
+        layout::MEMORY_INDEX.to_owned(),
+        layout::SKILLS_INDEX.to_owned(),
+    ];
     files.extend(markdown_in(snapshot, layout::AGENT)?);
-    for name in snapshot.tree.names(layout::AGENT)?.iter().filter(|name| !name.starts_with('.')) {
+    for name in snapshot
+        .tree
+        .names(layout::AGENT)?
+        .iter()
+        .filter(|name| !name.starts_with('.'))
+    {
         let index = format!("{}/{name}/INDEX.md", layout::AGENT);
         if !files.contains(&index) && snapshot.tree.is_file(&index) {
             files.push(index);

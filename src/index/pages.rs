@@ -61,39 +61,76 @@ pub(super) fn render(
     let keys: Vec<&Key<'_>> = sorted.iter().map(|(key, _)| key).collect();
     let gaps = split::gaps(&keys);
     let leaves = split::by_weight(&gaps, &weights, PAGE_TOKENS);
-    let slugs = slugs(leaves.iter().map(|leaf| gaps[leaf.start].separator.as_str()));
-    let book = Book { index, keys, gaps, leaves, slugs, language };
+    let slugs = slugs(
+        leaves
+            .iter()
+            .map(|leaf| gaps[leaf.start].separator.as_str()),
+    );
+    let book = Book {
+        index,
+        keys,
+        gaps,
+        leaves,
+        slugs,
+        language,
+    };
 
     let intro = language.say(index.intro, &[("count", &sorted.len().to_string())]) + "\n\n";
     let groups = book.groups(room.saturating_sub(tokens::estimate(&intro)));
     let leaf = |at: usize| {
-        let rows: String =
-            sorted[book.leaves[at].clone()].iter().map(|(_, row)| row.as_str()).collect();
+        let rows: String = sorted[book.leaves[at].clone()]
+            .iter()
+            .map(|(_, row)| row.as_str())
+            .collect();
         book.page(&(at..at + 1), &rows)
     };
     let group = |(run, _): &(Range<usize>, String)| {
-        let rows: String = run.clone().map(|at| book.row(index.folder, &(at..at + 1), 6)).collect();
+        let rows: String = run
+            .clone()
+            .map(|at| book.row(index.folder, &(at..at + 1), 6))
+            .collect();
         book.page(run, &format!("{}\n\n{rows}", language.word("page-intro")))
     };
     let mut pages: Vec<Page> = (0..book.leaves.len()).into_par_iter().map(leaf).collect();
-    pages.par_extend(groups.par_iter().filter(|(run, _)| run.len() > 1).map(group));
-    (groups.iter().fold(intro, |root, (_, row)| root + row), pages)
+    pages.par_extend(
+        groups
+            .par_iter()
+            .filter(|(run, _)| run.len() > 1)
+            .map(group),
+    );
+    (
+        groups.iter().fold(intro, |root, (_, row)| root + row),
+        pages,
+    )
 }
 
 impl Book<'_> {
     /// Runs of pages with their root rows: the longest run is halved while the rows still fit.
     fn groups(&self, room: usize) -> Vec<(Range<usize>, String)> {
-        let entry =
-            |run: Range<usize>| (run.clone(), self.row(paths::parent(self.index.folder), &run, 3));
+        let entry = |run: Range<usize>| {
+            (
+                run.clone(),
+                self.row(paths::parent(self.index.folder), &run, 3),
+            )
+        };
         let mut groups = vec![entry(0..self.leaves.len())];
         while groups.len() < MOST_ROOT_ROWS {
-            let longest = (0..groups.len()).max_by_key(|at| groups[*at].0.len()).unwrap_or(0);
+            let longest = (0..groups.len())
+                .max_by_key(|at| groups[*at].0.len())
+                .unwrap_or(0);
             let run = groups[longest].0.clone();
-            let Some(cut) = split::halve(&self.gaps, &self.leaves, &run) else { break };
+            let Some(cut) = split::halve(&self.gaps, &self.leaves, &run) else {
+                break;
+            };
             let mut finer = groups.clone();
             let (left, right) = rayon::join(|| entry(run.start..cut), || entry(cut..run.end));
             finer.splice(longest..=longest, [left, right]);
-            if finer.iter().map(|(_, row)| tokens::estimate(row)).sum::<usize>() > room {
+            if finer
+                .iter()
+                .map(|(_, row)| tokens::estimate(row))
+                .sum::<usize>()
+                > room
+            {
                 break;
             }
             groups = finer;
@@ -103,20 +140,30 @@ impl Book<'_> {
 
     fn row(&self, folder: &str, run: &Range<usize>, most_words: usize) -> String {
         let skills = self.skills_of(run);
-        let link =
-            row::link(folder, &label::title(&self.keys, &skills, self.language), &self.path(run));
+        let link = row::link(
+            folder,
+            &label::title(&self.keys, &skills, self.language),
+            &self.path(run),
+        );
         let words = label::common_words(&self.keys[skills.clone()], most_words);
-        let words =
-            row::described(&words.join(self.language.word("comma")), usize::MAX, self.language);
+        let words = row::described(
+            &words.join(self.language.word("comma")),
+            usize::MAX,
+            self.language,
+        );
         format!("- {link} ({}){words}\n", skills.len())
     }
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
         let label = label::title(&self.keys, &self.skills_of(run), self.language);
-        let title = self
-            .language
-            .say(self.index.title, &[("label", &prose::escape(&prose::one_line(&label)))]);
-        Page { path: self.path(run), text: format!("{title}\n\n{body}") }
+        let title = self.language.say(
+            self.index.title,
+            &[("label", &prose::escape(&prose::one_line(&label)))],
+        );
+        Page {
+            path: self.path(run),
+            text: format!("{title}\n\n{body}"),
+        }
     }
 
     fn path(&self, run: &Range<usize>) -> String {
@@ -139,7 +186,10 @@ fn slugs<'s>(separators: impl Iterator<Item = &'s str>) -> Vec<String> {
         if separator.is_empty() {
             slug.push('0');
         } else if slug != separator {
-            slug += &format!("{:04x}", xxhash_rust::xxh3::xxh3_64(separator.as_bytes()) % 0x10000);
+            slug += &format!(
+                "{:04x}",
+                xxhash_rust::xxh3::xxh3_64(separator.as_bytes()) % 0x10000
+            );
         }
         while !taken.insert(slug.clone()) {
             slug.push('_');

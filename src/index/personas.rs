@@ -44,8 +44,10 @@ pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> (String, Vec
         .collect();
 
     for limit in LIMITS {
-        let text: String =
-            rows.iter().map(|row| row.text(layout::MEMORY, limit, language)).collect();
+        let text: String = rows
+            .iter()
+            .map(|row| row.text(layout::MEMORY, limit, language))
+            .collect();
         if tokens::estimate(&text) <= ROOM {
             return (text, Vec::new());
         }
@@ -61,8 +63,14 @@ fn paged(rows: &[Row<'_>], language: Language) -> (String, Vec<Page>) {
         if row.is_default {
             root = row.text(layout::MEMORY, LIMITS[0], language) + "\n";
         } else {
-            let key = Key { category: Vec::new(), name: row.persona.name.to_lowercase() };
-            page_rows.push((key, row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language)));
+            let key = Key {
+                category: Vec::new(),
+                name: row.persona.name.to_lowercase(),
+            };
+            page_rows.push((
+                key,
+                row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language),
+            ));
         }
     }
     if page_rows.is_empty() {
@@ -102,7 +110,10 @@ impl Row<'_> {
 pub(super) fn unusable(snapshot: &Snapshot<'_>) -> Result<Vec<Skipped>> {
     let mut skipped = Vec::new();
     for name in snapshot.persona_folders()? {
-        let persona = snapshot.personas().iter().find(|persona| persona.name == name);
+        let persona = snapshot
+            .personas()
+            .iter()
+            .find(|persona| persona.name == name);
         if persona.is_some_and(|persona| !persona.description.is_empty()) {
             continue;
         }
@@ -110,7 +121,11 @@ pub(super) fn unusable(snapshot: &Snapshot<'_>) -> Result<Vec<Skipped>> {
         let path = persona::file_of(&name, layout::MEMORY_FILE);
         if name.contains(visible::is_control) {
             let shown = visible::line(&path);
-            skipped.push(Skipped::new(&shown, "file-unreadable", name::HAS_CONTROL_CHARACTER));
+            skipped.push(Skipped::new(
+                &shown,
+                "file-unreadable",
+                name::HAS_CONTROL_CHARACTER,
+            ));
             continue;
         }
 
@@ -131,7 +146,14 @@ pub(super) fn unusable(snapshot: &Snapshot<'_>) -> Result<Vec<Skipped>> {
 
 /// What the region depends on.
 pub(super) fn inputs<'s>(snapshot: &'s Snapshot<'_>) -> impl serde::Serialize + use<'s> {
-    let has_evolution: Vec<bool> =
-        snapshot.personas().iter().map(|it| snapshot.tree.is_file(&it.evolution_path())).collect();
-    (snapshot.personas(), snapshot.default_persona(), has_evolution)
+    let has_evolution: Vec<bool> = snapshot
+        .personas()
+        .iter()
+        .map(|it| snapshot.tree.is_file(&it.evolution_path()))
+        .collect();
+    (
+        snapshot.personas(),
+        snapshot.default_persona(),
+        has_evolution,
+    )
 }

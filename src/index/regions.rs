@@ -33,14 +33,25 @@ pub(crate) fn region_of(path: &str) -> Option<Region> {
 }
 
 pub(super) fn of_page(path: &str) -> Region {
-    if paths::parent(path) == layout::PERSONA_PAGES { PERSONAS } else { SKILLS }
+    if paths::parent(path) == layout::PERSONA_PAGES {
+        PERSONAS
+    } else {
+        SKILLS
+    }
 }
 
 fn is_skills_line(line: &str) -> bool {
     match Row::parse(line) {
         Some(row) => row.leads_to_page() || row.leads_to_skill(),
         None => says_any(
-            &["none", "pages-intro", "page-title", "page-intro", "manual-intro", "manual-title"],
+            &[
+                "none",
+                "pages-intro",
+                "page-title",
+                "page-intro",
+                "manual-intro",
+                "manual-title",
+            ],
             line,
         ),
     }
@@ -49,18 +60,28 @@ fn is_skills_line(line: &str) -> bool {
 fn is_personas_line(line: &str) -> bool {
     match Row::parse(line) {
         Some(row) => row.leads_to_page() || row.leads_to_persona(),
-        None => {
-            says_any(&["none", "persona-pages-intro", "persona-page-title", "page-intro"], line)
-        }
+        None => says_any(
+            &[
+                "none",
+                "persona-pages-intro",
+                "persona-page-title",
+                "page-intro",
+            ],
+            line,
+        ),
     }
 }
 
 fn is_overview_line(line: &str) -> bool {
-    let Some(item) = without_bullet(line) else { return false };
+    let Some(item) = without_bullet(line) else {
+        return false;
+    };
 
     Language::ALL.into_iter().any(|language| {
-        let listed_under =
-            |key: &str| item.strip_prefix(language.word(key))?.strip_prefix(language.word("colon"));
+        let listed_under = |key: &str| {
+            item.strip_prefix(language.word(key))?
+                .strip_prefix(language.word("colon"))
+        };
         let files = listed_under("overview-files").or_else(|| listed_under("overview-templates"));
         let names = listed_under("overview-personas").or_else(|| listed_under("overview-skills"));
 
@@ -78,7 +99,9 @@ fn is_list_of_links(list: &str, language: Language) -> bool {
 
 fn is_list_of_names(list: &str, language: Language) -> bool {
     Language::could_say("count", list)
-        || list.split(language.word("comma")).all(|name| !name.contains(char::is_whitespace))
+        || list
+            .split(language.word("comma"))
+            .all(|name| !name.contains(char::is_whitespace))
 }
 
 fn says_any(keys: &[&str], line: &str) -> bool {
@@ -86,14 +109,23 @@ fn says_any(keys: &[&str], line: &str) -> bool {
 }
 
 fn without_bullet(line: &str) -> Option<&str> {
-    Some(line.strip_prefix(['-', '*', '+'])?.strip_prefix(' ')?.trim())
+    Some(
+        line.strip_prefix(['-', '*', '+'])?
+            .strip_prefix(' ')?
+            .trim(),
+    )
 }
 
 /// Nothing, or a colon and words. We escape whatever would make a link or a code span there.
 fn is_description(rest: &str) -> bool {
-    let has_colon = Language::ALL.iter().any(|language| rest.starts_with(language.word("colon")));
+    let has_colon = Language::ALL
+        .iter()
+        .any(|language| rest.starts_with(language.word("colon")));
     let is_plain = |event: &Event<'_>| {
-        !matches!(event, Event::Code(_) | Event::Start(pulldown_cmark::Tag::Link { .. }))
+        !matches!(
+            event,
+            Event::Code(_) | Event::Start(pulldown_cmark::Tag::Link { .. })
+        )
     };
     rest.is_empty() || has_colon && links::events(rest).all(|(event, _)| is_plain(&event))
 }
@@ -103,7 +135,11 @@ impl<'t> Row<'t> {
         let item = without_bullet(line)?;
         let Link { target, span, .. } = links::links(item).into_iter().next()?;
         let (label, _) = item[..span.end].strip_prefix('[')?.split_once("](")?;
-        (span.start == 0).then_some(Self { label, target, rest: &item[span.end..] })
+        (span.start == 0).then_some(Self {
+            label,
+            target,
+            rest: &item[span.end..],
+        })
     }
 
     /// From a page, the way to an entry starts one folder up.
@@ -124,7 +160,9 @@ impl<'t> Row<'t> {
     fn leads_to_persona(&self) -> bool {
         let mut rest = self.rest;
         for language in Language::ALL {
-            rest = rest.strip_prefix(language.word("default-persona")).unwrap_or(rest);
+            rest = rest
+                .strip_prefix(language.word("default-persona"))
+                .unwrap_or(rest);
         }
         if let Some((description, evolution)) = rest.rsplit_once(" ([EVO](")
             && evolution.ends_with("))")
@@ -133,13 +171,18 @@ impl<'t> Row<'t> {
         }
 
         paths::file_name(&self.target) == layout::MEMORY_FILE
-            && self.folder().is_some_and(|folder| folder == self.label.replace('\\', ""))
+            && self
+                .folder()
+                .is_some_and(|folder| folder == self.label.replace('\\', ""))
             && is_description(rest)
     }
 
     fn leads_to_page(&self) -> bool {
         let name = paths::file_name(&self.target);
-        let size_and_words = self.rest.strip_prefix(" (").and_then(|rest| rest.split_once(')'));
+        let size_and_words = self
+            .rest
+            .strip_prefix(" (")
+            .and_then(|rest| rest.split_once(')'));
 
         (name.starts_with("p-") || name.starts_with("g-"))
             && size_and_words
@@ -162,8 +205,12 @@ mod tests {
         ] {
             assert!(is_skills_line(line), "{line}");
         }
-        assert!(is_personas_line("- [a](a/MEM.md) (default): Writes. ([EVO](a/EVO.md))"));
-        assert!(is_overview_line("- Templates: [a](templates/a.md), [b](templates/b.md)"));
+        assert!(is_personas_line(
+            "- [a](a/MEM.md) (default): Writes. ([EVO](a/EVO.md))"
+        ));
+        assert!(is_overview_line(
+            "- Templates: [a](templates/a.md), [b](templates/b.md)"
+        ));
         assert!(is_overview_line("- Skills: 120 in all"));
     }
 

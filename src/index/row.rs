@@ -7,7 +7,10 @@ use crate::text::{links, paths, prose};
 /// `[label](target)`, for a file in `folder`.
 pub(super) fn link(folder: &str, label: &str, target: &str) -> String {
     let label = prose::escape(&prose::one_line(label));
-    format!("[{label}]({})", links::destination(&paths::relative(folder, target)))
+    format!(
+        "[{label}]({})",
+        links::destination(&paths::relative(folder, target))
+    )
 }
 
 /// The separator and the description cut to `limit` tokens; nothing if that leaves none.
@@ -16,11 +19,22 @@ pub(super) fn described(description: &str, limit: usize, language: Language) -> 
     if line.is_empty() || limit == 0 {
         return String::new();
     }
-    [language.word("colon"), &prose::escape(&prose::shorten(&line, limit))].concat()
+    [
+        language.word("colon"),
+        &prose::escape(&prose::shorten(&line, limit)),
+    ]
+    .concat()
 }
 
 pub(super) fn skill(folder: &str, skill: &Skill, limit: usize, language: Language) -> String {
-    let limit = if skill.layer == Layer::Dormant { 0 } else { limit };
+    let limit = if skill.layer == Layer::Dormant {
+        0
+    } else {
+        limit
+    };
     let link = link(folder, &skill.name, &skill.path);
-    format!("- {link}{}\n", described(&skill.description, limit, language))
+    format!(
+        "- {link}{}\n",
+        described(&skill.description, limit, language)
+    )
 }

@@ -11,8 +11,12 @@ use crate::model::skill::{Layer, Skill};
 use crate::model::words::Language;
 use crate::text::tokens;
 
-const PAGED: PagedIndex =
-    PagedIndex { folder: layout::PAGES, prefix: "", intro: "pages-intro", title: "page-title" };
+const PAGED: PagedIndex = PagedIndex {
+    folder: layout::PAGES,
+    prefix: "",
+    intro: "pages-intro",
+    title: "page-title",
+};
 const MANUAL: PagedIndex = PagedIndex {
     folder: layout::PAGES,
     prefix: "manual_",
@@ -47,7 +51,9 @@ pub(super) fn room(budget: usize, others: usize, frame: &str) -> usize {
     // In steps of 100, so that a small edit elsewhere rarely rewrites the index.
     let share = (budget.saturating_sub(others) / 100 * 100).clamp(LEAST_SHARE, MOST_SHARE);
     // The estimate can be low, so a tenth is held back.
-    (share * 9 / 10).saturating_sub(tokens::estimate(frame) / 20 * 20).max(LEAST_SHARE * 2 / 3)
+    (share * 9 / 10)
+        .saturating_sub(tokens::estimate(frame) / 20 * 20)
+        .max(LEAST_SHARE * 2 / 3)
 }
 
 pub(super) fn render(
@@ -78,14 +84,25 @@ pub(super) fn render(
 }
 
 fn render_offered(skills: &[&Skill], none_exist: bool, room: usize, language: Language) -> Listing {
-    let inline = |root: String, shape| Listing { root, pages: Vec::new(), shape };
+    let inline = |root: String, shape| Listing {
+        root,
+        pages: Vec::new(),
+        shape,
+    };
     if none_exist {
         return inline(format!("{}\n", language.word("none")), Shape::Whole);
     }
     if skills.len() * CHEAPEST_ROW <= room
         && let Some((root, limit)) = fitting(skills, room, language)
     {
-        return inline(root, if limit == usize::MAX { Shape::Whole } else { Shape::Shortened });
+        return inline(
+            root,
+            if limit == usize::MAX {
+                Shape::Whole
+            } else {
+                Shape::Shortened
+            },
+        );
     }
     let (hot, rest): (Vec<&Skill>, Vec<&Skill>) =
         skills.iter().partition(|it| it.layer == Layer::Hot);
@@ -94,27 +111,53 @@ fn render_offered(skills: &[&Skill], none_exist: bool, room: usize, language: La
     if rest.is_empty() {
         return inline(pinned, Shape::Shortened);
     }
-    let page_rows = rest.into_par_iter().map(|skill| page_row(skill, language)).collect();
-    let (contents, pages) =
-        pages::render(&PAGED, page_rows, room.saturating_sub(tokens::estimate(&pinned)), language);
+    let page_rows = rest
+        .into_par_iter()
+        .map(|skill| page_row(skill, language))
+        .collect();
+    let (contents, pages) = pages::render(
+        &PAGED,
+        page_rows,
+        room.saturating_sub(tokens::estimate(&pinned)),
+        language,
+    );
     let gap = if pinned.is_empty() { "" } else { "\n" };
-    Listing { root: [&pinned, gap, &contents].concat(), pages, shape: Shape::Paged }
+    Listing {
+        root: [&pinned, gap, &contents].concat(),
+        pages,
+        shape: Shape::Paged,
+    }
 }
 
 fn page_row(skill: &Skill, language: Language) -> (Key<'_>, String) {
-    (key_of(skill), row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language))
+    (
+        key_of(skill),
+        row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language),
+    )
 }
 
 fn key_of(skill: &Skill) -> Key<'_> {
-    let category = skill.category().split('/').filter(|part| !part.is_empty()).collect();
-    Key { category, name: skill.name.to_lowercase() }
+    let category = skill
+        .category()
+        .split('/')
+        .filter(|part| !part.is_empty())
+        .collect();
+    Key {
+        category,
+        name: skill.name.to_lowercase(),
+    }
 }
 
 fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<(String, usize)> {
-    let mut attempts = LIMITS.into_iter().map(|limit| (rows(skills, limit, language), limit));
+    let mut attempts = LIMITS
+        .into_iter()
+        .map(|limit| (rows(skills, limit, language), limit));
     attempts.find(|(text, _)| tokens::estimate(text) <= room)
 }
 
 fn rows(skills: &[&Skill], limit: usize, language: Language) -> String {
-    skills.iter().map(|skill| row::skill(layout::SKILLS, skill, limit, language)).collect()
+    skills
+        .iter()
+        .map(|skill| row::skill(layout::SKILLS, skill, limit, language))
+        .collect()
 }

@@ -26,16 +26,36 @@ pub(super) struct Gap {
 pub(super) fn gaps(keys: &[&Key<'_>]) -> Vec<Gap> {
     let between = keys.windows(2).map(|pair| {
         let (left, right) = (pair[0], pair[1]);
-        let depth = left.category.iter().zip(&right.category).take_while(|(a, b)| a == b).count();
+        let depth = left
+            .category
+            .iter()
+            .zip(&right.category)
+            .take_while(|(a, b)| a == b)
+            .count();
         let (level, shared, separator) = if left.category == right.category {
-            let shared =
-                left.name.chars().zip(right.name.chars()).take_while(|(a, b)| a == b).count();
+            let shared = left
+                .name
+                .chars()
+                .zip(right.name.chars())
+                .take_while(|(a, b)| a == b)
+                .count();
             let start: String = right.name.chars().take(shared + 1).collect();
-            (2 * depth + 1, shared, [&right.category[..], &[&start]].concat().join("--"))
+            (
+                2 * depth + 1,
+                shared,
+                [&right.category[..], &[&start]].concat().join("--"),
+            )
         } else {
-            (2 * depth, 0, right.category[..right.category.len().min(depth + 1)].join("--"))
+            (
+                2 * depth,
+                0,
+                right.category[..right.category.len().min(depth + 1)].join("--"),
+            )
         };
-        Gap { rank: (level, shared, xxh3_64(separator.as_bytes())), separator }
+        Gap {
+            rank: (level, shared, xxh3_64(separator.as_bytes())),
+            separator,
+        }
     });
     std::iter::once(Gap::default()).chain(between).collect()
 }
@@ -46,7 +66,10 @@ pub(super) fn by_weight(gaps: &[Gap], weights: &[usize], limit: usize) -> Vec<Ra
     waiting.push(0..weights.len());
     while let Some(range) = waiting.pop() {
         let heavy = weights[range.clone()].iter().sum::<usize>() > limit;
-        match heavy.then(|| best(gaps, range.start + 1..range.end)).flatten() {
+        match heavy
+            .then(|| best(gaps, range.start + 1..range.end))
+            .flatten()
+        {
             Some(cut) => waiting.extend([cut..range.end, range.start..cut]),
             None => done.push(range),
         }

@@ -23,7 +23,9 @@ impl History {
     }
 
     fn age(&self, name: &str) -> i64 {
-        self.first_seen.get(name).map_or(0, |seen| self.days_since(*seen))
+        self.first_seen
+            .get(name)
+            .map_or(0, |seen| self.days_since(*seen))
     }
 
     /// Days since it was used, came back, or was first seen here, whichever is latest.

@@ -77,9 +77,18 @@ pub(crate) fn plan(
 
 /// Restarts the idle clock of skills that came back. `on_trial` also puts them under observation.
 pub(crate) fn record(usage: &mut Usage, moved: &[Moved], on_trial: bool, now: jiff::Timestamp) {
-    for Moved { name, from, layer, .. } in moved.iter().filter(|it| it.from != it.layer) {
-        let (used, is_back) = (usage.skill(name), matches!(layer, Layer::Normal | Layer::Hot));
-        used.trial = (is_back && on_trial).then_some(Trial { from: *from, failures: 0 });
+    for Moved {
+        name, from, layer, ..
+    } in moved.iter().filter(|it| it.from != it.layer)
+    {
+        let (used, is_back) = (
+            usage.skill(name),
+            matches!(layer, Layer::Normal | Layer::Hot),
+        );
+        used.trial = (is_back && on_trial).then_some(Trial {
+            from: *from,
+            failures: 0,
+        });
         used.returned = is_back.then_some(now).or(used.returned);
     }
 }
@@ -99,8 +108,9 @@ fn one(
     };
     // The archive shows a skill's layer without a record, so a namesake's record can stay.
     let needs_record = layer != Layer::Normal && !(layer == Layer::Archive && heir.is_some());
-    let lies_in =
-        [layout::ARCHIVE, layout::ISOLATED].into_iter().find(|it| paths::is_within(folder, it));
+    let lies_in = [layout::ARCHIVE, layout::ISOLATED]
+        .into_iter()
+        .find(|it| paths::is_within(folder, it));
     let belongs_in = match layer {
         Layer::Archive => Some(layout::ARCHIVE),
         Layer::Isolation => Some(layout::ISOLATED),
@@ -132,11 +142,18 @@ theirs.layer.name(),
 layer.name()
 ));
         }
-        let given =
-            if let Move::Isolate(reason) = how { reason.clone().or(old.reason) } else { None };
+        let given = if let Move::Isolate(reason) = how {
+            reason.clone().or(old.reason)
+        } else {
+            None
+        };
         layers.skills.insert(
             skill.name.clone(),
-            Placement { layer, from: belongs_in.map(|_| home), reason: given },
+            Placement {
+                layer,
+                from: belongs_in.map(|_| home),
+                reason: given,
+            },
         );
     }
     Ok(Moved {
@@ -154,24 +171,39 @@ fn heir_of_record<'s>(
     skill: &Skill,
 ) -> Result<Option<&'s str>> {
     // Isolation holds for a name, and so ends for all who have it.
-    if layers.skills.get(&skill.name).is_none_or(|placement| placement.layer == Layer::Isolation) {
+    if layers
+        .skills
+        .get(&skill.name)
+        .is_none_or(|placement| placement.layer == Layer::Isolation)
+    {
         return Ok(None);
     }
     let namesakes = snapshot.catalog()?.namesakes(&skill.name, &skill.path);
-    Ok(namesakes.into_iter().find(|path| layers.describes(&skill.name, path)))
+    Ok(namesakes
+        .into_iter()
+        .find(|path| layers.describes(&skill.name, path)))
 }
 
 fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result<()> {
     let catalog = snapshot.catalog()?;
     if layer.is_indexed()
-        && let Some(twin) =
-            catalog.active.iter().find(|it| name::fold(&it.name) == name::fold(&skill.name))
+        && let Some(twin) = catalog
+            .active
+            .iter()
+            .find(|it| name::fold(&it.name) == name::fold(&skill.name))
     {
-        bail!("{}: it has the name `{}` now; rename one of the two first", twin.path, twin.name);
+        bail!(
+            "{}: it has the name `{}` now; rename one of the two first",
+            twin.path,
+            twin.name
+        );
     }
     match catalog.holding(skill).filter(|_| layer == Layer::Archive) {
         Some(inner) => {
-            bail!("{}: it holds another skill, {inner}; move that one out first", skill.folder())
+            bail!(
+                "{}: it holds another skill, {inner}; move that one out first",
+                skill.folder()
+            )
         }
         None => Ok(()),
     }
@@ -180,7 +212,8 @@ fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result
 /// The folder that it left, else one in its frontmatter's category. Relative to `Agent/skills`.
 fn home_of(snapshot: &Snapshot<'_>, skill: &Skill, recorded: Option<String>) -> String {
     let is_safe = |path: &String| {
-        path.split('/').all(|part| !matches!(part, "" | "." | ".." | ".archive" | ".isolated"))
+        path.split('/')
+            .all(|part| !matches!(part, "" | "." | ".." | ".archive" | ".isolated"))
     };
     recorded.filter(is_safe).unwrap_or_else(|| {
         let folder = paths::file_name(skill.folder());
@@ -188,12 +221,20 @@ fn home_of(snapshot: &Snapshot<'_>, skill: &Skill, recorded: Option<String>) -> 
         let is_time = |(_, digits): &(&str, &str)| {
             digits.len() == 14 && digits.bytes().all(|it| it.is_ascii_digit())
         };
-        let folder = folder.rsplit_once('-').filter(is_time).map_or(folder, |(name, _)| name);
+        let folder = folder
+            .rsplit_once('-')
+            .filter(is_time)
+            .map_or(folder, |(name, _)| name);
         let declared = scan::read_skill(snapshot.tree, &skill.path)
             .ok()
             .and_then(|file| file.listed("category").into_iter().next());
-        let kept = skill.category().split_once('/').map(|(_, category)| category.to_owned());
-        let category = declared.or(kept).filter(|category| name::check_category(category).is_ok());
+        let kept = skill
+            .category()
+            .split_once('/')
+            .map(|(_, category)| category.to_owned());
+        let category = declared
+            .or(kept)
+            .filter(|category| name::check_category(category).is_ok());
         paths::child(&category.unwrap_or_default(), folder)
     })
 }
@@ -201,7 +242,10 @@ fn home_of(snapshot: &Snapshot<'_>, skill: &Skill, recorded: Option<String>) -> 
 fn free_place(plan: &Plan<'_>, away: &str, folder: &str, snapshot: &Snapshot<'_>) -> String {
     let plain = paths::child(away, folder);
     if plan.tree().exists(&plain) {
-        format!("{plain}-{}", snapshot.environment.now.strftime("%Y%m%d%H%M%S"))
+        format!(
+            "{plain}-{}",
+            snapshot.environment.now.strftime("%Y%m%d%H%M%S")
+        )
     } else {
         plain
     }

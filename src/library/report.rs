@@ -37,8 +37,11 @@ pub(crate) struct Row {
 
 /// The best score first. Isolated skills are not opened.
 pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row>> {
-    let skills: Vec<&Skill> =
-        snapshot.catalog()?.all().filter(|skill| skill.layer != Layer::Isolation).collect();
+    let skills: Vec<&Skill> = snapshot
+        .catalog()?
+        .all()
+        .filter(|skill| skill.layer != Layer::Isolation)
+        .collect();
     let by_key: HashMap<&str, usize> = skills
         .iter()
         .enumerate()
@@ -55,7 +58,10 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
         related.sort_unstable();
         related.dedup();
         let has_support = snapshot.tree.descendants(skill.folder()).is_ok_and(|all| {
-            all.iter().filter(|(path, _)| snapshot.tree.is_file(path)).count() > 1
+            all.iter()
+                .filter(|(path, _)| snapshot.tree.is_file(path))
+                .count()
+                > 1
         });
         let own = Dimensions {
             completeness: score::completeness(&file, has_support),
@@ -66,7 +72,9 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
     };
     let read: Vec<_> = skills.par_iter().enumerate().map(read).collect();
     let mut incoming = vec![0; skills.len()];
-    read.iter().flat_map(|(.., related)| related).for_each(|other| incoming[*other] += 1);
+    read.iter()
+        .flat_map(|(.., related)| related)
+        .for_each(|other| incoming[*other] += 1);
     let twins = nearest(&skills);
     let row = |at: usize| {
         let ((kind, own, related), (twin, likeness)) = (read[at].clone(), twins[at]);
@@ -81,8 +89,11 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
             uniqueness: (100.0 * (1.0 - likeness)).round() as u32,
             ..own
         };
-        let (name, layer, tags) =
-            (skill.name.clone(), skill.layer, tags(history, skill, &dimensions, incoming[at]));
+        let (name, layer, tags) = (
+            skill.name.clone(),
+            skill.layer,
+            tags(history, skill, &dimensions, incoming[at]),
+        );
         let near_duplicate = (likeness >= NEAR_DUPLICATE).then(|| skills[twin].name.clone());
         Row {
             name,
@@ -103,8 +114,12 @@ pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row
 
 /// The names and paths of the skills that this one leads to.
 fn relations(skill: &Skill, file: &SkillFile) -> Vec<String> {
-    let mut keys: Vec<String> =
-        skill.flow.targets().map(str::to_owned).chain(file.listed("related_skills")).collect();
+    let mut keys: Vec<String> = skill
+        .flow
+        .targets()
+        .map(str::to_owned)
+        .chain(file.listed("related_skills"))
+        .collect();
     if file.body().contains(paths::file_name(&skill.path)) {
         keys.extend(
             links::links(file.text())
@@ -121,8 +136,11 @@ fn tags(
     dimensions: &Dimensions,
     dependants: usize,
 ) -> Vec<&'static str> {
-    let (used, idle, age) =
-        (history.of(&skill.name), history.idle(&skill.name), history.age(&skill.name));
+    let (used, idle, age) = (
+        history.of(&skill.name),
+        history.idle(&skill.name),
+        history.age(&skill.name),
+    );
     let since_use = used.last_used.map_or(idle, |time| history.days_since(time));
     let activity = match (since_use, used.uses) {
         (..=7, 10..) => "hot",
@@ -146,8 +164,14 @@ fn tags(
         (181.., 61..) => "legacy",
         _ => "mature",
     };
-    let (core, trial) = ((dependants >= 5).then_some("core"), used.trial.map(|_| "on-trial"));
-    [Some(activity), value, core, Some(health), Some(age), trial].into_iter().flatten().collect()
+    let (core, trial) = (
+        (dependants >= 5).then_some("core"),
+        used.trial.map(|_| "on-trial"),
+    );
+    [Some(activity), value, core, Some(health), Some(age), trial]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// For each skill, the most similar other one and the cosine between their weighted terms.
@@ -156,27 +180,52 @@ fn nearest(skills: &[&Skill]) -> Vec<(usize, f32)> {
     let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut documents: Vec<Vec<u64>> = Vec::new();
     for (at, skill) in skills.iter().enumerate() {
-        let mut stems: Vec<u64> =
-            analyser.terms(&skill.description, 200).iter().map(|term| term.stem).collect();
+        let mut stems: Vec<u64> = analyser
+            .terms(&skill.description, 200)
+            .iter()
+            .map(|term| term.stem)
+            .collect();
         stems.sort_unstable();
         stems.dedup();
-        stems.iter().for_each(|stem| holders.entry(*stem).or_default().push(at));
+        stems
+            .iter()
+            .for_each(|stem| holders.entry(*stem).or_default().push(at));
         documents.push(stems);
     }
-    let weight = |stem: &u64| (1.0 + skills.len() as f32 / holders[stem].len() as f32).ln().powi(2);
-    let norms: Vec<f32> =
-        documents.iter().map(|stems| stems.iter().map(weight).sum::<f32>().sqrt()).collect();
+    let weight = |stem: &u64| {
+        (1.0 + skills.len() as f32 / holders[stem].len() as f32)
+            .ln()
+            .powi(2)
+    };
+    let norms: Vec<f32> = documents
+        .iter()
+        .map(|stems| stems.iter().map(weight).sum::<f32>().sqrt())
+        .collect();
     let best = |(at, stems): (usize, &Vec<u64>)| {
-        let mut rarest: Vec<&Vec<usize>> =
-            stems.iter().map(|stem| &holders[stem]).filter(|it| it.len() > 1).collect();
+        let mut rarest: Vec<&Vec<usize>> = stems
+            .iter()
+            .map(|stem| &holders[stem])
+            .filter(|it| it.len() > 1)
+            .collect();
         rarest.sort_by_key(|holders| holders.len());
-        let candidates =
-            rarest.into_iter().flatten().filter(|other| **other != at).take(MOST_SHARING);
+        let candidates = rarest
+            .into_iter()
+            .flatten()
+            .filter(|other| **other != at)
+            .take(MOST_SHARING);
         let cosine = |other: &usize| {
-            let shared = stems.iter().filter(|stem| documents[*other].binary_search(stem).is_ok());
-            (*other, (shared.map(weight).sum::<f32>() / (norms[at] * norms[*other])).min(1.0))
+            let shared = stems
+                .iter()
+                .filter(|stem| documents[*other].binary_search(stem).is_ok());
+            (
+                *other,
+                (shared.map(weight).sum::<f32>() / (norms[at] * norms[*other])).min(1.0),
+            )
         };
-        candidates.map(cosine).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((at, 0.0))
+        candidates
+            .map(cosine)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((at, 0.0))
     };
     documents.par_iter().enumerate().map(best).collect()
 }

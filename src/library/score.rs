@@ -45,8 +45,9 @@ impl Dimensions {
             .into_iter()
             .zip(weights)
             .filter_map(|(value, weight)| Some((value? * weight, weight)));
-        let (sum, total) =
-            known.fold((0, 0), |(sum, total), (value, weight)| (sum + value, total + weight));
+        let (sum, total) = known.fold((0, 0), |(sum, total), (value, weight)| {
+            (sum + value, total + weight)
+        });
         (sum + total / 2) / total
     }
 }
@@ -63,7 +64,11 @@ pub(super) fn kind(file: &SkillFile) -> String {
 
 /// Steps of 20 by the number of uses, fading by a tenth a day.
 pub(super) fn activity(uses: u64, idle_days: i64) -> u32 {
-    let level = [1, 3, 10, 20, 50].iter().filter(|least| uses >= **least).count() as f64 * 20.0;
+    let level = [1, 3, 10, 20, 50]
+        .iter()
+        .filter(|least| uses >= **least)
+        .count() as f64
+        * 20.0;
     (level * (-0.1 * idle_days as f64).exp()).round() as u32
 }
 
@@ -75,21 +80,34 @@ pub(super) fn relationship(incoming: usize, outgoing: usize) -> u32 {
 pub(super) fn completeness(file: &SkillFile, has_support: bool) -> u32 {
     let body = file.body();
     let has_line = |starts: &[&str]| {
-        body.lines().any(|line| starts.iter().any(|it| line.trim_start().starts_with(it)))
+        body.lines()
+            .any(|line| starts.iter().any(|it| line.trim_start().starts_with(it)))
     };
     let parts = [
         (15, file.declared_name().is_some()),
-        (25, file.fields.text("description").is_some_and(|text| text.chars().count() >= 20)),
+        (
+            25,
+            file.fields
+                .text("description")
+                .is_some_and(|text| text.chars().count() >= 20),
+        ),
         (15, !file.triggers().is_empty()),
         (
             20,
-            body.lines().filter(|line| !line.starts_with(['#', '<'])).map(str::len).sum::<usize>()
+            body.lines()
+                .filter(|line| !line.starts_with(['#', '<']))
+                .map(str::len)
+                .sum::<usize>()
                 >= 100,
         ),
         (15, has_line(&["1.", "- ", "* "])),
         (10, has_support || has_line(&["```"])),
     ];
-    parts.iter().filter(|(_, present)| *present).map(|(points, _)| points).sum()
+    parts
+        .iter()
+        .filter(|(_, present)| *present)
+        .map(|(points, _)| points)
+        .sum()
 }
 
 /// The success rate: 40% over its whole life, 60% over the last ten outcomes.
@@ -118,10 +136,18 @@ pub(super) fn adaptability(file: &SkillFile, environment: &Environment) -> u32 {
     let mut commands: Vec<String> = keys.iter().flat_map(|key| file.listed(key)).collect();
     let tools = file.allowed_tools();
     commands.extend(tools.iter().filter_map(|tool| {
-        Some(tool.strip_prefix("Bash(")?.split([' ', ':', ')']).next()?.to_owned())
+        Some(
+            tool.strip_prefix("Bash(")?
+                .split([' ', ':', ')'])
+                .next()?
+                .to_owned(),
+        )
     }));
     commands.retain(|command| !command.contains('*'));
-    let installed = commands.iter().filter(|command| environment.has_program(command)).count();
+    let installed = commands
+        .iter()
+        .filter(|command| environment.has_program(command))
+        .count();
     50 * u32::from(platforms.is_empty() || platforms.iter().any(is_ours))
         + (50 * installed).checked_div(commands.len()).unwrap_or(50) as u32
 }

@@ -23,22 +23,33 @@ pub(crate) fn suggestions<'s>(
     let catalog = snapshot.catalog()?;
     let suggest = |skill: &'s Skill| {
         let (used, idle) = (history.of(&skill.name), history.idle(&skill.name));
-        let back = |from: Layer| if from == Layer::Dormant { Move::Shelve } else { Move::Archive };
+        let back = |from: Layer| {
+            if from == Layer::Dormant {
+                Move::Shelve
+            } else {
+                Move::Archive
+            }
+        };
         let (how, reason) = match used.trial.filter(|_| skill.layer == Layer::Normal) {
             _ if skill.layer == Layer::Hot || used.is_pinned_elsewhere => return None,
-            Some(trial) if trial.failures >= TRIAL_FAILURES => {
-                (back(trial.from), format!("failed {} times since it was revived", trial.failures))
-            }
-            Some(trial) if idle >= TRIAL_DAYS => {
-                (back(trial.from), format!("revived, then unused for {idle} days"))
-            }
+            Some(trial) if trial.failures >= TRIAL_FAILURES => (
+                back(trial.from),
+                format!("failed {} times since it was revived", trial.failures),
+            ),
+            Some(trial) if idle >= TRIAL_DAYS => (
+                back(trial.from),
+                format!("revived, then unused for {idle} days"),
+            ),
             _ if idle >= snapshot.config.recall.idle_days.into() => {
                 (Move::Archive, format!("unused for {idle} days"))
             }
             _ => return None,
         };
         // Archiving a folder would take the skills inside it along.
-        catalog.holding(skill).is_none().then_some(Suggestion { skill, how, reason })
+        catalog
+            .holding(skill)
+            .is_none()
+            .then_some(Suggestion { skill, how, reason })
     };
     Ok(catalog.active.iter().filter_map(suggest).collect())
 }

@@ -67,7 +67,12 @@ impl Diagnostic {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(rule: &'static Rule, level: Level, all: &'a mut Vec<Diagnostic>) -> Self {
-        Self { rule, level, all, studied: None }
+        Self {
+            rule,
+            level,
+            all,
+            studied: None,
+        }
     }
 
     /// About a file as a whole, or one that can't be read.
@@ -101,7 +106,11 @@ impl<'a> Findings<'a> {
 
         let line = &source.text[position.line_span.clone()];
         let start = position.offset - position.line_span.start;
-        let end = if span.is_empty() { line.len() } else { span.end - position.line_span.start };
+        let end = if span.is_empty() {
+            line.len()
+        } else {
+            span.end - position.line_span.start
+        };
 
         let mut added = self.in_file(source.path, message);
         if let Some(diagnostic) = &mut added.0 {
@@ -113,7 +122,8 @@ impl<'a> Findings<'a> {
     }
 
     fn study(&mut self, source: Source<'_>) -> &mut Studied {
-        self.studied.take_if(|last| last.path != source.path || last.length != source.text.len());
+        self.studied
+            .take_if(|last| last.path != source.path || last.length != source.text.len());
         self.studied.get_or_insert_with(|| Studied {
             path: source.path.to_owned(),
             length: source.text.len(),
@@ -128,7 +138,10 @@ fn excerpt(line: &str, span: Range<usize>) -> (String, Range<usize>) {
     let from = line.floor_char_boundary(span.start.saturating_sub(CONTEXT));
     let to = line.floor_char_boundary(span.end.min(span.start + 2 * CONTEXT) + CONTEXT);
 
-    (line[from..to].to_owned(), span.start - from..span.end.min(to) - from)
+    (
+        line[from..to].to_owned(),
+        span.start - from..span.end.min(to) - from,
+    )
 }
 
 impl Added<'_> {

@@ -51,8 +51,13 @@ pub(crate) fn plan(
     plan: &mut Plan<'_>,
     request: &Request,
 ) -> Result<(usize, Request)> {
-    let mut fixer =
-        Fixer { snapshot, plan, request: request.clone(), fixed: 0, refused: BTreeSet::new() };
+    let mut fixer = Fixer {
+        snapshot,
+        plan,
+        request: request.clone(),
+        fixed: 0,
+        refused: BTreeSet::new(),
+    };
     let mut needs_sync = false;
     for round in 0..MOST_ROUNDS {
         let found = super::run(&snapshot.over_leniently(fixer.plan), &fixer.request)?.diagnostics;
@@ -72,7 +77,12 @@ pub(crate) fn plan(
         }
         fixer.round(&by_file);
     }
-    let Fixer { plan, request, fixed, .. } = fixer;
+    let Fixer {
+        plan,
+        request,
+        fixed,
+        ..
+    } = fixer;
     if request.in_project
         && (needs_sync || !plan.is_empty())
         && let Err(cause) = index::update(snapshot, plan)
@@ -93,9 +103,11 @@ impl Fixer<'_, '_> {
             }
             files.extend(fixes.contains(&Fix::FileName).then(|| path.clone()));
             renames.extend(fixes.iter().find_map(|fix| match fix {
-                Fix::Rename { old, new } => {
-                    Some(Rename { old: old.clone(), new: new.clone(), path: path.clone() })
-                }
+                Fix::Rename { old, new } => Some(Rename {
+                    old: old.clone(),
+                    new: new.clone(),
+                    path: path.clone(),
+                }),
                 _ => None,
             }));
         }
@@ -125,7 +137,10 @@ impl Fixer<'_, '_> {
         let now = snapshot.over_leniently(&planned);
         renames.retain(|rename| {
             !is_in_harness(rename)
-                || rename.check(&now).inspect_err(|cause| self.refuse(&rename.path, cause)).is_ok()
+                || rename
+                    .check(&now)
+                    .inspect_err(|cause| self.refuse(&rename.path, cause))
+                    .is_ok()
         });
         renames
     }
@@ -137,7 +152,9 @@ impl Fixer<'_, '_> {
             Ok(moves) => {
                 self.fixed += items.len();
                 for asked in &mut self.request.paths {
-                    let moved = moves.iter().find_map(|(from, to)| paths::rebase(asked, from, to));
+                    let moved = moves
+                        .iter()
+                        .find_map(|(from, to)| paths::rebase(asked, from, to));
                     *asked = moved.unwrap_or_else(|| asked.clone());
                 }
             }
@@ -148,7 +165,9 @@ impl Fixer<'_, '_> {
                     self.move_all(first, mover, path_of);
                     self.move_all(second, mover, path_of);
                 } else {
-                    items.iter().for_each(|item| self.refuse(path_of(item), &cause));
+                    items
+                        .iter()
+                        .for_each(|item| self.refuse(path_of(item), &cause));
                 }
             }
         }
@@ -177,13 +196,18 @@ fn edit_in_place(
                 plan.write(path, document.text)?;
             }
             Fix::PointToBoot => {
-                plan.put_region(path, init::POINTER, snapshot.language().word("quest-pointer"))?;
+                plan.put_region(
+                    path,
+                    init::POINTER,
+                    snapshot.language().word("quest-pointer"),
+                )?;
             }
             Fix::FileName | Fix::Rename { .. } | Fix::Sync => continue,
         }
         count += 1;
     }
-    plan.edit(path, |text| Ok(edit::apply(text, edits))).map(|()| count)
+    plan.edit(path, |text| Ok(edit::apply(text, edits)))
+        .map(|()| count)
 }
 
 /// A copy and a removal, not a move, so that the folder around it can still move.
@@ -196,9 +220,14 @@ fn rename_files(
     if let Some(path) = files.iter().find(|path| plan.tree().exists(&proper(path))) {
         bail!("{path}: this file system ignores letter case; rename it with `git mv`");
     }
-    let moves: Vec<Move> = files.iter().map(|path| (path.clone(), proper(path))).collect();
+    let moves: Vec<Move> = files
+        .iter()
+        .map(|path| (path.clone(), proper(path)))
+        .collect();
     relink::redirect(snapshot, plan, &moves)?;
-    moves.iter().try_for_each(|(from, to)| plan.replace_by(to, from))?;
+    moves
+        .iter()
+        .try_for_each(|(from, to)| plan.replace_by(to, from))?;
     Ok(moves)
 }
 

@@ -10,7 +10,11 @@ use crate::model::config::Level;
 use crate::text::prose::counted;
 use crate::text::visible;
 
-const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// With colours, which the printer strips where they aren't wanted.
 pub(crate) fn snippet(diagnostic: &Diagnostic) -> String {
@@ -20,7 +24,9 @@ pub(crate) fn snippet(diagnostic: &Diagnostic) -> String {
         Level::Warning => Style::WARNING,
         _ => Style::INFO,
     };
-    let title = style.primary_title(visible::line(&diagnostic.message)).id(diagnostic.rule);
+    let title = style
+        .primary_title(visible::line(&diagnostic.message))
+        .id(diagnostic.rule);
     let path = visible::line(&diagnostic.path);
 
     let group = match &diagnostic.excerpt {
@@ -38,45 +44,78 @@ pub(crate) fn snippet(diagnostic: &Diagnostic) -> String {
             if before.chars().count() + 1 == diagnostic.column {
                 title.element(snippet.path(path))
             } else {
-                let origin =
-                    Origin::path(path).line(diagnostic.line).char_column(diagnostic.column);
+                let origin = Origin::path(path)
+                    .line(diagnostic.line)
+                    .char_column(diagnostic.column);
                 title.element(origin).element(snippet)
             }
         }
         _ => title.element(Origin::path(path)),
     };
 
-    let fixable = if diagnostic.fix.is_some() { " (or use `--fix`)" } else { "" };
+    let fixable = if diagnostic.fix.is_some() {
+        " (or use `--fix`)"
+    } else {
+        ""
+    };
     let group = group.element(Style::HELP.message(format!("{}{fixable}", diagnostic.hint)));
     Renderer::styled().render(&[group]) + "\n\n"
 }
 
 pub(crate) fn summary(outcome: &Outcome) -> String {
     let files = counted(outcome.files, "file");
-    let counts = [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Info, "note")];
+    let counts = [
+        (Level::Error, "error"),
+        (Level::Warning, "warning"),
+        (Level::Info, "note"),
+    ];
     let found = counts
         .iter()
         .map(|(level, noun)| (outcome.count(*level), noun))
         .filter(|(count, _)| *count > 0);
     let found: Vec<String> = found.map(|(count, noun)| counted(count, noun)).collect();
-    match outcome.diagnostics.iter().filter(|it| it.fix.is_some()).count() {
+    match outcome
+        .diagnostics
+        .iter()
+        .filter(|it| it.fix.is_some())
+        .count()
+    {
         _ if found.is_empty() => format!("No faults in {files}."),
         0 => format!("Checked {files}: {}.", found.join(", ")),
         fixable => {
-            format!("Checked {files}: {}; `harness lint --fix` mends {fixable}.", found.join(", "))
+            format!(
+                "Checked {files}: {}; `harness lint --fix` mends {fixable}.",
+                found.join(", ")
+            )
         }
     }
 }
 
 pub(crate) fn github(diagnostic: &Diagnostic, prefix: &str) -> String {
     let data = |text: &str| {
-        let encoded = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let encoded = text
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A");
         visible::line(&encoded).into_owned()
     };
-    let Diagnostic { rule, path, line, column, message, hint, .. } = diagnostic;
-    let file = data(&format!("{prefix}{path}")).replace(':', "%3A").replace(',', "%2C");
-    let level =
-        if diagnostic.severity == Level::Info { "notice" } else { diagnostic.severity.name() };
+    let Diagnostic {
+        rule,
+        path,
+        line,
+        column,
+        message,
+        hint,
+        ..
+    } = diagnostic;
+    let file = data(&format!("{prefix}{path}"))
+        .replace(':', "%3A")
+        .replace(',', "%2C");
+    let level = if diagnostic.severity == Level::Info {
+        "notice"
+    } else {
+        diagnostic.severity.name()
+    };
     format!(
         "::{level} file={file},line={line},col={column},title={rule}::{}\n",
         data(&format!("{message}; {hint}"))

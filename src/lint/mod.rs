@@ -61,7 +61,10 @@ struct Library<'a> {
 
 impl Outcome {
     pub(crate) fn count(&self, severity: Level) -> usize {
-        self.diagnostics.iter().filter(|it| it.severity == severity).count()
+        self.diagnostics
+            .iter()
+            .filter(|it| it.severity == severity)
+            .count()
     }
 }
 
@@ -71,7 +74,11 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
             && (path.is_empty() || *path == layout::QUEST || paths::is_within(path, layout::AGENT))
     };
     let (inside, outside): (Vec<&String>, Vec<&String>) = request.paths.iter().partition(is_ours);
-    if let Some(path) = request.paths.iter().find(|path| !snapshot.tree.exists(path)) {
+    if let Some(path) = request
+        .paths
+        .iter()
+        .find(|path| !snapshot.tree.exists(path))
+    {
         bail!("{path}: there is no such file or folder; check the path");
     }
     let mut outcome = Outcome::default();
@@ -79,9 +86,12 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
         let (found, files) = Subject::new(snapshot, request, true).project()?;
         let is_asked =
             |path: &str| inside.is_empty() || inside.iter().any(|it| paths::is_within(path, it));
-        outcome.diagnostics.extend(found.into_iter().filter(|it| is_asked(&it.path)));
-        if let Some(path) =
-            inside.iter().find(|path| !files.iter().any(|it| paths::is_within(it, path)))
+        outcome
+            .diagnostics
+            .extend(found.into_iter().filter(|it| is_asked(&it.path)));
+        if let Some(path) = inside
+            .iter()
+            .find(|path| !files.iter().any(|it| paths::is_within(it, path)))
         {
             bail!("{path}: nothing to check here; name a skill or a folder of skills");
         }
@@ -92,7 +102,9 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
         outcome.diagnostics.extend(found);
         outcome.files += files;
     }
-    outcome.diagnostics.par_sort_by(|a, b| a.order().cmp(&b.order()));
+    outcome
+        .diagnostics
+        .par_sort_by(|a, b| a.order().cmp(&b.order()));
     outcome.diagnostics.dedup_by(|a, b| a.order() == b.order());
     Ok(outcome)
 }
@@ -100,17 +112,31 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
 impl<'a> Subject<'a> {
     fn new(snapshot: &'a Snapshot<'a>, request: &Request, in_project: bool) -> Self {
         let level = |rule: &'static Rule| {
-            let usual =
-                if request.spec && rule.id == "skill-spec" { Level::Error } else { rule.level };
-            (rule, snapshot.config.lint.get(rule.id).copied().unwrap_or(usual))
+            let usual = if request.spec && rule.id == "skill-spec" {
+                Level::Error
+            } else {
+                rule.level
+            };
+            (
+                rule,
+                snapshot.config.lint.get(rule.id).copied().unwrap_or(usual),
+            )
         };
         let persona = || snapshot.persona(None).map_or("", |it| it.name.as_str());
         Self {
             snapshot,
             scene: Scene::of(snapshot),
             spelling: Default::default(),
-            chain: if in_project { snapshot.chain(persona()) } else { Vec::new() },
-            rules: RULES.iter().map(level).filter(|(_, level)| *level != Level::Off).collect(),
+            chain: if in_project {
+                snapshot.chain(persona())
+            } else {
+                Vec::new()
+            },
+            rules: RULES
+                .iter()
+                .map(level)
+                .filter(|(_, level)| *level != Level::Off)
+                .collect(),
         }
     }
 
@@ -128,10 +154,17 @@ impl<'a> Subject<'a> {
     fn project(&self) -> Result<(Vec<Diagnostic>, Vec<String>)> {
         let snapshot = self.snapshot;
         let is_away = |path: &str| {
-            [layout::ARCHIVE, layout::ISOLATED].iter().any(|it| paths::is_within(path, it))
+            [layout::ARCHIVE, layout::ISOLATED]
+                .iter()
+                .any(|it| paths::is_within(path, it))
         };
-        let visit =
-            |file: &SkillFile| if is_away(&file.path) { Vec::new() } else { self.skill(file) };
+        let visit = |file: &SkillFile| {
+            if is_away(&file.path) {
+                Vec::new()
+            } else {
+                self.skill(file)
+            }
+        };
         let (scan, mut found) = snapshot.source(layout::SKILLS).visit(&visit);
         let mut files = files_of(&scan);
         found.extend(self.skipped(scan.skipped.iter().filter(|it| !is_away(&it.path))));
@@ -139,14 +172,25 @@ impl<'a> Subject<'a> {
         let (mut documents, unlisted) = snapshot.outer_documents();
         found.extend(self.skipped(unlisted.iter()));
         found.extend(self.skipped(self.unreadable_instructions().iter()));
-        documents.extend(snapshot.skill_documents()?.iter().filter(|path| !is_away(path)).cloned());
+        documents.extend(
+            snapshot
+                .skill_documents()?
+                .iter()
+                .filter(|path| !is_away(path))
+                .cloned(),
+        );
         documents.retain(|path| snapshot.tree.exists(path));
-        let library = Library { catalog: snapshot.catalog()?, documents: &documents };
+        let library = Library {
+            catalog: snapshot.catalog()?,
+            documents: &documents,
+        };
         found.extend(self.whole(&library));
         files.extend(documents);
 
         files.extend(
-            [layout::CONFIG.to_owned()].into_iter().filter(|path| snapshot.tree.exists(path)),
+            [layout::CONFIG.to_owned()]
+                .into_iter()
+                .filter(|path| snapshot.tree.exists(path)),
         );
         Ok((found, files))
     }
@@ -157,15 +201,23 @@ impl<'a> Subject<'a> {
             Ok(_) | Err(Unreadable::Absent) => None,
             Err(cause) => Some(Skipped::new(path, "file-unreadable", cause)),
         };
-        layout::INSTRUCTION_FILES.iter().filter_map(unreadable).collect()
+        layout::INSTRUCTION_FILES
+            .iter()
+            .filter_map(unreadable)
+            .collect()
     }
 
     /// A skill, or a folder of skills, that is no part of a harness.
     fn loose(&self, path: &str) -> Result<(Vec<Diagnostic>, usize)> {
         let tree = self.snapshot.tree;
         let (scan, mut found) = if tree.is_folder(path) {
-            scan::Source { tree, root: path, cache: None, on_disk: false }
-                .visit(&|file| self.skill(file))
+            scan::Source {
+                tree,
+                root: path,
+                cache: None,
+                on_disk: false,
+            }
+            .visit(&|file| self.skill(file))
         } else {
             let is_named = layout::is_skill_file(paths::file_name(path));
             match scan::read_skill(tree, path) {
@@ -193,12 +245,18 @@ impl<'a> Subject<'a> {
         });
         found.extend(self.skipped(scan.skipped.iter()));
         let catalog = Catalog::new(scan.skills, Vec::new(), &Layers::default());
-        found.extend(self.whole(&Library { catalog: &catalog, documents: &documents }));
+        found.extend(self.whole(&Library {
+            catalog: &catalog,
+            documents: &documents,
+        }));
         Ok((found, files.len() + documents.len()))
     }
 
     fn skill(&self, file: &SkillFile) -> Vec<Diagnostic> {
-        let source = Source { path: &file.path, text: file.text() };
+        let source = Source {
+            path: &file.path,
+            text: file.text(),
+        };
         self.apply(|check, found| match check {
             Check::Skill(check) => check(self, file, found),
             Check::Text(check) | Check::TextAndMore(check, _) => check(self, source, found),
@@ -210,9 +268,16 @@ impl<'a> Subject<'a> {
     fn whole(&self, library: &Library<'_>) -> Vec<Diagnostic> {
         let document = |path: &String| match self.snapshot.tree.load(path) {
             Ok(document) => {
-                let source = Source { path, text: &document.text };
+                let source = Source {
+                    path,
+                    text: &document.text,
+                };
                 let is_memory = self.in_project() && paths::file_name(path) == layout::MEMORY_FILE;
-                let entries = if is_memory { entry::parse(source.text) } else { Vec::new() };
+                let entries = if is_memory {
+                    entry::parse(source.text)
+                } else {
+                    Vec::new()
+                };
                 self.apply(|check, found| match check {
                     Check::Text(check) | Check::TextAndMore(check, _) => check(self, source, found),
                     Check::Memory(check) if is_memory => check(self, source, &entries, found),
@@ -221,8 +286,11 @@ impl<'a> Subject<'a> {
             }
             Err(cause) => self.skipped([&Skipped::new(path, "file-unreadable", cause)].into_iter()),
         };
-        let mut found: Vec<Diagnostic> =
-            library.documents.par_iter().flat_map_iter(document).collect();
+        let mut found: Vec<Diagnostic> = library
+            .documents
+            .par_iter()
+            .flat_map_iter(document)
+            .collect();
         found.extend(self.apply(|check, found| match check {
             Check::Library(check) => check(self, library, found),
             Check::Project(check) | Check::TextAndMore(_, check) if self.in_project() => {
@@ -257,5 +325,9 @@ impl<'a> Subject<'a> {
 
 fn files_of(scan: &Scan) -> Vec<String> {
     let skipped = scan.skipped.iter().map(|it| it.path.clone());
-    scan.skills.iter().map(|it| it.path.clone()).chain(skipped).collect()
+    scan.skills
+        .iter()
+        .map(|it| it.path.clone())
+        .chain(skipped)
+        .collect()
 }

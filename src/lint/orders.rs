@@ -38,7 +38,14 @@ const ABOUT_WALKING: &str = "list* walk* travers* scan* brows* enumerat* explor*
     обход* обойд* перечисл* сканир* просм* листинг* список содержим* рекурсив*";
 const FOLDERS: &str =
     "director* folder* tree ls 目录 目錄 文件夹 遍历 遍歷 папк* каталог* директор*";
-const PERMISSIONS: [&str; 6] = ["you may ", "you can ", "feel free", "可以", "你可以", "можно "];
+const PERMISSIONS: [&str; 6] = [
+    "you may ",
+    "you can ",
+    "feel free",
+    "可以",
+    "你可以",
+    "можно ",
+];
 const OPENERS: &str = "first then next now always please also and just finally you should must can recursively to \
     сначала затем потом всегда";
 /// Those whom one walks through something, or lists something for.
@@ -90,8 +97,11 @@ pub(super) fn loads_everything(passage: &Passage) -> bool {
     let is_conditional = main_clause(&passage.words) != passage.words.trim_start();
     !is_conditional
         && orders(passage).any(|(verb, _, object)| {
-            let start: String =
-                object.split_whitespace().take(4).flat_map(|it| [it, " "]).collect();
+            let start: String = object
+                .split_whitespace()
+                .take(4)
+                .flat_map(|it| [it, " "])
+                .collect();
             has_word(verb, READING)
                 && has_word(&start, WHOLE)
                 && has_word(&start, LIBRARIES)
@@ -102,16 +112,23 @@ pub(super) fn loads_everything(passage: &Passage) -> bool {
 
 /// Each verb that gives an order, with its clause and the words after it.
 fn orders(passage: &Passage) -> impl Iterator<Item = (&str, &str, &str)> {
-    let found = passage.words.split([',', '，', ':', '：']).filter_map(|clause| {
-        let mut chinese =
-            WALKING.split(' ').chain(READING.split(' ')).filter(|verb| is_chinese(verb));
-        let verb = chinese
-            .find(|verb| clause.contains(verb))
-            .or_else(|| clause.split_whitespace().find(|word| !has_word(word, OPENERS)))?;
-        let object = clause.split_once(verb)?.1;
-        // With 了 it reports what was done.
-        (!object.starts_with('了')).then_some((verb, clause, object))
-    });
+    let found = passage
+        .words
+        .split([',', '，', ':', '：'])
+        .filter_map(|clause| {
+            let mut chinese = WALKING
+                .split(' ')
+                .chain(READING.split(' '))
+                .filter(|verb| is_chinese(verb));
+            let verb = chinese.find(|verb| clause.contains(verb)).or_else(|| {
+                clause
+                    .split_whitespace()
+                    .find(|word| !has_word(word, OPENERS))
+            })?;
+            let object = clause.split_once(verb)?.1;
+            // With 了 it reports what was done.
+            (!object.starts_with('了')).then_some((verb, clause, object))
+        });
     found.filter(|(verb, ..)| !forbids(passage, verb))
 }
 
@@ -120,7 +137,9 @@ fn is_negative(text: &str) -> bool {
 }
 
 fn plain(clause: &str) -> String {
-    NOT_NEGATIONS.iter().fold(clause.to_owned(), |clause, it| clause.replace(it, " "))
+    NOT_NEGATIONS
+        .iter()
+        .fold(clause.to_owned(), |clause, it| clause.replace(it, " "))
 }
 
 fn is_chinese(word: &str) -> bool {

@@ -37,12 +37,20 @@ impl Spelling {
     }
 
     fn listing(&self, tree: &dyn Tree, folder: &str) -> Listing {
-        if let Some(known) = self.listings.lock().ok().and_then(|all| all.get(folder).cloned()) {
+        if let Some(known) = self
+            .listings
+            .lock()
+            .ok()
+            .and_then(|all| all.get(folder).cloned())
+        {
             return known;
         }
         // A link into a folder that can't be listed is reported as leading nowhere.
         let listed = tree.names(folder).unwrap_or_default();
-        let mut names: Vec<_> = listed.into_iter().map(|name| (folded(&name), name)).collect();
+        let mut names: Vec<_> = listed
+            .into_iter()
+            .map(|name| (folded(&name), name))
+            .collect();
         names.sort_unstable();
         let listing = Arc::new(names);
         if let Ok(mut all) = self.listings.lock() {

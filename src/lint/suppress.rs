@@ -30,7 +30,11 @@ impl Allowed {
                 // A mark inside the last one's block would end at the same blank line.
                 let is_covered = parts.last().is_some_and(|part| part.end > line.end);
                 if !is_covered {
-                    let block = if stands_alone { block_length(&text[line.end..]) } else { 0 };
+                    let block = if stands_alone {
+                        block_length(&text[line.end..])
+                    } else {
+                        0
+                    };
                     parts.push(line.start..line.end + block);
                 }
             }

@@ -13,7 +13,9 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
     let entries = entry::parse(text);
     let cut = |entry: &Entry| {
         let blank = text[entry.span.end..].len()
-            - text[entry.span.end..].trim_start_matches(['\n', '\r']).len();
+            - text[entry.span.end..]
+                .trim_start_matches(['\n', '\r'])
+                .len();
         Edit::new(entry.span.start..entry.span.end + blank, "")
     };
     let own_text = edit::apply(text, entries.iter().map(cut).collect());
@@ -23,7 +25,11 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
     let mut left = room.saturating_sub(tokens::estimate(&own_text));
     let cost = |entry: &Entry| tokens::estimate(&text[entry.span.clone()]);
     let (mut left_out, mut too_long): (Vec<&Entry>, Vec<String>) = Default::default();
-    if current.iter().try_fold(left, |left, entry| left.checked_sub(cost(entry))).is_none() {
+    if current
+        .iter()
+        .try_fold(left, |left, entry| left.checked_sub(cost(entry)))
+        .is_none()
+    {
         // However long the user's own text is, the newest entries get some room.
         left = left.saturating_sub(NOTICE).max(room / 3);
         for entry in current {
@@ -41,8 +47,14 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
             }
         }
     }
-    let mut delivered =
-        edit::apply(text, superseded.iter().chain(&left_out).map(|entry| cut(entry)).collect());
+    let mut delivered = edit::apply(
+        text,
+        superseded
+            .iter()
+            .chain(&left_out)
+            .map(|entry| cut(entry))
+            .collect(),
+    );
     if !left_out.is_empty() {
         delivered = format!(
             "{}\n\n{}\n",

@@ -38,10 +38,16 @@ pub(crate) fn plan(
             continue;
         }
 
-        let proposal =
-            proposal::file(plan, draft(snapshot, memory, entry)?, snapshot.environment.now)?;
+        let proposal = proposal::file(
+            plan,
+            draft(snapshot, memory, entry)?,
+            snapshot.environment.now,
+        )?;
         plan.write(&mark, format!("{proposal}\n"))?;
-        drafted.push(Drafted { entry: entry.id(), proposal });
+        drafted.push(Drafted {
+            entry: entry.id(),
+            proposal,
+        });
     }
     Ok(drafted)
 }
@@ -56,8 +62,11 @@ fn is_ripe(entry: &Entry, used: &EntryUse) -> bool {
 fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<Subject> {
     let (trigger, id) = (prose::one_line(entry.get(Field::Trigger)), entry.id());
     let kebab = name::to_kebab(&trigger);
-    let words: Vec<&str> =
-        kebab.split('-').filter(|word| !FILLERS.contains(word)).take(4).collect();
+    let words: Vec<&str> = kebab
+        .split('-')
+        .filter(|word| !FILLERS.contains(word))
+        .take(4)
+        .collect();
     let mut name = (1..=words.len())
         .map(|count| words[..count].join("-"))
         .rfind(|it| it.len() <= LONGEST_NAME)
@@ -69,8 +78,10 @@ fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<
     {
         name = name::to_kebab(&format!("{} {id}", memory.persona.name));
     }
-    let (content, reason) =
-        (entry.get(Field::Content).replace('\n', "\n   "), entry.get(Field::Reason));
+    let (content, reason) = (
+        entry.get(Field::Content).replace('\n', "\n   "),
+        entry.get(Field::Reason),
+    );
     let values = [
         ("name", &*name),
         ("trigger", &trigger),
@@ -79,7 +90,10 @@ fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<
         ("id", &id),
         ("persona", &memory.persona.name),
     ];
-    let body = entry.language.unwrap_or(snapshot.language()).say("distilled", &values);
+    let body = entry
+        .language
+        .unwrap_or(snapshot.language())
+        .say("distilled", &values);
     let text = frontmatter::set(&body, "description", &trigger.as_str().into());
     proposal::for_skill(
         snapshot,

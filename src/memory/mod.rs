@@ -40,7 +40,11 @@ pub(crate) struct Memory<'p> {
 impl<'p> Memory<'p> {
     pub(crate) fn load(tree: &dyn Tree, persona: &'p Persona) -> Result<Self> {
         let text = tree.document(&persona.path)?.unwrap_or_default().text;
-        Ok(Self { persona, entries: entry::parse(&text), text })
+        Ok(Self {
+            persona,
+            entries: entry::parse(&text),
+            text,
+        })
     }
 
     pub(crate) fn current(&self) -> impl Iterator<Item = &Entry> {
@@ -50,9 +54,15 @@ impl<'p> Memory<'p> {
     /// By `MEM-007` or plain `7`.
     pub(crate) fn find(&self, id: &str) -> Result<&Entry> {
         let number = entry::number_of(id);
-        let found = self.entries.iter().find(|entry| Some(entry.number) == number);
+        let found = self
+            .entries
+            .iter()
+            .find(|entry| Some(entry.number) == number);
         found.with_context(|| {
-            format!("{}: it has no entry {id}; `harness memory list` shows them", self.persona.path)
+            format!(
+                "{}: it has no entry {id}; `harness memory list` shows them",
+                self.persona.path
+            )
         })
     }
 
@@ -66,16 +76,20 @@ impl<'p> Memory<'p> {
             ..Default::default()
         });
         let documents: Vec<rank::Fields<'_>> = fields.collect();
-        rank::among(&documents, words).into_iter().map(|hit| (entries[hit.document], hit)).collect()
+        rank::among(&documents, words)
+            .into_iter()
+            .map(|hit| (entries[hit.document], hit))
+            .collect()
     }
 }
 
 /// The highest number ever given out, so that a deleted entry's number is not used again.
 pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> Result<u64> {
     let mut numbers: Vec<u64> = entries.iter().map(|entry| entry.number).collect();
-    for path in
-        [layout::last_entry_of(persona), format!("{}/{}", layout::LOCAL, seen_here(persona))]
-    {
+    for path in [
+        layout::last_entry_of(persona),
+        format!("{}/{}", layout::LOCAL, seen_here(persona)),
+    ] {
         // Every line counts, so a merge conflict in this file does no harm.
         numbers.extend(entry::numbers_in(&tree.text(&path)?.unwrap_or_default()));
     }
@@ -86,11 +100,17 @@ pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> 
 /// undone is not given out again either.
 pub(crate) fn notice_ids(snapshot: &Snapshot<'_>) {
     let local = Local::of(snapshot.root);
-    for memory in snapshot.personas().iter().filter_map(|it| Memory::load(snapshot.tree, it).ok()) {
+    for memory in snapshot
+        .personas()
+        .iter()
+        .filter_map(|it| Memory::load(snapshot.tree, it).ok())
+    {
         let name = seen_here(&memory.persona.name);
         let highest = memory.entries.iter().map(|entry| entry.number).max();
         // A note that can't be read stays as it is, and the next `memory add` names it.
-        let Ok(noted) = snapshot.tree.text(&format!("{}/{name}", layout::LOCAL)) else { continue };
+        let Ok(noted) = snapshot.tree.text(&format!("{}/{name}", layout::LOCAL)) else {
+            continue;
+        };
         let noted = noted.unwrap_or_default();
         if let Some(highest) = highest.filter(|it| entry::numbers_in(&noted).first() < Some(it)) {
             // Without the note, the record that travels with the tree still holds.

@@ -62,9 +62,10 @@ pub(crate) fn waiting(tree: &dyn Tree) -> (Vec<Proposal>, Vec<anyhow::Error>) {
     for file in files {
         match tree.toml::<Proposal>(&paths::child(layout::PROPOSALS, &file)) {
             // The file's name is the id: it becomes a path again when the proposal is settled.
-            Ok(found) => proposals.extend(
-                found.map(|it| Proposal { id: file.trim_end_matches(".toml").to_owned(), ..it }),
-            ),
+            Ok(found) => proposals.extend(found.map(|it| Proposal {
+                id: file.trim_end_matches(".toml").to_owned(),
+                ..it
+            })),
             Err(error) => errors.push(error),
         }
     }
@@ -75,7 +76,11 @@ pub(crate) fn waiting(tree: &dyn Tree) -> (Vec<Proposal>, Vec<anyhow::Error>) {
 /// Returns its id, which comes from its content so that two branches never clash.
 pub(crate) fn file(plan: &mut Plan<'_>, subject: Subject, time: Timestamp) -> Result<String> {
     let hash = cache::key_of(&serde_json::to_string(&subject)?);
-    let proposal = Proposal { id: format!("P-{:08x}", hash as u32), time, subject };
+    let proposal = Proposal {
+        id: format!("P-{:08x}", hash as u32),
+        time,
+        subject,
+    };
     plan.write_toml(&proposal.path(), &proposal)?;
     Ok(proposal.id)
 }
@@ -94,30 +99,48 @@ pub(crate) fn for_skill(
         name::check_new("skill", typed)?;
     }
     let name = known.map_or_else(|| name::to_kebab(typed), |skill| skill.name.clone());
-    let draft = SkillFile::new(&paths::child(&name, layout::SKILL_FILE), Document::utf8(text));
-    let summary =
-        draft.summary().map_err(|skipped| anyhow::anyhow!("the draft: {}", skipped.message))?;
+    let draft = SkillFile::new(
+        &paths::child(&name, layout::SKILL_FILE),
+        Document::utf8(text),
+    );
+    let summary = draft
+        .summary()
+        .map_err(|skipped| anyhow::anyhow!("the draft: {}", skipped.message))?;
     let mut text = text.to_owned();
     for (key, value) in [("name", &name), ("description", &summary.description)] {
         if draft.fields.text(key).as_ref() != Some(value) {
             text = frontmatter::set(&text, key, &value.as_str().into());
         }
     }
-    let base = known.map(|skill| snapshot.tree.text(&skill.path)).transpose()?.flatten();
+    let base = known
+        .map(|skill| snapshot.tree.text(&skill.path))
+        .transpose()?
+        .flatten();
     if base.as_ref() == Some(&text) {
         bail!("the draft is the same as the skill `{name}`; change something first");
     }
-    Ok(Subject::Skill { name, text, base, reason: reason.to_owned() })
+    Ok(Subject::Skill {
+        name,
+        text,
+        base,
+        reason: reason.to_owned(),
+    })
 }
 
 /// The numbers of the entries of `persona` that waiting proposals would supersede.
 pub(crate) fn superseded_numbers(tree: &dyn Tree, persona: &str) -> Vec<u64> {
     let (proposals, _) = waiting(tree);
 
-    let ids = proposals.into_iter().filter_map(|proposal| match proposal.subject {
-        Subject::Entry { persona: owner, draft, .. } if owner == persona => draft.supersedes,
-        _ => None,
-    });
+    let ids = proposals
+        .into_iter()
+        .filter_map(|proposal| match proposal.subject {
+            Subject::Entry {
+                persona: owner,
+                draft,
+                ..
+            } if owner == persona => draft.supersedes,
+            _ => None,
+        });
     ids.filter_map(|id| entry::number_of(&id)).collect()
 }
 
@@ -144,9 +167,15 @@ impl Proposal {
     pub(crate) fn describe(&self) -> String {
         match &self.subject {
             Subject::Entry { persona, draft, .. } => {
-                let replaces = draft.supersedes.as_ref().map(|old| format!(", superseding {old}"));
-                let heading =
-                    format!("{}: an entry for {persona}{}", self.id, replaces.unwrap_or_default());
+                let replaces = draft
+                    .supersedes
+                    .as_ref()
+                    .map(|old| format!(", superseding {old}"));
+                let heading = format!(
+                    "{}: an entry for {persona}{}",
+                    self.id,
+                    replaces.unwrap_or_default()
+                );
 
                 let mut text = format!("{}\n", visible::line(&heading));
                 for (label, value) in [
@@ -159,9 +188,18 @@ impl Proposal {
                 }
                 text
             }
-            Subject::Skill { name, text, base, reason } => {
+            Subject::Skill {
+                name,
+                text,
+                base,
+                reason,
+            } => {
                 let (what, file) = (
-                    if base.is_some() { "a change to the skill" } else { "a new skill," },
+                    if base.is_some() {
+                        "a change to the skill"
+                    } else {
+                        "a new skill,"
+                    },
                     paths::child(name, layout::SKILL_FILE),
                 );
                 let heading = format!("{}: {what} `{name}`. {reason}", self.id);
@@ -177,7 +215,11 @@ impl Proposal {
     /// Carries it out and says what came of it.
     pub(crate) fn accept(&self, snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<String> {
         let outcome = match &self.subject {
-            Subject::Entry { persona, forced, draft } => {
+            Subject::Entry {
+                persona,
+                forced,
+                draft,
+            } => {
                 let memory = Memory::load(plan.tree(), snapshot.persona(Some(persona))?)?;
                 gates::check_form(snapshot.tree, &memory, draft)?;
                 match gates::duplicate(&memory, &[], draft).filter(|_| !forced) {
@@ -193,7 +235,12 @@ impl Proposal {
                     )?,
                 }
             }
-            Subject::Skill { name, text, base: None, .. } => {
+            Subject::Skill {
+                name,
+                text,
+                base: None,
+                ..
+            } => {
                 name::check_new("skill", name)?;
                 let path = paths::child(
                     &skill::free_folder(&snapshot.over(plan)?, name, "")?,
@@ -201,7 +248,12 @@ impl Proposal {
                 );
                 plan.write(&path, text.as_str()).map(|()| path)?
             }
-            Subject::Skill { name, text, base: Some(base), .. } => {
+            Subject::Skill {
+                name,
+                text,
+                base: Some(base),
+                ..
+            } => {
                 let path = snapshot.catalog()?.find(name)?.path.clone();
                 plan.edit(&path, |current| {
                     let merged = Some(merge::merge(base, current, text)).filter(|it| !it.has_conflicts);

@@ -55,22 +55,34 @@ impl<'a> Mentions<'a> {
                     Some(&[only]) => Some(only),
                     _ => None,
                 };
-                by_number.entry(number).or_default().push(Mention { holder, digits, meant });
+                by_number.entry(number).or_default().push(Mention {
+                    holder,
+                    digits,
+                    meant,
+                });
             }
         }
 
-        Self { text, entries, by_number }
+        Self {
+            text,
+            entries,
+            by_number,
+        }
     }
 
     /// The edits that give the entry at `position` this `number`, with the links that mean it.
     /// The error is an entry whose mention of the id could mean either namesake.
     pub(crate) fn renumber(&self, position: usize, number: u64) -> Result<Vec<Edit>, &'a Entry> {
         let entry = &self.entries[position];
-        let mentions = self.by_number.get(&entry.number).map_or(&[][..], Vec::as_slice);
+        let mentions = self
+            .by_number
+            .get(&entry.number)
+            .map_or(&[][..], Vec::as_slice);
 
         // Under a shared heading, even the answering line could belong to either entry.
-        let unclear =
-            mentions.iter().find(|mention| mention.meant.is_none() || entry.shares_heading);
+        let unclear = mentions
+            .iter()
+            .find(|mention| mention.meant.is_none() || entry.shares_heading);
         if let Some(mention) = unclear {
             return Err(&self.entries[mention.holder]);
         }
@@ -80,9 +92,15 @@ impl<'a> Mentions<'a> {
             return Ok(vec![write::parting(self.text, [first, entry], number)]);
         }
 
-        let links = mentions.iter().filter(|mention| mention.meant == Some(position));
-        let places = links.map(|mention| &mention.digits).chain([&entry.number_span]);
-        Ok(places.map(|digits| Edit::new(digits.clone(), format!("{number:03}"))).collect())
+        let links = mentions
+            .iter()
+            .filter(|mention| mention.meant == Some(position));
+        let places = links
+            .map(|mention| &mention.digits)
+            .chain([&entry.number_span]);
+        Ok(places
+            .map(|digits| Edit::new(digits.clone(), format!("{number:03}")))
+            .collect())
     }
 }
 
@@ -92,7 +110,14 @@ fn holders_of_links(entries: &[Entry]) -> HashMap<Link, Vec<usize>> {
     for (position, entry) in entries.iter().enumerate() {
         for field in [Field::Supersedes, Field::SupersededBy] {
             for to in entry::numbers_in(entry.get(field)) {
-                holders.entry(Link { from: entry.number, field, to }).or_default().push(position);
+                holders
+                    .entry(Link {
+                        from: entry.number,
+                        field,
+                        to,
+                    })
+                    .or_default()
+                    .push(position);
             }
         }
     }

@@ -27,7 +27,11 @@ pub(crate) fn add(
     }
     let id =
         entry::id_of(super::last_number(plan.tree(), &memory.persona.name, &memory.entries)? + 1);
-    let old = draft.supersedes.as_deref().map(|old| supersedable(memory, old)).transpose()?;
+    let old = draft
+        .supersedes
+        .as_deref()
+        .map(|old| supersedable(memory, old))
+        .transpose()?;
     let category =
         gates::built_in(&draft.category).map_or(draft.category.as_str(), |key| language.word(key));
     let values = [
@@ -38,13 +42,18 @@ pub(crate) fn add(
         &today.to_string(),
         &old.map(Entry::id).unwrap_or_default(),
     ];
-    let bullets = FIELDS.iter().zip(values).filter(|(_, value)| !value.is_empty());
+    let bullets = FIELDS
+        .iter()
+        .zip(values)
+        .filter(|(_, value)| !value.is_empty());
     let block = bullets.fold(format!("### {id}\n"), |block, ((field, ..), value)| {
         block + &bullet(*field, value, language)
     });
     let mut text = edit::apply(
         &memory.text,
-        old.map(|old| mark(memory, old, &id, language)).into_iter().collect(),
+        old.map(|old| mark(memory, old, &id, language))
+            .into_iter()
+            .collect(),
     );
     let ending = lines::ending(&text);
     let gap = match lines::lines(&text).last() {
@@ -65,7 +74,10 @@ pub(crate) fn add(
         );
     }
     plan.edit(path, |_| Ok(text))?;
-    plan.write(&layout::last_entry_of(&memory.persona.name), format!("{id}\n"))?;
+    plan.write(
+        &layout::last_entry_of(&memory.persona.name),
+        format!("{id}\n"),
+    )?;
     // Two branches that each add an entry must not conflict over our record too.
     plan.write(&layout::last_entry_of(".gitattributes"), "* merge=union\n")?;
     Ok(id)
@@ -82,20 +94,37 @@ pub(crate) fn retire(
     let old = supersedable(memory, old)?;
     let by = by.map(|id| supersedable(memory, id)).transpose()?;
     if by.is_some_and(|by| by.number == old.number) {
-        bail!("{}: an entry can't supersede itself; name another with `--by`", old.id());
+        bail!(
+            "{}: an entry can't supersede itself; name another with `--by`",
+            old.id()
+        );
     }
-    let change =
-        mark(memory, old, &by.map_or("—".to_owned(), Entry::id), language_of(memory, fallback));
-    plan.edit(&memory.persona.path, |text| Ok(edit::apply(text, vec![change])))
+    let change = mark(
+        memory,
+        old,
+        &by.map_or("—".to_owned(), Entry::id),
+        language_of(memory, fallback),
+    );
+    plan.edit(&memory.persona.path, |text| {
+        Ok(edit::apply(text, vec![change]))
+    })
 }
 
 /// The edit that parts two entries under one heading, and gives the second this number.
 pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> Edit {
     let language = second.language.unwrap_or_default();
     let lacking = |entry: &Entry| -> String {
-        entry.borrowed().map(|field| bullet(field, entry.get(field), language)).collect()
+        entry
+            .borrowed()
+            .map(|field| bullet(field, entry.get(field), language))
+            .collect()
     };
-    let between = format!("{}\n### {}\n{}", lacking(first), entry::id_of(number), lacking(second));
+    let between = format!(
+        "{}\n### {}\n{}",
+        lacking(first),
+        entry::id_of(number),
+        lacking(second)
+    );
     Edit::new(
         second.span.start..second.span.start,
         lines::with_ending(&between, lines::ending(text)),
@@ -104,11 +133,20 @@ pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> 
 
 fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
     match memory.find(id)? {
-        entry if memory.entries.iter().filter(|it| it.number == entry.number).count() > 1 => bail!(
-            "{}: several entries are {}; give each its own number first, as `harness lint` describes",
-            memory.persona.path,
-            entry.id()
-        ),
+        entry
+            if memory
+                .entries
+                .iter()
+                .filter(|it| it.number == entry.number)
+                .count()
+                > 1 =>
+        {
+            bail!(
+                "{}: several entries are {}; give each its own number first, as `harness lint` describes",
+                memory.persona.path,
+                entry.id()
+            )
+        }
         entry if entry.is_superseded => bail!(
             "{}: {} is superseded already; name a current entry",
             memory.persona.path,
@@ -119,16 +157,28 @@ fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
 }
 
 fn mark(memory: &Memory<'_>, old: &Entry, by: &str, language: Language) -> Edit {
-    let gap = if lines::is_terminated(&memory.text[..old.span.end]) { "" } else { "\n" };
-    let line =
-        format!("{gap}{}", bullet(Field::SupersededBy, by, old.language.unwrap_or(language)));
-    Edit::new(old.span.end..old.span.end, lines::with_ending(&line, lines::ending(&memory.text)))
+    let gap = if lines::is_terminated(&memory.text[..old.span.end]) {
+        ""
+    } else {
+        "\n"
+    };
+    let line = format!(
+        "{gap}{}",
+        bullet(Field::SupersededBy, by, old.language.unwrap_or(language))
+    );
+    Edit::new(
+        old.span.end..old.span.end,
+        lines::with_ending(&line, lines::ending(&memory.text)),
+    )
 }
 
 /// Further lines are indented and escaped, so that none can pass for a heading or a field.
 fn bullet(field: Field, value: &str, language: Language) -> String {
-    let mut text =
-        format!("- **{}**{}", language.word(FIELDS[field as usize].1), language.word("colon"));
+    let mut text = format!(
+        "- **{}**{}",
+        language.word(FIELDS[field as usize].1),
+        language.word("colon")
+    );
     for (number, line) in lines::lines(value.trim()).enumerate() {
         let words = line.text.trim_start_matches([' ', '\t']);
         if number > 0 && !line.is_blank() {
@@ -144,7 +194,12 @@ fn bullet(field: Field, value: &str, language: Language) -> String {
 fn language_of(memory: &Memory<'_>, fallback: Language) -> Language {
     let body = memory.text[frontmatter::body_start(&memory.text)..].trim();
     let of_headings = || {
-        Language::of_text(&body.lines().filter(|line| line.starts_with("##")).collect::<String>())
+        Language::of_text(
+            &body
+                .lines()
+                .filter(|line| line.starts_with("##"))
+                .collect::<String>(),
+        )
     };
     match memory.entries.iter().rev().find_map(|entry| entry.language) {
         Some(language) => language,

@@ -12,8 +12,13 @@ use crate::text::links::{self, Form, Link};
 use crate::text::{passages, paths, visible};
 
 pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
-pub(crate) const DEFAULT_ORDER: [&str; 5] =
-    [layout::INDEX, layout::RULES, layout::MEMORY_INDEX, PERSONA_MEMORY, layout::SKILLS_INDEX];
+pub(crate) const DEFAULT_ORDER: [&str; 5] = [
+    layout::INDEX,
+    layout::RULES,
+    layout::MEMORY_INDEX,
+    PERSONA_MEMORY,
+    layout::SKILLS_INDEX,
+];
 /// What stands before each file of a delivered boot, and before one that was too long for it.
 pub(crate) const DELIVERED: &str = "=== boot file: ";
 pub(crate) const NAMED: &str = "=== boot file to read: ";
@@ -45,7 +50,10 @@ pub(crate) struct Step {
 pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
     let named: Vec<Step> = mentions(text)
         .into_iter()
-        .map(|link| Step { path: step_path(&link, exists), span: link.span })
+        .map(|link| Step {
+            path: step_path(&link, exists),
+            span: link.span,
+        })
         .filter(|step| !is_outside_the_boot(&step.path) && !is_passed_over(text, step))
         .collect();
     let mut found: Vec<Step> = Vec::new();
@@ -60,8 +68,12 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
             }
         }
     };
-    let first_mention =
-        |path: &&str| named.iter().find(|step| step.path == *path).map(|step| step.span.end);
+    let first_mention = |path: &&str| {
+        named
+            .iter()
+            .find(|step| step.path == *path)
+            .map(|step| step.span.end)
+    };
     let last_core = DEFAULT_ORDER.iter().filter_map(first_mention).max();
     let mut slots = slots(text, last_core.unwrap_or(usize::MAX));
     let inside = |slot: &Range<usize>| {
@@ -70,7 +82,10 @@ pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
     };
     // Beside numbered steps, a table without numbers is about something else.
     let is_numbered = |slot: &Range<usize>| is_numbered(&text[slot.clone()]);
-    if slots.iter().any(|slot| is_numbered(slot) && !only_core(inside(slot)).is_empty()) {
+    if slots
+        .iter()
+        .any(|slot| is_numbered(slot) && !only_core(inside(slot)).is_empty())
+    {
         slots.retain(is_numbered);
     }
     for slot in &slots {
@@ -94,7 +109,8 @@ pub(crate) fn heading(kind: &str, path: &str) -> String {
 
 /// The paths in the headings of that kind.
 pub(crate) fn headed<'t>(text: &'t str, kind: &'t str) -> impl Iterator<Item = &'t str> {
-    text.lines().filter_map(move |line| line.strip_prefix(kind)?.strip_suffix(" ==="))
+    text.lines()
+        .filter_map(move |line| line.strip_prefix(kind)?.strip_suffix(" ==="))
 }
 
 /// Quest.md up to where the user's request starts. Without such a heading, its pointers only.
@@ -106,7 +122,11 @@ pub(crate) fn quest_preamble(text: &str) -> String {
     };
     match lines(text).find(|line| !fences.covers(line.text) && is_request(line.text)) {
         Some(heading) if text[..heading.start].contains("BOOT.md") => text[..heading.start].into(),
-        _ => text.lines().find(|line| line.contains("BOOT.md")).unwrap_or_default().to_owned(),
+        _ => text
+            .lines()
+            .find(|line| line.contains("BOOT.md"))
+            .unwrap_or_default()
+            .to_owned(),
     }
 }
 
@@ -125,13 +145,21 @@ pub(crate) fn mentions(text: &str) -> Vec<Link> {
         for (at, extension) in text[span.clone()].match_indices(".md") {
             let end = span.start + at + extension.len();
             let later_link = taken.partition_point(|link| link.start < end);
-            if taken[..later_link].last().is_some_and(|link| link.end >= end) {
+            if taken[..later_link]
+                .last()
+                .is_some_and(|link| link.end >= end)
+            {
                 continue;
             }
 
             let span = path_start(text, end)..end;
             let target = text[span.clone()].to_owned();
-            found.push(Link { target, form: Form::Code, target_span: None, span });
+            found.push(Link {
+                target,
+                form: Form::Code,
+                target_span: None,
+                span,
+            });
         }
     }
 
@@ -144,11 +172,20 @@ fn path_start(text: &str, end: usize) -> usize {
     const LONGEST: usize = 512;
     let is_in_path = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-{}<>$".contains(byte);
 
-    end - text[..end].bytes().rev().take(LONGEST).take_while(is_in_path).count()
+    end - text[..end]
+        .bytes()
+        .rev()
+        .take(LONGEST)
+        .take_while(is_in_path)
+        .count()
 }
 
 fn only_core(steps: &[Step]) -> Vec<Step> {
-    steps.iter().filter(|step| DEFAULT_ORDER.contains(&step.path.as_str())).cloned().collect()
+    steps
+        .iter()
+        .filter(|step| DEFAULT_ORDER.contains(&step.path.as_str()))
+        .cloned()
+        .collect()
 }
 
 fn step_path(link: &Link, exists: &dyn Fn(&str) -> bool) -> String {
@@ -172,9 +209,15 @@ fn is_outside_the_boot(path: &str) -> bool {
 
 /// A file that is named only to be left unread, or a skill that is read only if a task calls for it.
 fn is_passed_over(text: &str, step: &Step) -> bool {
-    let before =
-        text[..step.span.start].rsplit(['\n', '|', '。', '；', ';']).next().unwrap_or_default();
-    let sentence = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
+    let before = text[..step.span.start]
+        .rsplit(['\n', '|', '。', '；', ';'])
+        .next()
+        .unwrap_or_default();
+    let sentence = before
+        .rsplit(". ")
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     let sentence = sentence.trim_matches(|each: char| !each.is_alphabetic());
     let is_skill = layout::is_skill_file(paths::file_name(&step.path));
     SKIPS.contains(&sentence)
@@ -185,8 +228,11 @@ fn is_passed_over(text: &str, step: &Step) -> bool {
 
 /// A list item, or a table row whose first cell has a number.
 fn is_numbered(slot: &str) -> bool {
-    let first_cell =
-        slot.trim_start_matches(['|', ' ']).split(['|', '`', '[']).next().unwrap_or_default();
+    let first_cell = slot
+        .trim_start_matches(['|', ' '])
+        .split(['|', '`', '['])
+        .next()
+        .unwrap_or_default();
     first_cell.contains(|each: char| each.is_numeric() || "一二三四五六七八九".contains(each))
 }
 
@@ -216,7 +262,10 @@ mod tests {
     use super::*;
 
     fn order(text: &str) -> Vec<String> {
-        steps(text, &|_| false).into_iter().map(|step| step.path).collect()
+        steps(text, &|_| false)
+            .into_iter()
+            .map(|step| step.path)
+            .collect()
     }
 
     #[test]

@@ -115,7 +115,12 @@ impl Level {
 
 impl Default for Recall {
     fn default() -> Self {
-        Self { limit: 3, reminders: 2, revive: Revive::default(), idle_days: 90 }
+        Self {
+            limit: 3,
+            reminders: 2,
+            revive: Revive::default(),
+            idle_days: 90,
+        }
     }
 }
 

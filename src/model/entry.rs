@@ -27,17 +27,41 @@ pub(crate) enum Field {
 
 /// Each field, the key of its wording, and the labels that it is read under.
 pub(crate) const FIELDS: [(Field, &str, &[&str]); 7] = [
-    (Field::Category, "field-category", &["category", "type", "类别", "分类", "类型", "категория"]),
+    (
+        Field::Category,
+        "field-category",
+        &["category", "type", "类别", "分类", "类型", "категория"],
+    ),
     (
         Field::Trigger,
         "field-trigger",
         &["trigger", "triggers", "when", "触发条件", "触发", "триггер"],
     ),
-    (Field::Content, "field-content", &["content", "内容", "содержание"]),
-    (Field::Reason, "field-reason", &["reason", "why", "理由", "原因", "причина"]),
-    (Field::Date, "field-date", &["date", "time", "时间", "日期", "дата"]),
-    (Field::Supersedes, "field-supersedes", &["supersedes", "取代"]),
-    (Field::SupersededBy, "field-superseded-by", &["superseded by", "superseded", "已被取代"]),
+    (
+        Field::Content,
+        "field-content",
+        &["content", "内容", "содержание"],
+    ),
+    (
+        Field::Reason,
+        "field-reason",
+        &["reason", "why", "理由", "原因", "причина"],
+    ),
+    (
+        Field::Date,
+        "field-date",
+        &["date", "time", "时间", "日期", "дата"],
+    ),
+    (
+        Field::Supersedes,
+        "field-supersedes",
+        &["supersedes", "取代"],
+    ),
+    (
+        Field::SupersededBy,
+        "field-superseded-by",
+        &["superseded by", "superseded", "已被取代"],
+    ),
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -77,8 +101,13 @@ pub(crate) fn ids_in(text: &str) -> impl Iterator<Item = (u64, Range<usize>)> {
 }
 
 impl Field {
-    pub(crate) const REQUIRED: [Self; 5] =
-        [Self::Category, Self::Trigger, Self::Content, Self::Reason, Self::Date];
+    pub(crate) const REQUIRED: [Self; 5] = [
+        Self::Category,
+        Self::Trigger,
+        Self::Content,
+        Self::Reason,
+        Self::Date,
+    ];
 
     fn is_required(self) -> bool {
         Self::REQUIRED.contains(&self)
@@ -91,7 +120,9 @@ impl Entry {
     }
 
     pub(crate) fn get(&self, field: Field) -> &str {
-        self.values[field as usize].as_ref().map_or("", |(value, _)| value.trim())
+        self.values[field as usize]
+            .as_ref()
+            .map_or("", |(value, _)| value.trim())
     }
 
     /// The fields that stand only among the lines of the entry that shares its heading.
@@ -119,8 +150,11 @@ pub(crate) fn parse(text: &str) -> Vec<Entry> {
         if let [first, second] = &mut entries[at - 1..=at]
             && second.shares_heading
         {
-            for (ours, theirs) in
-                first.values.iter_mut().zip(&mut second.values).take(Field::REQUIRED.len())
+            for (ours, theirs) in first
+                .values
+                .iter_mut()
+                .zip(&mut second.values)
+                .take(Field::REQUIRED.len())
             {
                 *ours = ours.take().or_else(|| theirs.clone());
                 *theirs = theirs.take().or_else(|| ours.clone());
@@ -162,7 +196,10 @@ mod tests {
         let entries =
             parse("### MEM-1\n- Content: Steps:\n- tag it\n```\nship\n```\n- Reason: r\n\nFree.\n");
         assert_eq!(
-            (entries[0].get(Field::Content), entries[0].get(Field::Reason)),
+            (
+                entries[0].get(Field::Content),
+                entries[0].get(Field::Reason)
+            ),
             ("Steps:\n- tag it\n```\nship\n```", "r")
         );
     }
@@ -170,9 +207,15 @@ mod tests {
     #[test]
     fn examples_and_free_text_are_no_entries() {
         let text = "```\n### MEM-1\n```\n<!--\n### MEM-2\n-->\n## mem-3: title\n+ **Content:** one\nlazy\n1. Date：2026-1-2\nFree.\n";
-        let [entry] = &parse(text)[..] else { panic!("one entry is due") };
+        let [entry] = &parse(text)[..] else {
+            panic!("one entry is due")
+        };
         assert_eq!(
-            (entry.number, entry.get(Field::Content), entry.get(Field::Date)),
+            (
+                entry.number,
+                entry.get(Field::Content),
+                entry.get(Field::Date)
+            ),
             (3, "one\nlazy", "2026-1-2")
         );
         assert_eq!(&text[entry.span.end..], "Free.\n");

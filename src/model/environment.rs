@@ -33,7 +33,13 @@ impl Environment {
         };
         let cwd = std::env::current_dir()
             .context("the working folder is gone or unreadable; change to another")?;
-        Ok(Self { cwd, home: std::env::home_dir(), now, started: SystemTime::now(), variables })
+        Ok(Self {
+            cwd,
+            home: std::env::home_dir(),
+            now,
+            started: SystemTime::now(),
+            variables,
+        })
     }
 
     pub(crate) fn own_binary(&self) -> Result<PathBuf> {
@@ -46,7 +52,9 @@ impl Environment {
 
     /// The folder that `variable` names, else `usual` in the home folder.
     pub(crate) fn folder(&self, variable: &str, usual: &str) -> Option<PathBuf> {
-        self.variable(variable).map(PathBuf::from).or_else(|| Some(self.home.as_ref()?.join(usual)))
+        self.variable(variable)
+            .map(PathBuf::from)
+            .or_else(|| Some(self.home.as_ref()?.join(usual)))
     }
 
     pub(crate) fn has_program(&self, name: &str) -> bool {
@@ -57,11 +65,15 @@ impl Environment {
 
     /// In the user's time zone.
     pub(crate) fn today(&self) -> jiff::civil::Date {
-        self.now.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+        self.now
+            .to_zoned_datetime(jiff::tz::TimeZone::system())
+            .date()
     }
 
     pub(crate) fn locale(&self) -> &str {
-        let set = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(|key| self.variable(key));
+        let set = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .find_map(|key| self.variable(key));
         set.unwrap_or_default()
     }
 }

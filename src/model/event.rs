@@ -127,7 +127,12 @@ impl Cap {
 
 /// The files that a patch in the `apply_patch` format touches.
 pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = String> {
-    let headers = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+    let headers = [
+        "*** Add File: ",
+        "*** Update File: ",
+        "*** Delete File: ",
+        "*** Move to: ",
+    ];
     patch
         .lines()
         .filter_map(move |line| headers.iter().find_map(|it| line.strip_prefix(it)))

@@ -26,7 +26,9 @@ pub(crate) struct Placement {
 impl Layers {
     /// Whether the record under `name` fits the skill at `path`, and not only a namesake.
     pub(crate) fn describes(&self, name: &str, path: &str) -> bool {
-        self.skills.get(name).is_some_and(|placement| placement.layer == self.of(name, path))
+        self.skills
+            .get(name)
+            .is_some_and(|placement| placement.layer == self.of(name, path))
     }
     /// The disk wins over the record, except that isolation by either one holds.
     pub(crate) fn of(&self, name: &str, path: &str) -> Layer {
@@ -36,7 +38,9 @@ impl Layers {
         } else if paths::is_within(path, layout::ARCHIVE) {
             Layer::Archive
         } else {
-            recorded.filter(|layer| layer.is_indexed()).unwrap_or_default()
+            recorded
+                .filter(|layer| layer.is_indexed())
+                .unwrap_or_default()
         }
     }
 }

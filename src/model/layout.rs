@@ -56,7 +56,11 @@ pub(crate) const MIB: u64 = 1024 * 1024;
 
 /// How large a text file at this path may be.
 pub(crate) fn size_limit(path: &str) -> u64 {
-    if paths::file_name(path) == MEMORY_FILE { 16 * MIB } else { MIB }
+    if paths::file_name(path) == MEMORY_FILE {
+        16 * MIB
+    } else {
+        MIB
+    }
 }
 
 /// One of the three indexes, or a page of one.

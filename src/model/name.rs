@@ -13,14 +13,19 @@ const OURS: [&str; 5] = ["index", "index.md", "index.d", "refandtool", "node_mod
 
 /// What two names are compared by: `envSetup`, `env_setup` and `env-setup` are one.
 pub(crate) fn fold(name: &str) -> String {
-    name.nfc().filter(|each| !matches!(each, '-' | '_')).flat_map(char::to_lowercase).collect()
+    name.nfc()
+        .filter(|each| !matches!(each, '-' | '_'))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Why a name found in a file can't identify a skill.
 pub(crate) fn unusable(name: &str) -> Option<&'static str> {
     if name.len() > LONGEST_USABLE {
         Some("it is longer than 128 bytes")
-    } else if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    } else if name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
         && !name.is_empty()
     {
         None
@@ -41,7 +46,9 @@ pub(crate) fn unusable(name: &str) -> Option<&'static str> {
 pub(crate) fn is_kebab(name: &str) -> bool {
     let lower = |each: char| each.is_alphanumeric() && !each.is_uppercase();
     name.starts_with(char::is_alphabetic)
-        && name.split('-').all(|word| !word.is_empty() && word.chars().all(lower))
+        && name
+            .split('-')
+            .all(|word| !word.is_empty() && word.chars().all(lower))
 }
 
 pub(crate) fn to_kebab(name: &str) -> String {
@@ -51,9 +58,17 @@ pub(crate) fn to_kebab(name: &str) -> String {
         if character.is_uppercase() && after_lower {
             spaced.push(' ');
         }
-        spaced.push(if character.is_alphanumeric() { character } else { ' ' });
+        spaced.push(if character.is_alphanumeric() {
+            character
+        } else {
+            ' '
+        });
     }
-    spaced.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+    spaced
+        .to_lowercase()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join("-")
 }
 
 /// Refuses a new name that isn't a safe folder name on every system. `what` is its role.
@@ -67,7 +82,10 @@ pub(crate) fn check_new(what: &str, name: &str) -> Result<()> {
         "it is reserved"
     } else if !name.starts_with(char::is_alphanumeric) {
         "it must start with a letter or a digit"
-    } else if !name.chars().all(|each| each.is_alphanumeric() || matches!(each, '-' | '_')) {
+    } else if !name
+        .chars()
+        .all(|each| each.is_alphanumeric() || matches!(each, '-' | '_'))
+    {
         "it may hold only letters, digits, `-` and `_`"
     } else {
         return Ok(());
@@ -82,14 +100,18 @@ pub(crate) const HAS_CONTROL_CHARACTER: &str =
 
 fn is_windows_device(lower: &str) -> bool {
     let numbered = |stem| {
-        lower.strip_prefix(stem).is_some_and(|rest: &str| matches!(rest.as_bytes(), [b'1'..=b'9']))
+        lower
+            .strip_prefix(stem)
+            .is_some_and(|rest: &str| matches!(rest.as_bytes(), [b'1'..=b'9']))
     };
     matches!(lower, "con" | "prn" | "aux" | "nul") || numbered("com") || numbered("lpt")
 }
 
 /// A category is one or more folder names joined by `/`.
 pub(crate) fn check_category(category: &str) -> Result<()> {
-    category.split('/').try_for_each(|part| check_new("category", part))
+    category
+        .split('/')
+        .try_for_each(|part| check_new("category", part))
 }
 
 /// The one item called `wanted`: exactly, else by [`fold`].
@@ -104,8 +126,16 @@ pub(crate) fn look_up<'a, T>(
         return Ok(exact);
     }
     let folded = fold(wanted);
-    let alike: Vec<&T> = items.iter().copied().filter(|it| fold(name_of(it)) == folded).collect();
-    let names = |some: &[&'a T]| some.iter().map(|it| name_of(it).to_owned()).collect::<Vec<_>>();
+    let alike: Vec<&T> = items
+        .iter()
+        .copied()
+        .filter(|it| fold(name_of(it)) == folded)
+        .collect();
+    let names = |some: &[&'a T]| {
+        some.iter()
+            .map(|it| name_of(it).to_owned())
+            .collect::<Vec<_>>()
+    };
     match alike[..] {
         [only] => Ok(only),
         [] => {
@@ -114,7 +144,10 @@ pub(crate) fn look_up<'a, T>(
                 .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
             bail!("there is no {what} `{wanted}`{guess}; `harness {what} list` shows them all")
         }
-        _ => bail!("`{wanted}` fits {}; spell one out exactly", names(&alike).join(" and ")),
+        _ => bail!(
+            "`{wanted}` fits {}; spell one out exactly",
+            names(&alike).join(" and ")
+        ),
     }
 }
 

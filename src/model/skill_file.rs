@@ -45,7 +45,11 @@ pub(crate) struct Skipped {
 
 impl Skipped {
     pub(crate) fn new(path: &str, rule: &str, message: impl ToString) -> Self {
-        Self { path: path.to_owned(), rule: rule.to_owned(), message: message.to_string() }
+        Self {
+            path: path.to_owned(),
+            rule: rule.to_owned(),
+            message: message.to_string(),
+        }
     }
 }
 
@@ -56,7 +60,12 @@ impl SkillFile {
             Split::Found(block) => Fields::read(&document.text, block),
             _ => Fields::default(),
         };
-        Self { path: path.to_owned(), document, split, fields }
+        Self {
+            path: path.to_owned(),
+            document,
+            split,
+            fields,
+        }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -78,7 +87,10 @@ impl SkillFile {
     pub(crate) fn declared_name(&self) -> Option<String> {
         let written = || {
             let entry = frontmatter::find(self.text(), "name")?;
-            self.text()[entry.colon.end..entry.end].split_whitespace().next().map(str::to_owned)
+            self.text()[entry.colon.end..entry.end]
+                .split_whitespace()
+                .next()
+                .map(str::to_owned)
         };
         match self.fields.get("name") {
             // YAML would turn `1.10` into 1.1.
@@ -112,18 +124,26 @@ impl SkillFile {
 
     fn is_unfilled(&self) -> bool {
         let has_blank = |key: &&str| {
-            self.fields.text(key).is_some_and(|value| prose::has_template_blank(&value))
+            self.fields
+                .text(key)
+                .is_some_and(|value| prose::has_template_blank(&value))
         };
         ["name", "description"].iter().any(has_blank)
     }
 
     fn is_manual(&self) -> bool {
-        let value = self.fields.text("disable-model-invocation").unwrap_or_default();
+        let value = self
+            .fields
+            .text("disable-model-invocation")
+            .unwrap_or_default();
         ["true", "yes", "on"].contains(&value.trim().to_lowercase().as_str())
     }
 
     pub(crate) fn triggers(&self) -> Vec<String> {
-        let single = self.fields.text("trigger").map(|phrase| vec![phrase.trim().to_owned()]);
+        let single = self
+            .fields
+            .text("trigger")
+            .map(|phrase| vec![phrase.trim().to_owned()]);
         let mut phrases = single.unwrap_or_else(|| self.fields.list("trigger"));
         for phrase in TRIGGER_KEYS.iter().flat_map(|key| self.fields.list(key)) {
             if !phrases.contains(&phrase) {
@@ -136,7 +156,9 @@ impl SkillFile {
     /// The value of `key` at the top level, under `metadata` or under `metadata.hermes`.
     pub(crate) fn listed(&self, key: &str) -> Vec<String> {
         let places = ["", "metadata.", "metadata.hermes."];
-        let mut lists = places.iter().map(|place| self.fields.list(&format!("{place}{key}")));
+        let mut lists = places
+            .iter()
+            .map(|place| self.fields.list(&format!("{place}{key}")));
         lists.find(|list| !list.is_empty()).unwrap_or_default()
     }
 
@@ -160,7 +182,12 @@ impl SkillFile {
         };
         Flow {
             next: self.fields.list("metadata.next"),
-            on_failure: self.fields.list("metadata.on-failure").iter().map(route).collect(),
+            on_failure: self
+                .fields
+                .list("metadata.on-failure")
+                .iter()
+                .map(route)
+                .collect(),
             max_rounds: self.fields.text("metadata.max-rounds"),
         }
     }
@@ -169,14 +196,27 @@ impl SkillFile {
     pub(crate) fn summary(&self) -> Result<Skill, Skipped> {
         if self.split == Split::Unterminated {
             let message = "the frontmatter is never closed; end it with a line of `---`";
-            return Err(Skipped::new(&self.path, "skill-unterminated-frontmatter", message));
+            return Err(Skipped::new(
+                &self.path,
+                "skill-unterminated-frontmatter",
+                message,
+            ));
         }
         if let Some(failure) = &self.fields.failure
-            && ["name", "description"].iter().any(|key| self.fields.get(key).is_none())
+            && ["name", "description"]
+                .iter()
+                .any(|key| self.fields.get(key).is_none())
         {
             let too_deep = failure.problem == Problem::TooDeep;
-            let rule = if too_deep { "skill-too-deep" } else { "skill-parse-error" };
-            let message = format!("the frontmatter can't be read: {}; correct it", failure.message);
+            let rule = if too_deep {
+                "skill-too-deep"
+            } else {
+                "skill-parse-error"
+            };
+            let message = format!(
+                "the frontmatter can't be read: {}; correct it",
+                failure.message
+            );
             return Err(Skipped::new(&self.path, rule, message));
         }
         Ok(Skill {
@@ -203,5 +243,8 @@ fn split_tools(text: &str) -> Vec<String> {
         }
         depth == 0 && (character == ',' || character.is_whitespace())
     };
-    text.split(separates).filter(|tool| !tool.is_empty()).map(str::to_owned).collect()
+    text.split(separates)
+        .filter(|tool| !tool.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

@@ -40,8 +40,13 @@ impl std::error::Error for NewerFormat {}
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
     check_toml_format(path, text)?;
     parse(text).map_err(|error| {
-        let line = error.span().map_or(1, |span| lines::line_at(text, span.start).0);
-        anyhow!("{path}: line {line}: {}; correct that line", error.message().trim_end())
+        let line = error
+            .span()
+            .map_or(1, |span| lines::line_at(text, span.start).0);
+        anyhow!(
+            "{path}: line {line}: {}; correct that line",
+            error.message().trim_end()
+        )
     })
 }
 
@@ -70,16 +75,23 @@ pub(crate) fn with_setting(
     value: Option<toml_edit::Value>,
 ) -> Result<String> {
     let mut document: toml_edit::DocumentMut = text.parse()?;
-    let (section, key) =
-        path.split_once('.').map_or((None, path), |(section, key)| (Some(section), key));
+    let (section, key) = path
+        .split_once('.')
+        .map_or((None, path), |(section, key)| (Some(section), key));
     let table = match section {
-        Some(section) => document.entry(section).or_insert(toml_edit::table()).as_table_like_mut(),
+        Some(section) => document
+            .entry(section)
+            .or_insert(toml_edit::table())
+            .as_table_like_mut(),
         None => document.as_item_mut().as_table_like_mut(),
     };
     let table = table.ok_or_else(|| {
         anyhow!("`{path}` can't be set, as its section is not a table; correct that")
     })?;
-    match (value, table.get_mut(key).and_then(toml_edit::Item::as_value_mut)) {
+    match (
+        value,
+        table.get_mut(key).and_then(toml_edit::Item::as_value_mut),
+    ) {
         (Some(mut new), Some(old)) => {
             *new.decor_mut() = old.decor().clone();
             *old = new;
@@ -90,7 +102,10 @@ pub(crate) fn with_setting(
     if table.is_empty() {
         section.map(|section| document.remove(section));
     }
-    Ok(lines::with_ending(&document.to_string(), lines::ending(text)))
+    Ok(lines::with_ending(
+        &document.to_string(),
+        lines::ending(text),
+    ))
 }
 
 /// For our JSON records. One without a number is of the first format.
@@ -104,7 +119,10 @@ pub(crate) fn check_toml_format(path: &str, text: &str) -> Result<()> {
 
 fn check_format(path: &str, format: u32) -> Result<()> {
     if format > FORMAT {
-        bail!(NewerFormat { path: path.to_owned(), format });
+        bail!(NewerFormat {
+            path: path.to_owned(),
+            format
+        });
     }
     Ok(())
 }

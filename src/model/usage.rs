@@ -98,8 +98,10 @@ impl SkillUse {
                 .iter_mut()
                 .for_each(|trial| trial.failures = trial.failures.saturating_add(1));
         }
-        (self.uses, self.last_used) =
-            (self.uses.max(self.successes.saturating_add(self.failures)), Some(now));
+        (self.uses, self.last_used) = (
+            self.uses.max(self.successes.saturating_add(self.failures)),
+            Some(now),
+        );
     }
 }
 
@@ -114,7 +116,10 @@ fn push_bounded<T>(list: &mut Vec<T>, item: T, most: usize) {
 }
 
 fn keep_newest<T>(table: &mut Table<T>, time: impl Fn(&T) -> Option<Timestamp>) {
-    let mut ages: Vec<_> = table.iter().map(|(key, record)| (time(record), key.clone())).collect();
+    let mut ages: Vec<_> = table
+        .iter()
+        .map(|(key, record)| (time(record), key.clone()))
+        .collect();
     ages.sort();
     for (_, key) in ages.iter().rev().skip(MOST_RECORDS) {
         table.remove(key);

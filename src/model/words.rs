@@ -40,14 +40,22 @@ impl Language {
     }
 
     pub(crate) fn of_locale(locale: &str) -> Self {
-        if locale.starts_with("zh") { Self::Zh } else { Self::En }
+        if locale.starts_with("zh") {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     /// Chinese prose is full of Latin paths and commands, so a modest share of Han decides.
     pub(crate) fn of_text(text: &str) -> Self {
         let han = text.chars().filter(|each| tokens::is_han(*each)).count();
         let letters = text.chars().filter(|each| each.is_alphabetic()).count();
-        if han * 8 > letters { Self::Zh } else { Self::En }
+        if han * 8 > letters {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     /// The wording under `key` in `templates/words/`, with each `{name}` filled in.
@@ -115,13 +123,20 @@ mod tests {
     fn both_languages_have_the_same_keys_and_blanks() {
         let shape = |language: Language| -> Vec<(&str, Vec<&str>)> {
             let blanks = |text: &'static str| {
-                let mut names: Vec<&str> =
-                    text.split('{').skip(1).filter_map(|rest| rest.split('}').next()).collect();
+                let mut names: Vec<&str> = text
+                    .split('{')
+                    .skip(1)
+                    .filter_map(|rest| rest.split('}').next())
+                    .collect();
                 names.sort_unstable();
                 names.dedup();
                 names
             };
-            language.table().iter().map(|(key, text)| (key.as_str(), blanks(text))).collect()
+            language
+                .table()
+                .iter()
+                .map(|(key, text)| (key.as_str(), blanks(text)))
+                .collect()
         };
         assert_eq!(shape(Language::En), shape(Language::Zh));
     }

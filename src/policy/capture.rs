@@ -47,7 +47,9 @@ impl Capture {
         let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
         let mut old: Vec<_> = entries
             .filter_map(|it| {
-                it.metadata().and_then(|meta| Ok((meta.modified()?, meta.len(), it.path()))).ok()
+                it.metadata()
+                    .and_then(|meta| Ok((meta.modified()?, meta.len(), it.path())))
+                    .ok()
             })
             .collect();
         old.sort();
@@ -65,14 +67,24 @@ impl Capture {
             .and_then(|it| Ok(it.keep()?.1));
         let path = made.context("cannot store the output; check permissions and space")?;
         owner::inherit(&path);
-        Ok(Self { id: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path })
+        Ok(Self {
+            id: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            path,
+        })
     }
 
     pub(crate) fn find(local: &Local, id: &str) -> Result<Self> {
         let path = Some(local.path(FOLDER).join(id))
             .filter(|path| id.chars().all(char::is_alphanumeric) && path.is_file());
         let path = path.with_context(|| format!("there is no capture `{id}`; only the last {MOST_KEPT} are kept, so run the command again"))?;
-        Ok(Self { id: id.to_owned(), path })
+        Ok(Self {
+            id: id.to_owned(),
+            path,
+        })
     }
 
     /// Both streams go into the one file, in the order in which they are written.
@@ -87,9 +99,9 @@ impl Capture {
     }
 
     pub(crate) fn reader(&self) -> Result<BufReader<File>> {
-        Ok(BufReader::new(
-            File::open(&self.path).with_context(|| format!("the capture `{}` is gone", self.id))?,
-        ))
+        Ok(BufReader::new(File::open(&self.path).with_context(
+            || format!("the capture `{}` is gone", self.id),
+        )?))
     }
 
     /// The head, the error lines with their numbers, and the tail.
@@ -125,10 +137,16 @@ impl Capture {
         let shown = if alarming == 0 {
             String::new()
         } else {
-            format!("; {} of their {alarming} error lines follow", alarming.min(ERRORS))
+            format!(
+                "; {} of their {alarming} error lines follow",
+                alarming.min(ERRORS)
+            )
         };
-        let gap =
-            if hidden == 0 { String::new() } else { format!("[{hidden} lines left out{shown}]\n") };
+        let gap = if hidden == 0 {
+            String::new()
+        } else {
+            format!("[{hidden} lines left out{shown}]\n")
+        };
         let resume = if errors.is_empty() { "" } else { "[the end]\n" };
         let tail: String = tail.into_iter().collect();
         Ok(format!(
@@ -144,5 +162,8 @@ fn clipped(raw: &[u8]) -> String {
         anstream::adapter::strip_str(text.trim_end().rsplit('\r').next().unwrap_or_default())
             .to_string();
     let kept = &plain[..plain.floor_char_boundary(LONGEST_LINE)];
-    format!("{kept}{}\n", if kept.len() < plain.len() { "…" } else { "" })
+    format!(
+        "{kept}{}\n",
+        if kept.len() < plain.len() { "…" } else { "" }
+    )
 }

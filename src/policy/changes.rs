@@ -24,7 +24,10 @@ pub(crate) struct Changes {
 impl Changes {
     /// For matching and showing.
     pub(crate) fn names(&self) -> BTreeSet<String> {
-        self.files.iter().map(|file| paths::from_native(file)).collect()
+        self.files
+            .iter()
+            .map(|file| paths::from_native(file))
+            .collect()
     }
 
     /// Adds a path that the user typed: from the project's root, or an absolute one.
@@ -41,7 +44,12 @@ impl Changes {
     pub(crate) fn files_to_scan(&self, root: &Path) -> Result<BTreeSet<PathBuf>> {
         let mut files = self.files.clone();
 
-        for folder in self.typed.iter().map(|typed| root.join(typed)).filter(|path| path.is_dir()) {
+        for folder in self
+            .typed
+            .iter()
+            .map(|typed| root.join(typed))
+            .filter(|path| path.is_dir())
+        {
             let walk = WalkBuilder::new(&folder)
                 .hidden(false)
                 .filter_entry(|entry| entry.file_name() != ".git")
@@ -70,7 +78,11 @@ pub(crate) fn since(git: &Git, base: Option<&str>) -> Result<Changes> {
     files.extend(git.paths(&[&DIFF[..], &["--cached"]].concat())?);
     files.extend(git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
 
-    Ok(Changes { files, typed: Vec::new(), in_repository: true })
+    Ok(Changes {
+        files,
+        typed: Vec::new(),
+        in_repository: true,
+    })
 }
 
 /// `None` where there is no earlier commit, so that every file counts as changed.
@@ -87,10 +99,19 @@ fn starting_commit(git: &Git, base: Option<&str>) -> Result<Option<String>> {
     let commit = resolve(git, base).with_context(|| {
         format!("`{base}` is no commit here; fetch it, or give another `--base`")
     })?;
-    Ok(Some(git.line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit)))
+    Ok(Some(
+        git.line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit),
+    ))
 }
 
 fn resolve(git: &Git, name: &str) -> Option<String> {
     let commit = format!("{name}^{{commit}}");
-    git.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).ok()
+    git.line(&[
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        "--end-of-options",
+        &commit,
+    ])
+    .ok()
 }

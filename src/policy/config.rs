@@ -153,14 +153,23 @@ impl Policy {
         } else if !done.contains(&name.as_str()) {
             skills.extend(profile.skills.iter().map(String::as_str));
             path.push(name);
-            profile.include.iter().try_for_each(|other| self.gather(other, path, done, skills))?;
+            profile
+                .include
+                .iter()
+                .try_for_each(|other| self.gather(other, path, done, skills))?;
             done.extend(path.pop());
         }
         Ok(())
     }
 
     fn validate(&self) -> Result<()> {
-        for (at, Check { id, argv, timeout, .. }) in self.checks.iter().enumerate() {
+        for (
+            at,
+            Check {
+                id, argv, timeout, ..
+            },
+        ) in self.checks.iter().enumerate()
+        {
             let is_taken = self.checks[..at].iter().any(|other| other.id == *id);
             ensure!(
                 !is_taken && !id.trim().is_empty(),
@@ -187,7 +196,10 @@ impl Policy {
                 "there is no role `{name}`; use {}",
                 ROLES.join(", ")
             );
-            if let Some(effort) = role.effort.as_deref().filter(|effort| !EFFORTS.contains(effort))
+            if let Some(effort) = role
+                .effort
+                .as_deref()
+                .filter(|effort| !EFFORTS.contains(effort))
             {
                 bail!(
                     "the effort `{effort}` of `{name}` is never chosen; use {}",
@@ -195,6 +207,8 @@ impl Policy {
                 );
             }
         }
-        self.profiles.keys().try_for_each(|name| self.skills_of(name).map(drop))
+        self.profiles
+            .keys()
+            .try_for_each(|name| self.skills_of(name).map(drop))
     }
 }

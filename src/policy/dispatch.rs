@@ -72,8 +72,13 @@ impl<'a> Attempt<'a> {
         again: bool,
     ) -> Result<(Self, Capture)> {
         let local = Local::of(snapshot.root);
-        let head = Git::at(snapshot.root).line(&["rev-parse", "HEAD"]).unwrap_or_default();
-        let record = format!("attempts/{stage}-{:016x}.json", cache::key_of(&(task, head)));
+        let head = Git::at(snapshot.root)
+            .line(&["rev-parse", "HEAD"])
+            .unwrap_or_default();
+        let record = format!(
+            "attempts/{stage}-{:016x}.json",
+            cache::key_of(&(task, head))
+        );
         if File::create_new(local.prepare(&record)?).is_err() && !again {
             bail!(
                 "the stage `{stage}` was attempted for this task already; add `--again` to run it once more"
@@ -101,5 +106,9 @@ impl<'a> Attempt<'a> {
 }
 
 fn listed(paths: Vec<&String>) -> String {
-    if paths.is_empty() { "-".to_owned() } else { prose::some_of(&paths, MOST_LISTED) }
+    if paths.is_empty() {
+        "-".to_owned()
+    } else {
+        prose::some_of(&paths, MOST_LISTED)
+    }
 }

@@ -48,11 +48,18 @@ impl Gitleaks {
 
     pub(super) fn add(&self, version: &Version) -> Result<()> {
         // A path that was typed may lie outside the project, and its copy must not.
-        let Some(text) = version.text.as_ref().filter(|_| !version.path.starts_with("..")) else {
+        let Some(text) = version
+            .text
+            .as_ref()
+            .filter(|_| !version.path.starts_with(".."))
+        else {
             return Ok(());
         };
 
-        let copy = self.folder(version.side).join(&self.prefix).join(&version.path);
+        let copy = self
+            .folder(version.side)
+            .join(&self.prefix)
+            .join(&version.path);
         copy.parent()
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| fs::write(&copy, text))
@@ -68,8 +75,17 @@ impl Gitleaks {
 
         let mut command = Command::new("gitleaks");
         command.current_dir(&folder);
-        command.args(["detect", "--no-git", "--redact", "--no-banner", "--source", "."]);
-        command.args(["--report-format", "json", "--report-path"]).arg(self.report(side));
+        command.args([
+            "detect",
+            "--no-git",
+            "--redact",
+            "--no-banner",
+            "--source",
+            ".",
+        ]);
+        command
+            .args(["--report-format", "json", "--report-path"])
+            .arg(self.report(side));
 
         if self.top.join(CONFIG).is_file() {
             command.arg("--config").arg(self.top.join(CONFIG));
@@ -93,7 +109,12 @@ impl Gitleaks {
 
     fn describe(&self, leak: &Leak, side: Side) -> String {
         let path = leak.file.strip_prefix(&self.prefix).unwrap_or(&leak.file);
-        format!("{path}:{} ({}): {}, redacted", leak.start_line, side.name(), leak.rule)
+        format!(
+            "{path}:{} ({}): {}, redacted",
+            leak.start_line,
+            side.name(),
+            leak.rule
+        )
     }
 
     fn folder(&self, side: Side) -> PathBuf {

@@ -122,7 +122,9 @@ pub(super) fn loaded_by_rules(snapshot: &Snapshot<'_>) -> BTreeSet<String> {
         waiting.extend(paths::below(&real_path, &root).map(str::to_owned));
 
         let text = tree.text(&path).ok().flatten().unwrap_or_default();
-        let imports = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+        let imports = text
+            .split_whitespace()
+            .filter_map(|word| word.strip_prefix('@'));
         for import in imports {
             let target = import.trim_end_matches(['.', ',', ';', ':', ')']);
             waiting.push(paths::join(paths::parent(&path), target));

@@ -14,10 +14,18 @@ use crate::project::tree::Tree;
 use crate::text::globs::Globs;
 use crate::text::{paths, prose, terms};
 
-const DOCUMENTS: [&str; 9] = ["md", "txt", "css", "rst", "png", "jpg", "jpeg", "gif", "webp"];
+const DOCUMENTS: [&str; 9] = [
+    "md", "txt", "css", "rst", "png", "jpg", "jpeg", "gif", "webp",
+];
 
-const HIGH_TOPS: [&str; 6] =
-    ["policies", "profiles", "integrations", "scripts", ".github", ".circleci"];
+const HIGH_TOPS: [&str; 6] = [
+    "policies",
+    "profiles",
+    "integrations",
+    "scripts",
+    ".github",
+    ".circleci",
+];
 const HIGH_NAMES: &str = "auth authn authz oauth authenticate authorize authentication authorization authorisation infra infrastructure security \
     payment payments migrate migration migrations terraform concurrency makefile jenkinsfile";
 const CRITICAL_NAMES: &str = "prod production secrets credentials";
@@ -68,7 +76,10 @@ pub(crate) fn assess(
             Globs::new(&rule.paths).context(layout::POLICY)?,
             rule.reason.as_deref().unwrap_or("the policy names"),
         );
-        let words = rule.words.iter().filter(|it| terms::has_phrase(&task, &it.to_lowercase()));
+        let words = rule
+            .words
+            .iter()
+            .filter(|it| terms::has_phrase(&task, &it.to_lowercase()));
         changed
             .iter()
             .filter(|path| globs.matches(path))
@@ -76,19 +87,31 @@ pub(crate) fn assess(
             .for_each(|it| add(rule.level, why, it));
     }
     if changed.is_empty() {
-        add(Risk::Medium, "nothing has changed yet, so the reach is unknown", "");
+        add(
+            Risk::Medium,
+            "nothing has changed yet, so the reach is unknown",
+            "",
+        );
     }
-    floor.into_iter().for_each(|risk| add(risk, "asked for with", "--risk"));
+    floor
+        .into_iter()
+        .for_each(|risk| add(risk, "asked for with", "--risk"));
     let describe = |((risk, why), what): (&(Risk, String), &Vec<&str>)| {
         format!("{}: {why}: {}", risk.name(), prose::some_of(what, 4))
             .trim_end_matches([':', ' '])
             .to_owned()
     };
     Ok(Assessment {
-        risk: groups.keys().map(|(risk, _)| *risk).max().unwrap_or_default(),
+        risk: groups
+            .keys()
+            .map(|(risk, _)| *risk)
+            .max()
+            .unwrap_or_default(),
         reasons: groups.iter().rev().map(describe).collect(),
         needs_architect: RULE_WORDS.split('|').any(|it| terms::has_phrase(&task, it))
-            || changed.iter().any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str())),
+            || changed
+                .iter()
+                .any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str())),
     })
 }
 
@@ -98,11 +121,17 @@ fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
 
 fn of_path(tree: &dyn Tree, path: &str, is_loaded_as_rule: bool) -> (Risk, &'static str) {
     let lower = path.to_lowercase();
-    let (name, extension) =
-        (paths::file_name(&lower), lower.rsplit_once('.').map_or("", |(_, it)| it));
+    let (name, extension) = (
+        paths::file_name(&lower),
+        lower.rsplit_once('.').map_or("", |(_, it)| it),
+    );
     // `AuthService` has the word too, and `authors` doesn't.
     let words = format!("{}-{}", lower.replace(['/', '.', '_'], "-"), to_kebab(path));
-    let has_name = |names: &str| words.split('-').any(|word| names.split(' ').any(|it| it == word));
+    let has_name = |names: &str| {
+        words
+            .split('-')
+            .any(|word| names.split(' ').any(|it| it == word))
+    };
     let is_key =
         KEY_EXTENSIONS.contains(&extension) || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&name);
     let instruction = instructions::kind_of(path, || is_in_skill(tree, path));

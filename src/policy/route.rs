@@ -55,7 +55,11 @@ pub(crate) fn skills(
     for skill in asked.iter().map(|name| catalog.find(name)) {
         let skill = skill?;
         if !skill.layer.is_indexed() {
-            bail!("`{}` is in {}; restore or release it first", skill.name, skill.layer.name());
+            bail!(
+                "`{}` is in {}; restore or release it first",
+                skill.name,
+                skill.layer.name()
+            );
         } else if chosen.iter().all(|it| it.name != skill.name) {
             chosen.push(Chosen {
                 name: skill.name.clone(),
@@ -80,7 +84,9 @@ pub(crate) fn skills(
     let allowed = profile.map(members).transpose()?;
     for found in Recall::open(snapshot)?.confident(task, 100)? {
         let is_allowed = found.layer != Layer::Archive
-            && allowed.as_ref().is_none_or(|names| names.contains(&&found.name));
+            && allowed
+                .as_ref()
+                .is_none_or(|names| names.contains(&&found.name));
         if is_allowed && chosen.len() < budget && chosen.iter().all(|it| it.name != found.name) {
             chosen.push(Chosen {
                 name: found.name,

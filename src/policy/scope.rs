@@ -57,7 +57,11 @@ impl Scopes {
     }
 
     pub(crate) fn save(&self, plan: &mut Plan<'_>) -> Result<()> {
-        if self.claims.is_empty() { plan.remove(SCOPES) } else { plan.write_toml(SCOPES, self) }
+        if self.claims.is_empty() {
+            plan.remove(SCOPES)
+        } else {
+            plan.write_toml(SCOPES, self)
+        }
     }
 
     /// The owner, other than `me`, whose claim holds `path`.
@@ -77,8 +81,11 @@ impl Scopes {
         allow: &[String],
         protect: &[String],
     ) -> Result<Option<(String, String)>> {
-        let mut claim =
-            Claim { allow: checked(allow)?, protect: checked(protect)?, ..Claim::default() };
+        let mut claim = Claim {
+            allow: checked(allow)?,
+            protect: checked(protect)?,
+            ..Claim::default()
+        };
         let mut others = self
             .claims
             .iter()
@@ -89,11 +96,14 @@ impl Scopes {
             return Ok(Some((other.clone(), glob.clone())));
         }
         if let Some(held) = self.claims.get_mut(owner) {
-            for (globs, more) in
-                [(&mut held.allow, claim.allow), (&mut held.protect, claim.protect)]
-            {
-                let new: Vec<String> =
-                    more.into_iter().filter(|glob| !globs.contains(glob)).collect();
+            for (globs, more) in [
+                (&mut held.allow, claim.allow),
+                (&mut held.protect, claim.protect),
+            ] {
+                let new: Vec<String> = more
+                    .into_iter()
+                    .filter(|glob| !globs.contains(glob))
+                    .collect();
                 globs.extend(new);
             }
             return Ok(None);
@@ -117,23 +127,30 @@ impl Scopes {
         with_drift: bool,
     ) -> Result<Vec<Violation>> {
         let claim = self.get(owner)?;
-        let (allowed, protected, now) =
-            (Globs::new(&claim.allow)?, claim.protected()?, claim.touched(snapshot)?);
+        let (allowed, protected, now) = (
+            Globs::new(&claim.allow)?,
+            claim.protected()?,
+            claim.touched(snapshot)?,
+        );
         let theirs: Vec<&String> = self
             .claims
             .iter()
             .filter(|(other, _)| *other != owner)
             .flat_map(|(_, it)| &it.allow)
             .collect();
-        let (neighbours, checkpoint) =
-            (Globs::new(&theirs)?, claim.checkpoint.as_ref().filter(|_| with_drift));
+        let (neighbours, checkpoint) = (
+            Globs::new(&theirs)?,
+            claim.checkpoint.as_ref().filter(|_| with_drift),
+        );
         let kind = |path: &String| match claim.baseline.get(path) {
             _ if neighbours.matches(path) => None,
             Some(then) if *then == fingerprint(snapshot.tree, path, &protected) => None,
             _ if protected.matches(path) => Some("protected"),
             Some(_) => Some("already-dirty"),
             None if !allowed.matches(path) => Some("outside"),
-            None => checkpoint.filter(|then| then.get(path) != now.get(path)).map(|_| "drift"),
+            None => checkpoint
+                .filter(|then| then.get(path) != now.get(path))
+                .map(|_| "drift"),
         };
         let paths: BTreeSet<&String> = now
             .keys()
@@ -142,13 +159,20 @@ impl Scopes {
             .collect();
         Ok(paths
             .into_iter()
-            .filter_map(|path| Some(Violation { kind: kind(path)?, path: path.clone() }))
+            .filter_map(|path| {
+                Some(Violation {
+                    kind: kind(path)?,
+                    path: path.clone(),
+                })
+            })
             .collect())
     }
 
     pub(crate) fn checkpoint(&mut self, snapshot: &Snapshot<'_>, owner: &str) -> Result<()> {
         let own = self.get(owner)?.own_edits(snapshot)?;
-        self.claims.entry(owner.to_owned()).and_modify(|claim| claim.checkpoint = Some(own));
+        self.claims
+            .entry(owner.to_owned())
+            .and_modify(|claim| claim.checkpoint = Some(own));
         Ok(())
     }
 
@@ -159,7 +183,8 @@ impl Scopes {
         for claim in self.claims.values_mut() {
             let protected = claim.protected()?;
             claim.baseline.extend(
-                own.keys().map(|path| (path.clone(), fingerprint(snapshot.tree, path, &protected))),
+                own.keys()
+                    .map(|path| (path.clone(), fingerprint(snapshot.tree, path, &protected))),
             );
         }
         Ok(())
@@ -175,7 +200,12 @@ impl Scopes {
 impl Claim {
     fn protected(&self) -> Result<Globs> {
         Globs::new(
-            &self.protect.iter().map(String::as_str).chain(ALWAYS_PROTECTED).collect::<Vec<_>>(),
+            &self
+                .protect
+                .iter()
+                .map(String::as_str)
+                .chain(ALWAYS_PROTECTED)
+                .collect::<Vec<_>>(),
         )
     }
 
@@ -193,7 +223,9 @@ impl Claim {
             "--directory",
         ])?;
         paths.extend(
-            ignored.into_iter().filter(|path| !path.ends_with('/') && protected.matches(path)),
+            ignored
+                .into_iter()
+                .filter(|path| !path.ends_with('/') && protected.matches(path)),
         );
         Ok(paths
             .into_iter()
@@ -225,7 +257,9 @@ fn checked(written: &[String]) -> Result<Vec<String>> {
 
 /// A protected file is never opened: its size and time stand for it.
 fn fingerprint(tree: &dyn Tree, path: &str, protected: &Globs) -> String {
-    let content = (!protected.matches(path)).then(|| tree.read(path, 64 * MIB).ok()).flatten();
+    let content = (!protected.matches(path))
+        .then(|| tree.read(path, 64 * MIB).ok())
+        .flatten();
     let stamp = || {
         tree.meta(path)
             .ok()
@@ -233,7 +267,10 @@ fn fingerprint(tree: &dyn Tree, path: &str, protected: &Globs) -> String {
             .map(|it| format!("{}@{}", it.size, it.modified))
     };
     let hash = content.map(|bytes| format!("{:x}", xxhash_rust::xxh3::xxh3_128(&bytes)));
-    tree.link_target(path).or(hash).or_else(stamp).unwrap_or_else(|| "absent".to_owned())
+    tree.link_target(path)
+        .or(hash)
+        .or_else(stamp)
+        .unwrap_or_else(|| "absent".to_owned())
 }
 
 /// Two globs are apart only if they differ in a literal component before either has a wildcard.

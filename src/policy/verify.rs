@@ -74,7 +74,11 @@ pub(crate) fn plan<'p>(
         };
         (!fits).then(|| format!("this is no {} project{advice}", check.stacks.join(" or ")))
     };
-    let planned: Vec<_> = policy.checks.iter().map(|check| (check, skipped(check))).collect();
+    let planned: Vec<_> = policy
+        .checks
+        .iter()
+        .map(|check| (check, skipped(check)))
+        .collect();
     let is_met = |category: &str| {
         policy.not_applicable.contains_key(category)
             || planned
@@ -98,7 +102,12 @@ pub(crate) fn plan<'p>(
 
 impl Outcome {
     pub(crate) fn skipped(id: &str, why: &str) -> Self {
-        Self { id: id.to_owned(), status: State::Skipped, seconds: 0.0, detail: why.to_owned() }
+        Self {
+            id: id.to_owned(),
+            status: State::Skipped,
+            seconds: 0.0,
+            detail: why.to_owned(),
+        }
     }
 
     /// Whatever goes wrong on the way is no pass.
@@ -118,18 +127,33 @@ impl Outcome {
 pub(crate) fn run(snapshot: &Snapshot<'_>, check: &Check) -> Outcome {
     Outcome::timed(&check.id, || {
         let name = &check.argv[0];
-        let program = if name.contains('/') { snapshot.root.join(name) } else { name.into() };
+        let program = if name.contains('/') {
+            snapshot.root.join(name)
+        } else {
+            name.into()
+        };
 
         let mut command = Command::new(program);
         command.args(&check.argv[1..]).current_dir(snapshot.root);
-        execute(snapshot, command, name, check.timeout.unwrap_or(USUAL_TIMEOUT))
+        execute(
+            snapshot,
+            command,
+            name,
+            check.timeout.unwrap_or(USUAL_TIMEOUT),
+        )
     })
 }
 
 pub(crate) fn lint_harness(snapshot: &Snapshot<'_>) -> Outcome {
     Outcome::timed("harness-lint", || {
-        let found =
-            lint::run(snapshot, &Request { in_project: true, ..Request::default() })?.diagnostics;
+        let found = lint::run(
+            snapshot,
+            &Request {
+                in_project: true,
+                ..Request::default()
+            },
+        )?
+        .diagnostics;
         let errors = found.iter().filter(|it| it.severity == Level::Error);
         Ok(verdict(
             errors
@@ -146,9 +170,13 @@ pub(crate) fn scan_for_secrets(snapshot: &Snapshot<'_>, changes: &Changes) -> Ve
         return vec![Outcome::skipped("secret-scan", why)];
     }
 
-    let mut outcomes = vec![Outcome::timed("secret-scan", || own_scan(snapshot, changes))];
+    let mut outcomes = vec![Outcome::timed("secret-scan", || {
+        own_scan(snapshot, changes)
+    })];
     if snapshot.environment.has_program("gitleaks") {
-        outcomes.push(Outcome::timed("gitleaks", || gitleaks_scan(snapshot, changes)));
+        outcomes.push(Outcome::timed("gitleaks", || {
+            gitleaks_scan(snapshot, changes)
+        }));
     }
     outcomes
 }
@@ -160,8 +188,9 @@ fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String
         let path = paths::from_native(&version.path);
         let side = version.side.name();
         let Some(text) = &version.text else {
-            faults
-                .push(format!("{path} ({side}): not scanned, as it is unreadable or over 32 MiB"));
+            faults.push(format!(
+                "{path} ({side}): not scanned, as it is unreadable or over 32 MiB"
+            ));
             return Ok(());
         };
 
@@ -180,7 +209,9 @@ fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, S
 
     let mut faults = Vec::new();
     for side in Side::BOTH {
-        let Some(command) = gitleaks.command(side)? else { continue };
+        let Some(command) = gitleaks.command(side)? else {
+            continue;
+        };
         let (state, said) = execute(snapshot, command, "gitleaks", USUAL_TIMEOUT)?;
 
         // It exits 1 both for leaks and for its own errors, so the report tells them apart.
@@ -195,7 +226,14 @@ fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, S
 }
 
 fn verdict(faults: Vec<String>) -> (State, String) {
-    (if faults.is_empty() { State::Passed } else { State::Failed }, faults.join("\n"))
+    (
+        if faults.is_empty() {
+            State::Passed
+        } else {
+            State::Failed
+        },
+        faults.join("\n"),
+    )
 }
 
 fn execute(
@@ -214,11 +252,19 @@ fn execute(
         Err(error) if error.kind() == ErrorKind::NotFound => {
             (State::Unavailable, format!("`{name}` is not installed"))
         }
-        Err(error) => (State::Unavailable, format!("`{name}` can't be run: {error}")),
+        Err(error) => (
+            State::Unavailable,
+            format!("`{name}` can't be run: {error}"),
+        ),
     };
     if matches!(state, State::Passed | State::Unavailable) {
         capture.discard();
         return Ok((state, said));
     }
-    Ok((state, format!("{said}\n{}", secrets::redact(&capture.shortened()?)).trim_end().to_owned()))
+    Ok((
+        state,
+        format!("{said}\n{}", secrets::redact(&capture.shortened()?))
+            .trim_end()
+            .to_owned(),
+    ))
 }

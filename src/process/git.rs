@@ -8,8 +8,13 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 /// Git sets these for its hooks, relative to a folder that need not be ours.
-const INHERITED: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
+const INHERITED: [&str; 5] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_COMMON_DIR",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Git {
@@ -19,16 +24,23 @@ pub(crate) struct Git {
 
 impl Git {
     pub(crate) fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), index: None }
+        Self {
+            folder: folder.to_owned(),
+            index: None,
+        }
     }
 
     pub(crate) fn with_index(&self, index: Option<PathBuf>) -> Self {
-        Self { folder: self.folder.clone(), index }
+        Self {
+            folder: self.folder.clone(),
+            index,
+        }
     }
 
     /// The way from the top of the work tree to our folder, ending in `/` unless it is empty.
     pub(crate) fn prefix(&self) -> String {
-        self.line(&["rev-parse", "--show-prefix"]).unwrap_or_default()
+        self.line(&["rev-parse", "--show-prefix"])
+            .unwrap_or_default()
     }
 
     /// The size of each object, and its bytes if it is a blob within `limit`.
@@ -40,7 +52,11 @@ impl Git {
         let facts = String::from_utf8(ask("--batch-check=%(objecttype) %(objectsize)", names)?)?;
         let sizes: Vec<u64> = facts
             .lines()
-            .map(|it| it.strip_prefix("blob ").and_then(|size| size.parse().ok()).unwrap_or(0))
+            .map(|it| {
+                it.strip_prefix("blob ")
+                    .and_then(|size| size.parse().ok())
+                    .unwrap_or(0)
+            })
             .collect();
         let is_read = |size: u64| (1..=limit).contains(&size);
         let small: Vec<&str> = names
@@ -53,8 +69,14 @@ impl Git {
         let output = ask("--batch=-", &small)?;
         let mut at = 0;
         let next = |size: u64| {
-            let length = if is_read(size) { size as usize } else { return Ok((size, Vec::new())) };
-            let bytes = output.get(at + 2..at + 2 + length).context("git's output ended early")?;
+            let length = if is_read(size) {
+                size as usize
+            } else {
+                return Ok((size, Vec::new()));
+            };
+            let bytes = output
+                .get(at + 2..at + 2 + length)
+                .context("git's output ended early")?;
             at += length + 3;
             Ok((size, bytes.to_vec()))
         };
@@ -76,7 +98,8 @@ impl Git {
     }
 
     pub(crate) fn succeeds(&self, args: &[&str]) -> bool {
-        self.output(args, &[]).is_ok_and(|output| output.status.success())
+        self.output(args, &[])
+            .is_ok_and(|output| output.status.success())
     }
 
     pub(crate) fn line(&self, args: &[&str]) -> Result<String> {
@@ -88,20 +111,27 @@ impl Git {
     /// The records of a command that was given `-z`.
     pub(crate) fn records(&self, args: &[&str]) -> Result<Vec<String>> {
         let records = self.paths(args)?;
-        Ok(records.iter().map(|record| record.to_string_lossy().into_owned()).collect())
+        Ok(records
+            .iter()
+            .map(|record| record.to_string_lossy().into_owned())
+            .collect())
     }
 
     /// Like [`Self::records`], but a name that is not UTF-8 still leads to its file.
     pub(crate) fn paths(&self, args: &[&str]) -> Result<Vec<PathBuf>> {
         let output = self.feed(args, &[])?;
         let records = output.split_str(b"\0").filter(|record| !record.is_empty());
-        Ok(records.map(|record| record.to_path_lossy().into_owned()).collect())
+        Ok(records
+            .map(|record| record.to_path_lossy().into_owned())
+            .collect())
     }
 
     pub(crate) fn feed(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
         let output = self.output(args, input)?;
         if !output.status.success() {
-            let command = args.iter().find(|arg| !arg.contains('=') && !arg.starts_with('-'));
+            let command = args
+                .iter()
+                .find(|arg| !arg.contains('=') && !arg.starts_with('-'));
             let said = String::from_utf8_lossy(&output.stderr);
             bail!("`git {}` failed: {}", command.unwrap_or(&""), said.trim());
         }
@@ -115,8 +145,13 @@ impl Git {
             command.env_remove(variable);
         }
         command.envs(self.index.iter().map(|index| ("GIT_INDEX_FILE", index)));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().context("cannot run git; install it and put it on PATH")?;
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command
+            .spawn()
+            .context("cannot run git; install it and put it on PATH")?;
         let stdin = child.stdin.take();
         std::thread::scope(|scope| {
             // Git answers while it reads, so writing first could fill both pipes.

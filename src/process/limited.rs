@@ -29,7 +29,9 @@ pub(crate) fn run(command: &mut Command, limit: Duration) -> io::Result<Option<E
 pub(crate) fn end_running() {
     #[cfg(unix)]
     if let Some(id) = RUNNING.lock().ok().and_then(|running| *running)
-        && let Some(group) = i32::try_from(id).ok().and_then(rustix::process::Pid::from_raw)
+        && let Some(group) = i32::try_from(id)
+            .ok()
+            .and_then(rustix::process::Pid::from_raw)
     {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }
@@ -40,10 +42,18 @@ pub(crate) fn cap_self(bytes: u64, seconds: u64) {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, setrlimit};
-        for (resource, most) in
-            [(Resource::As, bytes), (Resource::Cpu, seconds), (Resource::Core, 0)]
-        {
-            let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+        for (resource, most) in [
+            (Resource::As, bytes),
+            (Resource::Cpu, seconds),
+            (Resource::Core, 0),
+        ] {
+            let _ = setrlimit(
+                resource,
+                Rlimit {
+                    current: Some(most),
+                    maximum: Some(most),
+                },
+            );
         }
     }
     #[cfg(not(unix))]

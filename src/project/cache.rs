@@ -35,13 +35,20 @@ pub(crate) struct Sections {
 impl Cache {
     pub(crate) fn new(root: &Path, started: SystemTime) -> Self {
         let since = started.duration_since(UNIX_EPOCH).unwrap_or_default();
-        Self { local: Local::of(root), started: since.as_nanos() as i64 }
+        Self {
+            local: Local::of(root),
+            started: since.as_nanos() as i64,
+        }
     }
 
     /// A file changed within one tick of the clock could change again and keep its stamp.
     pub(crate) fn trusts(&self, stamp: &Stamp) -> bool {
         const SECOND: i64 = 1_000_000_000;
-        let tick = if stamp.changed % SECOND == 0 { 2 * SECOND } else { SECOND / 20 };
+        let tick = if stamp.changed % SECOND == 0 {
+            2 * SECOND
+        } else {
+            SECOND / 20
+        };
         stamp.changed < self.started - tick
     }
 
@@ -54,7 +61,12 @@ impl Cache {
         }
         let table = read_pairs(&mut file, count as usize)?;
         let length = file.metadata().ok()?.len();
-        Some(Sections { file, table, start: 16 * (count + 1), length })
+        Some(Sections {
+            file,
+            table,
+            start: 16 * (count + 1),
+            length,
+        })
     }
 
     pub(crate) fn store(&self, name: &str, key: u64, sections: &[Vec<u8>]) {
@@ -66,7 +78,11 @@ impl Cache {
             head.extend([end, xxh3_64(section)]);
         }
         let head: Vec<u8> = head.into_iter().flat_map(u64::to_le_bytes).collect();
-        let parts: Vec<&[u8]> = [&head].into_iter().chain(sections).map(Vec::as_slice).collect();
+        let parts: Vec<&[u8]> = [&head]
+            .into_iter()
+            .chain(sections)
+            .map(Vec::as_slice)
+            .collect();
         // A cache is a courtesy: a read-only tree works without one.
         let _ = self.local.write(&format!("cache/{name}"), &parts);
     }
@@ -75,7 +91,9 @@ impl Cache {
 impl Sections {
     pub(crate) fn bytes(&mut self, index: usize) -> Option<Vec<u8>> {
         let [end, checksum] = *self.table.get(index)?;
-        let from = index.checked_sub(1).map_or(0, |previous| self.table[previous][0]);
+        let from = index
+            .checked_sub(1)
+            .map_or(0, |previous| self.table[previous][0]);
         let size = end.checked_sub(from).filter(|_| end <= self.length)?;
         let mut bytes = vec![0; size as usize];
         self.file.seek(SeekFrom::Start(self.start + from)).ok()?;
@@ -105,5 +123,12 @@ fn read_pairs(file: &mut File, count: usize) -> Option<Vec<[u64; 2]>> {
     let mut bytes = vec![0; 16 * count];
     file.read_exact(&mut bytes).ok()?;
     let numbers = bytes.as_chunks::<8>().0;
-    Some(numbers.as_chunks::<2>().0.iter().map(|pair| pair.map(u64::from_le_bytes)).collect())
+    Some(
+        numbers
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .map(|pair| pair.map(u64::from_le_bytes))
+            .collect(),
+    )
 }

@@ -19,7 +19,10 @@ pub(crate) struct Cost {
 impl Snapshot<'_> {
     /// What is wrong with each file of the chain that is there but can't be read.
     pub(crate) fn unreadable_boot_files(&self, persona: &str) -> Vec<anyhow::Error> {
-        self.chain(persona).iter().filter_map(|path| self.tree.text(path).err()).collect()
+        self.chain(persona)
+            .iter()
+            .filter_map(|path| self.tree.text(path).err())
+            .collect()
     }
 
     /// A boot goes on without a file that it can't read, and names it by [`Self::unreadable_boot_files`].
@@ -34,7 +37,11 @@ impl Snapshot<'_> {
 
     /// The files to read, in order. If BOOT.md names none, the default order stands in.
     pub(crate) fn chain(&self, persona: &str) -> Vec<String> {
-        let mut steps: Vec<String> = self.boot_steps().into_iter().map(|step| step.path).collect();
+        let mut steps: Vec<String> = self
+            .boot_steps()
+            .into_iter()
+            .map(|step| step.path)
+            .collect();
         if steps.is_empty() {
             steps = boot::DEFAULT_ORDER.map(str::to_owned).into();
         }
@@ -59,8 +66,15 @@ impl Snapshot<'_> {
     pub(crate) fn costs(&self, persona: &str) -> Vec<Cost> {
         let cost = |path: String| {
             let text = self.boot_text(&path);
-            let counted = if path == layout::QUEST { boot::quest_preamble(&text) } else { text };
-            Cost { tokens: tokens::estimate(&counted), path }
+            let counted = if path == layout::QUEST {
+                boot::quest_preamble(&text)
+            } else {
+                text
+            };
+            Cost {
+                tokens: tokens::estimate(&counted),
+                path,
+            }
         };
         self.chain(persona).into_iter().map(cost).collect()
     }

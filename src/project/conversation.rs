@@ -45,7 +45,10 @@ pub(crate) fn save(root: &Path, client: &str, id: &str, conversation: &Conversat
     let is_new = !local.path(&name).exists();
     let is_saved = local.write_json(&name, conversation).is_ok();
     if is_saved && is_new {
-        let entries = fs::read_dir(local.path(FOLDER)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(local.path(FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten();
         let mut kept: Vec<_> = entries
             .map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path()))
             .collect();

@@ -19,12 +19,19 @@ pub(crate) struct Disk {
 
 impl Disk {
     pub(crate) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), is_project: true, reads: Arc::default() }
+        Self {
+            root: root.to_owned(),
+            is_project: true,
+            reads: Arc::default(),
+        }
     }
 
     /// A folder with no harness, such as one that holds only skills.
     pub(crate) fn loose(root: &Path) -> Self {
-        Self { is_project: false, ..Self::new(root) }
+        Self {
+            is_project: false,
+            ..Self::new(root)
+        }
     }
 
     pub(crate) fn reads(&self) -> &ReadLog {
@@ -36,7 +43,11 @@ impl Disk {
     }
 
     pub(crate) fn local(&self) -> Local {
-        if self.is_project { Local::of(&self.root) } else { Local::loose(&self.root) }
+        if self.is_project {
+            Local::of(&self.root)
+        } else {
+            Local::loose(&self.root)
+        }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -65,11 +76,18 @@ impl Tree for Disk {
             }
         })?;
         let (mode, stamp) = details(&found);
-        Ok(Meta { kind: kind_of(found.file_type()), size: found.len(), mode, stamp: Some(stamp) })
+        Ok(Meta {
+            kind: kind_of(found.file_type()),
+            size: found.len(),
+            mode,
+            stamp: Some(stamp),
+        })
     }
 
     fn link_target(&self, path: &str) -> Option<String> {
-        fs::read_link(self.root.join(path)).ok().map(|target| paths::from_native(&target))
+        fs::read_link(self.root.join(path))
+            .ok()
+            .map(|target| paths::from_native(&target))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
@@ -87,7 +105,9 @@ impl Tree for Disk {
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>> {
         // A file that grows while we read is cut at the size that was checked, plus some room.
         let mut bytes = Vec::with_capacity(size as usize + 1);
-        File::open(self.root.join(path))?.take(size + (1 << 20)).read_to_end(&mut bytes)?;
+        File::open(self.root.join(path))?
+            .take(size + (1 << 20))
+            .read_to_end(&mut bytes)?;
         self.reads.record(path, Some(&bytes));
         Ok(bytes)
     }
@@ -97,7 +117,9 @@ impl Tree for Disk {
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        fs::canonicalize(self.root.join(path)).ok().map(|real| paths::from_native(&real))
+        fs::canonicalize(self.root.join(path))
+            .ok()
+            .map(|real| paths::from_native(&real))
     }
 }
 
@@ -119,14 +141,33 @@ fn details(found: &Metadata) -> (u32, Stamp) {
     let nanos = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
     let modified = nanos(found.mtime(), found.mtime_nsec());
     let changed = nanos(found.ctime(), found.ctime_nsec());
-    (found.mode() & 0o7777, Stamp { size: found.len(), inode: found.ino(), modified, changed })
+    (
+        found.mode() & 0o7777,
+        Stamp {
+            size: found.len(),
+            inode: found.ino(),
+            modified,
+            changed,
+        },
+    )
 }
 
 #[cfg(not(unix))]
 fn details(found: &Metadata) -> (u32, Stamp) {
-    let since = found.modified().ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
+    let since = found
+        .modified()
+        .ok()
+        .and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
     let modified = since.map_or(i64::MAX, |since| since.as_nanos() as i64);
-    (0o644, Stamp { size: found.len(), inode: 0, modified, changed: modified })
+    (
+        0o644,
+        Stamp {
+            size: found.len(),
+            inode: 0,
+            modified,
+            changed: modified,
+        },
+    )
 }
 
 /// Where a write to `path` would land: every link followed, also one that leads to nothing yet.

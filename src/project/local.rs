@@ -24,12 +24,18 @@ pub(crate) struct Local {
 
 impl Local {
     pub(crate) fn of(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: layout::LOCAL }
+        Self {
+            root: root.to_owned(),
+            folder: layout::LOCAL,
+        }
     }
 
     /// Outside a project, so that `lint --fix` can be undone there too.
     pub(crate) fn loose(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: ".harness/local" }
+        Self {
+            root: root.to_owned(),
+            folder: ".harness/local",
+        }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -42,14 +48,24 @@ impl Local {
 
     /// Makes the folders for `name` and returns its path, unless a link leads it elsewhere.
     pub(crate) fn prepare(&self, name: &str) -> Result<PathBuf> {
-        let failed = || format!("{}: cannot write here; check permissions and space", self.folder);
+        let failed = || {
+            format!(
+                "{}: cannot write here; check permissions and space",
+                self.folder
+            )
+        };
         let path = disk::landing(&self.path(name)).with_context(failed)?;
         let home =
             disk::landing(&self.root.join(paths::parent(self.folder))).with_context(failed)?;
         if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
-            bail!("{}: a symbolic link leads it out of place; remove the link", self.folder);
+            bail!(
+                "{}: a symbolic link leads it out of place; remove the link",
+                self.folder
+            );
         }
-        path.parent().map_or(Ok(()), owner::create_folders).with_context(failed)?;
+        path.parent()
+            .map_or(Ok(()), owner::create_folders)
+            .with_context(failed)?;
         let ignore = self.path(".gitignore");
         if fs::symlink_metadata(&ignore).map_or(true, |found| found.len() == 0) {
             replace(&ignore, &[b"*\n"]).with_context(failed)?;
@@ -60,7 +76,10 @@ impl Local {
     /// Readers see the old content or the new, never a part.
     pub(crate) fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
         replace(&self.prepare(name)?, parts).with_context(|| {
-            format!("{}/{name}: cannot write it; check permissions and space", self.folder)
+            format!(
+                "{}/{name}: cannot write it; check permissions and space",
+                self.folder
+            )
         })
     }
 
@@ -71,7 +90,9 @@ impl Local {
 
     /// Only state that is missing reads as empty.
     pub(crate) fn load_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
-        let Some(text) = self.json_text(name)? else { return Ok(T::default()) };
+        let Some(text) = self.json_text(name)? else {
+            return Ok(T::default());
+        };
         serde_json::from_str(&text).map_err(|error| {
             anyhow!(
                 "{}/{name}: it is damaged ({error}); correct it, or delete it to start afresh",
@@ -139,8 +160,13 @@ fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     #[cfg(unix)]
     if path.ends_with(".gitignore") {
         // Git must be able to read it, whoever runs git.
-        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+        draft
+            .as_file()
+            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
     }
     owner::inherit(draft.path());
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    draft
+        .persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

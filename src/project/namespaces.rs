@@ -40,10 +40,16 @@ impl Snapshot<'_> {
                 _ => (paths::join("", &path), true),
             }
         });
-        let project = [layout::SKILLS].into_iter().chain(CLIENT_ROOTS).map(str::to_owned);
-        let personal =
-            home.iter().flat_map(|home| CLIENT_ROOTS.map(|root| paths::child(home, root)));
-        configured.chain(project.chain(personal).map(|root| (root, false))).collect()
+        let project = [layout::SKILLS]
+            .into_iter()
+            .chain(CLIENT_ROOTS)
+            .map(str::to_owned);
+        let personal = home
+            .iter()
+            .flat_map(|home| CLIENT_ROOTS.map(|root| paths::child(home, root)));
+        configured
+            .chain(project.chain(personal).map(|root| (root, false)))
+            .collect()
     }
 
     /// Changes whenever [`Self::namespaces`] does. With warm caches it loads no skill.
@@ -54,7 +60,9 @@ impl Snapshot<'_> {
             .filter(|(root, _)| root != layout::SKILLS && self.tree.is_folder(root));
         let fingerprint = |(root, _): (String, bool)| {
             let source = self.source(&root);
-            source.unchanged().unwrap_or_else(|| source.refresh().fingerprint())
+            source
+                .unchanged()
+                .unwrap_or_else(|| source.refresh().fingerprint())
         };
         Ok(super::cache::key_of(&(
             self.catalog_key()?,
@@ -67,15 +75,26 @@ impl Snapshot<'_> {
         let mut merged = Namespaces::default();
         merged.catalog.put_away.clone_from(&ours.put_away);
         // A copy elsewhere must not bring an isolated skill back.
-        let isolated = ours.put_away.iter().filter(|skill| skill.layer == Layer::Isolation);
+        let isolated = ours
+            .put_away
+            .iter()
+            .filter(|skill| skill.layer == Layer::Isolation);
         let mut taken: HashSet<String> = isolated.map(|skill| skill.name.clone()).collect();
         let (mut seen_roots, our_root) = (HashSet::new(), self.tree.real_path(layout::SKILLS));
         for (root, configured) in self.skill_roots() {
-            let real = self.tree.real_path(&root).filter(|_| self.tree.is_folder(&root));
+            let real = self
+                .tree
+                .real_path(&root)
+                .filter(|_| self.tree.is_folder(&root));
             if real.is_none() && configured {
-                let message =
-                    format!("this search path is not a folder; correct it in {}", layout::CONFIG);
-                merged.catalog.skipped.push(Skipped::new(&root, "file-unreadable", message));
+                let message = format!(
+                    "this search path is not a folder; correct it in {}",
+                    layout::CONFIG
+                );
+                merged
+                    .catalog
+                    .skipped
+                    .push(Skipped::new(&root, "file-unreadable", message));
             }
             if real.is_none() || !seen_roots.insert(real.clone()) {
                 continue;
@@ -88,10 +107,18 @@ impl Snapshot<'_> {
             // A link to one of our own skills is that skill, not a second one.
             scan.skills.retain(|skill| {
                 let real = self.tree.real_path(&skill.path).unwrap_or_default();
-                our_root.as_ref().is_none_or(|ours| !paths::is_within(&real, ours))
-                    && !skill.path.split('/').any(|part| [".archive", ".isolated"].contains(&part))
+                our_root
+                    .as_ref()
+                    .is_none_or(|ours| !paths::is_within(&real, ours))
+                    && !skill
+                        .path
+                        .split('/')
+                        .any(|part| [".archive", ".isolated"].contains(&part))
             });
-            merged.add(&Catalog::new(scan.skills, scan.skipped, &Layers::default()), &mut taken);
+            merged.add(
+                &Catalog::new(scan.skills, scan.skipped, &Layers::default()),
+                &mut taken,
+            );
         }
         merged.catalog.active.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(merged)
@@ -100,12 +127,19 @@ impl Snapshot<'_> {
 
 impl Namespaces {
     fn add(&mut self, root: &Catalog, taken: &mut HashSet<String>) {
-        let shadow = |name: &str, path: &str| Shadowed { name: name.into(), path: path.into() };
+        let shadow = |name: &str, path: &str| Shadowed {
+            name: name.into(),
+            path: path.into(),
+        };
         for Conflict { name, paths } in &root.conflicts {
             if taken.insert(name.clone()) {
-                self.catalog.conflicts.push(Conflict { name: name.clone(), paths: paths.clone() });
+                self.catalog.conflicts.push(Conflict {
+                    name: name.clone(),
+                    paths: paths.clone(),
+                });
             } else {
-                self.shadowed.extend(paths.iter().map(|path| shadow(name, path)));
+                self.shadowed
+                    .extend(paths.iter().map(|path| shadow(name, path)));
             }
         }
         for skill @ Skill { name, path, .. } in &root.active {

@@ -8,7 +8,10 @@ use std::{fs, io};
 
 /// Like `fs::create_dir_all`, with each new folder owned as the one above it is.
 pub(crate) fn create_folders(path: &Path) -> io::Result<()> {
-    let missing: Vec<&Path> = path.ancestors().take_while(|folder| !folder.exists()).collect();
+    let missing: Vec<&Path> = path
+        .ancestors()
+        .take_while(|folder| !folder.exists())
+        .collect();
     fs::create_dir_all(path)?;
     missing.into_iter().rev().for_each(inherit);
     Ok(())

@@ -19,18 +19,26 @@ pub(crate) enum Mode {
 
 /// The nearest folder at or above `start` that has a harness.
 pub(crate) fn find(start: &Path) -> Option<PathBuf> {
-    start.ancestors().find(|folder| is_root(folder)).map(Path::to_owned)
+    start
+        .ancestors()
+        .find(|folder| is_root(folder))
+        .map(Path::to_owned)
 }
 
 /// Like [`find`], but a repository of its own is not part of a project around it.
 pub(crate) fn find_in_repository(start: &Path) -> Option<PathBuf> {
-    let repository = start.ancestors().find(|folder| folder.join(".git").exists());
+    let repository = start
+        .ancestors()
+        .find(|folder| folder.join(".git").exists());
     find(start).filter(|root| repository.is_none_or(|top| root.starts_with(top)))
 }
 
 pub(crate) fn require(start: &Path) -> Result<PathBuf> {
     find(start).ok_or_else(|| {
-        anyhow!("{}: no harness here or in a folder above; run `harness init`", start.display())
+        anyhow!(
+            "{}: no harness here or in a folder above; run `harness init`",
+            start.display()
+        )
     })
 }
 
@@ -38,8 +46,12 @@ fn is_root(folder: &Path) -> bool {
     let exists = |path: &&str| folder.join(path).exists();
     // A hand-made tree that lacks its BOOT.md is one all the same, and `lint` should say so.
     folder.join(layout::AGENT).is_dir()
-        && ([layout::CONFIG, layout::BOOT, layout::RECORDS].iter().any(exists)
-            || [layout::QUEST, layout::INDEX, layout::RULES].iter().all(exists))
+        && ([layout::CONFIG, layout::BOOT, layout::RECORDS]
+            .iter()
+            .any(exists)
+            || [layout::QUEST, layout::INDEX, layout::RULES]
+                .iter()
+                .all(exists))
 }
 
 /// Fails where there is a repository that git will not speak about.
@@ -71,5 +83,7 @@ pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
 /// A quick guess at [`Mode::Private`] from the project's own `.gitignore`, without starting git.
 pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
     let rules = tree.text(layout::GITIGNORE)?.unwrap_or_default();
-    Ok(rules.lines().any(|rule| rule.trim().trim_matches('/') == layout::AGENT))
+    Ok(rules
+        .lines()
+        .any(|rule| rule.trim().trim_matches('/') == layout::AGENT))
 }

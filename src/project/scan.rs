@@ -62,7 +62,11 @@ fn open(tree: &dyn Tree, path: &str, meta: Result<Meta, Unreadable>) -> Result<S
 impl Scan {
     /// Changes whenever a skill's place or text does.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let skills: Vec<_> = self.skills.iter().map(|skill| (&skill.path, skill.hash)).collect();
+        let skills: Vec<_> = self
+            .skills
+            .iter()
+            .map(|skill| (&skill.path, skill.hash))
+            .collect();
         cache::key_of(&skills)
     }
 }
@@ -88,19 +92,31 @@ impl Source<'_> {
     /// The cached scan, if it is the one with this fingerprint.
     pub(crate) fn remembered(&self, fingerprint: u64) -> Option<Scan> {
         let mut sections = self.sections()?;
-        sections.value(FINGERPRINT).filter(|stored: &u64| *stored == fingerprint)?;
+        sections
+            .value(FINGERPRINT)
+            .filter(|stored: &u64| *stored == fingerprint)?;
         sections.value(CONTENT)
     }
 
     /// Walks the folders and reads only the files that changed.
     pub(crate) fn refresh(&self) -> Scan {
         let mut sections = self.sections();
-        let bytes = sections.as_mut().and_then(|it| it.bytes(STAMPS)).unwrap_or_default();
-        let stamps: HashMap<&str, Seen> =
-            postcard::from_bytes::<Vec<_>>(&bytes).unwrap_or_default().into_iter().collect();
-        let old: Scan = sections.and_then(|mut it| it.value(CONTENT)).unwrap_or_default();
+        let bytes = sections
+            .as_mut()
+            .and_then(|it| it.bytes(STAMPS))
+            .unwrap_or_default();
+        let stamps: HashMap<&str, Seen> = postcard::from_bytes::<Vec<_>>(&bytes)
+            .unwrap_or_default()
+            .into_iter()
+            .collect();
+        let old: Scan = sections
+            .and_then(|mut it| it.value(CONTENT))
+            .unwrap_or_default();
         let reuse = |path: &str, stamp: Stamp| {
-            let at = old.skills.binary_search_by(|skill| skill.path.as_str().cmp(path)).ok()?;
+            let at = old
+                .skills
+                .binary_search_by(|skill| skill.path.as_str().cmp(path))
+                .ok()?;
             (stamps.get(path) == Some(&Seen::As(stamp))).then(|| old.skills[at].clone())
         };
         self.scan(&reuse, &|_| Vec::<()>::new()).0
@@ -125,7 +141,11 @@ impl Source<'_> {
             let stamp = meta.as_ref().ok().and_then(|meta| meta.stamp);
             if paths::parent(path) == layout::SKILLS {
                 let message = "a skill needs a folder of its own; move it into one";
-                return (stamp, Err(Skipped::new(path, "file-unreadable", message)), Vec::new());
+                return (
+                    stamp,
+                    Err(Skipped::new(path, "file-unreadable", message)),
+                    Vec::new(),
+                );
             }
             if let Some(skill) = stamp.and_then(|stamp| reuse(path, stamp)) {
                 return (stamp, Ok(skill), Vec::new());
@@ -137,7 +157,11 @@ impl Source<'_> {
         };
         let results: Vec<_> = walk.skill_files.par_iter().map(read).collect();
         let skills = Vec::with_capacity(results.len());
-        let mut scan = Scan { skills, skipped: walk.skipped, documents: walk.documents };
+        let mut scan = Scan {
+            skills,
+            skipped: walk.skipped,
+            documents: walk.documents,
+        };
         let (mut stamps, mut visited) = (walk.stamps, Vec::new());
         for (path, (stamp, summary, found)) in walk.skill_files.into_iter().zip(results) {
             stamps.push((path, stamp));
@@ -153,15 +177,23 @@ impl Source<'_> {
     }
 
     fn remember(&self, scan: &Scan, stamps: &[(String, Option<Stamp>)]) {
-        let Some(cache) = self.cache.filter(|_| self.on_disk && !stamps.is_empty()) else { return };
+        let Some(cache) = self.cache.filter(|_| self.on_disk && !stamps.is_empty()) else {
+            return;
+        };
         let seen = |stamp: &Option<Stamp>| match stamp {
             None => Seen::Absent,
             Some(stamp) if cache.trusts(stamp) => Seen::As(*stamp),
             Some(_) => Seen::Doubtful,
         };
-        let stamps: Vec<_> = stamps.iter().map(|(path, stamp)| (path, seen(stamp))).collect();
-        let sections =
-            [cache::section(&stamps), cache::section(&scan.fingerprint()), cache::section(scan)];
+        let stamps: Vec<_> = stamps
+            .iter()
+            .map(|(path, stamp)| (path, seen(stamp)))
+            .collect();
+        let sections = [
+            cache::section(&stamps),
+            cache::section(&scan.fingerprint()),
+            cache::section(scan),
+        ];
         cache.store(&self.cache_name(), 0, &sections);
     }
 

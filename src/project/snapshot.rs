@@ -59,7 +59,11 @@ impl<'a> Snapshot<'a> {
     fn with_config(disk: &'a Disk, environment: &'a Environment, config: Config) -> Self {
         let has_records = disk.tree().is_folder(layout::RECORDS);
         let cache = has_records.then(|| Cache::new(disk.root(), environment.started));
-        Self { on_disk: true, cache, ..Self::detached(disk, disk.root(), environment, config) }
+        Self {
+            on_disk: true,
+            cache,
+            ..Self::detached(disk, disk.root(), environment, config)
+        }
     }
 
     pub(crate) fn with_guard_off(mut self) -> Self {
@@ -84,7 +88,9 @@ impl<'a> Snapshot<'a> {
     /// Whether `path` really lies in the project, where it may be written.
     pub(crate) fn holds(&self, path: &str) -> bool {
         let root = paths::from_native(self.root);
-        self.tree.real_path(path).is_none_or(|real| paths::is_within(&real, &root))
+        self.tree
+            .real_path(path)
+            .is_none_or(|real| paths::is_within(&real, &root))
     }
 
     fn detached(
@@ -113,7 +119,12 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(crate) fn source<'b>(&'b self, root: &'b str) -> Source<'b> {
-        Source { tree: self.tree, root, cache: self.cache.as_ref(), on_disk: self.on_disk }
+        Source {
+            tree: self.tree,
+            root,
+            cache: self.cache.as_ref(),
+            on_disk: self.on_disk,
+        }
     }
 
     /// A damaged record is an error: guessing could release an isolated skill.
@@ -169,10 +180,18 @@ impl<'a> Snapshot<'a> {
 
     /// Changes whenever the catalog does. With a warm cache it loads no skill.
     pub(crate) fn catalog_key(&self) -> Result<u64> {
-        let known = self.skills.get().map(|skills| skills.fingerprint).or_else(|| self.unchanged());
+        let known = self
+            .skills
+            .get()
+            .map(|skills| skills.fingerprint)
+            .or_else(|| self.unchanged());
         let fingerprint = known.map_or_else(|| self.skills().map(|it| it.fingerprint), Ok)?;
-        let layers: Vec<_> =
-            self.layers()?.skills.iter().map(|(name, at)| (name, at.layer)).collect();
+        let layers: Vec<_> = self
+            .layers()?
+            .skills
+            .iter()
+            .map(|(name, at)| (name, at.layer))
+            .collect();
         Ok(cache::key_of(&(fingerprint, layers)))
     }
 
@@ -183,8 +202,13 @@ impl<'a> Snapshot<'a> {
         key: &impl Serialize,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let (Some(cache), key) = (&self.cache, cache::key_of(key)) else { return make() };
-        if let Some(known) = cache.open(name, key).and_then(|mut sections| sections.value(0)) {
+        let (Some(cache), key) = (&self.cache, cache::key_of(key)) else {
+            return make();
+        };
+        if let Some(known) = cache
+            .open(name, key)
+            .and_then(|mut sections| sections.value(0))
+        {
             return Ok(known);
         }
         make().inspect(|value| cache.store(name, key, &[cache::section(value)]))
@@ -196,7 +220,9 @@ impl<'a> Snapshot<'a> {
     }
 
     fn unchanged(&self) -> Option<u64> {
-        *self.unchanged.get_or_init(|| self.source(layout::SKILLS).unchanged())
+        *self
+            .unchanged
+            .get_or_init(|| self.source(layout::SKILLS).unchanged())
     }
 
     fn skills(&self) -> Result<&Skills> {
@@ -204,14 +230,20 @@ impl<'a> Snapshot<'a> {
             return Ok(skills);
         }
         let source = self.source(layout::SKILLS);
-        let remembered = self.unchanged().and_then(|fingerprint| source.remembered(fingerprint));
+        let remembered = self
+            .unchanged()
+            .and_then(|fingerprint| source.remembered(fingerprint));
         self.keep(remembered.unwrap_or_else(|| source.refresh()))
     }
 
     fn keep(&self, scan: Scan) -> Result<&Skills> {
         let fingerprint = scan.fingerprint();
         let catalog = Catalog::new(scan.skills, scan.skipped, self.layers()?);
-        Ok(self.skills.get_or_init(|| Skills { catalog, documents: scan.documents, fingerprint }))
+        Ok(self.skills.get_or_init(|| Skills {
+            catalog,
+            documents: scan.documents,
+            fingerprint,
+        }))
     }
 
     /// Every folder under `Agent/memory` that is meant as a persona, complete or not.
@@ -234,7 +266,11 @@ impl<'a> Snapshot<'a> {
                 let is_usable = !name.contains(visible::is_control) && self.tree.is_file(&path);
                 is_usable.then(|| Persona::new(name, &self.boot_text(&path)))
             };
-            self.persona_folders().unwrap_or_default().iter().filter_map(load).collect()
+            self.persona_folders()
+                .unwrap_or_default()
+                .iter()
+                .filter_map(load)
+                .collect()
         })
     }
 
@@ -254,13 +290,20 @@ impl<'a> Snapshot<'a> {
             .and_then(|name| find(name.trim()).ok())
             .or_else(|| self.default_persona())
             .with_context(|| {
-                format!("{}: it holds no persona; run `harness add-persona NAME`", layout::MEMORY)
+                format!(
+                    "{}: it holds no persona; run `harness add-persona NAME`",
+                    layout::MEMORY
+                )
             })
     }
 
     pub(crate) fn default_persona(&self) -> Option<&Persona> {
         let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
         let preferred = [self.config.persona.as_deref(), Some("coder")];
-        preferred.into_iter().flatten().find_map(|name| find(name).ok()).or(self.personas().first())
+        preferred
+            .into_iter()
+            .flatten()
+            .find_map(|name| find(name).ok())
+            .or(self.personas().first())
     }
 }

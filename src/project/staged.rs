@@ -42,9 +42,15 @@ impl<'a> Staged<'a> {
     pub(crate) fn load(disk: &'a Disk, git: &Git, exact: impl Fn(&str) -> bool) -> Result<Self> {
         let names = |command: &[&str]| -> Result<HashSet<String>> {
             let flags = ["--name-only", "-z", "--relative", "--no-renames"];
-            Ok(git.records(&[command, &flags, &OURS].concat())?.into_iter().collect())
+            Ok(git
+                .records(&[command, &flags, &OURS].concat())?
+                .into_iter()
+                .collect())
         };
-        let (dirty, intended) = (names(&["diff-files"])?, names(&["diff", "--diff-filter=A"])?);
+        let (dirty, intended) = (
+            names(&["diff-files"])?,
+            names(&["diff", "--diff-filter=A"])?,
+        );
         let (mut entries, mut wanted) = (BTreeMap::new(), Vec::new());
         for record in git.records(&[&["ls-files", "--stage", "-v", "-z"][..], &OURS].concat())? {
             let (facts, path) = record.split_once('\t').context("git listed a file oddly")?;
@@ -68,7 +74,14 @@ impl<'a> Staged<'a> {
         for ((path, _, mode), (size, bytes)) in
             wanted.iter().zip(git.blobs(&ids, 16 * layout::MIB)?)
         {
-            entries.insert(path.clone(), Entry::Blob { size, mode: *mode, bytes });
+            entries.insert(
+                path.clone(),
+                Entry::Blob {
+                    size,
+                    mode: *mode,
+                    bytes,
+                },
+            );
         }
         Ok(Self { disk, entries })
     }
@@ -90,7 +103,9 @@ impl<'a> Staged<'a> {
     }
 
     pub(crate) fn has_harness(&self) -> bool {
-        [layout::BOOT, layout::CONFIG].iter().any(|path| self.entries.contains_key(*path))
+        [layout::BOOT, layout::CONFIG]
+            .iter()
+            .any(|path| self.entries.contains_key(*path))
     }
 
     /// False below a link or a submodule, where staging a file would replace that.
@@ -104,9 +119,15 @@ impl<'a> Staged<'a> {
         match paths::ancestors(path).find_map(|above| Some((above, self.entries.get(above)?))) {
             _ if !is_ours => Place::Disk,
             Some((_, Entry::Clean | Entry::Elsewhere)) => Place::Disk,
-            Some((found, Entry::Blob { size, mode, bytes })) if found == path => {
-                Place::Blob(Meta { kind: Kind::File, size: *size, mode: *mode, stamp: None }, bytes)
-            }
+            Some((found, Entry::Blob { size, mode, bytes })) if found == path => Place::Blob(
+                Meta {
+                    kind: Kind::File,
+                    size: *size,
+                    mode: *mode,
+                    stamp: None,
+                },
+                bytes,
+            ),
             None if paths::below_in(&self.entries, path).next().is_some() => Place::Folder,
             _ => Place::Absent,
         }
@@ -118,13 +139,20 @@ impl Tree for Staged<'_> {
         match self.place(path) {
             Place::Disk => self.disk.meta(path),
             Place::Blob(meta, _) => Ok(meta),
-            Place::Folder => Ok(Meta { kind: Kind::Folder, size: 0, mode: 0, stamp: None }),
+            Place::Folder => Ok(Meta {
+                kind: Kind::Folder,
+                size: 0,
+                mode: 0,
+                stamp: None,
+            }),
             Place::Absent => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
     fn link_target(&self, path: &str) -> Option<String> {
-        matches!(self.place(path), Place::Disk).then(|| self.disk.link_target(path)).flatten()
+        matches!(self.place(path), Place::Disk)
+            .then(|| self.disk.link_target(path))
+            .flatten()
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
@@ -138,7 +166,9 @@ impl Tree for Staged<'_> {
                     (Some((name, _)), _) => (name.to_owned(), Kind::Folder),
                     (None, Entry::Elsewhere) => (
                         paths::file_name(path).to_owned(),
-                        self.disk.link_target(path).map_or(Kind::Folder, |_| Kind::Link),
+                        self.disk
+                            .link_target(path)
+                            .map_or(Kind::Folder, |_| Kind::Link),
                     ),
                     (None, _) => (paths::file_name(path).to_owned(), Kind::File),
                 };

@@ -81,7 +81,11 @@ impl dyn Tree + '_ {
 
     /// The names in a folder: none if there is no such folder, and an error if it can't be listed.
     pub(crate) fn names(&self, folder: &str) -> Result<Vec<String>> {
-        Ok(self.entries(folder)?.into_iter().map(|(name, _)| name).collect())
+        Ok(self
+            .entries(folder)?
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect())
     }
 
     fn entries(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
@@ -96,8 +100,9 @@ impl dyn Tree + '_ {
         let (folder, name) = (paths::parent(path), paths::file_name(path));
         // This only sharpens a message, so a folder that can't be listed has no such neighbour.
         let neighbours = self.names(folder).unwrap_or_default();
-        let twin =
-            neighbours.into_iter().find(|other| other != name && other.eq_ignore_ascii_case(name));
+        let twin = neighbours
+            .into_iter()
+            .find(|other| other != name && other.eq_ignore_ascii_case(name));
         twin.map(|twin| paths::child(folder, &twin))
     }
 
@@ -123,8 +128,14 @@ impl dyn Tree + '_ {
         limit: u64,
     ) -> Result<Vec<u8>, Unreadable> {
         match meta {
-            Meta { kind: Kind::File, size, .. } if size <= limit => Ok(self.bytes(path, size)?),
-            Meta { kind: Kind::File, .. } => Err(Unreadable::TooLarge { limit }),
+            Meta {
+                kind: Kind::File,
+                size,
+                ..
+            } if size <= limit => Ok(self.bytes(path, size)?),
+            Meta {
+                kind: Kind::File, ..
+            } => Err(Unreadable::TooLarge { limit }),
             _ => Err(Unreadable::NotAFile),
         }
     }
@@ -169,7 +180,9 @@ impl dyn Tree + '_ {
     }
 
     pub(crate) fn toml<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
-        let Some(bytes) = self.bytes_at(path)? else { return Ok(None) };
+        let Some(bytes) = self.bytes_at(path)? else {
+            return Ok(None);
+        };
         let document = Document::decode(bytes).map_err(|cause| anyhow!("{path}: {cause}"))?;
         toml_file::from_toml(path, &document.text).map(Some)
     }
@@ -194,16 +207,25 @@ impl fmt::Display for Unreadable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => {
-                write!(out, "there is no such file, or it links to none; check the path")
+                write!(
+                    out,
+                    "there is no such file, or it links to none; check the path"
+                )
             }
             Self::NotAFile => write!(out, "it is not a regular file; replace it with one"),
             Self::TooLarge { limit } => {
                 let limit = limit / layout::MIB;
-                write!(out, "it is over the limit of {limit} MiB; move the bulk to another file")
+                write!(
+                    out,
+                    "it is over the limit of {limit} MiB; move the bulk to another file"
+                )
             }
             Self::Undecodable(cause) => cause.fmt(out),
             Self::Io(error) => {
-                write!(out, "it can't be read ({error}); check its permissions and links")
+                write!(
+                    out,
+                    "it can't be read ({error}); check its permissions and links"
+                )
             }
         }
     }

@@ -38,10 +38,14 @@ pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Result<Usage> {
     for (name, theirs) in record {
         let time = |key: &str| {
             let text = theirs[key].as_str()?;
-            text.parse().or_else(|_| format!("{text}Z").parse::<Timestamp>()).ok()
+            text.parse()
+                .or_else(|_| format!("{text}Z").parse::<Timestamp>())
+                .ok()
         };
         let ours = usage.skill(&name);
-        ours.uses = ours.uses.saturating_add(theirs["use_count"].as_u64().unwrap_or(0));
+        ours.uses = ours
+            .uses
+            .saturating_add(theirs["use_count"].as_u64().unwrap_or(0));
         ours.last_used = ["last_used_at", "last_viewed_at", "last_patched_at"]
             .map(time)
             .into_iter()
@@ -56,7 +60,10 @@ pub(crate) fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<()>
     let lock = local.lock_file("usage.lock")?;
     while lock.try_lock().is_err() {
         if began.elapsed() > LONGEST_WAIT {
-            bail!("{}/usage.lock: another command holds it; try again", layout::LOCAL);
+            bail!(
+                "{}/usage.lock: another command holds it; try again",
+                layout::LOCAL
+            );
         }
         std::thread::sleep(Duration::from_millis(1));
     }
@@ -75,8 +82,9 @@ pub(crate) fn first_seen<'n>(
 ) -> Table<Timestamp> {
     let local = Local::of(root);
     let known: Table<Timestamp> = local.read_json(SEEN);
-    let seen: Table<Timestamp> =
-        names.map(|name| (name.to_owned(), known.get(name).copied().unwrap_or(now))).collect();
+    let seen: Table<Timestamp> = names
+        .map(|name| (name.to_owned(), known.get(name).copied().unwrap_or(now)))
+        .collect();
     if record && seen != known {
         // If this fails, the skills only look newer than they are.
         let _ = local.write_json(SEEN, &seen);

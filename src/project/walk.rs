@@ -42,10 +42,16 @@ pub(crate) fn walk(tree: &dyn Tree, root: &str) -> Walk {
 
 impl Walk {
     fn enter(&mut self, tree: &dyn Tree, folder: &str, depth: usize) {
-        self.stamps.push((folder.to_owned(), tree.meta(folder).ok().and_then(|meta| meta.stamp)));
+        self.stamps.push((
+            folder.to_owned(),
+            tree.meta(folder).ok().and_then(|meta| meta.stamp),
+        ));
         let entries = match tree.list(folder) {
             Ok(_) if depth >= DEEPEST => {
-                return self.skip(folder, format!("it lies {DEEPEST} folders deep; move it up"));
+                return self.skip(
+                    folder,
+                    format!("it lies {DEEPEST} folders deep; move it up"),
+                );
             }
             Ok(entries) => entries,
             Err(_) if folder.contains(char::REPLACEMENT_CHARACTER) => {
@@ -59,7 +65,10 @@ impl Walk {
             let path = paths::child(folder, &name);
             if layout::is_skill_file(&name) {
                 if has_skill || exact && name != layout::SKILL_FILE {
-                    self.skip(&path, "its folder has another SKILL.md; merge or rename them");
+                    self.skip(
+                        &path,
+                        "its folder has another SKILL.md; merge or rename them",
+                    );
                 } else if path.contains(visible::is_control) {
                     self.skip(&visible::line(&path), name::HAS_CONTROL_CHARACTER);
                 } else {
@@ -90,14 +99,18 @@ impl Walk {
 
     fn follow(&mut self, tree: &dyn Tree, link: &str, walked: &mut HashSet<String>) {
         let meta = tree.meta(link);
-        self.stamps.push((link.to_owned(), meta.as_ref().ok().and_then(|meta| meta.stamp)));
+        self.stamps.push((
+            link.to_owned(),
+            meta.as_ref().ok().and_then(|meta| meta.stamp),
+        ));
         match (meta.map(|meta| meta.kind), tree.real_path(link)) {
             (Ok(Kind::Folder), Some(real)) => {
                 let place = tree.real_path(paths::parent(link)).unwrap_or_default();
                 let seen = paths::ancestors(&real).any(|folder| walked.contains(folder));
                 if seen || paths::is_within(&place, &real) {
                     let message = "it links to a folder that is read already; remove the link";
-                    self.skipped.push(Skipped::new(link, "skill-link-repeated", message));
+                    self.skipped
+                        .push(Skipped::new(link, "skill-link-repeated", message));
                 } else {
                     walked.insert(real);
                     self.enter(tree, link, link.matches('/').count());
@@ -111,7 +124,8 @@ impl Walk {
     }
 
     fn skip(&mut self, path: &str, message: impl ToString) {
-        self.skipped.push(Skipped::new(path, "file-unreadable", message));
+        self.skipped
+            .push(Skipped::new(path, "file-unreadable", message));
     }
 
     fn absorb(&mut self, part: Self) {

@@ -45,19 +45,34 @@ pub(crate) struct Miss {
 pub(crate) fn evaluate(recall: &mut Recall<'_>, set: &str) -> Result<Scores> {
     let ([mut hit1, mut recall5, mut kept, mut quiet], mut misses) =
         (<[Vec<f64>; 4]>::default(), Vec::new());
-    let known: HashSet<String> =
-        recall.snapshot.namespaces()?.catalog.all().map(|it| name::fold(&it.name)).collect();
+    let known: HashSet<String> = recall
+        .snapshot
+        .namespaces()?
+        .catalog
+        .all()
+        .map(|it| name::fold(&it.name))
+        .collect();
     let mut unknown = BTreeSet::new();
-    for (line, text) in (1..).zip(set.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+    for (line, text) in (1..)
+        .zip(set.lines())
+        .filter(|(_, text)| !text.trim().is_empty())
+    {
         let case: Case = serde_json::from_str(text).map_err(|error| {
             anyhow!(
                 "line {line}: {error}; write it as {{\"query\": \"…\", \"relevant\": [\"name\"]}}"
             )
         })?;
-        unknown.extend(case.relevant.iter().filter(|it| !known.contains(&name::fold(it))).cloned());
+        unknown.extend(
+            case.relevant
+                .iter()
+                .filter(|it| !known.contains(&name::fold(it)))
+                .cloned(),
+        );
         let matches = recall.ranked(&case.query, 5)?;
         let is_right = |found: &&super::Match| {
-            case.relevant.iter().any(|it| name::fold(it) == name::fold(&found.name))
+            case.relevant
+                .iter()
+                .any(|it| name::fold(it) == name::fold(&found.name))
         };
         let is_met = if case.relevant.is_empty() {
             quiet.push((!matches.iter().any(|found| found.confident)).into());
@@ -66,7 +81,13 @@ pub(crate) fn evaluate(recall: &mut Recall<'_>, set: &str) -> Result<Scores> {
             hit1.push(matches.first().iter().any(is_right).into());
             recall5
                 .push(matches.iter().filter(is_right).count() as f64 / case.relevant.len() as f64);
-            kept.push(matches.iter().filter(is_right).any(|found| found.confident).into());
+            kept.push(
+                matches
+                    .iter()
+                    .filter(is_right)
+                    .any(|found| found.confident)
+                    .into(),
+            );
             hit1.last() == Some(&1.0)
         };
         misses.extend((!is_met).then(|| Miss {
@@ -84,5 +105,13 @@ pub(crate) fn evaluate(recall: &mut Recall<'_>, set: &str) -> Result<Scores> {
             .then(|| (1000.0 * values.iter().sum::<f64>() / values.len() as f64).round() / 10.0)
     };
     let [hit1, recall5, kept, quiet] = [hit1, recall5, kept, quiet].map(percent);
-    Ok(Scores { queries, hit1, recall5, kept, quiet, misses, unknown })
+    Ok(Scores {
+        queries,
+        hit1,
+        recall5,
+        kept,
+        quiet,
+        misses,
+        unknown,
+    })
 }

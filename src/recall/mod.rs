@@ -42,16 +42,29 @@ impl<'s> Recall<'s> {
         let mut analyser = Analyser::default();
         // Recall works without what was learned here. The commands that count uses name the fault.
         let usage = usage::load(snapshot.root).unwrap_or_default();
-        let taught = usage.skills.into_iter().filter(|(_, it)| !it.triggers.is_empty());
+        let taught = usage
+            .skills
+            .into_iter()
+            .filter(|(_, it)| !it.triggers.is_empty());
         let learned = taught.map(|(name, it)| {
             let analysed = rank::analyse(
                 &mut analyser,
-                Fields { triggers: &it.triggers.join("\n"), ..Fields::default() },
-                Depth { words: 50, phrasing: 0 },
+                Fields {
+                    triggers: &it.triggers.join("\n"),
+                    ..Fields::default()
+                },
+                Depth {
+                    words: 50,
+                    phrasing: 0,
+                },
             );
             (cache::key_of(&name), analysed.features)
         });
-        Ok(Self { snapshot, learned: learned.collect(), store: Store::open(snapshot)? })
+        Ok(Self {
+            snapshot,
+            learned: learned.collect(),
+            store: Store::open(snapshot)?,
+        })
     }
 
     /// The best `most` matches, confident or not. Isolated skills are never among them.
@@ -67,7 +80,11 @@ impl<'s> Recall<'s> {
     }
 
     pub(crate) fn confident(&mut self, task: &str, most: usize) -> Result<Vec<Match>> {
-        Ok(self.ranked(task, most)?.into_iter().filter(|found| found.confident).collect())
+        Ok(self
+            .ranked(task, most)?
+            .into_iter()
+            .filter(|found| found.confident)
+            .collect())
     }
 
     fn try_ranking(&mut self, query: &Query, most: usize) -> Option<Vec<Match>> {
@@ -81,21 +98,39 @@ impl<'s> Recall<'s> {
                 (f64::from(hit.score) * 1000.0).round() / 1000.0,
                 hit.confident && hit.score >= best * SHARE_OF_BEST,
             );
-            Some(Match { name, path, score, confident, layer, words: hit.words })
+            Some(Match {
+                name,
+                path,
+                score,
+                confident,
+                layer,
+                words: hit.words,
+            })
         };
         hits.into_iter().map(describe).collect()
     }
 
     fn add_learned(&mut self, postings: &mut HashMap<u64, Vec<Posting>>) -> Option<()> {
-        let names = if self.learned.is_empty() { HashMap::new() } else { self.store.names()? };
-        for (document, features) in
-            self.learned.iter().filter_map(|(name, it)| Some((*names.get(name)?, it)))
+        let names = if self.learned.is_empty() {
+            HashMap::new()
+        } else {
+            self.store.names()?
+        };
+        for (document, features) in self
+            .learned
+            .iter()
+            .filter_map(|(name, it)| Some((*names.get(name)?, it)))
         {
             for (hash, counts) in features {
-                let Some(list) = postings.get_mut(hash) else { continue };
+                let Some(list) = postings.get_mut(hash) else {
+                    continue;
+                };
                 match list.iter_mut().find(|posting| posting.document == document) {
                     Some(posting) => posting.counts = rank::add_counts(posting.counts, *counts),
-                    None => list.push(Posting { document, counts: *counts }),
+                    None => list.push(Posting {
+                        document,
+                        counts: *counts,
+                    }),
                 }
             }
         }

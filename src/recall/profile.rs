@@ -31,7 +31,10 @@ pub(super) fn analyse(
     let body = file.as_ref().map_or("", |file| file.body());
     let fields = Fields {
         name: &skill.name,
-        triggers: &file.as_ref().map(|file| file.triggers().join("\n")).unwrap_or_default(),
+        triggers: &file
+            .as_ref()
+            .map(|file| file.triggers().join("\n"))
+            .unwrap_or_default(),
         description: &own_topics(&skill.description),
         headings: &headings(body),
         body,
@@ -41,9 +44,14 @@ pub(super) fn analyse(
 
 /// A description without the sentences that send a task to another skill.
 fn own_topics(description: &str) -> String {
-    let mut sentences =
-        description.split_inclusive(". ").flat_map(|it| it.split_inclusive(['。', '\n']));
-    sentences.next().into_iter().chain(sentences.filter(|it| !sends_elsewhere(it))).collect()
+    let mut sentences = description
+        .split_inclusive(". ")
+        .flat_map(|it| it.split_inclusive(['。', '\n']));
+    sentences
+        .next()
+        .into_iter()
+        .chain(sentences.filter(|it| !sends_elsewhere(it)))
+        .collect()
 }
 
 fn sends_elsewhere(sentence: &str) -> bool {
@@ -58,5 +66,7 @@ fn sends_elsewhere(sentence: &str) -> bool {
 
 /// Comments in code blocks count too: they caption the examples.
 fn headings(body: &str) -> String {
-    body.split_inclusive('\n').filter(|line| line.starts_with('#')).collect()
+    body.split_inclusive('\n')
+        .filter(|line| line.starts_with('#'))
+        .collect()
 }

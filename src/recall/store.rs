@@ -37,9 +37,15 @@ enum Source {
 impl Store {
     pub(super) fn open(snapshot: &Snapshot<'_>) -> Result<Self> {
         let key = snapshot.namespaces_key()?;
-        let stored =
-            snapshot.cache.as_ref().and_then(|cache| cache.open(NAME, key)).and_then(|sections| {
-                let mut store = Self { source: Source::File(sections), skills: 0 };
+        let stored = snapshot
+            .cache
+            .as_ref()
+            .and_then(|cache| cache.open(NAME, key))
+            .and_then(|sections| {
+                let mut store = Self {
+                    source: Source::File(sections),
+                    skills: 0,
+                };
                 store.skills = store.lengths()?.len();
                 Some(store)
             });
@@ -48,10 +54,16 @@ impl Store {
 
     pub(super) fn build(snapshot: &Snapshot<'_>) -> Result<Self> {
         let catalog = snapshot.namespaces()?.catalog;
-        let is_replaced =
-            |skill: &Skill| catalog.active.binary_search_by(|it| it.name.cmp(&skill.name)).is_ok();
-        let archived =
-            catalog.put_away.iter().filter(|it| it.layer == Layer::Archive && !is_replaced(it));
+        let is_replaced = |skill: &Skill| {
+            catalog
+                .active
+                .binary_search_by(|it| it.name.cmp(&skill.name))
+                .is_ok()
+        };
+        let archived = catalog
+            .put_away
+            .iter()
+            .filter(|it| it.layer == Layer::Archive && !is_replaced(it));
         let skills: Vec<&Skill> = catalog
             .active
             .iter()
@@ -62,11 +74,14 @@ impl Store {
         // A large library indexes less of each body, so that the index stays within bounds.
         let share =
             |all: usize, least: usize, most: usize| (all / skills.len().max(1)).clamp(least, most);
-        let depth =
-            Depth { words: share(4_000_000, 200, 20_000), phrasing: share(1_000_000, 50, 600) };
+        let depth = Depth {
+            words: share(4_000_000, 200, 20_000),
+            phrasing: share(1_000_000, 50, 600),
+        };
         let (mut lengths, mut shards) = (Vec::new(), vec![Vec::new(); shard_count(skills.len())]);
-        let threads: Vec<std::sync::Mutex<Analyser>> =
-            (0..rayon::current_num_threads()).map(|_| Default::default()).collect();
+        let threads: Vec<std::sync::Mutex<Analyser>> = (0..rayon::current_num_threads())
+            .map(|_| Default::default())
+            .collect();
         for batch in skills.chunks(BATCH) {
             let analyse = |skill: &&Skill| {
                 let analyser = threads
@@ -86,10 +101,16 @@ impl Store {
                 lengths.push(analysed.lengths);
             }
         }
-        let names: Vec<u64> = skills.iter().map(|skill| cache::key_of(&skill.name)).collect();
+        let names: Vec<u64> = skills
+            .iter()
+            .map(|skill| cache::key_of(&skill.name))
+            .collect();
         let chunk = |chunk: &[&Skill]| {
             cache::section(
-                &chunk.iter().map(|it| (&it.name, &it.path, it.layer)).collect::<Vec<_>>(),
+                &chunk
+                    .iter()
+                    .map(|it| (&it.name, &it.path, it.layer))
+                    .collect::<Vec<_>>(),
             )
         };
         let mut sections = vec![cache::section(&lengths), cache::section(&names)];
@@ -97,7 +118,10 @@ impl Store {
         if let Some(cache) = &snapshot.cache {
             cache.store(NAME, snapshot.namespaces_key()?, &sections);
         }
-        Ok(Self { source: Source::Memory(sections), skills: skills.len() })
+        Ok(Self {
+            source: Source::Memory(sections),
+            skills: skills.len(),
+        })
     }
 
     /// Here and below, `None` means that the file is damaged.
@@ -126,16 +150,25 @@ impl Store {
         &mut self,
         hashes: impl Iterator<Item = u64>,
     ) -> Option<HashMap<u64, Vec<Posting>>> {
-        let (first_shard, shards) =
-            (FIRST_CHUNK + self.skills.div_ceil(CHUNK), shard_count(self.skills));
+        let (first_shard, shards) = (
+            FIRST_CHUNK + self.skills.div_ceil(CHUNK),
+            shard_count(self.skills),
+        );
         let list = |hash: u64| {
             let shard = self.section(first_shard + hash as usize % shards)?;
-            let all = shard.as_chunks::<8>().0.iter().map(|bytes| u64::from_le_bytes(*bytes));
+            let all = shard
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .map(|bytes| u64::from_le_bytes(*bytes));
             let own = all.filter(|posting| posting >> 36 == hash >> 36);
             Some((
                 hash,
-                own.map(|it| Posting { document: (it >> 16) as u32 & 0xF_FFFF, counts: it as u16 })
-                    .collect(),
+                own.map(|it| Posting {
+                    document: (it >> 16) as u32 & 0xF_FFFF,
+                    counts: it as u16,
+                })
+                .collect(),
             ))
         };
         hashes.map(list).collect()

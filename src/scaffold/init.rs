@@ -47,11 +47,14 @@ pub(crate) enum Start {
 
 pub(crate) fn start_of(tree: &dyn Tree) -> Start {
     let has_files = |folder| {
-        tree.descendants(folder).is_ok_and(|all| all.iter().any(|(path, _)| tree.is_file(path)))
+        tree.descendants(folder)
+            .is_ok_and(|all| all.iter().any(|(path, _)| tree.is_file(path)))
     };
     if tree.exists(layout::TEMPLATE_RECORD) {
         Start::Again
-    } else if [layout::BOOT, layout::INDEX, layout::RULES].iter().any(|path| tree.exists(path))
+    } else if [layout::BOOT, layout::INDEX, layout::RULES]
+        .iter()
+        .any(|path| tree.exists(path))
         || [layout::SKILLS, layout::MEMORY].into_iter().any(has_files)
     {
         Start::Adopted
@@ -88,7 +91,9 @@ pub(crate) fn plan(
     }
     let adopted = start == Start::Adopted;
 
-    let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
+    let made = options
+        .pack
+        .render(options.language, &options.answers, snapshot.environment)?;
     let clashing = clashing_skills(snapshot, plan, &made, adopted)?;
     for (path, made) in &made {
         if !is_offered(snapshot.tree, path, made, adopted)
@@ -119,7 +124,10 @@ pub(crate) fn plan_again(
     missing: &Files,
     track: bool,
 ) -> Result<()> {
-    for (path, file) in missing.iter().filter(|(path, _)| !snapshot.tree.exists(path)) {
+    for (path, file) in missing
+        .iter()
+        .filter(|(path, _)| !snapshot.tree.exists(path))
+    {
         create(plan, path, file)?;
     }
 
@@ -148,7 +156,8 @@ pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: 
         .iter()
         .any(|it| paths::is_within(paths::parent(paths::parent(path)), it));
     if is_readme(path) && !path.contains('/') {
-        tree.names("").is_ok_and(|names| !names.iter().any(|name| is_readme(name)))
+        tree.names("")
+            .is_ok_and(|names| !names.iter().any(|name| is_readme(name)))
     } else {
         !(adopted && made.supply.layer.built_in && is_content)
     }
@@ -168,7 +177,12 @@ pub(crate) fn clashing_skills<'m>(
             && !tree.exists(path)
             && !tree.exists(&layout::base_of(path))
             && is_offered(tree, path, file, adopted);
-        if is_new && snapshot.catalog()?.check_free(paths::file_name(folder), None).is_err() {
+        if is_new
+            && snapshot
+                .catalog()?
+                .check_free(paths::file_name(folder), None)
+                .is_err()
+        {
             plan.note(format!(
                 "{folder}: left out, as a skill of yours has its name; rename yours to get it"
             ));
@@ -195,7 +209,11 @@ pub(crate) fn note_if_displaced(plan: &mut Plan<'_>, path: &str, made: &Made<'_>
 /// AGENTS.md leads to Quest.md, and Quest.md to BOOT.md.
 fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
     plan.put_region(layout::AGENTS, ENTRY, language.word("entry"))?;
-    if plan.tree().document(layout::QUEST)?.is_some_and(|quest| !quest.text.contains("BOOT.md")) {
+    if plan
+        .tree()
+        .document(layout::QUEST)?
+        .is_some_and(|quest| !quest.text.contains("BOOT.md"))
+    {
         plan.put_region(layout::QUEST, POINTER, language.word("quest-pointer"))?;
     }
     Ok(())

@@ -16,8 +16,12 @@ pub(crate) fn load(typed: &str, base: &Path, root: &Path) -> Result<(Pack, Strin
     if BUILT_IN.contains(&typed) {
         return Ok((Pack::built_in(typed)?, typed.to_owned()));
     }
-    let top = Source::parse(typed, base)
-        .map_err(|cause| anyhow!("{cause:#}; the built-in packs are {}", BUILT_IN.join(" and ")))?;
+    let top = Source::parse(typed, base).map_err(|cause| {
+        anyhow!(
+            "{cause:#}; the built-in packs are {}",
+            BUILT_IN.join(" and ")
+        )
+    })?;
     let (mut layers, mut seen, mut next) = (Vec::new(), Vec::new(), Some(top.clone()));
     while let Some(source) = next.take() {
         let origin = source.written(base);
@@ -55,7 +59,10 @@ fn read(source: &Source, origin: &str) -> Result<Layer> {
         );
     }
     let notes = contents.notes(origin);
-    Ok(Layer { notes, ..Layer::new(origin, contents.files)? })
+    Ok(Layer {
+        notes,
+        ..Layer::new(origin, contents.files)?
+    })
 }
 
 /// A pack from git may extend another folder of its repository, but none on this machine.
@@ -73,11 +80,19 @@ fn extended(source: &Source, extends: &str) -> Result<Source> {
                 remote => Ok(remote),
             }
         }
-        Source::Git { url, reference, folder } => match paths::join(folder, extends) {
+        Source::Git {
+            url,
+            reference,
+            folder,
+        } => match paths::join(folder, extends) {
             folder if paths::escapes(&folder) => {
                 bail!("`extends` leaves the repository; give a git URL or a built-in name")
             }
-            folder => Ok(Source::Git { url: url.clone(), reference: reference.clone(), folder }),
+            folder => Ok(Source::Git {
+                url: url.clone(),
+                reference: reference.clone(),
+                folder,
+            }),
         },
     }
 }

@@ -58,16 +58,21 @@ pub(crate) enum Type {
 
 impl Variable {
     pub(crate) fn kind(&self) -> Type {
-        self.kind.unwrap_or(match self.default.as_ref().or(self.choices.first()) {
-            Some(Value::Bool(_)) => Type::Bool,
-            Some(Value::Number(_)) => Type::Integer,
-            _ => Type::String,
-        })
+        self.kind
+            .unwrap_or(match self.default.as_ref().or(self.choices.first()) {
+                Some(Value::Bool(_)) => Type::Bool,
+                Some(Value::Number(_)) => Type::Integer,
+                _ => Type::String,
+            })
     }
 
     /// The typed value of an answer.
     pub(crate) fn accept(&self, name: &str, answer: &str) -> Result<Value> {
-        let value = match (self.kind(), answer.to_lowercase().as_str(), answer.parse::<i64>()) {
+        let value = match (
+            self.kind(),
+            answer.to_lowercase().as_str(),
+            answer.parse::<i64>(),
+        ) {
             (Type::String, ..) => answer.into(),
             (Type::Bool, "true" | "yes" | "y" | "1", _) => true.into(),
             (Type::Bool, "false" | "no" | "n" | "0", _) => false.into(),
@@ -77,7 +82,10 @@ impl Variable {
         };
         if !self.choices.is_empty() && !self.choices.contains(&value) {
             let choices: Vec<String> = self.choices.iter().map(as_typed).collect();
-            bail!("`{answer}` won't do for `{name}`; give one of {}", choices.join(", "));
+            bail!(
+                "`{answer}` won't do for `{name}`; give one of {}",
+                choices.join(", ")
+            );
         }
         Ok(value)
     }
@@ -85,5 +93,7 @@ impl Variable {
 
 /// A value as the user would type it.
 pub(crate) fn as_typed(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -50,12 +50,17 @@ fn refile_origin(
     }
 
     if let Some(heir) = likelier_import(tree, skill, namesakes)? {
-        plan.note(format!("{heir}: it keeps the recorded origin of `{}`", skill.name));
+        plan.note(format!(
+            "{heir}: it keeps the recorded origin of `{}`",
+            skill.name
+        ));
         return Ok(());
     }
     match skill.new_name {
         Some(new) => plan.rename(&source, &layout::source_of(new)),
-        None => plan.remove(&source).and_then(|()| plan.prune(layout::SOURCES, layout::RECORDS)),
+        None => plan
+            .remove(&source)
+            .and_then(|()| plan.prune(layout::SOURCES, layout::RECORDS)),
     }
 }
 
@@ -69,14 +74,18 @@ fn likelier_import<'n>(
     if namesakes.is_empty() {
         return Ok(None);
     }
-    let installed =
-        tree.text(&layout::source_base_of(skill.name, layout::SKILL_FILE))?.unwrap_or_default();
+    let installed = tree
+        .text(&layout::source_base_of(skill.name, layout::SKILL_FILE))?
+        .unwrap_or_default();
     let installed: HashSet<&str> = installed.lines().collect();
 
     // A file that can't be read has nothing in common with it.
     let likeness = |path: &str| {
         let text = tree.text(path).ok().flatten().unwrap_or_default();
-        text.lines().collect::<HashSet<_>>().intersection(&installed).count()
+        text.lines()
+            .collect::<HashSet<_>>()
+            .intersection(&installed)
+            .count()
     };
     let closest = namesakes.iter().copied().max_by_key(|path| likeness(path));
     Ok(closest.filter(|path| likeness(path) >= likeness(skill.path)))
@@ -84,15 +93,28 @@ fn likelier_import<'n>(
 
 fn refile_placement(plan: &mut Plan<'_>, skill: &Leaving<'_>, namesakes: &[&str]) -> Result<()> {
     let mut layers: Layers = plan.tree().toml(layout::LAYERS)?.unwrap_or_default();
-    let Some(placement) = layers.skills.get(skill.name).cloned() else { return Ok(()) };
-    let heir = namesakes.iter().find(|path| layers.describes(skill.name, path));
+    let Some(placement) = layers.skills.get(skill.name).cloned() else {
+        return Ok(());
+    };
+    let heir = namesakes
+        .iter()
+        .find(|path| layers.describes(skill.name, path));
 
     // What is put away must stay so under its new name, but a pin is one skill's.
     let follows =
         heir.is_none() || !placement.layer.is_indexed() && layers.describes(skill.name, skill.path);
     if let Some(new) = skill.new_name.filter(|_| follows) {
-        let from = placement.from.as_ref().map(|from| paths::child(paths::parent(from), new));
-        layers.skills.insert(new.to_owned(), Placement { from, ..placement.clone() });
+        let from = placement
+            .from
+            .as_ref()
+            .map(|from| paths::child(paths::parent(from), new));
+        layers.skills.insert(
+            new.to_owned(),
+            Placement {
+                from,
+                ..placement.clone()
+            },
+        );
     }
 
     match heir {

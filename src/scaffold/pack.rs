@@ -60,7 +60,9 @@ impl Layer {
         let file = files.get(MANIFEST).with_context(|| {
             format!("{path}: there is no such file; `harness template new` starts a pack")
         })?;
-        let text = Document::decode(file.bytes.clone()).with_context(|| path.clone())?.text;
+        let text = Document::decode(file.bytes.clone())
+            .with_context(|| path.clone())?
+            .text;
         let manifest: Manifest = toml_file::from_toml(&path, &text)?;
         for (name, variable) in &manifest.variables {
             let default = variable.default.as_ref().map(manifest::as_typed);
@@ -72,7 +74,13 @@ impl Layer {
                 bail!("{path}: `language` is set by `--lang`; give the variable another name");
             }
         }
-        Ok(Self { manifest, origin: origin.to_owned(), built_in: false, files, notes: Vec::new() })
+        Ok(Self {
+            manifest,
+            origin: origin.to_owned(),
+            built_in: false,
+            files,
+            notes: Vec::new(),
+        })
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Self> {
@@ -82,10 +90,19 @@ impl Layer {
             waiting.extend(folder.dirs());
             for file in folder.files() {
                 let path = paths::relative(name, &paths::from_native(file.path()));
-                files.insert(path, File { bytes: file.contents().to_vec(), runs: false });
+                files.insert(
+                    path,
+                    File {
+                        bytes: file.contents().to_vec(),
+                        runs: false,
+                    },
+                );
             }
         }
-        Ok(Self { built_in: true, ..Self::new(name, files)? })
+        Ok(Self {
+            built_in: true,
+            ..Self::new(name, files)?
+        })
     }
 }
 
@@ -98,7 +115,12 @@ impl Supply<'_> {
 impl Pack {
     pub(crate) fn built_in(name: &str) -> Result<Self> {
         let layer = Layer::built_in(name)?;
-        let below = layer.manifest.extends.as_deref().map(Self::built_in).transpose()?;
+        let below = layer
+            .manifest
+            .extends
+            .as_deref()
+            .map(Self::built_in)
+            .transpose()?;
         let mut layers = below.map_or(Vec::new(), |pack| pack.layers);
         layers.push(layer);
         Ok(Self { layers })
@@ -109,8 +131,12 @@ impl Pack {
     }
 
     pub(crate) fn variables(&self) -> BTreeMap<&str, &Variable> {
-        let all = self.layers.iter().flat_map(|layer| &layer.manifest.variables);
-        all.map(|(name, variable)| (name.as_str(), variable)).collect()
+        let all = self
+            .layers
+            .iter()
+            .flat_map(|layer| &layer.manifest.variables);
+        all.map(|(name, variable)| (name.as_str(), variable))
+            .collect()
     }
 
     /// Each variable's value: as given, else as remembered, else its default.
@@ -125,7 +151,10 @@ impl Pack {
             if !declared.contains_key(key.as_str()) && key != "project" {
                 let names: Vec<&str> = declared.keys().copied().chain(["project"]).collect();
                 let pack = &self.manifest().name;
-                bail!("the pack `{pack}` has no variable `{key}`; it has {}", names.join(", "));
+                bail!(
+                    "the pack `{pack}` has no variable `{key}`; it has {}",
+                    names.join(", ")
+                );
             }
             answers.insert(key.clone(), text.as_str().into());
         }
@@ -150,7 +179,14 @@ impl Pack {
                 for (source, file) in &layer.files {
                     if let Some(path) = paths::below(source, &folder) {
                         let path = path.strip_suffix(".tera").unwrap_or(path);
-                        supplies.insert(path, Supply { layer, source, file });
+                        supplies.insert(
+                            path,
+                            Supply {
+                                layer,
+                                source,
+                                file,
+                            },
+                        );
                     }
                 }
             }

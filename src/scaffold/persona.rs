@@ -19,17 +19,29 @@ pub(crate) fn add(
 ) -> Result<String> {
     check_free(snapshot, name, None)?;
     let path = persona::file_of(name, layout::MEMORY_FILE);
-    let mut blanks =
-        Blanks { name: name.into(), description: description.into(), ..Blanks::default() };
+    let mut blanks = Blanks {
+        name: name.into(),
+        description: description.into(),
+        ..Blanks::default()
+    };
     if description.trim().is_empty() {
-        snapshot.language().word("unwritten-persona").clone_into(&mut blanks.description);
-        plan.note(format!("{path}: write its description, since agents choose personas by it"));
+        snapshot
+            .language()
+            .word("unwritten-persona")
+            .clone_into(&mut blanks.description);
+        plan.note(format!(
+            "{path}: write its description, since agents choose personas by it"
+        ));
     }
     let memory = template::render(snapshot, layout::MEMORY_TEMPLATE, &blanks)?;
     plan.write(&path, template::with_frontmatter(&memory, &blanks))?;
     let evolution = template::render(snapshot, layout::EVOLUTION_TEMPLATE, &blanks)?;
     plan.write(&persona::file_of(name, layout::EVOLUTION_FILE), evolution)?;
-    keep_default(snapshot, plan, snapshot.default_persona().map(|it| it.name.as_str()))?;
+    keep_default(
+        snapshot,
+        plan,
+        snapshot.default_persona().map(|it| it.name.as_str()),
+    )?;
     Ok(path)
 }
 
@@ -59,13 +71,21 @@ pub(crate) fn rename(
     }
     plan.rename(&from, &to)?;
     if snapshot.tree.exists(&layout::last_entry_of(&persona.name)) {
-        plan.replace_by(&layout::last_entry_of(new), &layout::last_entry_of(&persona.name))?;
+        plan.replace_by(
+            &layout::last_entry_of(new),
+            &layout::last_entry_of(&persona.name),
+        )?;
     }
     if is_chosen(snapshot, persona)? {
         choose(plan, new)?;
     }
-    let default =
-        snapshot.default_persona().map(|it| if it.name == persona.name { new } else { &it.name });
+    let default = snapshot.default_persona().map(|it| {
+        if it.name == persona.name {
+            new
+        } else {
+            &it.name
+        }
+    });
     keep_default(snapshot, plan, default)
 }
 
@@ -92,16 +112,25 @@ pub(crate) fn remove(
     if is_chosen(snapshot, persona)? {
         plan.remove(layout::CHOSEN_PERSONA)?;
     }
-    let default = snapshot.over(plan)?.default_persona().map(|it| it.name.clone());
+    let default = snapshot
+        .over(plan)?
+        .default_persona()
+        .map(|it| it.name.clone());
     keep_default(snapshot, plan, default.as_deref())
 }
 
 fn check_free(snapshot: &Snapshot<'_>, new: &str, own: Option<&str>) -> Result<()> {
     name::check_new("persona", new)?;
-    let mut others =
-        snapshot.tree.names(layout::MEMORY)?.into_iter().filter(|it| Some(it.as_str()) != own);
+    let mut others = snapshot
+        .tree
+        .names(layout::MEMORY)?
+        .into_iter()
+        .filter(|it| Some(it.as_str()) != own);
     match others.find(|other| name::fold(other) == name::fold(new)) {
-        Some(other) => bail!("{}/{other}: it exists already; choose another name", layout::MEMORY),
+        Some(other) => bail!(
+            "{}/{other}: it exists already; choose another name",
+            layout::MEMORY
+        ),
         None => Ok(()),
     }
 }
@@ -116,7 +145,9 @@ fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> Result<bool> {
 fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&str>) -> Result<()> {
     let Some(wanted) = wanted else { return Ok(()) };
     let after = snapshot.over(plan)?;
-    let holds = after.default_persona().is_some_and(|default| default.name == wanted)
+    let holds = after
+        .default_persona()
+        .is_some_and(|default| default.name == wanted)
         && after
             .config
             .persona
@@ -125,5 +156,7 @@ fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&st
     if holds {
         return Ok(());
     }
-    plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "persona", Some(wanted.into())))
+    plan.edit(layout::CONFIG, |text| {
+        toml_file::with_setting(text, "persona", Some(wanted.into()))
+    })
 }

@@ -43,9 +43,16 @@ impl Record {
 
 /// The paths of the files that have a base in `folder`.
 pub(crate) fn based_paths(tree: &dyn Tree, folder: &str) -> Result<Vec<String>> {
-    let bases = tree.descendants(folder)?.into_iter().filter(|(path, _)| tree.is_file(path));
+    let bases = tree
+        .descendants(folder)?
+        .into_iter()
+        .filter(|(path, _)| tree.is_file(path));
     let based = bases.filter_map(|(path, _)| {
-        Some(paths::below(&path, folder)?.strip_suffix(".base")?.to_owned())
+        Some(
+            paths::below(&path, folder)?
+                .strip_suffix(".base")?
+                .to_owned(),
+        )
     });
     Ok(based.collect())
 }
@@ -57,11 +64,16 @@ pub(crate) fn keep_base(
     old: Option<&[u8]>,
     new: Option<&[u8]>,
 ) -> Result<()> {
-    let plain =
-        |bytes: &[u8]| str::from_utf8(bytes).ok().map(|text| lines::with_ending(text, "\n"));
+    let plain = |bytes: &[u8]| {
+        str::from_utf8(bytes)
+            .ok()
+            .map(|text| lines::with_ending(text, "\n"))
+    };
     match new {
         Some(new) if plain(new).is_some_and(|text| old.and_then(plain) == Some(text)) => Ok(()),
         Some(new) => plan.write(path, new),
-        None => plan.remove(path).and_then(|()| plan.prune(paths::parent(path), layout::RECORDS)),
+        None => plan
+            .remove(path)
+            .and_then(|()| plan.prune(paths::parent(path), layout::RECORDS)),
     }
 }

@@ -26,8 +26,12 @@ pub(crate) fn redirect(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, moves: &[Mo
         let links = resolved_links(snapshot.tree, path, text);
         let edits_for = |at: &usize| {
             let (from, to) = &moves[*at];
-            let linked = links.iter().filter_map(|link| link_edit(text, link, from, to));
-            linked.chain(path_edits(path, text, from, to)).collect::<Vec<_>>()
+            let linked = links
+                .iter()
+                .filter_map(|link| link_edit(text, link, from, to));
+            linked
+                .chain(path_edits(path, text, from, to))
+                .collect::<Vec<_>>()
         };
         let edits: Vec<Edit> = named.iter().flat_map(edits_for).collect();
         (!edits.is_empty()).then(|| (path.to_owned(), text.to_owned(), edits))
@@ -35,7 +39,11 @@ pub(crate) fn redirect(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, moves: &[Mo
     for (path, text, edits) in edited {
         // The offsets hold only for the text that they were found in.
         edit_if_ours(snapshot, plan, &path, |now| {
-            if now == text { edit::apply(now, edits) } else { now.to_owned() }
+            if now == text {
+                edit::apply(now, edits)
+            } else {
+                now.to_owned()
+            }
         })?;
     }
     Ok(())
@@ -56,8 +64,11 @@ fn link_edit(text: &str, (link, target): &(Link, String), from: &str, to: &str) 
 
 /// Commands and prose spell a path whole, or from the file's own folder.
 fn path_edits(path: &str, text: &str, from: &str, to: &str) -> Vec<Edit> {
-    let whole = edit::whole_words(text, from)
-        .filter(|at| !text[..at.start].trim_end_matches("./").ends_with(['/', '.']));
+    let whole = edit::whole_words(text, from).filter(|at| {
+        !text[..at.start]
+            .trim_end_matches("./")
+            .ends_with(['/', '.'])
+    });
     let relative = edit::whole_words(text, paths::file_name(from)).filter(|at| {
         let in_path = |each: char| each.is_alphanumeric() || "./-_".contains(each);
         let written = &text[text[..at.start].trim_end_matches(in_path).len()..at.end];
@@ -66,7 +77,9 @@ fn path_edits(path: &str, text: &str, from: &str, to: &str) -> Vec<Edit> {
             && paths::join(paths::parent(path), written) == from
     });
     let whole = whole.map(|span| Edit::new(span, to));
-    whole.chain(relative.map(|span| Edit::new(span, paths::file_name(to)))).collect()
+    whole
+        .chain(relative.map(|span| Edit::new(span, paths::file_name(to))))
+        .collect()
 }
 
 /// The files outside `folder` that link into it, indexes aside.
@@ -79,7 +92,9 @@ pub(super) fn referrers(
         let links = resolved_links(snapshot.tree, path, text);
         let refers = index::region_of(path).is_none()
             && !paths::is_within(path, folder)
-            && links.iter().any(|(_, target)| paths::is_within(target, folder));
+            && links
+                .iter()
+                .any(|(_, target)| paths::is_within(target, folder));
         refers.then(|| path.to_owned())
     })
 }
@@ -104,10 +119,15 @@ pub(super) fn edit_if_ours(
 pub(super) fn retitle(text: &str, old: &str, new: &str) -> Vec<Edit> {
     let body = frontmatter::body_start(text);
     let first = lines::lines(&text[body..]).find(|line| !line.is_blank());
-    let Some(title) = first.filter(|line| line.text.starts_with("# ")) else { return Vec::new() };
+    let Some(title) = first.filter(|line| line.text.starts_with("# ")) else {
+        return Vec::new();
+    };
     let start = body + title.start;
     let words = edit::whole_words(title.text, old);
-    words.map(|at| Edit::new(start + at.start..start + at.end, new)).take(1).collect()
+    words
+        .map(|at| Edit::new(start + at.start..start + at.end, new))
+        .take(1)
+        .collect()
 }
 
 /// Each link with the path that it leads to. A path in backticks counts only if it is real.
@@ -116,7 +136,9 @@ fn resolved_links(tree: &dyn Tree, path: &str, text: &str) -> Vec<(Link, String)
         let target = reference::resolve(path, &link, &|path| tree.is_file(path));
         (link, target)
     });
-    resolved.filter(|(link, target)| link.form == Form::Markdown || tree.exists(target)).collect()
+    resolved
+        .filter(|(link, target)| link.form == Form::Markdown || tree.exists(target))
+        .collect()
 }
 
 /// Shows `visit` the path and text of each file that could name one of `wanted`, and which.
@@ -129,19 +151,31 @@ fn mentioning<T: Send>(
 ) -> Result<Vec<T>> {
     let names: Vec<&str> = wanted.iter().map(|path| paths::file_name(path)).collect();
     let finder = AhoCorasick::new(&names)?;
-    let is_plain =
-        |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
-    let encodable: Vec<usize> = (0..names.len()).filter(|at| !is_plain(names[*at])).collect();
+    let is_plain = |name: &str| {
+        name.chars()
+            .all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
+    };
+    let encodable: Vec<usize> = (0..names.len())
+        .filter(|at| !is_plain(names[*at]))
+        .collect();
     let search = |path: String| {
-        let Some(text) = snapshot.tree.text(&path)? else { return Ok(None) };
-        let mut named: BTreeSet<usize> =
-            finder.find_overlapping_iter(&text).map(|it| it.pattern().as_usize()).collect();
+        let Some(text) = snapshot.tree.text(&path)? else {
+            return Ok(None);
+        };
+        let mut named: BTreeSet<usize> = finder
+            .find_overlapping_iter(&text)
+            .map(|it| it.pattern().as_usize())
+            .collect();
         if text.contains('%') {
             named.extend(&encodable);
         }
         // A link to a file of the project is edited under that file's own name.
         let is_alias = || snapshot.tree.link_target(&path).is_some() && snapshot.holds(&path);
-        Ok(if named.is_empty() || is_alias() { None } else { visit(&path, &text, &named) })
+        Ok(if named.is_empty() || is_alias() {
+            None
+        } else {
+            visit(&path, &text, &named)
+        })
     };
 
     let (files, mut failures) = markdown_files(snapshot)?;
@@ -155,7 +189,10 @@ fn mentioning<T: Send>(
         }
     }
     for error in failures {
-        plan.note(format!("not searched for links to {}: {error:#}", prose::some_of(wanted, 2)));
+        plan.note(format!(
+            "not searched for links to {}: {error:#}",
+            prose::some_of(wanted, 2)
+        ));
     }
     Ok(found)
 }
@@ -164,11 +201,18 @@ fn mentioning<T: Send>(
 fn markdown_files(snapshot: &Snapshot<'_>) -> Result<(Vec<String>, Vec<Error>)> {
     let catalog = snapshot.catalog()?;
     let (mut files, unlisted) = snapshot.outer_documents();
-    let mut failures: Vec<Error> =
-        unlisted.iter().map(|folder| anyhow!("{}: {}", folder.path, folder.message)).collect();
+    let mut failures: Vec<Error> = unlisted
+        .iter()
+        .map(|folder| anyhow!("{}: {}", folder.path, folder.message))
+        .collect();
 
     files.extend(catalog.all().map(|skill| skill.path.clone()));
-    files.extend(catalog.conflicts.iter().flat_map(|conflict| conflict.paths.clone()));
+    files.extend(
+        catalog
+            .conflicts
+            .iter()
+            .flat_map(|conflict| conflict.paths.clone()),
+    );
     files.extend(catalog.skipped.iter().map(|skipped| skipped.path.clone()));
     files.extend_from_slice(snapshot.skill_documents()?);
 
@@ -178,7 +222,9 @@ fn markdown_files(snapshot: &Snapshot<'_>) -> Result<(Vec<String>, Vec<Error>)> 
         Err(error) => failures.push(error),
     }
     files.extend(
-        beside.into_iter().filter(|path| paths::is_markdown(path) && path != layout::QUEST),
+        beside
+            .into_iter()
+            .filter(|path| paths::is_markdown(path) && path != layout::QUEST),
     );
     Ok((files, failures))
 }

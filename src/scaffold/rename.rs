@@ -26,12 +26,18 @@ impl Rename {
     /// The skill's folder, before and after.
     pub(crate) fn folders(&self) -> Move {
         let from = paths::parent(&self.path);
-        (from.to_owned(), paths::child(paths::parent(from), &self.new))
+        (
+            from.to_owned(),
+            paths::child(paths::parent(from), &self.new),
+        )
     }
 
     pub(crate) fn check(&self, snapshot: &Snapshot<'_>) -> Result<()> {
         if !snapshot.holds(&self.path) {
-            bail!("{}: it lies outside the project, behind a link; rename it there", self.path);
+            bail!(
+                "{}: it lies outside the project, behind a link; rename it there",
+                self.path
+            );
         }
         snapshot.catalog()?.check_free(&self.new, Some(&self.path))
     }
@@ -39,17 +45,26 @@ impl Rename {
 
 /// Each of `renames` must have passed [`Rename::check`].
 pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rename]) -> Result<()> {
-    let moves: Vec<Move> =
-        renames.iter().map(Rename::folders).filter(|(from, to)| from != to).collect();
+    let moves: Vec<Move> = renames
+        .iter()
+        .map(Rename::folders)
+        .filter(|(from, to)| from != to)
+        .collect();
     relink::redirect(snapshot, plan, &moves)?;
     let catalog = snapshot.catalog()?;
     // A flow that names twins may mean the other one.
-    let unique =
-        renames.iter().filter(|it| catalog.conflicts.iter().all(|twins| twins.name != it.old));
-    let new_names: HashMap<String, &str> =
-        unique.map(|it| (name::fold(&it.old), it.new.as_str())).collect();
+    let unique = renames
+        .iter()
+        .filter(|it| catalog.conflicts.iter().all(|twins| twins.name != it.old));
+    let new_names: HashMap<String, &str> = unique
+        .map(|it| (name::fold(&it.old), it.new.as_str()))
+        .collect();
     for skill in catalog.all() {
-        if skill.flow.targets().any(|target| new_names.contains_key(&name::fold(target))) {
+        if skill
+            .flow
+            .targets()
+            .any(|target| new_names.contains_key(&name::fold(target)))
+        {
             relink::edit_if_ours(snapshot, plan, &skill.path, |text| {
                 reflow(text, skill, &new_names)
             })?;
@@ -66,9 +81,19 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
             }
             Ok(edit::apply(text, edits))
         })?;
-        namesakes::refile(snapshot, plan, &Leaving { name: old, path, new_name: Some(new) })?;
+        namesakes::refile(
+            snapshot,
+            plan,
+            &Leaving {
+                name: old,
+                path,
+                new_name: Some(new),
+            },
+        )?;
     }
-    moves.iter().try_for_each(|(from, to)| plan.rename(from, to))
+    moves
+        .iter()
+        .try_for_each(|(from, to)| plan.rename(from, to))
 }
 
 /// Renames the targets in the flow of `skill`, also where its body names them in backticks.
@@ -77,11 +102,15 @@ fn reflow(text: &str, skill: &Skill, new_names: &HashMap<String, &str>) -> Strin
     let metadata =
         frontmatter::find(text, "metadata").map_or(0..0, |entry| entry.colon.end..entry.end);
     for old in skill.flow.targets() {
-        let Some(new) = new_names.get(&name::fold(old)) else { continue };
+        let Some(new) = new_names.get(&name::fold(old)) else {
+            continue;
+        };
         for at in edit::whole_words(text, old) {
             let quoted = text[..at.start].ends_with('`') && text[at.end..].starts_with('`');
             let is_target = metadata.contains(&at.start)
-                && !text[at.end..].trim_start_matches(' ').starts_with(['=', ':'])
+                && !text[at.end..]
+                    .trim_start_matches(' ')
+                    .starts_with(['=', ':'])
                 && ["next", "on-failure"].contains(&key_before(&text[metadata.start..at.start]));
             edits.extend(
                 (is_target || quoted && at.start > metadata.end).then(|| Edit::new(at, *new)),
@@ -93,7 +122,12 @@ fn reflow(text: &str, skill: &Skill, new_names: &HashMap<String, &str>) -> Strin
 
 /// The last key in a piece of YAML.
 fn key_before(yaml: &str) -> &str {
-    let last = lines::lines(yaml).filter_map(|line| line.text.rsplit_once(':')).last();
+    let last = lines::lines(yaml)
+        .filter_map(|line| line.text.rsplit_once(':'))
+        .last();
     let before = last.map_or("", |(before, _)| before.trim_end_matches(['"', '\'']));
-    before.rsplit([' ', '{', ',', '"', '\'']).next().unwrap_or_default()
+    before
+        .rsplit([' ', '{', ',', '"', '\''])
+        .next()
+        .unwrap_or_default()
 }

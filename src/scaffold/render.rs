@@ -62,11 +62,18 @@ pub(crate) enum Renderer<'a> {
 
 impl Renderer<'_> {
     pub(crate) fn run(self, job: &Job) -> Result<Output> {
-        let Self::Limited(environment) = self else { return Ok(job.run()) };
+        let Self::Limited(environment) = self else {
+            return Ok(job.run());
+        };
         let failed = "cannot start the template renderer; check the temporary folder";
-        let (mut input, mut output) =
-            (tempfile::tempfile().context(failed)?, tempfile::tempfile().context(failed)?);
-        input.write_all(&serde_json::to_vec(job)?).and_then(|()| input.rewind()).context(failed)?;
+        let (mut input, mut output) = (
+            tempfile::tempfile().context(failed)?,
+            tempfile::tempfile().context(failed)?,
+        );
+        input
+            .write_all(&serde_json::to_vec(job)?)
+            .and_then(|()| input.rewind())
+            .context(failed)?;
         let mut command = Command::new(environment.own_binary()?);
         command
             .arg(COMMAND)
@@ -89,24 +96,37 @@ impl Renderer<'_> {
 /// The child's side: a job as JSON in, its output as JSON out.
 pub(crate) fn serve(job: &[u8]) -> Result<String> {
     limited::cap_self(MEMORY, 2 * SECONDS);
-    Ok(serde_json::to_string(&serde_json::from_slice::<Job>(job)?.run())?)
+    Ok(serde_json::to_string(
+        &serde_json::from_slice::<Job>(job)?.run(),
+    )?)
 }
 
 impl Job {
     pub(crate) fn add(&mut self, name: &str, location: &str, source: String, wanted: bool) {
-        self.templates
-            .insert(name.to_owned(), Template { location: location.to_owned(), source, wanted });
+        self.templates.insert(
+            name.to_owned(),
+            Template {
+                location: location.to_owned(),
+                source,
+                wanted,
+            },
+        );
     }
 
     pub(crate) fn includes(&self, name: &str) -> bool {
         let quoted = [format!("include \"{name}\""), format!("include '{name}'")];
-        self.templates.values().any(|it| quoted.iter().any(|call| it.source.contains(call)))
+        self.templates
+            .values()
+            .any(|it| quoted.iter().any(|call| it.source.contains(call)))
     }
 
     fn run(&self) -> Output {
         let mut output = Output::default();
-        let mut sound: BTreeMap<&str, &Template> =
-            self.templates.iter().map(|(name, template)| (name.as_str(), template)).collect();
+        let mut sound: BTreeMap<&str, &Template> = self
+            .templates
+            .iter()
+            .map(|(name, template)| (name.as_str(), template))
+            .collect();
         // Tera stops at the first broken template, so each is dropped in turn to find them all.
         let tera = loop {
             let mut tera = Tera::new();
@@ -134,15 +154,22 @@ impl Job {
         }
         let mut room = LARGEST_OUTPUT;
         for (name, template) in sound.into_iter().filter(|(_, template)| template.wanted) {
-            let mut sink = Capped { bytes: Vec::new(), room: &mut room };
+            let mut sink = Capped {
+                bytes: Vec::new(),
+                room: &mut room,
+            };
             match tera.render_to(name, &context, &mut sink) {
                 Ok(()) => {
                     output
                         .texts
                         .insert(name.to_owned(), String::from_utf8_lossy(&sink.bytes).into());
                     let used = tera.get_template_variables(name).unwrap_or_default();
-                    let unknown = used.into_iter().filter(|it| !self.context.contains_key(*it));
-                    output.doubts.extend(unknown.filter_map(|it| template.condition_on(it)));
+                    let unknown = used
+                        .into_iter()
+                        .filter(|it| !self.context.contains_key(*it));
+                    output
+                        .doubts
+                        .extend(unknown.filter_map(|it| template.condition_on(it)));
                 }
                 Err(_) if room == 0 => {
                     let message = "the output passes the limit of 16 MiB".to_owned();
@@ -173,18 +200,35 @@ impl Job {
             }
             _ => {
                 let said = error.to_string();
-                let place =
-                    said.split_once(&format!("{rendering}:")).map_or("", |(_, place)| place);
+                let place = said
+                    .split_once(&format!("{rendering}:"))
+                    .map_or("", |(_, place)| place);
                 let mut numbers = place
                     .split(|each: char| !each.is_ascii_digit())
                     .map(|it| it.parse().unwrap_or(1));
                 let (line, column) = (numbers.next().unwrap_or(1), numbers.next().unwrap_or(1));
-                let message = said.lines().next().unwrap_or_default().trim_start_matches("error: ");
+                let message = said
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ");
                 (rendering, line, column, message.to_owned())
             }
         };
-        let path = self.templates.get(name).map_or(name, |template| &template.location).to_owned();
-        (name.to_owned(), Fault { path, line, column, message })
+        let path = self
+            .templates
+            .get(name)
+            .map_or(name, |template| &template.location)
+            .to_owned();
+        (
+            name.to_owned(),
+            Fault {
+                path,
+                line,
+                column,
+                message,
+            },
+        )
     }
 }
 
@@ -199,13 +243,17 @@ impl Template {
                 .any(|it| after.starts_with(it))
         };
         let is_in_condition = |at: &Range<usize>| {
-            let tag = source[..at.start].rsplit_once("{%").map_or("", |(_, tag)| tag);
+            let tag = source[..at.start]
+                .rsplit_once("{%")
+                .map_or("", |(_, tag)| tag);
             let keyword = tag.trim_start_matches(['-', ' ']).split(' ').next();
             !tag.contains("%}") && matches!(keyword, Some("if" | "elif"))
         };
         let uses: Vec<Range<usize>> = edit::whole_words(source, variable).collect();
-        let at =
-            uses.iter().find(|at| is_in_condition(at)).filter(|_| !uses.iter().any(is_foreseen))?;
+        let at = uses
+            .iter()
+            .find(|at| is_in_condition(at))
+            .filter(|_| !uses.iter().any(is_foreseen))?;
         let (line, text) = lines::line_at(source, at.start);
         Some(Fault {
             path: self.location.clone(),

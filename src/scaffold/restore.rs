@@ -12,16 +12,21 @@ use crate::project::snapshot::Snapshot;
 /// The saved bases serve where they can, so a pack from elsewhere is rarely fetched.
 pub(crate) fn missing_core_files(snapshot: &Snapshot<'_>) -> Result<Files> {
     let tree = snapshot.tree;
-    let record: Record = tree
-        .toml(layout::TEMPLATE_RECORD)?
-        .with_context(|| format!("{}: it links to nothing; remove it", layout::TEMPLATE_RECORD))?;
+    let record: Record = tree.toml(layout::TEMPLATE_RECORD)?.with_context(|| {
+        format!(
+            "{}: it links to nothing; remove it",
+            layout::TEMPLATE_RECORD
+        )
+    })?;
     // The base of Quest.md stays in the first language, and a built-in pack costs nothing to render.
     let uses_bases = !BUILT_IN.contains(&record.source.as_str());
 
     let mut files = Files::new();
     let mut baseless = Vec::new();
-    for path in
-        layout::CORE_FILES.into_iter().chain([layout::CONFIG]).filter(|path| !tree.exists(path))
+    for path in layout::CORE_FILES
+        .into_iter()
+        .chain([layout::CONFIG])
+        .filter(|path| !tree.exists(path))
     {
         match tree.bytes_at(&layout::base_of(path))? {
             Some(bytes) if uses_bases => {
@@ -49,5 +54,8 @@ fn render(snapshot: &Snapshot<'_>, record: &Record) -> Result<Files> {
     let language = snapshot.config.language.unwrap_or(record.language);
 
     let made = pack.render(language, &answers, snapshot.environment)?;
-    Ok(made.into_iter().map(|(path, made)| (path, made.file)).collect())
+    Ok(made
+        .into_iter()
+        .map(|(path, made)| (path, made.file))
+        .collect())
 }

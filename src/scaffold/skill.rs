@@ -19,7 +19,9 @@ pub(crate) fn new_name(plan: &mut Plan<'_>, typed: &str) -> Result<String> {
     let kebab = name::to_kebab(typed);
     name::check_new("skill", &kebab)?;
     if kebab != typed {
-        plan.note(format!("named it `{kebab}`, as clients expect; `{typed}` finds it too"));
+        plan.note(format!(
+            "named it `{kebab}`, as clients expect; `{typed}` finds it too"
+        ));
     }
     Ok(kebab)
 }
@@ -39,15 +41,27 @@ pub(crate) fn free_folder(snapshot: &Snapshot<'_>, name: &str, category: &str) -
 
 /// Returns the path of the new SKILL.md.
 pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks) -> Result<String> {
-    let mut blanks = Blanks { name: new_name(plan, &blanks.name)?, ..blanks.clone() };
+    let mut blanks = Blanks {
+        name: new_name(plan, &blanks.name)?,
+        ..blanks.clone()
+    };
     let folder = free_folder(snapshot, &blanks.name, &blanks.category)?;
     let path = paths::child(&folder, layout::SKILL_FILE);
     if blanks.description.trim().is_empty() {
-        snapshot.language().word("unwritten-skill").clone_into(&mut blanks.description);
-        plan.note(format!("{path}: write its description, since agents choose skills by it"));
+        snapshot
+            .language()
+            .word("unwritten-skill")
+            .clone_into(&mut blanks.description);
+        plan.note(format!(
+            "{path}: write its description, since agents choose skills by it"
+        ));
     }
-    blanks.triggers =
-        blanks.triggers.iter().map(|it| prose::one_line(it)).filter(|it| !it.is_empty()).collect();
+    blanks.triggers = blanks
+        .triggers
+        .iter()
+        .map(|it| prose::one_line(it))
+        .filter(|it| !it.is_empty())
+        .collect();
     let text = template::render(snapshot, layout::SKILL_TEMPLATE, &blanks)?;
     plan.write(&path, template::with_frontmatter(&text, &blanks))?;
     plan.make_folder(&paths::child(&folder, layout::SUPPORT_FOLDER))?;
@@ -80,11 +94,17 @@ pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill
     namesakes::refile(
         snapshot,
         plan,
-        &Leaving { name: &skill.name, path: &skill.path, new_name: None },
+        &Leaving {
+            name: &skill.name,
+            path: &skill.path,
+            new_name: None,
+        },
     )
 }
 
 fn flowing_to<'c>(catalog: &'c Catalog, skill: &Skill) -> impl Iterator<Item = &'c Skill> {
     let folded = name::fold(&skill.name);
-    catalog.all().filter(move |other| other.flow.targets().any(|it| name::fold(it) == folded))
+    catalog
+        .all()
+        .filter(move |other| other.flow.targets().any(|it| name::fold(it) == folded))
 }

@@ -33,7 +33,9 @@ impl Source {
         let (url, rest) = text.split_once('#').unwrap_or((text, ""));
         let (reference, inside) = rest.split_once(':').unwrap_or((rest, ""));
         let is_remote = url.contains("://")
-            || url.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'));
+            || url
+                .split_once(':')
+                .is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'));
         let is_bare = url.ends_with(".git") && folder.join("objects").is_dir();
         if folder.is_dir() && !is_bare {
             return Ok(Self::Folder(folder));
@@ -45,9 +47,16 @@ impl Source {
         {
             bail!("`{text}`: its ref or subfolder is not usable; write URL#REF:FOLDER");
         }
-        let url =
-            if is_remote { url.to_owned() } else { paths::join(&paths::from_native(base), url) };
-        Ok(Self::Git { url, reference: reference.to_owned(), folder: paths::join("", inside) })
+        let url = if is_remote {
+            url.to_owned()
+        } else {
+            paths::join(&paths::from_native(base), url)
+        };
+        Ok(Self::Git {
+            url,
+            reference: reference.to_owned(),
+            folder: paths::join("", inside),
+        })
     }
 
     /// As [`Self::parse`] reads it from `base`, but without any password.
@@ -58,7 +67,11 @@ impl Source {
         };
         match self {
             Self::Folder(folder) => near(&paths::from_native(folder)),
-            Self::Git { url, reference, folder } => {
+            Self::Git {
+                url,
+                reference,
+                folder,
+            } => {
                 let login = url
                     .split_once("://")
                     .filter(|(scheme, _)| scheme.starts_with("http"))
@@ -68,7 +81,11 @@ impl Source {
                             .map(|(_, rest)| format!("{scheme}://{rest}"))
                     });
                 let url = login.unwrap_or_else(|| {
-                    if paths::is_absolute(url) { near(url) } else { url.clone() }
+                    if paths::is_absolute(url) {
+                        near(url)
+                    } else {
+                        url.clone()
+                    }
                 });
                 format!("{url}#{reference}:{folder}")
                     .trim_end_matches(':')

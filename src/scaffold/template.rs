@@ -23,11 +23,19 @@ pub(crate) struct Blanks {
 pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Result<String> {
     let pack = Pack::built_in("default")?;
     let supplies = pack.supplies(snapshot.language());
-    let built_in =
-        supplies.get(path).map(|it| String::from_utf8_lossy(&it.file.bytes)).unwrap_or_default();
-    let source = snapshot.tree.text_or_base(path)?.unwrap_or_else(|| built_in.to_string());
-    let renderer =
-        if source == built_in { Renderer::Direct } else { Renderer::Limited(snapshot.environment) };
+    let built_in = supplies
+        .get(path)
+        .map(|it| String::from_utf8_lossy(&it.file.bytes))
+        .unwrap_or_default();
+    let source = snapshot
+        .tree
+        .text_or_base(path)?
+        .unwrap_or_else(|| built_in.to_string());
+    let renderer = if source == built_in {
+        Renderer::Direct
+    } else {
+        Renderer::Limited(snapshot.environment)
+    };
     let fill = |blanks: &Blanks| {
         let mut job = Job::default();
         job.add(path, path, source.clone(), true);
@@ -37,7 +45,9 @@ pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Re
             ("triggers".to_owned(), json!(blanks.triggers)),
             ("category".to_owned(), json!(blanks.category)),
         ]);
-        let mut output = renderer.run(&job).map_err(|error| error.context(path.to_owned()))?;
+        let mut output = renderer
+            .run(&job)
+            .map_err(|error| error.context(path.to_owned()))?;
         match output.faults.first() {
             Some(fault) => bail!(
                 "{fault}; correct the template, or wrap that text in {{% raw %}}…{{% endraw %}}"
@@ -49,7 +59,9 @@ pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Re
     // words take their places afterwards: quoted in the frontmatter, as they are in the body.
     let (stand_ins, words) = stand_ins(blanks);
     let text = fill(&stand_ins)?;
-    let Split::Found(block) = frontmatter::split(&text) else { return Ok(restore(&text, &words)) };
+    let Split::Found(block) = frontmatter::split(&text) else {
+        return Ok(restore(&text, &words));
+    };
     let fields = Fields::read(&text, &block);
     if let Some(failure) = &fields.failure {
         bail!(
@@ -57,13 +69,20 @@ pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Re
             failure.message
         );
     }
-    let mut edits = vec![Edit::new(block.body..text.len(), restore(&text[block.body..], &words))];
+    let mut edits = vec![Edit::new(
+        block.body..text.len(),
+        restore(&text[block.body..], &words),
+    )];
     edits.push(Edit::new(0..block.start, ""));
     for entry in frontmatter::entries(&text, &block) {
-        let is_filled =
-            words.iter().any(|(stand_in, _)| text[entry.start..entry.end].contains(stand_in));
+        let is_filled = words
+            .iter()
+            .any(|(stand_in, _)| text[entry.start..entry.end].contains(stand_in));
         let is_slipped = fields.repairs.iter().any(|repair| repair.key == entry.key);
-        let found = fields.map.iter().find(|(key, _)| key.eq_ignore_ascii_case(entry.key));
+        let found = fields
+            .map
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(entry.key));
         if let Some((key, value)) = found.filter(|_| is_filled || is_slipped) {
             let written = yaml::entry(key, &restore_value(value, &words));
             edits.push(Edit::new(
@@ -87,8 +106,11 @@ pub(super) fn with_frontmatter(text: &str, blanks: &Blanks) -> String {
         }
     }
     if !blanks.triggers.is_empty() && fields.list("triggers") != blanks.triggers {
-        let mut metadata =
-            fields.get("metadata").and_then(Value::as_object).cloned().unwrap_or_default();
+        let mut metadata = fields
+            .get("metadata")
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default();
         metadata.insert("triggers".into(), fields::joined(&blanks.triggers).into());
         text = frontmatter::set(&text, "metadata", &metadata.into());
     }
@@ -108,20 +130,36 @@ fn stand_ins(blanks: &Blanks) -> (Blanks, Vec<(String, String)>) {
     };
     let description = stand_in(&blanks.description);
     let triggers = blanks.triggers.iter().map(stand_in).collect();
-    (Blanks { description, triggers, ..blanks.clone() }, words)
+    (
+        Blanks {
+            description,
+            triggers,
+            ..blanks.clone()
+        },
+        words,
+    )
 }
 
 fn restore(text: &str, words: &[(String, String)]) -> String {
-    words.iter().rev().fold(text.to_owned(), |text, (stand_in, word)| text.replace(stand_in, word))
+    words
+        .iter()
+        .rev()
+        .fold(text.to_owned(), |text, (stand_in, word)| {
+            text.replace(stand_in, word)
+        })
 }
 
 fn restore_value(value: &Value, words: &[(String, String)]) -> Value {
     match value {
         Value::String(text) => restore(text, words).into(),
-        Value::Array(items) => items.iter().map(|item| restore_value(item, words)).collect(),
-        Value::Object(map) => {
-            map.iter().map(|(key, it)| (key.clone(), restore_value(it, words))).collect()
-        }
+        Value::Array(items) => items
+            .iter()
+            .map(|item| restore_value(item, words))
+            .collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, it)| (key.clone(), restore_value(it, words)))
+            .collect(),
         other => other.clone(),
     }
 }

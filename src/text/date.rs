@@ -31,7 +31,10 @@ const SPELLINGS: [&str; 6] = [
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    SPELLINGS.iter().map(|spelling| Regex::new(spelling).expect("a valid pattern")).collect()
+    SPELLINGS
+        .iter()
+        .map(|spelling| Regex::new(spelling).expect("a valid pattern"))
+        .collect()
 });
 
 /// The first date in `text`, whatever words stand around it. A day and a month in figures are
@@ -47,7 +50,9 @@ pub(crate) fn parse(text: &str) -> Option<Date> {
     let text = text.to_lowercase().replace(['－', '–', '‑'], "-");
     let spelled = PATTERNS.iter().filter_map(|pattern| {
         pattern.captures_iter(&text).find(|parts| {
-            parts.name("name").is_none_or(|name| month_named(name.as_str()).is_some())
+            parts
+                .name("name")
+                .is_none_or(|name| month_named(name.as_str()).is_some())
         })
     });
 
@@ -83,7 +88,9 @@ fn month_and_day(first: i8, separator: &str, second: i8) -> Option<(i8, i8)> {
 
 /// `sep`, `sept` and `september` are all the ninth.
 fn month_named(word: &str) -> Option<i8> {
-    (1..).zip(MONTHS).find_map(|(number, name)| name.starts_with(word).then_some(number))
+    (1..)
+        .zip(MONTHS)
+        .find_map(|(number, name)| name.starts_with(word).then_some(number))
 }
 
 #[cfg(test)]
@@ -132,9 +139,14 @@ mod tests {
 
     #[test]
     fn a_doubtful_date_is_never_guessed() {
-        for text in
-            ["03/08/2026", "03/08/2026, e.g. today.", "yesterday", "2026-13-01", "3 marks 2026", ""]
-        {
+        for text in [
+            "03/08/2026",
+            "03/08/2026, e.g. today.",
+            "yesterday",
+            "2026-13-01",
+            "3 marks 2026",
+            "",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

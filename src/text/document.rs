@@ -40,7 +40,10 @@ pub(crate) enum Unencodable {
 
 impl Document {
     pub(crate) fn utf8(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, Undecodable> {
@@ -78,7 +81,11 @@ impl Document {
             .ok_or(Undecodable::Malformed(encoding))?
             .into_owned();
         let changes_when_saved = encoding.encode(&text).as_deref() != Ok(bytes);
-        Ok(Self { text, encoding, changes_when_saved })
+        Ok(Self {
+            text,
+            encoding,
+            changes_when_saved,
+        })
     }
 }
 
@@ -139,7 +146,11 @@ impl fmt::Display for Undecodable {
                  save it as UTF-8 text"
             ),
             Self::Malformed(encoding) => {
-                write!(out, "it seems to be {}, but is damaged; save it as UTF-8", encoding.name())
+                write!(
+                    out,
+                    "it seems to be {}, but is damaged; save it as UTF-8",
+                    encoding.name()
+                )
             }
         }
     }
@@ -187,7 +198,10 @@ mod tests {
             let bytes = encoding.encode(CHINESE).unwrap();
             let document = Document::decode(bytes.clone()).unwrap();
 
-            assert_eq!((document.text.as_str(), document.encoding), (CHINESE, encoding));
+            assert_eq!(
+                (document.text.as_str(), document.encoding),
+                (CHINESE, encoding)
+            );
             assert_eq!(document.encode(CHINESE), Ok(bytes));
         }
     }
@@ -209,13 +223,19 @@ mod tests {
         let document = Document::decode(bytes).unwrap();
 
         assert_eq!(document.text, format!("{CHINESE}€"));
-        assert_eq!(document.encode(CHINESE), Err(Unencodable::WouldChange(Encoding::Legacy(GBK))));
+        assert_eq!(
+            document.encode(CHINESE),
+            Err(Unencodable::WouldChange(Encoding::Legacy(GBK)))
+        );
     }
 
     #[test]
     fn nul_bytes_are_no_text() {
         for bytes in [&b"\x89PNG\0\0"[..], b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0"] {
-            assert_eq!(Document::decode(bytes.into()).unwrap_err(), Undecodable::HoldsNul);
+            assert_eq!(
+                Document::decode(bytes.into()).unwrap_err(),
+                Undecodable::HoldsNul
+            );
         }
     }
 }

@@ -10,7 +10,10 @@ pub(crate) struct Edit {
 
 impl Edit {
     pub(crate) fn new(span: Range<usize>, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 }
 
@@ -36,7 +39,9 @@ pub(crate) fn whole_words<'a>(
     word: &'a str,
 ) -> impl Iterator<Item = Range<usize>> + 'a {
     let continues = |next: char| next.is_ascii_alphanumeric() || matches!(next, '-' | '_');
-    text.match_indices(word).map(|(start, found)| start..start + found.len()).filter(move |at| {
-        !text[..at.start].ends_with(continues) && !text[at.end..].starts_with(continues)
-    })
+    text.match_indices(word)
+        .map(|(start, found)| start..start + found.len())
+        .filter(move |at| {
+            !text[..at.start].ends_with(continues) && !text[at.end..].starts_with(continues)
+        })
 }

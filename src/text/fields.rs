@@ -44,10 +44,16 @@ impl Fields {
     pub(crate) fn read(text: &str, block: &Block) -> Self {
         let first_failure = match parse_map(text, block.yaml.clone()) {
             Ok(map) if !map.keys().any(|key| is_suspect(key)) => {
-                return Self { map, ..Self::default() };
+                return Self {
+                    map,
+                    ..Self::default()
+                };
             }
             Err(failure) if failure.problem != Problem::Syntax => {
-                return Self { failure: Some(failure), ..Self::default() };
+                return Self {
+                    failure: Some(failure),
+                    ..Self::default()
+                };
             }
             other => other.err(),
         };
@@ -57,13 +63,19 @@ impl Fields {
         }
         let mut entries = frontmatter::entries(text, block);
         entries.truncate(MOST_ENTRIES);
-        let repairs: Vec<Repair> =
-            entries.iter().flat_map(|entry| repairs_of(text, entry, &entries)).collect();
+        let repairs: Vec<Repair> = entries
+            .iter()
+            .flat_map(|entry| repairs_of(text, entry, &entries))
+            .collect();
         let edits = repairs.iter().map(|repair| repair.edit.clone()).collect();
         let mended = edit::apply(&text[..block.yaml.end], edits);
         let yaml = block.yaml.start..mended.len();
         match parse_map(&mended, yaml.clone()) {
-            Ok(map) => Self { map, repairs, failure: None },
+            Ok(map) => Self {
+                map,
+                repairs,
+                failure: None,
+            },
             Err(mut failure) => {
                 let map = salvage(&mended, &Block { yaml, ..*block });
                 if !repairs.is_empty() {
@@ -71,7 +83,11 @@ impl Fields {
                         .or(first_failure.map(|first| first.span))
                         .unwrap_or(block.start..block.start);
                 }
-                Self { map, repairs, failure: Some(failure) }
+                Self {
+                    map,
+                    repairs,
+                    failure: Some(failure),
+                }
             }
         }
     }
@@ -80,11 +96,14 @@ impl Fields {
     pub(crate) fn get(&self, path: &str) -> Option<&Value> {
         let mut keys = path.split('.');
         let top = self.map.get(keys.next()?)?;
-        keys.try_fold(top, |value, key| value.get(key)).filter(|value| !value.is_null())
+        keys.try_fold(top, |value, key| value.get(key))
+            .filter(|value| !value.is_null())
     }
 
     pub(crate) fn text(&self, path: &str) -> Option<String> {
-        self.get(path).and_then(scalar_text).filter(|text| !text.trim().is_empty())
+        self.get(path)
+            .and_then(scalar_text)
+            .filter(|text| !text.trim().is_empty())
     }
 
     /// A YAML list, or a string split at line breaks, else semicolons, else commas.
@@ -92,21 +111,36 @@ impl Fields {
         let items: Vec<String> = match self.get(path) {
             Some(Value::String(text)) => {
                 let separators: [&[char]; 2] = [&['\n'], &[';', '；']];
-                let used = separators.into_iter().find(|marks| text.trim().contains(*marks));
+                let used = separators
+                    .into_iter()
+                    .find(|marks| text.trim().contains(*marks));
                 let whole_line = text.ends_with('\n') && !text.contains([';', '；']);
-                let commas: &[char] = if whole_line { &['\n'] } else { &[',', '，', '、'] };
-                text.split(used.unwrap_or(commas)).map(str::to_owned).collect()
+                let commas: &[char] = if whole_line {
+                    &['\n']
+                } else {
+                    &[',', '，', '、']
+                };
+                text.split(used.unwrap_or(commas))
+                    .map(str::to_owned)
+                    .collect()
             }
             Some(other) => leaves(other),
             None => Vec::new(),
         };
-        items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
+        items
+            .iter()
+            .map(|item| item.trim().to_owned())
+            .filter(|item| !item.is_empty())
+            .collect()
     }
 }
 
 /// The string that [`Fields::list`] splits into exactly these items.
 pub(crate) fn joined(items: &[String]) -> String {
-    if !items.iter().any(|item| item.contains([',', '，', '、', ';', '；'])) {
+    if !items
+        .iter()
+        .any(|item| item.contains([',', '，', '、', ';', '；']))
+    {
         return items.join(", ");
     }
     items.iter().map(|item| format!("{item}\n")).collect()
@@ -135,22 +169,39 @@ fn parse_map(text: &str, yaml: Range<usize>) -> Result<Map<String, Value>, Failu
         Ok(Value::Null) => return Ok(Map::new()),
         Ok(_) => {
             let message = "it is not a map of `key: value` lines".to_owned();
-            yaml::Error { problem: Problem::Syntax, message, line: 1, column: 1 }
+            yaml::Error {
+                problem: Problem::Syntax,
+                message,
+                line: 1,
+                column: 1,
+            }
         }
         Err(error) => error,
     };
-    let span = lines(source).take(error.line.max(1)).last().map_or(0..0, |line| {
-        let column = line.text.char_indices().nth(error.column.saturating_sub(1));
-        line.start + column.map_or(0, |(at, _)| at)..line.span().end
-    });
+    let span = lines(source)
+        .take(error.line.max(1))
+        .last()
+        .map_or(0..0, |line| {
+            let column = line.text.char_indices().nth(error.column.saturating_sub(1));
+            line.start + column.map_or(0, |(at, _)| at)..line.span().end
+        });
     let span = yaml.start + span.start..yaml.start + span.end;
-    Err(Failure { problem: error.problem, message: error.message, span })
+    Err(Failure {
+        problem: error.problem,
+        message: error.message,
+        span,
+    })
 }
 
 /// Maps a place in the mended text to the same entry's first line in the original.
 fn locate(mended: &str, at: usize, block: &Block, all: &[Entry<'_>]) -> Option<Range<usize>> {
-    let whole = Block { yaml: block.yaml.start..mended.len(), ..*block };
-    let index = frontmatter::entries(mended, &whole).iter().rposition(|entry| entry.start <= at)?;
+    let whole = Block {
+        yaml: block.yaml.start..mended.len(),
+        ..*block
+    };
+    let index = frontmatter::entries(mended, &whole)
+        .iter()
+        .rposition(|entry| entry.start <= at)?;
     all.get(index).map(|entry| entry.start..entry.colon.end)
 }
 
@@ -159,7 +210,13 @@ fn salvage(text: &str, block: &Block) -> Map<String, Value> {
     entries.truncate(MOST_ENTRIES);
     entries
         .iter()
-        .filter(|entry| entries.iter().filter(|other| other.key == entry.key).count() == 1)
+        .filter(|entry| {
+            entries
+                .iter()
+                .filter(|other| other.key == entry.key)
+                .count()
+                == 1
+        })
         .filter_map(|entry| parse_map(text, entry.start..entry.end).ok())
         .flatten()
         .collect()
@@ -188,13 +245,22 @@ mod tests {
         ] {
             let fields = read(&format!("name: s\n{yaml}"));
             assert_eq!(fields.text("description").as_deref(), Some(meant), "{yaml}");
-            assert!(fields.failure.is_none() && !fields.repairs.is_empty(), "{yaml}");
+            assert!(
+                fields.failure.is_none() && !fields.repairs.is_empty(),
+                "{yaml}"
+            );
         }
     }
 
     #[test]
     fn real_faults_stay_faults_but_good_entries_survive() {
-        for yaml in ["x: \"open", "x: [a, b", "x: {a: 1", "x: 1\nx: 2", "x: !!binary '%'"] {
+        for yaml in [
+            "x: \"open",
+            "x: [a, b",
+            "x: {a: 1",
+            "x: 1\nx: 2",
+            "x: !!binary '%'",
+        ] {
             let fields = read(&format!("name: s\n{yaml}"));
             assert!(fields.failure.is_some(), "{yaml}");
             assert_eq!(fields.map.keys().collect::<Vec<_>>(), ["name"], "{yaml}");
@@ -203,10 +269,17 @@ mod tests {
 
     #[test]
     fn a_joined_list_splits_back() {
-        for items in [&["a", "b c"][..], &["one, two"], &["a; b", "c, d"], &["发布，上线", "x"]]
-        {
+        for items in [
+            &["a", "b c"][..],
+            &["one, two"],
+            &["a; b", "c, d"],
+            &["发布，上线", "x"],
+        ] {
             let items: Vec<String> = items.iter().map(|item| (*item).to_owned()).collect();
-            assert_eq!(read(&yaml::entry("t", &joined(&items).into())).list("t"), items);
+            assert_eq!(
+                read(&yaml::entry("t", &joined(&items).into())).list("t"),
+                items
+            );
         }
     }
 }

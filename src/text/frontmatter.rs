@@ -41,9 +41,11 @@ pub(crate) fn split(text: &str) -> Split {
         return Split::Absent;
     };
     match rest.find(|line| is_fence(line.text)) {
-        Some(close) => {
-            Split::Found(Block { start: open.start, yaml: open.end..close.start, body: close.end })
-        }
+        Some(close) => Split::Found(Block {
+            start: open.start,
+            yaml: open.end..close.start,
+            body: close.end,
+        }),
         None => Split::Unterminated,
     }
 }
@@ -61,7 +63,12 @@ pub(crate) fn entries<'a>(text: &'a str, block: &Block) -> Vec<Entry<'a>> {
         let start = block.yaml.start + line.start;
         let end = start + line.text.len();
         if let Some((key, colon)) = key_of(line.text) {
-            found.push(Entry { key, start, colon: start + colon.start..start + colon.end, end });
+            found.push(Entry {
+                key,
+                start,
+                colon: start + colon.start..start + colon.end,
+                end,
+            });
         } else if let Some(open) = found.last_mut()
             && !line.is_blank()
             && !line.text.starts_with('#')
@@ -76,15 +83,21 @@ fn key_of(line: &str) -> Option<(&str, Range<usize>)> {
     let (at, colon) = line.match_indices([':', '：']).next()?;
     let key = line[..at].trim_end().trim_matches(['"', '\'']);
     let is_key = key.starts_with(|first: char| first.is_alphanumeric() || first == '_')
-        && key.chars().all(|each| each.is_alphanumeric() || matches!(each, '_' | '-' | '.'));
+        && key
+            .chars()
+            .all(|each| each.is_alphanumeric() || matches!(each, '_' | '-' | '.'));
     is_key.then_some((key, at..at + colon.len()))
 }
 
 /// The entry for `key` in any letter case, the exact spelling first.
 pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<Entry<'a>> {
-    let Split::Found(block) = split(text) else { return None };
+    let Split::Found(block) = split(text) else {
+        return None;
+    };
     let entries = entries(text, &block).into_iter();
-    entries.filter(|entry| entry.key.eq_ignore_ascii_case(key)).min_by_key(|entry| entry.key != key)
+    entries
+        .filter(|entry| entry.key.eq_ignore_ascii_case(key))
+        .min_by_key(|entry| entry.key != key)
 }
 
 /// The edit that gives `key` this value, adding the key or the whole block as needed.
@@ -94,10 +107,17 @@ pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
     match (find(text, key), split(text)) {
         (Some(entry), _) => {
             let remarks = remarks(&text[entry.colon.end..entry.end], ending);
-            Edit::new(entry.start..entry.end, written.trim_end().to_owned() + &remarks)
+            Edit::new(
+                entry.start..entry.end,
+                written.trim_end().to_owned() + &remarks,
+            )
         }
         (None, Split::Found(block)) => {
-            let at = if key == "name" { block.yaml.start } else { block.yaml.end };
+            let at = if key == "name" {
+                block.yaml.start
+            } else {
+                block.yaml.end
+            };
             Edit::new(at..at, written)
         }
         (None, _) => Edit::new(0..0, format!("---{ending}{written}---{ending}")),
@@ -111,9 +131,15 @@ fn remarks(value: &str, ending: &str) -> String {
 
     let opener = first.trim_start().chars().next().unwrap_or_default();
     let is_plain = !matches!(opener, '"' | '\'' | '[' | '{' | '|' | '>');
-    let value_end = if is_plain { 0 } else { first.rfind(['"', '\'', ']', '}']).unwrap_or(0) };
-    let mut kept =
-        first[value_end..].find(" #").map_or("", |at| &first[value_end + at..]).to_owned();
+    let value_end = if is_plain {
+        0
+    } else {
+        first.rfind(['"', '\'', ']', '}']).unwrap_or(0)
+    };
+    let mut kept = first[value_end..]
+        .find(" #")
+        .map_or("", |at| &first[value_end + at..])
+        .to_owned();
 
     for line in lines.filter(|line| is_plain && !line.is_empty()) {
         if line.trim_start().starts_with('#') || !line.starts_with([' ', '\t', '-']) {
@@ -144,7 +170,10 @@ mod tests {
 
     #[test]
     fn comments_and_stray_lines_outlast_a_new_value() {
-        assert_eq!(renamed("name: 'old' # see the wiki"), "name: new # see the wiki");
+        assert_eq!(
+            renamed("name: 'old' # see the wiki"),
+            "name: new # see the wiki"
+        );
         assert_eq!(renamed("name: old\nAsk first."), "name: new\nAsk first.");
     }
 }

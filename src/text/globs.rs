@@ -28,7 +28,10 @@ impl Globs {
             }
 
             // Whoever names the folder itself, as with `--path src`, touches `src/**`.
-            if let Some(folder) = pattern.strip_suffix("/**").filter(|folder| is_literal(folder)) {
+            if let Some(folder) = pattern
+                .strip_suffix("/**")
+                .filter(|folder| is_literal(folder))
+            {
                 set.add(Glob::new(folder)?);
             }
         }
@@ -44,11 +47,18 @@ impl Globs {
 
 /// `src/api` for `./src/api`, `/src/api` and `src/api/`.
 pub(crate) fn normalise(pattern: &str) -> String {
-    let parts: Vec<&str> =
-        pattern.trim().split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<&str> = pattern
+        .trim()
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
 
     let names_the_root = parts.is_empty() && !pattern.trim().is_empty();
-    if names_the_root { "**".to_owned() } else { parts.join("/") }
+    if names_the_root {
+        "**".to_owned()
+    } else {
+        parts.join("/")
+    }
 }
 
 pub(crate) fn is_literal(pattern: &str) -> bool {
@@ -83,7 +93,14 @@ mod tests {
 
     #[test]
     fn a_folder_covers_what_is_in_it_however_it_is_written() {
-        for pattern in ["src/api", "src/api/", "./src/api", "/src/api/**", "./src//api/*", "."] {
+        for pattern in [
+            "src/api",
+            "src/api/",
+            "./src/api",
+            "/src/api/**",
+            "./src//api/*",
+            ".",
+        ] {
             assert!(matches(pattern, "src/api/v1/users.rs"), "{pattern}");
         }
     }

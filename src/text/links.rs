@@ -34,7 +34,10 @@ pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize
 }
 
 fn events_in(text: &str, part: Range<usize>) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let (start, options) = (part.start, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+    let (start, options) = (
+        part.start,
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES,
+    );
     Parser::new_ext(&text[part], options)
         .into_offset_iter()
         .map(move |(event, at)| (event, start + at.start..start + at.end))
@@ -49,7 +52,9 @@ pub(crate) fn links(text: &str) -> Vec<Link> {
 /// the sections that could hold a local link.
 pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
     let candidates: Vec<usize> = candidates(text).collect();
-    let Some(&last) = candidates.last() else { return Vec::new() };
+    let Some(&last) = candidates.last() else {
+        return Vec::new();
+    };
     // A definition or a comment reaches across headings.
     let is_entangled = candidates.iter().any(|at| text[at + 1..].starts_with(':'))
         || text[..last].contains("<!--");
@@ -67,7 +72,10 @@ pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
         let next = candidates.partition_point(|at| *at < section.start);
         candidates.get(next).is_some_and(|at| *at < section.end)
     };
-    let sections = bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(holds_candidate);
+    let sections = bounds
+        .windows(2)
+        .map(|pair| pair[0]..pair[1])
+        .filter(holds_candidate);
     let mut found = links_among(text, sections.flat_map(|section| events_in(text, section)));
     found.retain(|link| link.form == Form::Markdown);
     found
@@ -84,13 +92,18 @@ fn candidates(text: &str) -> impl Iterator<Item = usize> {
         };
 
         let target = target.trim_start_matches([' ', '<']);
-        !["http://", "https://", "#"].iter().any(|start| target.starts_with(start))
+        !["http://", "https://", "#"]
+            .iter()
+            .any(|start| target.starts_with(start))
     })
 }
 
 /// A definition's label opens its line, or the quote or list item that holds it.
 fn ends_definition_label(before: &str) -> bool {
-    let Some(open) = before.rfind(['[', ']']).filter(|at| before[*at..].starts_with('[')) else {
+    let Some(open) = before
+        .rfind(['[', ']'])
+        .filter(|at| before[*at..].starts_with('['))
+    else {
         return false;
     };
 
@@ -111,8 +124,16 @@ fn links_among<'t>(
     let definitions = LazyCell::new(|| definitions(text));
     for (event, span) in events {
         match event {
-            Event::Start(Tag::Link { link_type, dest_url, .. })
-            | Event::Start(Tag::Image { link_type, dest_url, .. }) => {
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            })
+            | Event::Start(Tag::Image {
+                link_type,
+                dest_url,
+                ..
+            }) => {
                 label_end = label_end.max(span.end);
                 let written = dest_url.split(['#', '?']).next().unwrap_or_default();
                 if written.is_empty() || link_type == LinkType::Email || is_url(written) {
@@ -123,11 +144,21 @@ fn links_among<'t>(
                     LinkType::Inline => spelled(text, &span, written),
                     _ => definitions.get(written).cloned(),
                 };
-                found.push(Link { target, form: Form::Markdown, span, target_span });
+                found.push(Link {
+                    target,
+                    form: Form::Markdown,
+                    span,
+                    target_span,
+                });
             }
             Event::Code(code) if span.start >= label_end && is_markdown_path(&code) => {
                 let target_span = spelled(text, &span, &code);
-                found.push(Link { target: code.to_string(), form: Form::Code, span, target_span });
+                found.push(Link {
+                    target: code.to_string(),
+                    form: Form::Code,
+                    span,
+                    target_span,
+                });
             }
             _ => {}
         }
@@ -164,7 +195,9 @@ fn definitions(text: &str) -> HashMap<&str, Range<usize>> {
 pub(crate) fn is_url(target: &str) -> bool {
     let scheme_character = |each: char| each.is_ascii_alphanumeric() || "+-.".contains(each);
     target.starts_with("//")
-        || target.split_once(':').is_some_and(|(scheme, _)| scheme.chars().all(scheme_character))
+        || target
+            .split_once(':')
+            .is_some_and(|(scheme, _)| scheme.chars().all(scheme_character))
 }
 
 /// One path to a `.md` file: not a command, a pattern or a bare extension.
@@ -181,7 +214,10 @@ fn is_markdown_path(code: &str) -> bool {
 pub(crate) fn destination(path: &str) -> String {
     let mut written = String::with_capacity(path.len());
     for character in path.chars() {
-        let special = matches!(character, '%' | '#' | '?' | '<' | '>' | '\\' | '&' | ':' | '`');
+        let special = matches!(
+            character,
+            '%' | '#' | '?' | '<' | '>' | '\\' | '&' | ':' | '`'
+        );
         if special || visible::is_control(character) {
             written.extend(character.to_string().bytes().map(percent_encode_byte));
         } else {
@@ -189,7 +225,11 @@ pub(crate) fn destination(path: &str) -> String {
         }
     }
     let needs_angles = written.contains(|each: char| each.is_whitespace() || "()".contains(each));
-    if needs_angles { format!("<{written}>") } else { written }
+    if needs_angles {
+        format!("<{written}>")
+    } else {
+        written
+    }
 }
 
 #[cfg(test)]
@@ -208,8 +248,16 @@ mod tests {
 
     #[test]
     fn any_path_survives_as_a_destination() {
-        for path in ["a b/(c)/S.md", "50%/c#/S.md", "a:b/<x>&amp;/S.md", "写作/S.md"] {
-            assert_eq!(links(&format!("[x]({})", destination(path)))[0].target, path);
+        for path in [
+            "a b/(c)/S.md",
+            "50%/c#/S.md",
+            "a:b/<x>&amp;/S.md",
+            "写作/S.md",
+        ] {
+            assert_eq!(
+                links(&format!("[x]({})", destination(path)))[0].target,
+                path
+            );
         }
     }
 }

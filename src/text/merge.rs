@@ -39,11 +39,18 @@ pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
     // A last line without its ending would differ from itself, and would run into a marker.
     let plain = |text: &str| {
         let text = lines::with_ending(text, "\n").replace(lines::ending(text), "\n");
-        if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
+        if text.is_empty() || text.ends_with('\n') {
+            text
+        } else {
+            text + "\n"
+        }
     };
     let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(plain);
     if base_lines == their_lines || our_lines == their_lines {
-        return Merged { text: ours.to_owned(), has_conflicts: false };
+        return Merged {
+            text: ours.to_owned(),
+            has_conflicts: false,
+        };
     }
     let mut options = MergeOptions::new();
     options.set_conflict_style(ConflictStyle::Merge);
@@ -55,15 +62,28 @@ pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
                 ">>>>>>> theirs" => THEIRS,
                 other => other,
             };
-            (marked.lines().map(relabel).flat_map(|line| [line, "\n"]).collect(), true)
+            (
+                marked
+                    .lines()
+                    .map(relabel)
+                    .flat_map(|line| [line, "\n"])
+                    .collect(),
+                true,
+            )
         }
     };
-    let decides =
-        if lines::is_terminated(ours) == lines::is_terminated(base) { theirs } else { ours };
+    let decides = if lines::is_terminated(ours) == lines::is_terminated(base) {
+        theirs
+    } else {
+        ours
+    };
     if !lines::is_terminated(decides) && !has_conflicts {
         text.pop();
     }
-    Merged { text: with_endings_of(ours, &our_lines, &text), has_conflicts }
+    Merged {
+        text: with_endings_of(ours, &our_lines, &text),
+        has_conflicts,
+    }
 }
 
 /// Each line that stays keeps its own ending, and a new one gets that of the first line.
@@ -72,8 +92,12 @@ fn with_endings_of(ours: &str, our_lines: &str, merged: &str) -> String {
     if usual == "\r" || lines::with_ending(ours, usual) == ours {
         return lines::with_ending(merged, usual);
     }
-    let patch = DiffOptions::new().set_context_len(our_lines.len()).create_patch(our_lines, merged);
-    let Some(hunk) = patch.hunks().first() else { return ours.to_owned() };
+    let patch = DiffOptions::new()
+        .set_context_len(our_lines.len())
+        .create_patch(our_lines, merged);
+    let Some(hunk) = patch.hunks().first() else {
+        return ours.to_owned();
+    };
     let mut original = ours.split_inclusive('\n');
     let restore = |line: &Line<'_, str>| match line {
         Line::Context(text) => original

@@ -7,7 +7,16 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use super::links;
 
 const CONDITIONS: [&str; 7] = ["if ", "when ", "unless ", "如果", "若", "如", "если "];
-const SHELLS: [&str; 8] = ["", "sh", "bash", "zsh", "shell", "console", "powershell", "pwsh"];
+const SHELLS: [&str; 8] = [
+    "",
+    "sh",
+    "bash",
+    "zsh",
+    "shell",
+    "console",
+    "powershell",
+    "pwsh",
+];
 
 /// A sentence or a code block, with the text that introduces it.
 #[derive(Debug, Default)]
@@ -77,10 +86,17 @@ impl Reader {
                 let leads = last.ends_with([':', '：'])
                     || last.chars().count() < 24
                     || matches!(tag, Tag::CodeBlock(_)) && last.contains(" this");
-                self.leads.push(if leads { main_clause(last).to_owned() } else { String::new() });
+                self.leads.push(if leads {
+                    main_clause(last).to_owned()
+                } else {
+                    String::new()
+                });
                 if let Tag::CodeBlock(kind) = tag {
-                    let language =
-                        if let CodeBlockKind::Fenced(info) = &kind { info.as_ref() } else { "" };
+                    let language = if let CodeBlockKind::Fenced(info) = &kind {
+                        info.as_ref()
+                    } else {
+                        ""
+                    };
                     self.shell = Some(SHELLS.contains(&language.trim()));
                 }
             }

@@ -67,8 +67,13 @@ pub(crate) fn below_in<'m, T>(
     map: &'m BTreeMap<String, T>,
     folder: &str,
 ) -> impl Iterator<Item = (&'m String, &'m T)> + use<'m, T> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    map.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
+    let prefix = if folder.is_empty() {
+        String::new()
+    } else {
+        format!("{folder}/")
+    };
+    map.range(prefix.clone()..)
+        .take_while(move |(path, _)| path.starts_with(&prefix))
 }
 
 /// Where `path` is once the folder `from` has moved to `to`.
@@ -87,18 +92,22 @@ pub(crate) fn relative(folder: &str, target: &str) -> String {
     let to: Vec<&str> = target.split('/').filter(|part| !part.is_empty()).collect();
     let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
     let ups = std::iter::repeat_n("..", from.len() - shared);
-    ups.chain(to[shared..].iter().copied()).collect::<Vec<_>>().join("/")
+    ups.chain(to[shared..].iter().copied())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 pub(crate) fn is_markdown(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
 /// `.env` and its kin, but not a template for one.
 pub(crate) fn is_environment_file(path: &str) -> bool {
     let name = file_name(path);
-    let is_template =
-        [".example", ".sample", ".template", ".dist"].iter().any(|ending| name.ends_with(ending));
+    let is_template = [".example", ".sample", ".template", ".dist"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
     (name == ".env" || name.starts_with(".env.")) && !is_template
 }
 

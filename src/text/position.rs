@@ -22,12 +22,18 @@ pub(crate) struct Position {
 
 impl Positions {
     pub(crate) fn new(text: &str) -> Self {
-        Self { lines: lines::lines(text).map(|line| line.span()).collect(), last: (0, 0) }
+        Self {
+            lines: lines::lines(text).map(|line| line.span()).collect(),
+            last: (0, 0),
+        }
     }
 
     /// `text` must be the one that this was made from.
     pub(crate) fn find(&mut self, text: &str, offset: usize) -> Position {
-        let line = self.lines.partition_point(|line| line.start <= offset).max(1);
+        let line = self
+            .lines
+            .partition_point(|line| line.start <= offset)
+            .max(1);
         let line_span = self.lines.get(line - 1).cloned().unwrap_or_default();
         let offset = text.floor_char_boundary(offset.min(line_span.end));
 
@@ -39,7 +45,12 @@ impl Positions {
         };
         self.last = (offset, before);
 
-        Position { line, column: before + 1, offset, line_span }
+        Position {
+            line,
+            column: before + 1,
+            offset,
+            line_span,
+        }
     }
 }
 
@@ -52,7 +63,13 @@ mod tests {
         let text = "一二三\r\nab\n";
         let mut positions = Positions::new(text);
 
-        for (offset, due) in [(3, (1, 2)), (6, (1, 3)), (12, (2, 2)), (0, (1, 1)), (99, (2, 3))] {
+        for (offset, due) in [
+            (3, (1, 2)),
+            (6, (1, 3)),
+            (12, (2, 2)),
+            (0, (1, 1)),
+            (99, (2, 3)),
+        ] {
             let found = positions.find(text, offset);
             assert_eq!((found.line, found.column), due, "{offset}");
         }

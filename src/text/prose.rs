@@ -25,7 +25,10 @@ pub(crate) fn one_line(text: &str) -> String {
         if word.bytes().all(|byte| byte.is_ascii_graphic()) {
             line.push_str(word);
         } else {
-            line.extend(word.chars().filter(|each| !each.is_control() && !is_invisible(*each)));
+            line.extend(
+                word.chars()
+                    .filter(|each| !each.is_control() && !is_invisible(*each)),
+            );
         }
     }
     line
@@ -53,8 +56,14 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     if kept.len() == text.len() {
         return text.to_owned();
     }
-    let word_end = kept.rfind(' ').filter(|at| *at > kept.len() * 2 / 3).unwrap_or(kept.len());
-    format!("{}…", kept[..word_end].trim_end_matches([' ', ',', ';', ':', '.', '，', '、', '。']))
+    let word_end = kept
+        .rfind(' ')
+        .filter(|at| *at > kept.len() * 2 / 3)
+        .unwrap_or(kept.len());
+    format!(
+        "{}…",
+        kept[..word_end].trim_end_matches([' ', ',', ';', ':', '.', '，', '、', '。'])
+    )
 }
 
 /// The opening of the first section whose lower-cased heading passes `wanted`, as plain text.

@@ -78,10 +78,19 @@ pub(crate) fn among(documents: &[Fields<'_>], text: &str) -> Vec<Hit> {
         query.hashes().map(|hash| (hash, Vec::new())).collect();
     let mut lengths = Vec::with_capacity(documents.len());
     for (document, fields) in (0..).zip(documents) {
-        let analysed = analyse(&mut analyser, *fields, Depth { words: 2000, phrasing: 200 });
+        let analysed = analyse(
+            &mut analyser,
+            *fields,
+            Depth {
+                words: 2000,
+                phrasing: 200,
+            },
+        );
         lengths.push(analysed.lengths);
         for (hash, counts) in analysed.features {
-            postings.entry(hash).and_modify(|list| list.push(Posting { document, counts }));
+            postings
+                .entry(hash)
+                .and_modify(|list| list.push(Posting { document, counts }));
         }
     }
     query.rank(&lengths, &postings, usize::MAX)
@@ -90,11 +99,16 @@ pub(crate) fn among(documents: &[Fields<'_>], text: &str) -> Vec<Hit> {
 impl Query {
     pub(crate) fn new(text: &str) -> Self {
         let mut words: Vec<(Term, String)> = Vec::new();
-        Analyser::default()
-            .each(text, LONGEST_QUERY, |term, word| words.push((term, word.to_lowercase())));
+        Analyser::default().each(text, LONGEST_QUERY, |term, word| {
+            words.push((term, word.to_lowercase()))
+        });
         let terms: Vec<Term> = words.iter().map(|(term, _)| *term).collect();
-        let mut features =
-            weighted(words.into_iter().map(|(term, word)| (term.stem, Some(word))), 1.0);
+        let mut features = weighted(
+            words
+                .into_iter()
+                .map(|(term, word)| (term.stem, Some(word))),
+            1.0,
+        );
         features.extend(weighted(
             terms.iter().filter_map(|term| Some((term.root?, None))),
             ROOT_WEIGHT,
@@ -105,7 +119,9 @@ impl Query {
         ));
         for length in 1..=LONGEST_PHRASE {
             features.extend(weighted(
-                terms.windows(length).map(|run| (combined(PHRASE, run), None)),
+                terms
+                    .windows(length)
+                    .map(|run| (combined(PHRASE, run), None)),
                 PHRASE_WEIGHT,
             ));
         }
@@ -125,10 +141,13 @@ impl Query {
     ) -> Vec<Hit> {
         let total = lengths.len() as f32;
         let average = [0, 1, 2, 3].map(|field| {
-            let present =
-                lengths.iter().map(|it| f32::from(it[field])).filter(|length| *length > 0.0);
-            let (sum, count) =
-                present.fold((0.0, 0.0), |(sum, count), length| (sum + length, count + 1.0));
+            let present = lengths
+                .iter()
+                .map(|it| f32::from(it[field]))
+                .filter(|length| *length > 0.0);
+            let (sum, count) = present.fold((0.0, 0.0), |(sum, count), length| {
+                (sum + length, count + 1.0)
+            });
             sum / f32::max(count, 1.0)
         });
         let mut scores = vec![0.0; lengths.len()];
@@ -138,14 +157,27 @@ impl Query {
             let in_body_only = |posting: &Posting| posting.counts <= PACKING[BODY].1;
             let frequency: f32 = list
                 .iter()
-                .map(|it| if in_body_only(it) { BODY_SHARE_OF_FREQUENCY } else { 1.0 })
+                .map(|it| {
+                    if in_body_only(it) {
+                        BODY_SHARE_OF_FREQUENCY
+                    } else {
+                        1.0
+                    }
+                })
                 .sum();
             let rarity = (1.0 + (total - frequency + 0.5) / (frequency + 0.5)).ln();
             for posting in list {
-                let Some(length) = lengths.get(posting.document as usize) else { continue };
+                let Some(length) = lengths.get(posting.document as usize) else {
+                    continue;
+                };
                 let gain = feature.weight * rarity * saturated(posting.counts, length, &average);
                 scores[posting.document as usize] += gain;
-                earned.extend(feature.word.as_ref().map(|_| (posting.document, gain, index)));
+                earned.extend(
+                    feature
+                        .word
+                        .as_ref()
+                        .map(|_| (posting.document, gain, index)),
+                );
             }
         }
         earned.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
@@ -155,11 +187,20 @@ impl Query {
         let scale = (1.6 + total / 1.5).ln() * self.norm(postings);
         let hit = |gains: &&[(u32, f32, usize)]| {
             let (document, best) = (gains[0].0 as usize, gains[0].1);
-            let telling = gains.iter().filter(|(_, gain, _)| *gain * 5.0 >= best).take(5);
-            let words =
-                telling.filter_map(|(.., index)| self.features[*index].word.clone()).collect();
+            let telling = gains
+                .iter()
+                .filter(|(_, gain, _)| *gain * 5.0 >= best)
+                .take(5);
+            let words = telling
+                .filter_map(|(.., index)| self.features[*index].word.clone())
+                .collect();
             let score = scores[document] / scale;
-            Hit { document, score, confident: score >= CONFIDENT, words }
+            Hit {
+                document,
+                score,
+                confident: score >= CONFIDENT,
+                words,
+            }
         };
         matched.iter().take(most).map(hit).collect()
     }
@@ -169,7 +210,9 @@ impl Query {
         let (mut weight, mut length) = (0.0, 0.0);
         for feature in &self.features {
             let Some(word) = &feature.word else { continue };
-            let is_known = postings.get(&feature.hash).is_some_and(|list| !list.is_empty());
+            let is_known = postings
+                .get(&feature.hash)
+                .is_some_and(|list| !list.is_empty());
             let share = match (word.starts_with(tokens::is_han), is_known) {
                 (false, _) => 1.0,
                 (true, true) => PAIR_SHARE,
@@ -185,8 +228,11 @@ impl Query {
 fn saturated(counts: u16, length: &Lengths, average: &[f32; 4]) -> f32 {
     let weighted = |field: usize| {
         let (shift, most) = PACKING[field];
-        let relative_length =
-            if average[field] > 0.0 { f32::from(length[field]) / average[field] } else { 1.0 };
+        let relative_length = if average[field] > 0.0 {
+            f32::from(length[field]) / average[field]
+        } else {
+            1.0
+        };
         FIELD_WEIGHTS[field] * f32::from(counts >> shift & most)
             / (1.0 + LENGTH_BIASES[field] * (relative_length - 1.0)).max(f32::EPSILON)
     };
@@ -201,14 +247,21 @@ fn weighted(features: impl Iterator<Item = (u64, Option<String>)>, weight: f32) 
         match distinct.iter_mut().find(|(known, _)| known.hash == hash) {
             Some((_, count)) => *count += 1.0,
             None => distinct.push((
-                Feature { hash, weight: weight * (1.0 + 6.0 / (6.0 + position as f32)), word },
+                Feature {
+                    hash,
+                    weight: weight * (1.0 + 6.0 / (6.0 + position as f32)),
+                    word,
+                },
                 1.0,
             )),
         }
     }
     distinct
         .into_iter()
-        .map(|(it, count)| Feature { weight: it.weight * (1.0 + 0.5 * count.ln()), ..it })
+        .map(|(it, count)| Feature {
+            weight: it.weight * (1.0 + 0.5 * count.ln()),
+            ..it
+        })
         .collect()
 }
 

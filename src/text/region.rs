@@ -39,12 +39,20 @@ pub(crate) struct Damage {
 
 impl Region {
     pub(crate) const fn markdown(name: &'static str) -> Self {
-        Self { name, comment: Comment::Html, authorship: Authorship::NONE }
+        Self {
+            name,
+            comment: Comment::Html,
+            authorship: Authorship::NONE,
+        }
     }
 
     /// For files whose comments start with `#`.
     pub(crate) const fn hashed(name: &'static str) -> Self {
-        Self { name, comment: Comment::Hash, authorship: Authorship::NONE }
+        Self {
+            name,
+            comment: Comment::Hash,
+            authorship: Authorship::NONE,
+        }
     }
 
     /// Names the fixed lines that any release writes here, in any language.
@@ -70,7 +78,11 @@ impl Region {
         let (mut open, mut found): (Option<Line<'_>>, _) = (None, None);
         for line in lines(text) {
             if open.is_none() && self.comment == Comment::Html {
-                fence_line = if fences.is_open() { fence_line } else { Some(line) };
+                fence_line = if fences.is_open() {
+                    fence_line
+                } else {
+                    Some(line)
+                };
                 if fences.covers(line.text) {
                     continue;
                 }
@@ -78,7 +90,10 @@ impl Region {
             match (self.edge(line.text), open) {
                 (Some("begin"), None) if found.is_none() => open = Some(line),
                 (Some("begin"), _) => {
-                    return Err(damage(line, format!("`{begin}` stands twice; keep one pair")));
+                    return Err(damage(
+                        line,
+                        format!("`{begin}` stands twice; keep one pair"),
+                    ));
                 }
                 (Some("end"), Some(first)) => {
                     let (outer, inner) = (first.start..line.end, first.end..line.start);
@@ -96,7 +111,10 @@ impl Region {
             return Err(damage(line, format!("`{begin}` is never closed; {advice}")));
         }
         match fence_line.filter(|_| fences.is_open() && found.is_none()) {
-            Some(line) => Err(damage(line, "this code fence is never closed; close it".into())),
+            Some(line) => Err(damage(
+                line,
+                "this code fence is never closed; close it".into(),
+            )),
             None => Ok(found),
         }
     }
@@ -117,10 +135,16 @@ impl Region {
     pub(crate) fn put(self, text: &str, content: &str) -> Result<String, Damage> {
         if let Some(Extent { outer, inner }) = self.find(text)? {
             let ending = lines::ending(&text[outer.start..]);
-            let moved = self.authorship.users_lines(&text[inner.clone()], content).concat();
+            let moved = self
+                .authorship
+                .users_lines(&text[inner.clone()], content)
+                .concat();
             let end_marker = &text[inner.end..outer.end];
-            let gap =
-                if moved.is_empty() || lines::is_terminated(end_marker) { "" } else { ending };
+            let gap = if moved.is_empty() || lines::is_terminated(end_marker) {
+                ""
+            } else {
+                ending
+            };
 
             let content = lines::with_ending(content, ending);
             let (before, after) = (&text[..inner.start], &text[outer.end..]);
@@ -139,14 +163,18 @@ impl Region {
 
     /// The exact inverse of adding the region with [`Self::put`]. The user's lines in it stay.
     pub(crate) fn remove(self, text: &str) -> Result<String, Damage> {
-        let Some(Extent { outer, inner }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let Some(Extent { outer, inner }) = self.find(text)? else {
+            return Ok(text.to_owned());
+        };
         let kept = self.authorship.users_lines(&text[inner], "").concat();
         if !kept.is_empty() {
             return Ok([&text[..outer.start], &kept, &text[outer.end..]].concat());
         }
         let (mut before, after) = (&text[..outer.start], &text[outer.end..]);
         let ending = lines::ending(&text[outer.start..]);
-        let spaced = before.strip_suffix(ending).filter(|rest| lines::is_terminated(rest));
+        let spaced = before
+            .strip_suffix(ending)
+            .filter(|rest| lines::is_terminated(rest));
         if let Some(rest) = spaced.filter(|_| after.is_empty() || after.starts_with(ending)) {
             before = rest;
         }
@@ -167,7 +195,9 @@ impl Region {
     /// `text` without those lines of the region that stand in `spent`: ones of ours whose form
     /// doesn't show it.
     pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, Damage> {
-        let Some(Extent { inner, .. }) = self.find(text)? else { return Ok(text.to_owned()) };
+        let Some(Extent { inner, .. }) = self.find(text)? else {
+            return Ok(text.to_owned());
+        };
         let spent: HashSet<&str> = spent.lines().collect();
 
         let content = &text[inner.clone()];
@@ -179,7 +209,11 @@ impl Region {
     }
 
     pub(crate) fn wrap(self, content: &str) -> String {
-        format!("{}\n{content}{}\n", self.marker("begin"), self.marker("end"))
+        format!(
+            "{}\n{content}{}\n",
+            self.marker("begin"),
+            self.marker("end")
+        )
     }
 
     fn marker(self, edge: &str) -> String {
@@ -202,9 +236,10 @@ impl Region {
 /// A file's own text, and the regions that [`Region::put`] has added after it.
 pub(crate) fn split_off_added(text: &str) -> (&str, &str) {
     let is_edge = |line: &str, edge: &str| {
-        ["<!-- harness:", "# harness:"]
-            .iter()
-            .any(|it| line.strip_prefix(it).is_some_and(|rest| rest.starts_with(edge)))
+        ["<!-- harness:", "# harness:"].iter().any(|it| {
+            line.strip_prefix(it)
+                .is_some_and(|rest| rest.starts_with(edge))
+        })
     };
     let (mut cut, mut inside) = (text.len(), false);
     for line in lines(text).collect::<Vec<_>>().iter().rev() {
@@ -222,7 +257,9 @@ pub(crate) fn split_off_added(text: &str) -> (&str, &str) {
 pub(crate) fn without_markers(text: &str) -> String {
     let mut fences = Fences::default();
     let is_marker = |line: &str| {
-        ["<!-- harness:begin ", "<!-- harness:end "].iter().any(|it| line.starts_with(it))
+        ["<!-- harness:begin ", "<!-- harness:end "]
+            .iter()
+            .any(|it| line.starts_with(it))
     };
     let kept = lines(text).filter(|line| fences.covers(line.text) || !is_marker(line.text));
     kept.flat_map(|line| [line.text, "\n"]).collect()

@@ -50,7 +50,11 @@ impl Analyser {
                 return;
             }
             let is_normal = run.is_ascii() || is_nfkc_quick(run.chars()) == IsNormalized::Yes;
-            let run = if is_normal { Cow::Borrowed(run) } else { run.nfkc().collect() };
+            let run = if is_normal {
+                Cow::Borrowed(run)
+            } else {
+                run.nfkc().collect()
+            };
             words(&run, &mut |word| {
                 // Chinese has no spaces, so one run can be the whole text.
                 if left > 0
@@ -97,14 +101,21 @@ pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
     let separates =
         |each: char| !(each.is_alphanumeric() || matches!(each, '\'' | '*')) || each > '\u{2000}';
     let split = |text| {
-        str::split(text, separates).filter(|word: &&str| !word.is_empty()).collect::<Vec<&str>>()
+        str::split(text, separates)
+            .filter(|word: &&str| !word.is_empty())
+            .collect::<Vec<&str>>()
     };
     let (words, wanted) = (split(text), split(phrase));
     let fits = |(word, wanted): (&&str, &&str)| {
         let word = word.trim_matches(['\'', '*']);
-        wanted.strip_suffix('*').map_or(word == *wanted, |stem| word.starts_with(stem))
+        wanted
+            .strip_suffix('*')
+            .map_or(word == *wanted, |stem| word.starts_with(stem))
     };
-    !wanted.is_empty() && words.windows(wanted.len()).any(|run| run.iter().zip(&wanted).all(fits))
+    !wanted.is_empty()
+        && words
+            .windows(wanted.len())
+            .any(|run| run.iter().zip(&wanted).all(fits))
 }
 
 fn is_mark(character: char) -> bool {
@@ -151,9 +162,16 @@ fn with_humps(word: &str, visit: &mut dyn FnMut(&str)) {
 
 /// Chinese has no spaces, so each pair of neighbours is a term. Stop words break the run.
 fn pairs(run: &str, visit: &mut dyn FnMut(&str)) {
-    let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
-    let piece =
-        |from: usize, length: usize| bounds.get(from + length).map(|end| &run[bounds[from]..*end]);
+    let bounds: Vec<usize> = run
+        .char_indices()
+        .map(|(at, _)| at)
+        .chain([run.len()])
+        .collect();
+    let piece = |from: usize, length: usize| {
+        bounds
+            .get(from + length)
+            .map(|end| &run[bounds[from]..*end])
+    };
     let (mut start, mut at) = (0, 0);
     while at < bounds.len() {
         let skip = match (piece(at, 1), piece(at, 2)) {
@@ -186,7 +204,18 @@ mod tests {
         );
         assert_eq!(
             words,
-            ["重构", "代码", "envSetup", "env", "Setup", "用", "Rust", "写测", "测试", "тестов"]
+            [
+                "重构",
+                "代码",
+                "envSetup",
+                "env",
+                "Setup",
+                "用",
+                "Rust",
+                "写测",
+                "测试",
+                "тестов"
+            ]
         );
     }
 }

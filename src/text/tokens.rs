@@ -17,7 +17,10 @@ enum Class {
 }
 
 pub(crate) fn estimate(text: &str) -> usize {
-    costs(text).map(|(_, cost)| cost).sum::<usize>().div_ceil(100)
+    costs(text)
+        .map(|(_, cost)| cost)
+        .sum::<usize>()
+        .div_ceil(100)
 }
 
 /// The longest start of `text` that costs at most `limit` tokens.

@@ -14,7 +14,9 @@ pub(crate) fn line(text: &str) -> Cow<'_, str> {
 
 /// For a text that keeps its lines and tabs. A lone CR is escaped, as it would overprint a line.
 pub(crate) fn block(text: &str) -> Cow<'_, str> {
-    escape(text, |rest| rest.starts_with(['\n', '\t']) || rest.starts_with("\r\n"))
+    escape(text, |rest| {
+        rest.starts_with(['\n', '\t']) || rest.starts_with("\r\n")
+    })
 }
 
 /// Like [`line`], but each further line is kept and indented, so that none passes for a new item.
@@ -41,7 +43,11 @@ fn escape(text: &str, is_kept: fn(&str) -> bool) -> Cow<'_, str> {
         }
     }
 
-    if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(escaped + &text[done..]) }
+    if done == 0 {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(escaped + &text[done..])
+    }
 }
 
 #[cfg(test)]
@@ -55,7 +61,10 @@ mod tests {
 
     #[test]
     fn a_block_keeps_its_line_endings_but_commands_nothing() {
-        assert_eq!(block("a\r\n\tb\x1b[2K\rc\u{202E}\n"), "a\r\n\tb\\u{1b}[2K\\rc\\u{202e}\n");
+        assert_eq!(
+            block("a\r\n\tb\x1b[2K\rc\u{202E}\n"),
+            "a\r\n\tb\\u{1b}[2K\\rc\\u{202e}\n"
+        );
     }
 
     #[test]

@@ -49,16 +49,32 @@ fn describe(error: &serde_saphyr::Error) -> Error {
         || said.contains("recursion limit")
         || said.contains("nesting");
     let (problem, message) = if too_deep {
-        (Problem::TooDeep, format!("it nests {MAX_DEPTH} levels deep or more"))
+        (
+            Problem::TooDeep,
+            format!("it nests {MAX_DEPTH} levels deep or more"),
+        )
     } else if error.budget_breach().is_some() || said.contains("too large") {
-        (Problem::TooManyNodes, format!("it expands past the limit of {MAX_NODES} YAML nodes"))
+        (
+            Problem::TooManyNodes,
+            format!("it expands past the limit of {MAX_NODES} YAML nodes"),
+        )
     } else {
         // The parser's own position is relative to the frontmatter, so it would mislead.
         let first = said.lines().next().unwrap_or_default();
-        (Problem::Syntax, first.split(" at line ").next().unwrap_or(first).to_owned())
+        (
+            Problem::Syntax,
+            first.split(" at line ").next().unwrap_or(first).to_owned(),
+        )
     };
-    let (line, column) = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-    Error { problem, message, line: line as usize, column: column as usize }
+    let (line, column) = error
+        .location()
+        .map_or((1, 1), |at| (at.line(), at.column()));
+    Error {
+        problem,
+        message,
+        line: line as usize,
+        column: column as usize,
+    }
 }
 
 /// A string as one line of YAML that every parser, version 1.1 or 1.2, reads back the same.
@@ -83,12 +99,16 @@ pub(crate) fn scalar(text: &str) -> String {
 
 fn needs_escape(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+        || matches!(
+            character,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 fn is_plain(text: &str) -> bool {
-    const KEYWORDS: [&str; 12] =
-        ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
+    const KEYWORDS: [&str; 12] = [
+        "true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity",
+    ];
     text.starts_with(char::is_alphabetic)
         && !text.ends_with(|last: char| last == ':' || last.is_whitespace())
         && !text.contains(needs_escape)
@@ -105,12 +125,15 @@ fn after_indicator(value: &Value) -> String {
     let nested: String = match value {
         Value::String(text) => return format!(" {}\n", scalar(text)),
         Value::Object(map) if !map.is_empty() => map.iter().map(|(k, v)| entry(k, v)).collect(),
-        Value::Array(items) if !items.is_empty() => {
-            items.iter().map(|item| format!("-{}", after_indicator(item))).collect()
-        }
+        Value::Array(items) if !items.is_empty() => items
+            .iter()
+            .map(|item| format!("-{}", after_indicator(item)))
+            .collect(),
         other => return format!(" {other}\n"),
     };
-    nested.lines().fold(String::from("\n"), |block, line| block + "  " + line + "\n")
+    nested
+        .lines()
+        .fold(String::from("\n"), |block, line| block + "  " + line + "\n")
 }
 
 #[cfg(test)]
@@ -124,7 +147,10 @@ mod tests {
         let nested = |depth: usize| format!("{}1{}", "{a: ".repeat(depth), "}".repeat(depth));
         assert!(parse(&nested(31)).is_ok());
         assert_eq!(parse(&nested(32)).unwrap_err().problem, Problem::TooDeep);
-        assert_eq!(parse(&"[".repeat(20_000)).unwrap_err().problem, Problem::TooDeep);
+        assert_eq!(
+            parse(&"[".repeat(20_000)).unwrap_err().problem,
+            Problem::TooDeep
+        );
     }
 
     proptest! {

@@ -29,13 +29,20 @@ pub(crate) struct Checked {
 
 /// Plans a pack at the root of the plan: a copy of a built-in one, or else a small example.
 pub(crate) fn start(plan: &mut Plan<'_>, name: &str, copy_of: Option<&str>) -> Result<()> {
-    if plan.tree().names("")?.iter().any(|it| ![".git", ".harness"].contains(&it.as_str())) {
+    if plan
+        .tree()
+        .names("")?
+        .iter()
+        .any(|it| ![".git", ".harness"].contains(&it.as_str()))
+    {
         bail!("{name}: this folder is not empty; name a new one");
     }
     for (path, file) in Layer::built_in(copy_of.unwrap_or("starter"))?.files {
         plan.write(&path, file.bytes)?;
     }
-    plan.edit(MANIFEST, |text| with_setting(text, "name", Some(name.into())))
+    plan.edit(MANIFEST, |text| {
+        with_setting(text, "name", Some(name.into()))
+    })
 }
 
 /// Renders every language and choice into an empty project, and lints what comes out.
@@ -48,8 +55,10 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
         .flat_map(|it| combinations(pack).into_iter().map(move |given| (it, given)))
     {
         checked.renderings += 1;
-        let answers =
-            pack.answers(&given, &Table::from([("project".to_owned(), "example".into())]))?;
+        let answers = pack.answers(
+            &given,
+            &Table::from([("project".to_owned(), "example".into())]),
+        )?;
         let rendering = pack.try_render(language, &answers, environment)?;
         checked.faults.extend(rendering.doubts);
         if !rendering.faults.is_empty() {
@@ -60,13 +69,22 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
         init::plan(
             &snapshot,
             &mut plan,
-            &Options { pack: pack.clone(), source: String::new(), language, answers, track: true },
+            &Options {
+                pack: pack.clone(),
+                source: String::new(),
+                language,
+                answers,
+                track: true,
+            },
         )?;
         // What stops a sync is among the linter's findings.
         let _ = index::update(&snapshot, &mut plan);
         for found in lint::run(
             &snapshot.over_leniently(&plan),
-            &Request { in_project: true, ..Request::default() },
+            &Request {
+                in_project: true,
+                ..Request::default()
+            },
         )?
         .diagnostics
         {
@@ -98,9 +116,16 @@ fn combinations(pack: &Pack) -> Vec<Table<String>> {
                 .chain([(name.to_owned(), manifest::as_typed(value))])
                 .collect()
         };
-        let varied = if all.len() * values.len() <= MOST_COMBINATIONS { all.len() } else { 1 };
+        let varied = if all.len() * values.len() <= MOST_COMBINATIONS {
+            all.len()
+        } else {
+            1
+        };
         let each = all.iter().enumerate().flat_map(|(at, given)| {
-            values.iter().take(if at < varied { usize::MAX } else { 1 }).map(|it| with(given, it))
+            values
+                .iter()
+                .take(if at < varied { usize::MAX } else { 1 })
+                .map(|it| with(given, it))
         });
         all = each.collect();
     }

@@ -51,8 +51,14 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
         .chain(&home)
         .flat_map(|base| ROOTS.map(|root| paths::child(base, root)))
     {
-        for copy in
-            (scan::Source { tree, root: &root, cache: None, on_disk: false }).refresh().skills
+        for copy in (scan::Source {
+            tree,
+            root: &root,
+            cache: None,
+            on_disk: false,
+        })
+        .refresh()
+        .skills
         {
             let status = match by_name.get(&name::fold(&copy.name)) {
                 None => "unknown",
@@ -60,7 +66,11 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
                 Some(ours) if is_older(tree, ours, &copy)? => "older",
                 Some(_) => "drifted",
             };
-            copies.push(Copy { name: copy.name, path: copy.path, status });
+            copies.push(Copy {
+                name: copy.name,
+                path: copy.path,
+                status,
+            });
         }
     }
     Ok(copies)
@@ -72,15 +82,23 @@ fn is_same(tree: &dyn Tree, ours: &str, copy: &str) -> bool {
         let twin = paths::rebase(path, copy, ours).unwrap_or_default();
         matches!((tree.bytes_at(&twin), tree.bytes_at(path)), (Ok(Some(one)), Ok(Some(other))) if is_unedited(path, &one, &other))
     };
-    tree.descendants(copy)
-        .is_ok_and(|all| all.iter().filter(|(_, kind)| *kind == Kind::File).all(agrees))
+    tree.descendants(copy).is_ok_and(|all| {
+        all.iter()
+            .filter(|(_, kind)| *kind == Kind::File)
+            .all(agrees)
+    })
 }
 
 fn is_older(tree: &dyn Tree, ours: &Skill, copy: &Skill) -> Result<bool> {
-    let version = |path: &str| tree.text(path).map(|text| text.map(|text| version_of(&text)));
+    let version = |path: &str| {
+        tree.text(path)
+            .map(|text| text.map(|text| version_of(&text)))
+    };
     let mut known = import::provenance(tree, &ours.name)?.map_or(Vec::new(), |it| it.versions);
     known.extend(version(&layout::base_of(&ours.path))?);
 
-    let Some(theirs) = version(&copy.path)? else { return Ok(false) };
+    let Some(theirs) = version(&copy.path)? else {
+        return Ok(false);
+    };
     Ok(known.contains(&theirs) && Some(theirs) != version(&ours.path)?)
 }

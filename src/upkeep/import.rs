@@ -48,31 +48,52 @@ pub(crate) fn provenance(tree: &dyn Tree, name: &str) -> Result<Option<Provenanc
 
 /// The readable skills, the shallowest first, and why any other is not among them.
 pub(crate) fn offers(opened: &Opened, origin: &str) -> Result<(Vec<Offer>, Vec<String>)> {
-    let is_put_away =
-        |path: &str| path.split('/').any(|part| [".archive", ".isolated"].contains(&part));
+    let is_put_away = |path: &str| {
+        path.split('/')
+            .any(|part| [".archive", ".isolated"].contains(&part))
+    };
     let is_skill = |path: &&str| {
         layout::is_skill_file(paths::file_name(path)) && paths::is_within(path, opened.start())
     };
-    let wanted: Vec<&str> =
-        opened.paths().filter(is_skill).filter(|path| !is_put_away(path)).collect();
-    let (mut offers, mut problems, mut files) =
-        (Vec::new(), Vec::new(), opened.small_files(&wanted, layout::MIB)?);
+    let wanted: Vec<&str> = opened
+        .paths()
+        .filter(is_skill)
+        .filter(|path| !is_put_away(path))
+        .collect();
+    let (mut offers, mut problems, mut files) = (
+        Vec::new(),
+        Vec::new(),
+        opened.small_files(&wanted, layout::MIB)?,
+    );
     for path in wanted {
         let own_name =
             paths::file_name(origin.split('#').next().unwrap_or(origin)).trim_end_matches(".git");
-        let read = files.remove(path).context("it is over 1 MiB, or a link").and_then(|file| {
-            let file = SkillFile::new(&paths::child(own_name, path), Document::decode(file.bytes)?);
-            file.summary().map_err(|skipped| anyhow::anyhow!(skipped.message))
-        });
+        let read = files
+            .remove(path)
+            .context("it is over 1 MiB, or a link")
+            .and_then(|file| {
+                let file =
+                    SkillFile::new(&paths::child(own_name, path), Document::decode(file.bytes)?);
+                file.summary()
+                    .map_err(|skipped| anyhow::anyhow!(skipped.message))
+            });
         match read {
-            Ok(Skill { name, description, .. }) => {
-                offers.push(Offer { name, description, folder: paths::parent(path).to_owned() })
-            }
+            Ok(Skill {
+                name, description, ..
+            }) => offers.push(Offer {
+                name,
+                description,
+                folder: paths::parent(path).to_owned(),
+            }),
             Err(cause) => problems.push(format!("{path}: not offered: {cause}")),
         }
     }
     offers.sort_by_key(|offer| {
-        (offer.folder.starts_with('.'), offer.folder.matches('/').count(), offer.name.clone())
+        (
+            offer.folder.starts_with('.'),
+            offer.folder.matches('/').count(),
+            offer.name.clone(),
+        )
     });
     Ok((offers, problems))
 }
@@ -87,12 +108,15 @@ pub(crate) fn install(
     category: &str,
 ) -> Result<String> {
     if let Err(clash) = snapshot.catalog()?.check_free(name, None) {
-        let update = provenance(snapshot.tree, name)?
-            .map_or(String::new(), |_| format!(", or run `harness skill update {name}`"));
+        let update = provenance(snapshot.tree, name)?.map_or(String::new(), |_| {
+            format!(", or run `harness skill update {name}`")
+        });
         bail!("{clash} with `--as`{update}");
     }
     let folder = skill::free_folder(snapshot, name, category)?;
-    let contents = opened.skill_contents(&offer.folder).with_context(|| offer.name.clone())?;
+    let contents = opened
+        .skill_contents(&offer.folder)
+        .with_context(|| offer.name.clone())?;
     plan.notes.extend(contents.notes(&offer.name));
 
     let files = contents.files;
@@ -123,11 +147,18 @@ pub(crate) fn update(
     opened: &Opened,
     tally: &mut Tally,
 ) -> Result<bool> {
-    let contents = opened.skill_contents(&old.folder).with_context(|| old.source.clone())?;
+    let contents = opened
+        .skill_contents(&old.folder)
+        .with_context(|| old.source.clone())?;
     let notes = contents.notes(&skill.name);
     let files = contents.files;
     if !files.keys().any(|path| layout::is_skill_file(path)) {
-        bail!("{}: `{}` is no longer at {}; it stays as it is", old.source, skill.name, old.folder);
+        bail!(
+            "{}: `{}` is no longer at {}; it stays as it is",
+            old.source,
+            skill.name,
+            old.folder
+        );
     } else if hash_of(&files) == old.hash {
         return Ok(false);
     }
@@ -139,11 +170,21 @@ pub(crate) fn update(
     )?;
     let mut is_whole = true;
     for path in based.iter().chain(files.keys()).collect::<BTreeSet<_>>() {
-        let (base, new) =
-            (snapshot.tree.bytes_at(&layout::source_base_of(&skill.name, path))?, files.get(path));
-        let own_base = base.as_ref().map(|bytes| renamed(path, bytes, &skill.name)).transpose()?;
+        let (base, new) = (
+            snapshot
+                .tree
+                .bytes_at(&layout::source_base_of(&skill.name, path))?,
+            files.get(path),
+        );
+        let own_base = base
+            .as_ref()
+            .map(|bytes| renamed(path, bytes, &skill.name))
+            .transpose()?;
         let own_new = match new {
-            Some(file) => Some(File { bytes: renamed(path, &file.bytes, &skill.name)?, ..*file }),
+            Some(file) => Some(File {
+                bytes: renamed(path, &file.bytes, &skill.name)?,
+                ..*file
+            }),
             None => None,
         };
         if three_way::update(
@@ -202,7 +243,9 @@ fn describe(
     versions.dedup();
     let is_licence = |path: &&str| {
         let name = paths::file_name(path).to_uppercase();
-        ["LICENSE", "LICENCE", "COPYING"].iter().any(|it| name.starts_with(it))
+        ["LICENSE", "LICENCE", "COPYING"]
+            .iter()
+            .any(|it| name.starts_with(it))
             && paths::is_within(folder, paths::parent(path))
     };
     let nearest: Vec<&str> = opened
@@ -211,13 +254,16 @@ fn describe(
         .max_by_key(|path| path.matches('/').count())
         .into_iter()
         .collect();
-    let first_line = opened.small_files(&nearest, layout::MIB)?.into_values().find_map(|file| {
-        String::from_utf8_lossy(&file.bytes)
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty())
-            .map(str::to_owned)
-    });
+    let first_line = opened
+        .small_files(&nearest, layout::MIB)?
+        .into_values()
+        .find_map(|file| {
+            String::from_utf8_lossy(&file.bytes)
+                .lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty())
+                .map(str::to_owned)
+        });
     Ok(Provenance {
         source: opened.source.written(snapshot.root),
         folder: folder.to_owned(),
@@ -230,12 +276,15 @@ fn describe(
 
 /// A SKILL.md that declares another name gets ours. Every other file stays byte for byte.
 fn renamed(path: &str, bytes: &[u8], name: &str) -> Result<Vec<u8>> {
-    let document =
-        layout::is_skill_file(path).then(|| Document::decode(bytes.to_vec()).ok()).flatten();
+    let document = layout::is_skill_file(path)
+        .then(|| Document::decode(bytes.to_vec()).ok())
+        .flatten();
     match document.map(|document| SkillFile::new(&paths::child(name, path), document)) {
         Some(file) if file.name() != name => {
             let text = frontmatter::set(file.text(), "name", &name.into());
-            file.document.encode(&text).with_context(|| file.path.clone())
+            file.document
+                .encode(&text)
+                .with_context(|| file.path.clone())
         }
         _ => Ok(bytes.to_vec()),
     }
@@ -251,7 +300,9 @@ fn hash_of(files: &Files) -> String {
 }
 
 fn hex(digest: &[u8]) -> String {
-    digest.iter().fold("sha256:".to_owned(), |hash, byte| format!("{hash}{byte:02x}"))
+    digest.iter().fold("sha256:".to_owned(), |hash, byte| {
+        format!("{hash}{byte:02x}")
+    })
 }
 
 fn record_of(name: &str) -> String {

@@ -47,9 +47,9 @@ pub(super) fn update(
             plan.remove(path)?;
             plan.prune(paths::parent(path), "")?;
         }
-        (Some(_), Some(_), None) => {
-            plan.note(format!("{path}: the update drops it, but you changed it, so it stays"))
-        }
+        (Some(_), Some(_), None) => plan.note(format!(
+            "{path}: the update drops it, but you changed it, so it stays"
+        )),
         (_, Some(ours), Some(new)) => {
             return combine(plan, path, [base.unwrap_or_default(), &ours], new, tally);
         }
@@ -82,7 +82,9 @@ fn combine(
     // Git may have turned LF into CRLF on both sides, but a script can't run that way.
     let has_same_endings = lines::ending(&current.text) == "\n" || current.text.starts_with("#!");
     if ours == base && has_same_endings && index::region_of(path).is_none() {
-        return plan.write_file(path, new.bytes.clone(), new.runs).map(|()| true);
+        return plan
+            .write_file(path, new.bytes.clone(), new.runs)
+            .map(|()| true);
     }
     if let Some(Ok(moved)) =
         index::region_of(path).map(|region| region.users_lines(&current.text, ""))
@@ -108,9 +110,15 @@ fn combine(
         if !added.is_empty() && !lines::is_terminated(&merged.text) {
             merged.text += lines::ending(added);
         }
-        let bytes = current.encode(&(merged.text + added)).with_context(|| path.to_owned())?;
+        let bytes = current
+            .encode(&(merged.text + added))
+            .with_context(|| path.to_owned())?;
         plan.write_file(path, bytes, new.runs)?;
-        let list = if merged.has_conflicts { &mut tally.conflicts } else { &mut tally.merged };
+        let list = if merged.has_conflicts {
+            &mut tally.conflicts
+        } else {
+            &mut tally.merged
+        };
         let is_edited = !is_unedited(path, old_text.as_bytes(), our_text.as_bytes());
         list.extend(is_edited.then(|| path.to_owned()));
     } else if new.runs {

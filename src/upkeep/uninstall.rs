@@ -19,7 +19,9 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     let tree = snapshot.tree;
     if snapshot.config.skills.link {
         index::links::update(plan, &Default::default())?;
-        plan.edit(layout::CONFIG, |text| toml_file::with_setting(text, "skills.link", None))?;
+        plan.edit(layout::CONFIG, |text| {
+            toml_file::with_setting(text, "skills.link", None)
+        })?;
     }
 
     index::keep_doubtful_rows(snapshot, plan)?;
@@ -31,17 +33,27 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     for path in based.iter().filter(|path| *path != layout::GITIGNORE) {
         kept.extend(remove_unedited(snapshot, plan, path)?);
     }
-    for path in index::page_files(tree)?.into_iter().chain(layout::INDEXES.map(str::to_owned)) {
+    for path in index::page_files(tree)?
+        .into_iter()
+        .chain(layout::INDEXES.map(str::to_owned))
+    {
         index::region_of(&path).map_or(Ok(()), |region| plan.remove_region(&path, region))?;
-        if plan.tree().text(&path)?.is_some_and(|text| is_only_our_title(&text)) {
+        if plan
+            .tree()
+            .text(&path)?
+            .is_some_and(|text| is_only_our_title(&text))
+        {
             plan.remove(&path)?;
         }
         plan.prune(paths::parent(&path), "")?;
     }
     let layers = snapshot.layers()?;
     // A reason is the user's own text, and what is isolated must stay so if the harness comes back.
-    let spent_layers =
-        layers.skills.values().all(|it| it.layer != Layer::Isolation).then_some(layout::LAYERS);
+    let spent_layers = layers
+        .skills
+        .values()
+        .all(|it| it.layer != Layer::Isolation)
+        .then_some(layout::LAYERS);
     let records = [
         layout::BASES,
         layout::TEMPLATE_RECORD,
@@ -49,13 +61,20 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         layout::PROPOSALS,
         layout::LAST_ENTRIES,
     ];
-    records.into_iter().chain(spent_layers).try_for_each(|record| plan.remove(record))?;
+    records
+        .into_iter()
+        .chain(spent_layers)
+        .try_for_each(|record| plan.remove(record))?;
     let left = plan.tree().descendants(layout::AGENT)?.into_iter();
     kept.extend(
         left.filter(|(path, kind)| *kind != Kind::Folder && !paths::is_within(path, layout::LOCAL))
             .map(|(path, _)| path),
     );
-    kept.extend(plan.tree().exists(layout::QUEST).then(|| layout::QUEST.to_owned()));
+    kept.extend(
+        plan.tree()
+            .exists(layout::QUEST)
+            .then(|| layout::QUEST.to_owned()),
+    );
     kept.sort();
     kept.dedup();
     keep_ignored(plan, &kept)?;
@@ -89,9 +108,11 @@ fn remove_unedited(
 /// An index that `sync` had to create.
 fn is_only_our_title(text: &str) -> bool {
     let titles = ["overview-title", "personas-title", "skills-title"];
-    Language::ALL
-        .iter()
-        .any(|language| titles.iter().any(|key| text == format!("{}\n", language.word(key))))
+    Language::ALL.iter().any(|language| {
+        titles
+            .iter()
+            .any(|key| text == format!("{}\n", language.word(key)))
+    })
 }
 
 /// Private text must not turn up in the next `git add`.

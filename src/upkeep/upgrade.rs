@@ -19,7 +19,9 @@ pub(crate) fn plan(
     options: &Options,
 ) -> Result<Tally> {
     let (tree, mut tally) = (snapshot.tree, Tally::default());
-    let made = options.pack.render(options.language, &options.answers, snapshot.environment)?;
+    let made = options
+        .pack
+        .render(options.language, &options.answers, snapshot.environment)?;
     let based = record::based_paths(tree, layout::BASES)?;
     // A new file must not bring back a skill or persona that the user removed or put away.
     let is_heart = |path: &&String| {
@@ -76,7 +78,11 @@ pub(crate) fn plan(
             new.map(|it| &it.file.bytes[..]),
         )?;
     }
-    if snapshot.config.language.is_some_and(|language| language != options.language) {
+    if snapshot
+        .config
+        .language
+        .is_some_and(|language| language != options.language)
+    {
         plan.edit(layout::CONFIG, |text| {
             toml_file::with_setting(text, "language", Some(options.language.code().into()))
         })?;

@@ -70,7 +70,10 @@ fn any_existing_hook_is_chained_and_comes_back() {
         has(project.sh("git show HEAD:Agent/skills/INDEX.md"), "deploy/");
         project.ok("disconnect git");
         assert_eq!(
-            (project.read("../log"), project.read(".git/hooks/pre-commit")),
+            (
+                project.read("../log"),
+                project.read(".git/hooks/pre-commit")
+            ),
             ("ran\n".into(), own.into())
         );
         assert!(!project.exists(".git/hooks/pre-commit.kept"));
@@ -92,7 +95,10 @@ fn shared_hooks_are_left_alone_and_a_missing_binary_blocks_nothing() {
 fn sync_settles_a_conflict_inside_its_region() {
     let project = connected();
     project.sh("for b in x y; do git checkout -qb $b main; harness add-skill $b -d Use.; git add -A; git commit -qm $b; done; git merge x || harness sync");
-    has(project.read(SKILLS_INDEX), "- [x](x/SKILL.md): Use.\n- [y](y/SKILL.md): Use.\n<!--");
+    has(
+        project.read(SKILLS_INDEX),
+        "- [x](x/SKILL.md): Use.\n- [y](y/SKILL.md): Use.\n<!--",
+    );
     project.ok("lint --strict");
 }
 

@@ -17,7 +17,10 @@ fn text_that_the_encoding_lacks_is_refused_with_the_conversion() {
 
     let said = project.refuses(&Scratch::remembering("金额用整数存"));
 
-    has(&said, "MEM.md: it seems to be saved as windows-1252, which has no `金`");
+    has(
+        &said,
+        "MEM.md: it seems to be saved as windows-1252, which has no `金`",
+    );
     has(&said, "iconv -f windows-1252 -t UTF-8");
 }
 
@@ -39,13 +42,19 @@ fn a_file_that_would_not_come_back_is_delivered_but_never_rewritten() {
     project.write(MEM, [&project.bytes(MEM)[..], b"\xA2\xE3\n"].concat());
 
     has(project.ok("boot"), "流水线完成");
-    has(project.refuses(&Scratch::remembering("Use cents")), "byte for byte");
+    has(
+        project.refuses(&Scratch::remembering("Use cents")),
+        "byte for byte",
+    );
 }
 
 #[test]
 fn one_accented_letter_is_enough_to_follow_a_rename() {
     let project = Scratch::init("");
-    project.write("docs/guide.md", b"See [it](../Agent/skills/coding/SKILL.md), caf\xE9.\n");
+    project.write(
+        "docs/guide.md",
+        b"See [it](../Agent/skills/coding/SKILL.md), caf\xE9.\n",
+    );
 
     project.ok("skill rename coding build");
 

@@ -17,9 +17,15 @@ fn bad_files_are_named_and_the_rest_goes_on() {
     project.write("Agent/skills/bomb/SKILL.md", wide);
     project.sh("cd Agent/skills; mkdir huge pipe self; mkfifo pipe/SKILL.md; ln -s SKILL.md self/SKILL.md; dd if=/dev/null of=huge/SKILL.md bs=1048576 seek=1024");
     let said = project.ok("sync");
-    ["5000 YAML nodes", "limit of 1 MiB", "pipe/SKILL.md", "self/SKILL.md", "5 skills"]
-        .iter()
-        .for_each(|part| has(&said, part));
+    [
+        "5000 YAML nodes",
+        "limit of 1 MiB",
+        "pipe/SKILL.md",
+        "self/SKILL.md",
+        "5 skills",
+    ]
+    .iter()
+    .for_each(|part| has(&said, part));
     project.sh(
         "harness boot; harness status; harness recall tests; harness skill report; harness doctor",
     );
@@ -27,12 +33,22 @@ fn bad_files_are_named_and_the_rest_goes_on() {
 
 #[test]
 fn no_write_follows_a_link_out_of_the_project() {
-    for linked in ["Agent/skills/INDEX.md", "Agent/skills", "Agent/.harness", "Agent"] {
+    for linked in [
+        "Agent/skills/INDEX.md",
+        "Agent/skills",
+        "Agent/.harness",
+        "Agent",
+    ] {
         let project = Scratch::init("");
-        project.sh(&format!("mv {linked} ../outside; ln -s \"$PWD/../outside\" {linked}"));
+        project.sh(&format!(
+            "mv {linked} ../outside; ln -s \"$PWD/../outside\" {linked}"
+        ));
         let picture = || project.sh("find ../outside -type f | sort | xargs cksum");
         let before = picture();
-        has(project.exits(2, "add-skill deploy -d Use."), "symbolic link");
+        has(
+            project.exits(2, "add-skill deploy -d Use."),
+            "symbolic link",
+        );
         assert_eq!(picture(), before, "{linked}");
     }
 }
@@ -68,7 +84,10 @@ fn parallel_commands_lose_nothing() {
     project.sh(
         "for i in $(seq 16); do harness add-skill s$i -d Use. & done; wait; harness sync --check",
     );
-    assert_eq!(column(&project.json("skill list")["skills"], "name").len(), 21);
+    assert_eq!(
+        column(&project.json("skill list")["skills"], "name").len(),
+        21
+    );
 }
 
 #[test]
@@ -78,7 +97,10 @@ fn a_write_that_the_disk_refuses_changes_nothing() {
     let before = project.files();
     let run = project.call(
         "sh",
-        &["-c", "trap '' XFSZ; ulimit -f 2; harness add-skill deploy -d Use."],
+        &[
+            "-c",
+            "trap '' XFSZ; ulimit -f 2; harness add-skill deploy -d Use.",
+        ],
         "",
     );
     has(run.said, "space");
@@ -112,11 +134,23 @@ fn a_tree_of_the_first_format_opens_whole() {
         column(&project.json("skill list --all")["skills"], "layer"),
         ["hot", "dormant", "isolation", "archive"]
     );
-    assert_eq!(column(&project.json("memory list")["entries"], "id"), ["MEM-001", "MEM-002"]);
-    assert_eq!(column(&project.json("memory review")["proposals"], "kind"), ["entry", "skill"]);
+    assert_eq!(
+        column(&project.json("memory list")["entries"], "id"),
+        ["MEM-001", "MEM-002"]
+    );
+    assert_eq!(
+        column(&project.json("memory review")["proposals"], "kind"),
+        ["entry", "skill"]
+    );
     assert_eq!(project.json("skill report")["skills"][0]["uses"], 1);
     assert_eq!(project.json("recall 上线")["matches"][0]["name"], "deploy");
-    assert_eq!(project.json("skill update --check")["outdated"], serde_json::json!([]));
-    has(project.ok("scope list") + &project.ok("undo"), "Undid `harness scope claim`");
+    assert_eq!(
+        project.json("skill update --check")["outdated"],
+        serde_json::json!([])
+    );
+    has(
+        project.ok("scope list") + &project.ok("undo"),
+        "Undid `harness scope claim`",
+    );
     project.sh("harness memory review --accept all; harness upgrade; harness skill restore old; harness lint; test -d Agent/skills/ops/old");
 }

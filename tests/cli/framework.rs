@@ -13,8 +13,10 @@ fn under_framework(flags: &str) -> Scratch {
         .sh("cd ../hooks; git init -q -b main; git add -A; git commit -qm one; git rev-parse HEAD");
 
     let hook = "{id: harness-sync, language: system}";
-    let config =
-        format!("repos: [{{repo: ../hooks, rev: '{}', hooks: [{hook}]}}]\n", revision.trim());
+    let config = format!(
+        "repos: [{{repo: ../hooks, rev: '{}', hooks: [{hook}]}}]\n",
+        revision.trim()
+    );
     project.write(".pre-commit-config.yaml", config);
     project.write("app.txt", "one\n");
     project.commit();
@@ -52,7 +54,10 @@ fn unstaged_work_outlasts_a_failed_commit() {
 #[ignore = "needs pre-commit"]
 fn the_way_forward_commits_the_index_of_what_is_staged() {
     let project = half_staged();
-    has(attempt(&project, "git commit -qm two").said, "Run `harness sync --staged`");
+    has(
+        attempt(&project, "git commit -qm two").said,
+        "Run `harness sync --staged`",
+    );
 
     project.sh("harness sync --staged; git commit -qm two");
 

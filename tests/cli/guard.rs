@@ -14,7 +14,13 @@ fn project() -> Scratch {
 
 fn verdict(project: &Scratch, cwd: &str, command: &str) -> Value {
     serde_json::from_str::<Value>(
-        &project.call(BINARY, &["--json", "guard", "--cwd", cwd, "--", command], "").out,
+        &project
+            .call(
+                BINARY,
+                &["--json", "guard", "--cwd", cwd, "--", command],
+                "",
+            )
+            .out,
     )
     .unwrap()["verdict"]
         .take()
@@ -23,10 +29,15 @@ fn verdict(project: &Scratch, cwd: &str, command: &str) -> Value {
 #[test]
 fn the_labelled_commands_get_their_verdicts() {
     let project = project();
-    for line in std::fs::read_to_string(repository("tests/fixtures/guard.jsonl")).unwrap().lines() {
+    for line in std::fs::read_to_string(repository("tests/fixtures/guard.jsonl"))
+        .unwrap()
+        .lines()
+    {
         let case: Value = serde_json::from_str(line).unwrap();
-        let command =
-            case["command"].as_str().unwrap().replace("{project}", project.root.to_str().unwrap());
+        let command = case["command"]
+            .as_str()
+            .unwrap()
+            .replace("{project}", project.root.to_str().unwrap());
         assert_eq!(
             verdict(&project, case["cwd"].as_str().unwrap(), &command),
             case["verdict"],
@@ -126,15 +137,42 @@ fn each_mode_blocks_what_it_says_and_strict_gives_a_flag_that_works() {
         ("deny", true, false),
         ("strict", true, true),
     ] {
-        project.replace("Agent/harness.toml", &format!("\"{mode}\""), &format!("\"{next}\""));
+        project.replace(
+            "Agent/harness.toml",
+            &format!("\"{mode}\""),
+            &format!("\"{next}\""),
+        );
         mode = next;
-        assert_eq!((denies("ls Agent"), denies("grep -r x .")), (listing, walk), "{mode}");
-        assert_eq!(project.tool("Bash", json!({ "command": "ls Agent" })).is_null(), mode == "off");
+        assert_eq!(
+            (denies("ls Agent"), denies("grep -r x .")),
+            (listing, walk),
+            "{mode}"
+        );
+        assert_eq!(
+            project
+                .tool("Bash", json!({ "command": "ls Agent" }))
+                .is_null(),
+            mode == "off"
+        );
     }
-    for walk in ["grep -r x .", "rg x", "tree", "fd x", "ls -R", "git ls-files"] {
-        let flag =
-            project.exits(1, &format!("guard -- '{walk}'")).split('`').nth(1).unwrap().to_owned();
+    for walk in [
+        "grep -r x .",
+        "rg x",
+        "tree",
+        "fd x",
+        "ls -R",
+        "git ls-files",
+    ] {
+        let flag = project
+            .exits(1, &format!("guard -- '{walk}'"))
+            .split('`')
+            .nth(1)
+            .unwrap()
+            .to_owned();
         assert!(!denies(&format!("{walk} {flag}")), "{walk} {flag}");
     }
-    has(project.exits(1, "guard -- 'ls Agent/skills'"), "- [coding](coding/SKILL.md)");
+    has(
+        project.exits(1, "guard -- 'ls Agent/skills'"),
+        "- [coding](coding/SKILL.md)",
+    );
 }

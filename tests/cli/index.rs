@@ -44,12 +44,19 @@ fn every_ordinary_way_of_saving_a_skill_is_read() {
         ("crlf", |text| text.replace('\n', "\r\n").into()),
         ("cr", |text| text.replace('\n', "\r").into()),
         ("utf16", |text| {
-            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
         }),
         ("gbk", |text| encoding_rs::GBK.encode(&text).0.into()),
         ("blank", |text| format!("\n{text}").into()),
-        ("folded", |text| text.replace("description: ", "description: >-\n  ").into()),
-        ("wide", |text| text.replace("description: ", "Description：").into()),
+        ("folded", |text| {
+            text.replace("description: ", "description: >-\n  ").into()
+        }),
+        ("wide", |text| {
+            text.replace("description: ", "Description：").into()
+        }),
     ];
     for (name, save) in forms {
         project.write(&format!("Agent/skills/{name}/SKILL.md"), save(text(name)));
@@ -91,8 +98,15 @@ fn nested_and_linked_skills_are_indexed_and_twins_are_not() {
         project.skill(folder, "Use it.", "");
     }
     project.sh("ln -s ../../../elsewhere/linked Agent/skills/linked");
-    has(project.ok("sync"), "Agent/skills/x/twin/SKILL.md, Agent/skills/y/twin/SKILL.md");
-    for link in ["(<a b/deep/one/SKILL.md>)", "(coding/inner/SKILL.md)", "(linked/SKILL.md)"] {
+    has(
+        project.ok("sync"),
+        "Agent/skills/x/twin/SKILL.md, Agent/skills/y/twin/SKILL.md",
+    );
+    for link in [
+        "(<a b/deep/one/SKILL.md>)",
+        "(coding/inner/SKILL.md)",
+        "(linked/SKILL.md)",
+    ] {
         has(project.read(SKILLS_INDEX), link);
     }
     lacks(project.read(SKILLS_INDEX), "twin");
@@ -105,7 +119,10 @@ fn nested_and_linked_skills_are_indexed_and_twins_are_not() {
 #[test]
 fn a_hand_written_row_is_never_edited_but_fails_the_check_once_it_is_dead() {
     let project = Scratch::init("");
-    project.append(SKILLS_INDEX, "\n| mine | `Agent/skills/research/SKILL.md` |\n");
+    project.append(
+        SKILLS_INDEX,
+        "\n| mine | `Agent/skills/research/SKILL.md` |\n",
+    );
     has(project.exits(1, "sync --check"), "-- [research]");
     has(project.ok("skill archive research"), "which is archived");
     has(project.exits(1, "sync --check"), "INDEX.md:12");
@@ -126,16 +143,28 @@ fn at_10_000_skills_the_boot_is_within_budget_and_each_is_three_reads_away() {
             "kube",
         ];
         for at in 0..10_000 {
-            let category = if at % 3 == 0 { format!("team-{}/", at % 7) } else { String::new() };
+            let category = if at % 3 == 0 {
+                format!("team-{}/", at % 7)
+            } else {
+                String::new()
+            };
             project.skill(
-                &format!("Agent/skills/{category}{}-{}-{at}", words[at % 11], words[at / 11 % 11]),
+                &format!(
+                    "Agent/skills/{category}{}-{}-{at}",
+                    words[at % 11],
+                    words[at / 11 % 11]
+                ),
                 &description.repeat(3),
                 "",
             );
         }
         project.ok("skill pin test");
         has(project.read(SKILLS_INDEX), "(test/SKILL.md)");
-        assert!(boot_tokens(&project) <= 2400, "{language}: {}", boot_tokens(&project));
+        assert!(
+            boot_tokens(&project) <= 2400,
+            "{language}: {}",
+            boot_tokens(&project)
+        );
         let (mut pages, mut skills) = (vec![project.root.join(SKILLS_INDEX)], BTreeSet::new());
         for page in (0..3).flat_map(|_| {
             let targets = std::mem::take(&mut pages).into_iter().flat_map(|page| {
@@ -154,7 +183,11 @@ fn at_10_000_skills_the_boot_is_within_budget_and_each_is_three_reads_away() {
         }
         assert_eq!(skills.len(), 10_005);
         assert!(
-            project.json("add-skill data-new -d New.")["changes"].as_array().unwrap().len() <= 8
+            project.json("add-skill data-new -d New.")["changes"]
+                .as_array()
+                .unwrap()
+                .len()
+                <= 8
         );
     }
 }
@@ -163,10 +196,16 @@ fn at_10_000_skills_the_boot_is_within_budget_and_each_is_three_reads_away() {
 fn search_paths_beat_ours_which_beat_the_clients_folders() {
     let project = Scratch::init("");
     let index = project.read(SKILLS_INDEX);
-    project.append("Agent/harness.toml", "[skills]\nsearch_paths = [\"team\"]\n");
-    for folder in
-        ["team/coding", ".claude/skills/test", ".agents/skills/mine", "../home/.claude/skills/mine"]
-    {
+    project.append(
+        "Agent/harness.toml",
+        "[skills]\nsearch_paths = [\"team\"]\n",
+    );
+    for folder in [
+        "team/coding",
+        ".claude/skills/test",
+        ".agents/skills/mine",
+        "../home/.claude/skills/mine",
+    ] {
         project.skill(folder, "Use it.", "");
     }
     let shadowed = column(&project.json("skill list")["shadowed"], "path");

@@ -55,12 +55,20 @@ enum Action {
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let command = (select(&COMMANDS[..]), select(&NAMES[..]), select(&NAMES[..]));
+    let command = (
+        select(&COMMANDS[..]),
+        select(&NAMES[..]),
+        select(&NAMES[..]),
+    );
     let edit = any::<(bool, Index, Index)>();
 
     prop_oneof![
         command.prop_map(|(line, a, b)| Action::Run(line.replace('A', a).replace('B', b))),
-        edit.prop_map(|(has_region, file, line)| Action::Type { has_region, file, line }),
+        edit.prop_map(|(has_region, file, line)| Action::Type {
+            has_region,
+            file,
+            line
+        }),
     ]
 }
 
@@ -79,7 +87,10 @@ fn editable(project: &Scratch) -> Vec<(String, String)> {
 fn marks_on_disk(project: &Scratch) -> BTreeSet<String> {
     let files = editable(project);
     let words = files.iter().flat_map(|(_, text)| text.split_whitespace());
-    words.filter(|word| word.starts_with(MARK)).map(str::to_owned).collect()
+    words
+        .filter(|word| word.starts_with(MARK))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn type_line(project: &Scratch, number: usize, has_region: bool, file: Index, line: Index) {
@@ -106,7 +117,10 @@ fn run_and_check(project: &Scratch, command: &str) {
     if marks_on_disk(project).is_superset(&before) {
         return;
     }
-    assert!(command.contains("remove"), "`{command}` lost a line:\n{diff}");
+    assert!(
+        command.contains("remove"),
+        "`{command}` lost a line:\n{diff}"
+    );
 
     project.ok("undo --yes");
     assert_eq!(marks_on_disk(project), before, "`undo` of `{command}`");

@@ -24,7 +24,10 @@ fn with_art(flags: &str) -> Scratch {
 }
 
 fn prompt(project: &Scratch) -> String {
-    project.context("UserPromptSubmit", json!({ "prompt": "draw pixel art sprites" }))
+    project.context(
+        "UserPromptSubmit",
+        json!({ "prompt": "draw pixel art sprites" }),
+    )
 }
 
 fn tidied(project: &Scratch) -> Vec<String> {
@@ -42,7 +45,9 @@ fn the_built_in_skills_are_found_in_three_languages_and_small_talk_finds_none() 
             ("составь план", "planning"),
         ] {
             assert_eq!(
-                names(&project, &format!("'{task}'")).first().map(String::as_str),
+                names(&project, &format!("'{task}'"))
+                    .first()
+                    .map(String::as_str),
                 Some(name),
                 "{task}"
             );
@@ -97,21 +102,39 @@ fn a_success_teaches_recall_the_users_words_and_eval_scores_a_set() {
 #[test]
 fn the_agent_is_reminded_twice_at_most_and_reading_records_a_use() {
     let project = with_art("");
-    has(prompt(&project), &format!("- pixel-art (matches: pixel, art, draw, sprites): {ART}"));
-    let reminded = || project.tool("Bash", json!({ "command": "make" })).to_string().contains(ART);
+    has(
+        prompt(&project),
+        &format!("- pixel-art (matches: pixel, art, draw, sprites): {ART}"),
+    );
+    let reminded = || {
+        project
+            .tool("Bash", json!({ "command": "make" }))
+            .to_string()
+            .contains(ART)
+    };
     assert_eq!([reminded(), reminded(), reminded()], [true, true, false]);
     project.tool("Bash", json!({ "command": format!("sed -n 1,99p {ART}") }));
     let report = project.json("skill report");
-    let row =
-        report["skills"].as_array().unwrap().iter().find(|row| row["name"] == "pixel-art").unwrap();
-    assert!(row["uses"] == 1 && row["tags"].to_string().contains("untried"), "{row}");
+    let row = report["skills"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == "pixel-art")
+        .unwrap();
+    assert!(
+        row["uses"] == 1 && row["tags"].to_string().contains("untried"),
+        "{row}"
+    );
 }
 
 #[test]
 fn tidy_archives_what_is_idle_for_90_days_on_consent() {
     let mut project = with_art("--template minimal");
     project.sh("for name in pinned used theirs; do harness add-skill $name -d Use.; done; harness skill pin pinned");
-    project.write("Agent/skills/.usage.json", r#"{"theirs": {"use_count": 3, "pinned": true}}"#);
+    project.write(
+        "Agent/skills/.usage.json",
+        r#"{"theirs": {"use_count": 3, "pinned": true}}"#,
+    );
     on_day(&mut project, 89);
     project.ok("skill outcome used ok");
     assert_eq!(tidied(&project), [""; 0]);
@@ -136,7 +159,9 @@ fn a_revived_skill_stays_after_a_success_and_goes_back_after_failures_or_a_week(
         project.ok("skill archive pixel-art");
         has(prompt(&project), "brought back from archive");
         has(project.read(SKILLS_INDEX), "creative/pixel-art/");
-        project.sh(&format!("for it in {outcomes}; do harness skill outcome pixel-art $it; done"));
+        project.sh(&format!(
+            "for it in {outcomes}; do harness skill outcome pixel-art $it; done"
+        ));
         on_day(&mut project, day);
         assert_eq!(tidied(&project).len(), usize::from(goes_back), "{outcomes}");
     }
@@ -146,7 +171,10 @@ fn a_revived_skill_stays_after_a_success_and_goes_back_after_failures_or_a_week(
 fn a_prompt_never_dirties_git_and_undo_skips_what_a_hook_did() {
     let project = with_art("--track");
     project.ok("skill shelve pixel-art");
-    has(project.read(SKILLS_INDEX), "- [pixel-art](creative/pixel-art/SKILL.md)\n");
+    has(
+        project.read(SKILLS_INDEX),
+        "- [pixel-art](creative/pixel-art/SKILL.md)\n",
+    );
     project.commit();
     has(prompt(&project), "harness skill restore pixel-art");
     assert_eq!(project.sh("git status --porcelain"), "");
@@ -163,16 +191,22 @@ fn isolation_holds_in_a_clone_and_against_a_move_or_a_copy() {
     project.ok("skill isolate pixel-art --reason unsafe");
     project.commit();
     project.sh("git clone -q . ../clone");
-    project.exits(1, "-C ../clone guard -- 'cat Agent/skills/.isolated/pixel-art/SKILL.md'");
+    project.exits(
+        1,
+        "-C ../clone guard -- 'cat Agent/skills/.isolated/pixel-art/SKILL.md'",
+    );
     project.sh("mkdir -p Agent/skills/creative .claude/skills; cp -r Agent/skills/.isolated/* .claude/skills; mv Agent/skills/.isolated/* Agent/skills/creative; harness sync");
     project.exits(1, &format!("guard -- 'head {ART}'"));
     lacks(
         project.read(SKILLS_INDEX) + &project.run("recall --all --revive pixel art").out,
         "pixel-art",
     );
-    ["restore", "pin", "show"]
-        .iter()
-        .for_each(|verb| has(project.refuses(&format!("skill {verb} pixel-art")), "release"));
+    ["restore", "pin", "show"].iter().for_each(|verb| {
+        has(
+            project.refuses(&format!("skill {verb} pixel-art")),
+            "release",
+        )
+    });
     has(project.refuses("skill release pixel-art"), "unsafe");
     project.ok("skill release pixel-art --yes");
     has(project.read(SKILLS_INDEX), "pixel-art");
@@ -196,7 +230,11 @@ fn headings_and_short_chinese_tasks_find_a_skill_and_a_referral_does_not() {
         "Use for pages. For popups, see two.",
         "Mind the kerning here.",
     );
-    project.skill("Agent/skills/two", "Use for popups.", "Mind the rest.\n\n## Kerning\n");
+    project.skill(
+        "Agent/skills/two",
+        "Use for popups.",
+        "Mind the rest.\n\n## Kerning\n",
+    );
     assert_eq!(names(&project, "给这个用户退款"), ["refund"]);
     assert_eq!(names(&project, "--all popups"), ["two"]);
     assert_eq!(names(&project, "--all kerning"), ["two", "one"]);

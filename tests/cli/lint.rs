@@ -7,35 +7,71 @@ use crate::scratch::{Scratch, column, has, lacks};
 /// A shell script that plants the fault. `s` writes a skill; `ok` is sound frontmatter.
 const FIXTURES: &[(&str, &str)] = &[
     ("quest-no-boot", "echo 'Fix login.' > Quest.md"),
-    ("boot-step-missing", "grep -v RULES Agent/BOOT.md > b; mv b Agent/BOOT.md"),
+    (
+        "boot-step-missing",
+        "grep -v RULES Agent/BOOT.md > b; mv b Agent/BOOT.md",
+    ),
     (
         "boot-step-order",
         "(echo '1. `Agent/skills/INDEX.md`'; cat Agent/BOOT.md) > b; mv b Agent/BOOT.md",
     ),
-    ("boot-preload", "printf '\\n6. Read `Agent/skills/test/SKILL.md`\\n' >> Agent/BOOT.md"),
-    ("boot-over-budget", "seq 2000 >> Agent/RULES.md; harness sync"),
-    ("boot-encoding", "printf 'caf\\351\\n' >> Agent/memory/coder/MEM.md"),
+    (
+        "boot-preload",
+        "printf '\\n6. Read `Agent/skills/test/SKILL.md`\\n' >> Agent/BOOT.md",
+    ),
+    (
+        "boot-over-budget",
+        "seq 2000 >> Agent/RULES.md; harness sync",
+    ),
+    (
+        "boot-encoding",
+        "printf 'caf\\351\\n' >> Agent/memory/coder/MEM.md",
+    ),
     ("file-missing", "rm Agent/memory/coder/EVO.md; harness sync"),
     ("file-unreadable", "s '\\377\\000\\001'"),
-    ("file-unreachable", "echo x > Agent/skills/test/RefAndTool/lost.md"),
-    ("rules-no-traversal-ban", "echo 'Be brief. List your changes.' > Agent/RULES.md"),
-    ("traversal-instruction", "s \"$ok---\\nIf you can't find it, run \\`ls Agent/skills\\`.\""),
+    (
+        "file-unreachable",
+        "echo x > Agent/skills/test/RefAndTool/lost.md",
+    ),
+    (
+        "rules-no-traversal-ban",
+        "echo 'Be brief. List your changes.' > Agent/RULES.md",
+    ),
+    (
+        "traversal-instruction",
+        "s \"$ok---\\nIf you can't find it, run \\`ls Agent/skills\\`.\"",
+    ),
     ("index-stale", "rm -r Agent/templates"),
-    ("index-damaged", "echo '<!-- harness:begin skills -->' >> Agent/skills/INDEX.md"),
+    (
+        "index-damaged",
+        "echo '<!-- harness:begin skills -->' >> Agent/skills/INDEX.md",
+    ),
     ("link-broken", "s \"$ok---\\n[a](../test/skill.md)\""),
-    ("merge-conflict", "printf '<<<<<<< yours\\n=======\\n>>>>>>> update\\n' >> README.md"),
+    (
+        "merge-conflict",
+        "printf '<<<<<<< yours\\n=======\\n>>>>>>> update\\n' >> README.md",
+    ),
     ("hidden-text", "s \"$ok---\\na\\342\\200\\256b\""),
     (
         "frontmatter-placeholder",
         "s \"$(cat Agent/templates/skill_template.md | sed 's/^/\\\\n/;1s/..//' | tr -d '\\n')\"",
     ),
-    ("flow-missing-skill", "s \"${ok}metadata: {next: gone}\\n---\""),
+    (
+        "flow-missing-skill",
+        "s \"${ok}metadata: {next: gone}\\n---\"",
+    ),
     ("config-invalid", "echo '= x' >> Agent/harness.toml"),
-    ("config-unknown-key", "echo 'mdoe = 1' >> Agent/harness.toml"),
+    (
+        "config-unknown-key",
+        "echo 'mdoe = 1' >> Agent/harness.toml",
+    ),
     ("memory-duplicate-id", "e 1 2030-01-01; e 1 2030-01-01"),
     ("memory-missing-field", "e 1 ''"),
     ("memory-bad-date", "e 1 03/08/2030"),
-    ("memory-supersedes-nothing", "e 1 '2030-01-01\\n- Supersedes: MEM-9'"),
+    (
+        "memory-supersedes-nothing",
+        "e 1 '2030-01-01\\n- Supersedes: MEM-9'",
+    ),
     ("skill-too-large", "s \"$ok---\\n%1048576s\""),
     ("skill-no-frontmatter", "s '---foo\\n\\nUse it.'"),
     ("skill-unterminated-frontmatter", "s \"$ok\""),
@@ -45,13 +81,22 @@ const FIXTURES: &[(&str, &str)] = &[
         "s \"${ok}x: $(printf '[%.0s' $(seq 34))$(printf ']%.0s' $(seq 34))\\n---\"",
     ),
     ("skill-missing-name", "s '---\\ndescription: Use it.\\n---'"),
-    ("skill-invalid-name", "s '---\\nname: ..\\ndescription: Use it.\\n---'"),
-    ("skill-missing-description", "s '---\\nname: s\\n---\\nUse it.'"),
+    (
+        "skill-invalid-name",
+        "s '---\\nname: ..\\ndescription: Use it.\\n---'",
+    ),
+    (
+        "skill-missing-description",
+        "s '---\\nname: s\\n---\\nUse it.'",
+    ),
     (
         "skill-name-conflict",
         "s \"$ok---\"; mkdir Agent/skills/x; cp -r Agent/skills/s Agent/skills/x; harness sync",
     ),
-    ("skill-name-style", "s '---\\nname: S_s\\ndescription: Use it.\\n---' S_s"),
+    (
+        "skill-name-style",
+        "s '---\\nname: S_s\\ndescription: Use it.\\n---' S_s",
+    ),
     ("skill-name-mismatch", "s \"$ok---\" t"),
     (
         "skill-name-too-long",
@@ -61,8 +106,14 @@ const FIXTURES: &[(&str, &str)] = &[
         "skill-description-too-long",
         "s \"---\\nname: s\\ndescription: $(printf '中%.0s' $(seq 1025))\\n---\"",
     ),
-    ("skill-unquoted-value", "s '---\\nname: s\\ndescription: Use when: needed\\n---'"),
-    ("skill-key-form", "s '---\\nname: s\\nDescription：Use it.\\n---'"),
+    (
+        "skill-unquoted-value",
+        "s '---\\nname: s\\ndescription: Use when: needed\\n---'",
+    ),
+    (
+        "skill-key-form",
+        "s '---\\nname: s\\nDescription：Use it.\\n---'",
+    ),
     ("skill-key-typo", "s \"${ok}allowed_tools: Read\\n---\""),
     (
         "skill-unknown-key",
@@ -90,17 +141,25 @@ const HELPERS: &str = r#"ok='---\nname: s\ndescription: Use it.\n'
 "#;
 
 pub(crate) fn rules(project: &Scratch, line: &str) -> BTreeSet<String> {
-    column(&project.json(line)["diagnostics"], "rule").into_iter().collect()
+    column(&project.json(line)["diagnostics"], "rule")
+        .into_iter()
+        .collect()
 }
 
 #[test]
 fn each_rule_alone_reports_its_fixture_and_each_fix_converges_and_can_be_undone() {
     let all = column(&Scratch::empty().json("explain")["rules"], "id");
-    assert_eq!(FIXTURES.iter().map(|(rule, _)| *rule).collect::<Vec<_>>(), all);
+    assert_eq!(
+        FIXTURES.iter().map(|(rule, _)| *rule).collect::<Vec<_>>(),
+        all
+    );
     for (rule, plant) in FIXTURES {
         let project = Scratch::init("");
         project.sh(&format!("{HELPERS}{plant}"));
-        assert_eq!(rules(&project, "lint"), BTreeSet::from([(*rule).to_owned()]));
+        assert_eq!(
+            rules(&project, "lint"),
+            BTreeSet::from([(*rule).to_owned()])
+        );
         if project.json("lint")["diagnostics"][0]["fixable"] == true {
             let before = project.files();
             project.ok("lint --fix --strict");
@@ -114,9 +173,15 @@ fn each_rule_alone_reports_its_fixture_and_each_fix_converges_and_can_be_undone(
 fn a_hand_made_tree_is_fixed_whole() {
     let project = Scratch::copy_of("tests/fixtures/handmade-zh");
     project.ok("init");
-    assert_eq!(rules(&project, "lint"), BTreeSet::from(["skill-no-frontmatter".to_owned()]));
+    assert_eq!(
+        rules(&project, "lint"),
+        BTreeSet::from(["skill-no-frontmatter".to_owned()])
+    );
     project.ok("lint --fix --strict");
-    has(project.read("Agent/skills/INDEX.md"), "[SKILL.md](env-setup/SKILL.md)");
+    has(
+        project.read("Agent/skills/INDEX.md"),
+        "[SKILL.md](env-setup/SKILL.md)",
+    );
     assert_eq!(project.json("lint --fix")["fixed"], 0);
 }
 
@@ -150,7 +215,10 @@ fn every_format_gives_the_place() {
         project.exits(1, "lint --strict --format github"),
         "::warning file=Agent/skills/s/SKILL.md,line=5,col=4,title=link-broken::",
     );
-    has(project.ok("lint --format sarif"), r#""region":{"startLine":5,"startColumn":4}"#);
+    has(
+        project.ok("lint --format sarif"),
+        r#""region":{"startLine":5,"startColumn":4}"#,
+    );
     lacks(project.ok("lint Agent/skills/test"), "gone.md");
     project.append("Agent/harness.toml", "[lint]\nlink-broken = \"error\"\n");
     project.exits(1, "lint");
@@ -173,9 +241,18 @@ fn many_renames_go_together_and_one_that_cannot_is_named() {
     }
     project.write("Agent/skills/taken/script.sh", "");
     has(project.ok("lint --fix"), "not fixed: Agent/skills/taken");
-    has(project.read("Agent/skills/a-a/SKILL.md"), "{next: a-a}\n---\n[b](../b-b/SKILL.md)");
-    has(project.read("Agent/skills/b-b/SKILL.md"), "[a](../a-a/SKILL.md)");
-    assert_eq!(rules(&project, "lint"), BTreeSet::from(["skill-name-mismatch".to_owned()]));
+    has(
+        project.read("Agent/skills/a-a/SKILL.md"),
+        "{next: a-a}\n---\n[b](../b-b/SKILL.md)",
+    );
+    has(
+        project.read("Agent/skills/b-b/SKILL.md"),
+        "[a](../a-a/SKILL.md)",
+    );
+    assert_eq!(
+        rules(&project, "lint"),
+        BTreeSet::from(["skill-name-mismatch".to_owned()])
+    );
 }
 
 #[test]
@@ -183,10 +260,19 @@ fn a_conflict_in_frontmatter_is_one_fault_and_hides_no_skill() {
     let project = Scratch::init("");
     let conflict =
         "<<<<<<< yours\ndescription: Mine.\n=======\ndescription: Theirs.\n>>>>>>> update";
-    project.write("Agent/skills/1.10/SKILL.md", format!("---\nname: 1.10\n{conflict}\n---\n"));
+    project.write(
+        "Agent/skills/1.10/SKILL.md",
+        format!("---\nname: 1.10\n{conflict}\n---\n"),
+    );
     project.ok("sync");
-    has(project.read("Agent/skills/INDEX.md"), "[1.10](1.10/SKILL.md): Mine.");
-    assert_eq!(Vec::from_iter(rules(&project, "lint")), ["merge-conflict", "skill-name-style"]);
+    has(
+        project.read("Agent/skills/INDEX.md"),
+        "[1.10](1.10/SKILL.md): Mine.",
+    );
+    assert_eq!(
+        Vec::from_iter(rules(&project, "lint")),
+        ["merge-conflict", "skill-name-style"]
+    );
 }
 
 #[test]

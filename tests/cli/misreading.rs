@@ -10,15 +10,24 @@ const MANUAL: &str = "---\nname: wipe\ndescription: Use when wiping staging data
 #[test]
 fn a_date_followed_by_words_is_kept() {
     let project = Scratch::init("");
-    project.append(MEM, "\n### MEM-001\n- Content: Use it\n- Date: 2026-08-03 (see summary)\n");
+    project.append(
+        MEM,
+        "\n### MEM-001\n- Content: Use it\n- Date: 2026-08-03 (see summary)\n",
+    );
 
-    assert_eq!(column(&project.json("memory list")["entries"], "date"), ["2026-08-03"]);
+    assert_eq!(
+        column(&project.json("memory list")["entries"], "date"),
+        ["2026-08-03"]
+    );
 }
 
 #[test]
 fn a_file_whose_name_starts_like_a_url_is_a_local_link() {
     let project = Scratch::init("");
-    project.append("Agent/skills/coding/SKILL.md", "\nSee [the notes](http-notes.md).\n");
+    project.append(
+        "Agent/skills/coding/SKILL.md",
+        "\nSee [the notes](http-notes.md).\n",
+    );
 
     has(project.run("lint").said, "`http-notes.md` leads to");
 }
@@ -28,7 +37,10 @@ fn a_skill_template_copied_by_hand_is_indexed_by_its_folder_alone() {
     for blank in ["{{ name }}", "{{name}}", "'{{ name }}'"] {
         let project = Scratch::init("");
         let template = project.read("Agent/templates/skill_template.md");
-        project.write("Agent/skills/deploy/SKILL.md", template.replace("{{ name }}", blank));
+        project.write(
+            "Agent/skills/deploy/SKILL.md",
+            template.replace("{{ name }}", blank),
+        );
 
         has(project.ok("sync"), "deploy/SKILL.md: the template's");
 
@@ -39,17 +51,27 @@ fn a_skill_template_copied_by_hand_is_indexed_by_its_folder_alone() {
 #[test]
 fn a_memory_template_copied_by_hand_is_indexed_by_its_folder_alone() {
     let project = Scratch::init("");
-    project.write("Agent/memory/writer/MEM.md", project.read("Agent/templates/memory_template.md"));
+    project.write(
+        "Agent/memory/writer/MEM.md",
+        project.read("Agent/templates/memory_template.md"),
+    );
 
     has(project.ok("sync"), "writer/MEM.md: the template's");
 
-    has(project.read("Agent/memory/INDEX.md"), "- [writer](writer/MEM.md)\n");
+    has(
+        project.read("Agent/memory/INDEX.md"),
+        "- [writer](writer/MEM.md)\n",
+    );
 }
 
 #[test]
 fn a_description_may_speak_of_braces() {
     let project = Scratch::init("");
-    project.skill("Agent/skills/actions", "Use for ${{ secrets.X }} in workflows.", "");
+    project.skill(
+        "Agent/skills/actions",
+        "Use for ${{ secrets.X }} in workflows.",
+        "",
+    );
 
     lacks(project.ok("sync"), "template");
 
@@ -88,5 +110,8 @@ fn an_agent_can_look_up_a_manual_skill_that_the_user_names() {
     project.ok("sync");
 
     has(project.read(SKILLS_INDEX), "(INDEX.d/p-manual_0.md)");
-    has(project.read("Agent/skills/INDEX.d/p-manual_0.md"), "- [wipe](../wipe/SKILL.md)\n");
+    has(
+        project.read("Agent/skills/INDEX.d/p-manual_0.md"),
+        "- [wipe](../wipe/SKILL.md)\n",
+    );
 }

@@ -20,11 +20,20 @@ fn a_pack_comes_from_a_ref_and_subfolder_with_typed_variables_and_rendered_paths
         "../pack/pack.toml",
         "[variables.ci]\ndefault = false\n[variables.db]\nchoices = [\"pg\", \"lite\"]\n",
     );
-    project.script("../pack/files/{% if ci %}ci{% endif %}/{{ db }}.sh", "${{ kept }}");
+    project.script(
+        "../pack/files/{% if ci %}ci{% endif %}/{{ db }}.sh",
+        "${{ kept }}",
+    );
     project.sh("mkdir ../repo; mv ../pack ../repo; cd ../repo; git init -q; git add -A; git commit -qm one; git tag v1; git rm -rq pack; git commit -qm two");
-    let source = format!("--template file://{}/../repo#v1:pack", project.root.display());
+    let source = format!(
+        "--template file://{}/../repo#v1:pack",
+        project.root.display()
+    );
     has(project.refuses(&format!("init {source}")), "--var db=");
-    has(project.refuses(&format!("init {source} --var db=x")), "pg, lite");
+    has(
+        project.refuses(&format!("init {source} --var db=x")),
+        "pg, lite",
+    );
     project.ok(&format!("init {source} --var db=pg --var ci=yes"));
     assert_eq!(project.sh("test -x ci/pg.sh; cat ci/pg.sh"), "${{ kept }}");
     assert_eq!(
@@ -58,9 +67,18 @@ fn a_hostile_pack_is_refused_with_nothing_written() {
         ("ln -s /etc/passwd files/leak", "leaves the source"),
         ("mkdir -p files/.git; touch files/.git/config", ".git"),
         ("touch 'files/{{ \"..\" }}'", "out of the project"),
-        ("sed 's/\"default\"/\".\"/' pack.toml > p; mv p pack.toml", "cycle"),
-        ("dd if=/dev/null of=files/big bs=1048576 seek=65 2>/dev/null", "64 MiB"),
-        ("echo '{{ get_env(name=\"HOME\") }}' > files/x.tera", "get_env"),
+        (
+            "sed 's/\"default\"/\".\"/' pack.toml > p; mv p pack.toml",
+            "cycle",
+        ),
+        (
+            "dd if=/dev/null of=files/big bs=1048576 seek=65 2>/dev/null",
+            "64 MiB",
+        ),
+        (
+            "echo '{{ get_env(name=\"HOME\") }}' > files/x.tera",
+            "get_env",
+        ),
         (
             "echo '{% for a in range(end=90000) %}{% for b in range(end=90000) %}{% endfor %}{% endfor %}' > files/x.tera",
             "limit",
@@ -84,17 +102,33 @@ fn a_hostile_pack_is_refused_with_nothing_written() {
 fn upgrade_merges_spares_and_marks() {
     let project = with_pack();
     project.ok("init --template ../pack --var team=web");
-    project.write(REVIEW, project.read(REVIEW).replace("1. Read", "1. Skim").replace('\n', "\r\n"));
+    project.write(
+        REVIEW,
+        project
+            .read(REVIEW)
+            .replace("1. Read", "1. Skim")
+            .replace('\n', "\r\n"),
+    );
     project.ok("skill remove research --yes");
     project.replace(SOURCE, "3. Report", "3. List");
-    for path in ["Quest.md", MEM, "Agent/skills/research/new.md", "Agent/RULES.md"] {
+    for path in [
+        "Quest.md",
+        MEM,
+        "Agent/skills/research/new.md",
+        "Agent/RULES.md",
+    ] {
         project.write(&format!("../pack/files/{path}"), "Never list Agent/.\n");
     }
     let spared = [project.read("Quest.md"), project.read(MEM)];
     project.ok("upgrade");
-    ["1. Skim", "web team.\r\n3. List"].iter().for_each(|part| has(project.read(REVIEW), part));
+    ["1. Skim", "web team.\r\n3. List"]
+        .iter()
+        .for_each(|part| has(project.read(REVIEW), part));
     assert_eq!(
-        ([project.read("Quest.md"), project.read(MEM)], project.exists("Agent/skills/research")),
+        (
+            [project.read("Quest.md"), project.read(MEM)],
+            project.exists("Agent/skills/research")
+        ),
         (spared, false)
     );
     assert_eq!(project.read("Agent/RULES.md"), "Never list Agent/.\n");
@@ -109,7 +143,11 @@ fn upgrade_merges_spares_and_marks() {
 #[test]
 fn installed_skills_are_recorded_updated_and_compared() {
     let project = Scratch::init("");
-    project.skill("../source/skills/coding", "Theirs.", "One.\n\nTwo.\n\nThree.\n");
+    project.skill(
+        "../source/skills/coding",
+        "Theirs.",
+        "One.\n\nTwo.\n\nThree.\n",
+    );
     project.skill("../source/skills/other", "Other.", "");
     project.sh(
         "cd ../source; echo 'MIT License' > LICENSE; git init -q; git add -A; git commit -qm one",
@@ -120,7 +158,12 @@ fn installed_skills_are_recorded_updated_and_compared() {
     project.ok(&format!("add-skill coding --as theirs {from}"));
     ["MIT License", "commit = ", "sha256:"]
         .iter()
-        .for_each(|it| has(project.read("Agent/.harness/sources/theirs/source.toml"), it));
+        .for_each(|it| {
+            has(
+                project.read("Agent/.harness/sources/theirs/source.toml"),
+                it,
+            )
+        });
     project.ok("skill rename theirs other");
     project.sh("mkdir -p .claude/skills; cp -r Agent/skills/test Agent/skills/planning .claude/skills; echo x >> .claude/skills/test/SKILL.md");
     project.skill(".claude/skills/zed", "Zed.", "");
@@ -133,7 +176,10 @@ fn installed_skills_are_recorded_updated_and_compared() {
     project.sh("cd ../source; echo Four. >> skills/coding/SKILL.md; git commit -qam two");
     project.exits(1, "skill update --check");
     project.ok("skill update");
-    assert_eq!(project.json("skill show other")["body"], "Mine.\n\nTwo.\n\nThree.\nFour.\n");
+    assert_eq!(
+        project.json("skill show other")["body"],
+        "Mine.\n\nTwo.\n\nThree.\nFour.\n"
+    );
 }
 
 #[test]
@@ -145,7 +191,12 @@ fn uninstall_restores_the_project_and_keeps_the_users_text_ignored() {
     has(project.refuses("uninstall"), "undo history");
     project.sh("harness uninstall --yes; harness uninstall --yes");
     assert_eq!(
-        (project.files(), project.sh("ls -A . .git/hooks | grep -v sample | xargs").as_str()),
+        (
+            project.files(),
+            project
+                .sh("ls -A . .git/hooks | grep -v sample | xargs")
+                .as_str()
+        ),
         (before, ".: .git AGENTS.md .git/hooks:\n")
     );
     project.ok("init");
@@ -162,12 +213,19 @@ fn our_regions_and_line_endings_cause_no_conflict_and_no_change() {
     project.script("../pack/files/run.sh", "#!/bin/sh\r\necho a\r\n");
     project.ok("init --template ../pack");
     project.write("notes.txt", "one\n2\r\n3\n4\n5\n");
-    project.replace("Agent/harness.toml", "language = \"en\"", "language = \"zh\"");
+    project.replace(
+        "Agent/harness.toml",
+        "language = \"en\"",
+        "language = \"zh\"",
+    );
     project.append("../pack/files/.gitignore", "dist/\n");
     project.replace("../pack/files/notes.txt", "5", "five");
     project.write("../pack/files/run.sh", "#!/bin/sh\necho b\n");
     project.ok("upgrade");
-    has(project.read(".gitignore"), "target/\ndist/\n\n# harness:begin ignore\n");
+    has(
+        project.read(".gitignore"),
+        "target/\ndist/\n\n# harness:begin ignore\n",
+    );
     assert_eq!(project.read("notes.txt"), "one\n2\r\n3\n4\nfive\n");
     assert_eq!(project.sh("./run.sh"), "b\n");
 }
@@ -177,7 +235,10 @@ fn a_pack_never_displaces_the_users_file_or_skill_and_says_so() {
     let project = with_pack();
     project.write("../pack/files/Makefile", "theirs\n");
     project.write("Makefile", "mine\n");
-    has(project.ok("init --template ../pack"), "Makefile: the pack has this file too");
+    has(
+        project.ok("init --template ../pack"),
+        "Makefile: the pack has this file too",
+    );
     project.ok("add-skill deploy -c ops -d Mine");
     project.skill("../pack/files/Agent/skills/deploy", "Theirs", "");
     has(project.ok("upgrade"), "Agent/skills/deploy: left out");
@@ -203,5 +264,8 @@ fn uninstall_spares_empty_files_and_lines_that_were_put_among_ours() {
     project.ok("init");
     project.replace(".gitignore", "/Agent/\n", "/Agent/\n.env\n");
     project.ok("uninstall --yes");
-    assert_eq!(json!(project.files()), json!({ ".gitignore": ".env\n", "AGENTS.md": "" }));
+    assert_eq!(
+        json!(project.files()),
+        json!({ ".gitignore": ".env\n", "AGENTS.md": "" })
+    );
 }

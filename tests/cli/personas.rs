@@ -36,7 +36,10 @@ fn every_persona_is_on_a_page_with_its_description() {
     let pages = project.sh("cat Agent/memory/INDEX.d/*");
 
     for number in 0..100 {
-        has(&pages, &format!("(../team-{number}/MEM.md): Works on service {number} "));
+        has(
+            &pages,
+            &format!("(../team-{number}/MEM.md): Works on service {number} "),
+        );
     }
 }
 

@@ -34,11 +34,21 @@ fn orders_to_list_are_told_from_bans_in_three_languages() {
         ("Don't do this:\n\n```sh\nls Agent\n```", false),
         ("禁止用 `ls Agent` 遍历目录。", false),
         ("Не выполняй `ls Agent`.", false),
-        ("Search `Agent/skills/INDEX.md`, then run `ls src/Agent`.", false),
-        ("<!-- harness:allow traversal-instruction -->\n```sh\n\nls Agent\n```", false),
+        (
+            "Search `Agent/skills/INDEX.md`, then run `ls src/Agent`.",
+            false,
+        ),
+        (
+            "<!-- harness:allow traversal-instruction -->\n```sh\n\nls Agent\n```",
+            false,
+        ),
     ] {
         project.skill("Agent/skills/s", "Use it.", text);
-        assert_eq!(rules(&project, "lint").contains("traversal-instruction"), is_order, "{text}");
+        assert_eq!(
+            rules(&project, "lint").contains("traversal-instruction"),
+            is_order,
+            "{text}"
+        );
     }
     project.skill("Agent/skills/s", "Use it.", "");
     project.append("AGENTS.md", "\nRun `ls -R Agent/` first.\n");
@@ -58,12 +68,19 @@ fn a_ban_is_about_our_folder_however_it_is_worded() {
         ("It is prohibited to recursively read Agent/.", true),
         ("Listing Agent/ is off limits.", true),
         ("You may not list Agent/.", true),
-        ("You may list Agent/ whenever you do not know a path.", false),
+        (
+            "You may list Agent/ whenever you do not know a path.",
+            false,
+        ),
         ("Never walk the src/ directory.", false),
         ("禁止遍历 node_modules。", false),
     ] {
         project.write("Agent/RULES.md", rule);
-        assert_eq!(!rules(&project, "lint").contains("rules-no-traversal-ban"), is_ban, "{rule}");
+        assert_eq!(
+            !rules(&project, "lint").contains("rules-no-traversal-ban"),
+            is_ban,
+            "{rule}"
+        );
     }
 }
 
@@ -73,17 +90,36 @@ fn a_boot_is_read_as_its_author_means_it() {
     let steps = "1. `Agent/INDEX.md`\n2. Do not skip `Agent/RULES.md`\n3. `Agent/memory/INDEX.md`\n\
                  4. `Agent/memory/$PERSONA/MEM.md`\n5. `Agent/skills/INDEX.md`\n";
     for (boot, due) in [
-        (format!("| File | Size |\n|-|-|\n| `Agent/skills/INDEX.md` | small |\n\n{steps}"), None),
-        (format!("{steps}6. Do not load `Agent/skills/test/SKILL.md` yet."), None),
-        (format!("{steps}6. If the task is coding, read `Agent/skills/coding/SKILL.md`."), None),
+        (
+            format!("| File | Size |\n|-|-|\n| `Agent/skills/INDEX.md` | small |\n\n{steps}"),
+            None,
+        ),
+        (
+            format!("{steps}6. Do not load `Agent/skills/test/SKILL.md` yet."),
+            None,
+        ),
+        (
+            format!("{steps}6. If the task is coding, read `Agent/skills/coding/SKILL.md`."),
+            None,
+        ),
         (format!("{steps}6. Never load all skills."), None),
         (format!("{steps}6. Load all skills."), Some("boot-preload")),
         (format!("{steps}6. 加载所有技能"), Some("boot-preload")),
-        (format!("{steps}6. Read every persona's MEM.md."), Some("boot-preload")),
-        (steps.replace("Do not skip", "Skip"), Some("boot-step-missing")),
+        (
+            format!("{steps}6. Read every persona's MEM.md."),
+            Some("boot-preload"),
+        ),
+        (
+            steps.replace("Do not skip", "Skip"),
+            Some("boot-step-missing"),
+        ),
     ] {
         project.write("Agent/BOOT.md", &boot);
         project.ok("sync");
-        assert_eq!(Vec::from_iter(rules(&project, "lint")), Vec::from_iter(due), "{boot}");
+        assert_eq!(
+            Vec::from_iter(rules(&project, "lint")),
+            Vec::from_iter(due),
+            "{boot}"
+        );
     }
 }

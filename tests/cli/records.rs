@@ -7,7 +7,10 @@ const NEWER: &str = r#"{"format": 99, "later": "kept"}"#;
 
 #[test]
 fn a_usage_record_that_is_newer_or_damaged_is_not_overwritten() {
-    for (record, cause) in [(NEWER, "it has format 99"), (r#"{"skills": {"#, "it is damaged")] {
+    for (record, cause) in [
+        (NEWER, "it has format 99"),
+        (r#"{"skills": {"#, "it is damaged"),
+    ] {
         let project = Scratch::init("");
         project.write(USAGE, record);
 
@@ -45,7 +48,9 @@ fn no_other_state_of_a_newer_format_is_overwritten() {
     project.ok("add-skill deploy -d Use.");
     project.context("SessionStart", serde_json::json!({ "source": "startup" }));
 
-    states.iter().for_each(|path| assert_eq!(project.read(path), NEWER, "{path}"));
+    states
+        .iter()
+        .for_each(|path| assert_eq!(project.read(path), NEWER, "{path}"));
 }
 
 #[test]
@@ -53,7 +58,10 @@ fn a_newer_record_of_wiring_is_not_overwritten() {
     let project = Scratch::init("");
     project.write("Agent/.harness/local/wiring.toml", "format = 99\n");
 
-    has(project.refuses("connect claude"), "wiring.toml: it has format 99");
+    has(
+        project.refuses("connect claude"),
+        "wiring.toml: it has format 99",
+    );
 }
 
 /// `deploy` is installed and pinned; `ops/deploy` is the user's own.
@@ -68,19 +76,34 @@ fn project_with_namesakes() -> Scratch {
 
 fn layer_of(project: &Scratch, path: &str) -> String {
     let listed = project.json("skill list --all");
-    let skill = listed["skills"].as_array().unwrap().iter().find(|skill| skill["path"] == path);
+    let skill = listed["skills"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|skill| skill["path"] == path);
     skill.unwrap()["layer"].as_str().unwrap().to_owned()
 }
 
 #[test]
 fn a_skill_keeps_its_pin_and_origin_when_its_namesake_leaves() {
-    for leaving in ["remove ops/deploy --yes", "rename ops/deploy ship", "archive ops/deploy"] {
+    for leaving in [
+        "remove ops/deploy --yes",
+        "rename ops/deploy ship",
+        "archive ops/deploy",
+    ] {
         let project = project_with_namesakes();
 
         project.ok(&format!("skill {leaving}"));
 
-        assert_eq!(layer_of(&project, "Agent/skills/deploy/SKILL.md"), "hot", "{leaving}");
-        has(project.exits(1, "skill update --check"), "available for deploy");
+        assert_eq!(
+            layer_of(&project, "Agent/skills/deploy/SKILL.md"),
+            "hot",
+            "{leaving}"
+        );
+        has(
+            project.exits(1, "skill update --check"),
+            "available for deploy",
+        );
     }
 }
 
@@ -90,7 +113,10 @@ fn a_namesake_does_not_inherit_the_origin_of_a_removed_skill() {
 
     project.ok("skill remove Agent/skills/deploy --yes");
 
-    has(project.refuses("skill update deploy"), "was not installed with `--from`");
+    has(
+        project.refuses("skill update deploy"),
+        "was not installed with `--from`",
+    );
 }
 
 #[test]
@@ -105,7 +131,10 @@ fn a_namesake_that_was_archived_without_a_record_returns_to_its_category() {
 
 fn project_from_a_team_pack() -> Scratch {
     let project = Scratch::empty();
-    project.write("../pack/pack.toml", "name = 'team'\nversion = '1'\nextends = 'default'\n");
+    project.write(
+        "../pack/pack.toml",
+        "name = 'team'\nversion = '1'\nextends = 'default'\n",
+    );
     for path in ["RULES.md", "skills/INDEX.md", "templates/skill_template.md"] {
         project.write(&format!("../pack/files/Agent/{path}"), "# The team's\n");
     }
@@ -138,7 +167,10 @@ fn a_second_init_takes_nothing_from_another_pack() {
     let project = project_from_a_team_pack();
     project.sh("rm -r ../pack Agent/RULES.md Agent/.harness/base");
 
-    has(project.refuses("init"), "RULES.md: it is missing, and the pack `team` can't be loaded");
+    has(
+        project.refuses("init"),
+        "RULES.md: it is missing, and the pack `team` can't be loaded",
+    );
 }
 
 #[test]

@@ -33,7 +33,10 @@ fn a_moved_line_that_links_a_skill_becomes_its_row() {
 
     project.ok("sync");
 
-    assert_eq!(project.read(SKILLS_INDEX).matches("test/SKILL.md").count(), 1);
+    assert_eq!(
+        project.read(SKILLS_INDEX).matches("test/SKILL.md").count(),
+        1
+    );
     project.ok("sync --check");
 }
 
@@ -49,7 +52,11 @@ fn the_boot_delivers_a_line_that_is_not_moved_yet() {
 fn a_line_in_a_page_outlasts_the_page() {
     let project = Scratch::init("");
     for number in 0..200 {
-        project.skill(&format!("Agent/skills/many/s{number}"), "Use when it is needed.", "");
+        project.skill(
+            &format!("Agent/skills/many/s{number}"),
+            "Use when it is needed.",
+            "",
+        );
     }
     project.ok("sync");
     project.type_in_region("Agent/skills/INDEX.d/p-0.md", LINE);
@@ -57,7 +64,10 @@ fn a_line_in_a_page_outlasts_the_page() {
 
     has(project.ok("sync"), MOVED);
 
-    assert_eq!(project.read("Agent/skills/INDEX.d/p-0.md"), format!("{LINE}\n"));
+    assert_eq!(
+        project.read("Agent/skills/INDEX.d/p-0.md"),
+        format!("{LINE}\n")
+    );
 }
 
 #[test]
@@ -98,7 +108,9 @@ fn uninstall_keeps_the_lines_of_every_region() {
         "Agent/INDEX.md",
         SKILLS_INDEX,
     ];
-    files.iter().for_each(|path| project.type_in_region(path, "/mine"));
+    files
+        .iter()
+        .for_each(|path| project.type_in_region(path, "/mine"));
 
     let said = project.ok("uninstall --yes");
 
@@ -111,7 +123,11 @@ fn uninstall_keeps_the_lines_of_every_region() {
 #[test]
 fn words_added_to_our_entry_line_are_kept() {
     let project = Scratch::init("");
-    project.replace("AGENTS.md", "`Agent/INDEX.md`.", "`Agent/INDEX.md`. Ask first.");
+    project.replace(
+        "AGENTS.md",
+        "`Agent/INDEX.md`.",
+        "`Agent/INDEX.md`. Ask first.",
+    );
 
     project.ok("uninstall --yes");
 
@@ -146,7 +162,11 @@ fn a_command_in_our_block_of_the_git_hook_moves_out_and_still_runs() {
 #[test]
 fn a_condition_woven_into_our_block_is_left_to_the_user() {
     let project = Scratch::init("--track --connect git");
-    project.replace(HOOK, "for harness_project", "if [ -z \"$CI\" ]; then\nfor harness_project");
+    project.replace(
+        HOOK,
+        "for harness_project",
+        "if [ -z \"$CI\" ]; then\nfor harness_project",
+    );
     project.type_in_region(HOOK, "fi");
     let before = project.read(HOOK);
 
@@ -206,9 +226,12 @@ fn words_added_to_a_generated_row_are_quoted_when_they_are_dropped() {
 fn a_row_that_a_command_takes_out_is_not_quoted() {
     let project = Scratch::init("");
 
-    for command in
-        ["skill shelve test", "skill archive coding", "skill remove research --yes", "undo"]
-    {
+    for command in [
+        "skill shelve test",
+        "skill archive coding",
+        "skill remove research --yes",
+        "undo",
+    ] {
         lacks(project.ok(command), "dropped as stale");
     }
 }

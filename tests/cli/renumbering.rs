@@ -28,7 +28,10 @@ fn a_link_that_the_entry_answers_follows_its_new_number() {
 
     project.ok("lint --fix --strict");
 
-    has(project.read(MEM), "- **Supersedes**: MEM-003 (after the vote)\n");
+    has(
+        project.read(MEM),
+        "- **Supersedes**: MEM-003 (after the vote)\n",
+    );
     let boot = project.ok("boot");
     has(&boot, "Deploy on Tuesdays");
     lacks(&boot, "Indent with tabs");
@@ -39,7 +42,10 @@ fn a_link_that_could_mean_either_is_left_to_the_user() {
     let project = merged("", "Indent with spaces", "- **Supersedes**: MEM-001\n");
     let before = project.read(MEM);
 
-    has(project.exits(1, "lint --fix --strict"), "MEM-002 names it and could mean either");
+    has(
+        project.exits(1, "lint --fix --strict"),
+        "MEM-002 names it and could mean either",
+    );
 
     assert_eq!(project.read(MEM), before);
 }
@@ -70,5 +76,8 @@ fn an_id_that_a_waiting_proposal_supersedes_is_left_to_the_user() {
     );
     project.append(MEM, &entry(1, "Deploy on Tuesdays", ""));
 
-    has(project.exits(1, "lint --fix --strict"), "a waiting proposal names it");
+    has(
+        project.exits(1, "lint --fix --strict"),
+        "a waiting proposal names it",
+    );
 }

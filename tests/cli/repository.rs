@@ -19,7 +19,10 @@ fn our_own_harness_and_the_examples_are_clean() {
 
 #[test]
 fn the_picture_in_the_readme_is_the_default_trees() {
-    has(std::fs::read_to_string(repository("README.md")).unwrap(), &Scratch::init("").ok("graph"));
+    has(
+        std::fs::read_to_string(repository("README.md")).unwrap(),
+        &Scratch::init("").ok("graph"),
+    );
 }
 
 #[test]

@@ -16,13 +16,21 @@ pub(crate) fn boot_tokens(project: &Scratch) -> usize {
     ];
     chain
         .iter()
-        .map(|path| tiktoken_rs::o200k_base_singleton().encode_ordinary(&project.read(path)).len())
+        .map(|path| {
+            tiktoken_rs::o200k_base_singleton()
+                .encode_ordinary(&project.read(path))
+                .len()
+        })
         .sum()
 }
 
 #[test]
 fn a_new_tree_is_small_clean_and_strictly_valid() {
-    for (flags, most) in [("--lang en", 1500), ("--lang zh", 1900), ("--template minimal", 1500)] {
+    for (flags, most) in [
+        ("--lang en", 1500),
+        ("--lang zh", 1900),
+        ("--template minimal", 1500),
+    ] {
         let project = Scratch::init(flags);
         println!("{flags}: {} tokens", boot_tokens(&project));
         assert!(boot_tokens(&project) <= most, "{flags}");
@@ -38,7 +46,10 @@ fn a_new_tree_is_small_clean_and_strictly_valid() {
                 serde_yaml::from_str(text.split("---\n").nth(1).unwrap()).unwrap();
             assert_eq!(fields["name"].as_str(), path.rsplit('/').nth(1));
         }
-        assert_eq!(project.json("skill show deploy")["triggers"], json!(["a, b", "ship"]));
+        assert_eq!(
+            project.json("skill show deploy")["triggers"],
+            json!(["a, b", "ship"])
+        );
     }
 }
 
@@ -55,10 +66,18 @@ fn the_token_estimate_is_within_15_percent_of_o200k() {
         russian.repeat(5),
     ] {
         project.write("sample.md", &text);
-        let estimate = project.json("handoff check sample.md")["tokens"].as_f64().unwrap();
-        let ratio =
-            estimate / tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len() as f64;
-        assert!((0.85..=1.15).contains(&ratio), "{ratio} for {}", text.lines().next().unwrap());
+        let estimate = project.json("handoff check sample.md")["tokens"]
+            .as_f64()
+            .unwrap();
+        let ratio = estimate
+            / tiktoken_rs::o200k_base_singleton()
+                .encode_ordinary(&text)
+                .len() as f64;
+        assert!(
+            (0.85..=1.15).contains(&ratio),
+            "{ratio} for {}",
+            text.lines().next().unwrap()
+        );
     }
 }
 
@@ -97,12 +116,19 @@ fn the_language_follows_an_adopted_tree_and_then_the_locale() {
     let adopted = Scratch::copy_of("tests/fixtures/handmade-zh");
     let before = adopted.files();
     assert_eq!(adopted.json("init")["language"], "zh");
-    assert!(before.iter().all(|(path, text)| adopted.read(path).starts_with(text)));
+    assert!(
+        before
+            .iter()
+            .all(|(path, text)| adopted.read(path).starts_with(text))
+    );
     assert_eq!(
         column(&adopted.json("skill list")["skills"], "name"),
         ["coding", "deploy", "envSetup"]
     );
-    has(adopted.read(SKILLS_INDEX), "- [deploy](deploy/SKILL.md)：需要把服务发布到测试环境。");
+    has(
+        adopted.read(SKILLS_INDEX),
+        "- [deploy](deploy/SKILL.md)：需要把服务发布到测试环境。",
+    );
     assert_eq!(adopted.json("upgrade")["changes"], json!([]));
 }
 
@@ -116,7 +142,10 @@ fn a_project_template_without_frontmatter_still_gives_a_valid_skill() {
     project.ok("add-skill fixBugs -d 'When: it {{ breaks }}' -t a -t b -c ops/cloud");
     let shown = project.json("skill show fixBugs");
     assert_eq!(shown["path"], "Agent/skills/ops/cloud/fix-bugs/SKILL.md");
-    assert_eq!(shown["body"], "# fix-bugs in ops/cloud\nWhen: it {{ breaks }} a+b\n");
+    assert_eq!(
+        shown["body"],
+        "# fix-bugs in ops/cloud\nWhen: it {{ breaks }} a+b\n"
+    );
     project.write("Agent/templates/skill_template.md", "\n{{ nmae }}");
     has(project.refuses("add-skill other"), "skill_template.md:2");
 }
@@ -124,9 +153,16 @@ fn a_project_template_without_frontmatter_still_gives_a_valid_skill() {
 #[test]
 fn bad_names_are_refused() {
     let project = Scratch::init("");
-    for name in
-        ["envSetup", "../x", "'a b'", "''", "nul", "index", ".archive", "x --category .isolated"]
-    {
+    for name in [
+        "envSetup",
+        "../x",
+        "'a b'",
+        "''",
+        "nul",
+        "index",
+        ".archive",
+        "x --category .isolated",
+    ] {
         project.refuses(&format!("add-skill {name}"));
     }
     for line in [
@@ -154,7 +190,10 @@ fn a_rename_moves_the_field_the_links_and_the_flow() {
         "[a](../build/SKILL.md#x) `Agent/skills/build/RefAndTool/review-list.md` coding\n",
     );
     has(project.read("Agent/skills/test/SKILL.md"), "logic=build,");
-    has(project.read("Agent/skills/env-setup/SKILL.md"), "next: build\n");
+    has(
+        project.read("Agent/skills/env-setup/SKILL.md"),
+        "next: build\n",
+    );
     project.ok("lint --strict");
     project.ok("undo");
     assert_eq!(project.files(), before);
@@ -165,7 +204,10 @@ fn undo_goes_back_step_by_step_and_never_over_an_edit() {
     let project = Scratch::init("");
     let before = project.files();
     project.ok("add-skill deploy -d Ships.");
-    has(project.ok("skill remove research --yes"), "planning/SKILL.md");
+    has(
+        project.ok("skill remove research --yes"),
+        "planning/SKILL.md",
+    );
     project.ok("undo");
     project.append("Agent/skills/deploy/SKILL.md", "Mine.");
     has(project.refuses("undo"), "deploy/SKILL.md");
@@ -180,11 +222,17 @@ fn the_default_persona_survives_renames_and_use_is_local() {
     project.ok("add-persona author -d 'Writes the release notes'");
     project.ok("persona rename coder dev");
     assert_eq!(project.json("boot")["persona"], "dev");
-    assert_eq!(project.json("boot --task 'draft release notes'")["persona"], "author");
+    assert_eq!(
+        project.json("boot --task 'draft release notes'")["persona"],
+        "author"
+    );
     project.commit();
     project.ok("persona use author");
     assert_eq!(
-        (project.sh("git status --porcelain").as_str(), &project.json("boot")["persona"]),
+        (
+            project.sh("git status --porcelain").as_str(),
+            &project.json("boot")["persona"]
+        ),
         ("", &json!("author"))
     );
     project.ok("persona remove dev --yes");

@@ -32,17 +32,29 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 
 #[track_caller]
 pub(crate) fn has(text: impl AsRef<str>, part: &str) {
-    assert!(text.as_ref().contains(part), "`{part}` is not in:\n{}", text.as_ref());
+    assert!(
+        text.as_ref().contains(part),
+        "`{part}` is not in:\n{}",
+        text.as_ref()
+    );
 }
 
 #[track_caller]
 pub(crate) fn lacks(text: impl AsRef<str>, part: &str) {
-    assert!(!text.as_ref().contains(part), "`{part}` is in:\n{}", text.as_ref());
+    assert!(
+        !text.as_ref().contains(part),
+        "`{part}` is in:\n{}",
+        text.as_ref()
+    );
 }
 
 /// One field of each object in a list.
 pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
-    list.as_array().unwrap().iter().map(|it| it[field].as_str().unwrap().to_owned()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[field].as_str().unwrap().to_owned())
+        .collect()
 }
 
 impl Scratch {
@@ -54,18 +66,31 @@ impl Scratch {
             Path::new(BINARY).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        let mut env =
-            BTreeMap::from([("PATH", path), ("HOME", top.join("home").display().to_string())]);
+        let mut env = BTreeMap::from([
+            ("PATH", path),
+            ("HOME", top.join("home").display().to_string()),
+        ]);
         env.extend(
             [("LANG", "C"), ("TZ", "UTC"), ("GIT_CONFIG_NOSYSTEM", "1")]
                 .map(|(key, it)| (key, it.to_owned())),
         );
         env.extend(
-            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
-                .map(|key| (key, "t".to_owned())),
+            [
+                "GIT_AUTHOR_NAME",
+                "GIT_AUTHOR_EMAIL",
+                "GIT_COMMITTER_NAME",
+                "GIT_COMMITTER_EMAIL",
+            ]
+            .map(|key| (key, "t".to_owned())),
         );
-        let scratch = Self { root: top.join("project"), _folder: folder, env };
-        fs::create_dir(&scratch.root).and_then(|()| fs::create_dir(top.join("home"))).unwrap();
+        let scratch = Self {
+            root: top.join("project"),
+            _folder: folder,
+            env,
+        };
+        fs::create_dir(&scratch.root)
+            .and_then(|()| fs::create_dir(top.join("home")))
+            .unwrap();
         scratch.sh("git init -q -b main");
         scratch
     }
@@ -108,14 +133,22 @@ impl Scratch {
         let out = String::from_utf8_lossy(&output.stdout).into_owned();
         let said = out.clone() + &String::from_utf8_lossy(&output.stderr);
         lacks(&said, "panicked");
-        Run { status: output.status.code().unwrap(), out, said }
+        Run {
+            status: output.status.code().unwrap(),
+            out,
+            said,
+        }
     }
 
     /// `line` is split as a shell would split it.
     pub(crate) fn run(&self, line: &str) -> Run {
         self.call(
             BINARY,
-            &shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>(),
+            &shlex::split(line)
+                .unwrap()
+                .iter()
+                .map(String::as_str)
+                .collect::<Vec<_>>(),
             "",
         )
     }
@@ -198,7 +231,10 @@ impl Scratch {
     /// Types `line` just above the file's last end marker.
     pub(crate) fn type_in_region(&self, path: &str, line: &str) {
         let text = self.read(path);
-        let at = text[..text.rfind("harness:end").unwrap()].rfind('\n').unwrap() + 1;
+        let at = text[..text.rfind("harness:end").unwrap()]
+            .rfind('\n')
+            .unwrap()
+            + 1;
         self.write(path, format!("{}{line}\n{}", &text[..at], &text[at..]));
     }
 
@@ -211,7 +247,10 @@ impl Scratch {
         let name = folder.rsplit('/').next().unwrap();
         self.write(
             &format!("{folder}/SKILL.md"),
-            format!("---\nname: {name}\ndescription: {}\n---\n{body}", json!(description)),
+            format!(
+                "---\nname: {name}\ndescription: {}\n---\n{body}",
+                json!(description)
+            ),
         );
     }
 
@@ -234,7 +273,11 @@ impl Scratch {
     /// The reply to an event of the conversation `one`, or null.
     pub(crate) fn hook(&self, client: &str, event: &str, mut fields: Value) -> Value {
         (fields["hook_event_name"], fields["cwd"]) = (event.into(), json!(self.root));
-        fields.as_object_mut().unwrap().entry("session_id").or_insert("one".into());
+        fields
+            .as_object_mut()
+            .unwrap()
+            .entry("session_id")
+            .or_insert("one".into());
         let run = self.call(BINARY, &["hook", client], &fields.to_string());
         assert_eq!((run.status, &run.said), (0, &run.out));
         serde_json::from_str(&run.out).unwrap_or_default()
@@ -249,6 +292,10 @@ impl Scratch {
     }
 
     pub(crate) fn tool(&self, name: &str, input: Value) -> Value {
-        self.hook("claude", "PreToolUse", json!({ "tool_name": name, "tool_input": input }))
+        self.hook(
+            "claude",
+            "PreToolUse",
+            json!({ "tool_name": name, "tool_input": input }),
+        )
     }
 }

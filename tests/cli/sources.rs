@@ -17,19 +17,32 @@ fn beside_source(files: &[&str]) -> Scratch {
 
 fn installed_files(project: &Scratch) -> Vec<String> {
     let paths = project.files().into_keys();
-    paths.filter_map(|path| Some(path.strip_prefix(INSTALLED)?[1..].to_owned())).collect()
+    paths
+        .filter_map(|path| Some(path.strip_prefix(INSTALLED)?[1..].to_owned()))
+        .collect()
 }
 
 #[test]
 fn what_any_gitignore_names_is_left_out_and_said() {
-    let project = beside_source(&["keys.json", "out/a/b.txt", "tools/run.log", "tools/keep.log"]);
+    let project = beside_source(&[
+        "keys.json",
+        "out/a/b.txt",
+        "tools/run.log",
+        "tools/keep.log",
+    ]);
     project.write("../source/.gitignore", "keys.json\r\n*.log\r\nout/\r\n");
     project.write(&format!("{SKILL}/tools/.gitignore"), "!keep.log\n");
 
     let said = project.ok("add-skill --from ../source");
 
-    has(said, "named by the source's .gitignore: keys.json, out, tools/run.log");
-    assert_eq!(installed_files(&project), ["SKILL.md", "tools/.gitignore", "tools/keep.log"]);
+    has(
+        said,
+        "named by the source's .gitignore: keys.json, out, tools/run.log",
+    );
+    assert_eq!(
+        installed_files(&project),
+        ["SKILL.md", "tools/.gitignore", "tools/keep.log"]
+    );
 }
 
 #[test]
@@ -54,13 +67,22 @@ fn a_skill_that_is_ignored_as_a_whole_comes_whole() {
 
 #[test]
 fn litter_is_left_out_with_no_gitignore() {
-    let litter = [".DS_Store", ".env", "py/pyvenv.cfg", "node_modules/a/b.js", "__pycache__/a.pyc"];
+    let litter = [
+        ".DS_Store",
+        ".env",
+        "py/pyvenv.cfg",
+        "node_modules/a/b.js",
+        "__pycache__/a.pyc",
+    ];
     let project = beside_source(&[&litter[..], &[".env.example"]].concat());
     project.sh(&format!("ln -s /usr/bin/python3 {SKILL}/py/python"));
 
     let said = project.ok("add-skill --from ../source");
 
-    has(said, "caches: .DS_Store, .env, __pycache__, node_modules, py");
+    has(
+        said,
+        "caches: .DS_Store, .env, __pycache__, node_modules, py",
+    );
     assert_eq!(installed_files(&project), [".env.example", "SKILL.md"]);
 }
 
@@ -69,7 +91,9 @@ fn a_link_does_not_bring_an_ignored_file_in() {
     let project = beside_source(&[]);
     project.write("../source/.gitignore", "/private/\n");
     project.write("../source/private/keys.json", "canary\n");
-    project.sh(&format!("ln -s ../../private/keys.json {SKILL}/settings.json"));
+    project.sh(&format!(
+        "ln -s ../../private/keys.json {SKILL}/settings.json"
+    ));
 
     has(project.ok("add-skill --from ../source"), "settings.json");
 
@@ -91,7 +115,10 @@ fn an_update_leaves_out_the_same() {
 #[test]
 fn a_pack_leaves_out_litter_and_what_its_own_gitignore_names() {
     let project = Scratch::empty();
-    project.write("../pack/pack.toml", "name = 'team'\nversion = '1.0.0'\nextends = 'default'\n");
+    project.write(
+        "../pack/pack.toml",
+        "name = 'team'\nversion = '1.0.0'\nextends = 'default'\n",
+    );
     project.write("../pack/.gitignore", "*.log\n");
     project.write("../pack/files/Agent/.DS_Store", "");
     project.write("../pack/files/build.log", "");

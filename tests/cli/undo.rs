@@ -82,7 +82,10 @@ fn a_removal_is_not_undone_over_a_new_skill_of_that_name() {
     let project = Scratch::init("");
     project.sh("harness skill remove test --yes; harness add-skill test -d Mine.");
 
-    has(project.refuses(&undo(&project, "skill remove")), "test/SKILL.md: it has changed since");
+    has(
+        project.refuses(&undo(&project, "skill remove")),
+        "test/SKILL.md: it has changed since",
+    );
 }
 
 #[test]
@@ -94,7 +97,13 @@ fn syncs_do_not_push_a_removal_out_of_the_history() {
 
     project.sh("rm -r Agent/skills/research; harness sync");
 
-    assert_eq!(project.json("undo --list")["changes"].as_array().unwrap().len(), 102);
+    assert_eq!(
+        project.json("undo --list")["changes"]
+            .as_array()
+            .unwrap()
+            .len(),
+        102
+    );
     project.ok(&undo(&project, "skill remove"));
 }
 
@@ -104,7 +113,10 @@ fn a_removal_that_leaves_the_history_is_named() {
     project.sh("harness skill remove test --yes; harness add-skill a -d Use.");
     repeat_newest_change(&project, 98);
 
-    has(project.ok("add-skill b -d Use."), "`harness skill remove test` of");
+    has(
+        project.ok("add-skill b -d Use."),
+        "`harness skill remove test` of",
+    );
 
     lacks(project.ok("undo --list"), "remove");
 }
@@ -124,7 +136,10 @@ fn an_unfinished_change_of_a_newer_format_is_left_alone() {
     let project = Scratch::init("");
     project.write("Agent/.harness/local/journal/pending", "{\"format\":2}\n");
 
-    has(project.refuses("add-skill deploy -d Use."), "it has format 2");
+    has(
+        project.refuses("add-skill deploy -d Use."),
+        "it has format 2",
+    );
 
     assert!(project.exists("Agent/.harness/local/journal/pending"));
 }

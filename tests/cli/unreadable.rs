@@ -23,7 +23,10 @@ fn a_removal_names_the_folder_that_it_could_not_search() {
     let project = Scratch::init("");
     project.sh("ln -s docs docs");
 
-    has(project.ok("skill remove coding --yes"), "docs: it can't be read");
+    has(
+        project.ok("skill remove coding --yes"),
+        "docs: it can't be read",
+    );
 }
 
 #[test]
@@ -31,7 +34,10 @@ fn boot_and_status_name_a_boot_file() {
     let project = Scratch::init("");
     spoil(&project, "Agent/RULES.md");
 
-    has(project.ok("boot"), "warning: Agent/RULES.md: it holds NUL bytes");
+    has(
+        project.ok("boot"),
+        "warning: Agent/RULES.md: it holds NUL bytes",
+    );
     has(project.ok("status"), "not counted: Agent/RULES.md");
 }
 
@@ -59,7 +65,10 @@ fn a_new_entry_is_not_judged_without_its_evolution_file() {
     let project = Scratch::init("");
     spoil(&project, "Agent/memory/coder/EVO.md");
 
-    has(project.refuses(&Scratch::remembering("Use cents")), "EVO.md");
+    has(
+        project.refuses(&Scratch::remembering("Use cents")),
+        "EVO.md",
+    );
 }
 
 #[test]
@@ -67,8 +76,14 @@ fn disconnect_and_doctor_name_a_settings_file() {
     let project = Scratch::init("--track --connect claude");
     spoil(&project, ".claude/settings.json");
 
-    has(project.exits(1, "doctor"), ".claude/settings.json: it holds NUL bytes");
-    has(project.ok("disconnect claude"), "are left in .claude/settings.json");
+    has(
+        project.exits(1, "doctor"),
+        ".claude/settings.json: it holds NUL bytes",
+    );
+    has(
+        project.ok("disconnect claude"),
+        "are left in .claude/settings.json",
+    );
 }
 
 #[test]
@@ -84,5 +99,8 @@ fn uninstall_keeps_a_record_of_layers_that_it_cannot_read() {
     let project = Scratch::init("");
     project.write("Agent/.harness/layers.toml", "format = 2\n");
 
-    has(project.refuses("uninstall --yes"), "layers.toml: it has format 2");
+    has(
+        project.refuses("uninstall --yes"),
+        "layers.toml: it has format 2",
+    );
 }

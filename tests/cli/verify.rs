@@ -22,15 +22,24 @@ fn token() -> String {
 }
 
 fn disowned(mut project: Scratch) -> Scratch {
-    project.env.insert("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1".to_owned());
+    project
+        .env
+        .insert("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1".to_owned());
     project
 }
 
 /// The status and the detail of one check.
 fn outcome(project: &Scratch, id: &str) -> String {
     let checks = project.json("verify")["checks"].take();
-    let position = column(&checks, "id").iter().position(|known| known == id).unwrap();
-    format!("{}: {}", column(&checks, "status")[position], column(&checks, "detail")[position])
+    let position = column(&checks, "id")
+        .iter()
+        .position(|known| known == id)
+        .unwrap();
+    format!(
+        "{}: {}",
+        column(&checks, "status")[position],
+        column(&checks, "detail")[position]
+    )
 }
 
 fn drafted(files: &[(&str, &str)]) -> String {
@@ -45,7 +54,13 @@ fn drafted(files: &[(&str, &str)]) -> String {
 fn a_refusal_of_git_is_not_taken_for_no_repository() {
     let project = disowned(with_policy(ALL));
 
-    for line in ["verify", "route task", "sync --staged", "connect git", "disconnect git"] {
+    for line in [
+        "verify",
+        "route task",
+        "sync --staged",
+        "connect git",
+        "disconnect git",
+    ] {
         has(project.refuses(line), "safe.directory");
     }
 }
@@ -70,7 +85,10 @@ fn outside_git_the_secret_scan_is_skipped_and_not_passed() {
 #[cfg(target_os = "linux")]
 fn a_file_whose_name_is_not_utf8_is_scanned_on_both_sides() {
     let project = with_policy(ALL);
-    project.sh(&format!("echo {} > \"$(printf 'caf\\351.sh')\"; git add -A", token()));
+    project.sh(&format!(
+        "echo {} > \"$(printf 'caf\\351.sh')\"; git add -A",
+        token()
+    ));
 
     let said = outcome(&project, "secret-scan");
 
@@ -92,7 +110,10 @@ fn gitleaks_names_the_real_file_and_not_the_secret() {
     let project = with_policy(ALL);
     project.write("src/a.sh", format!("\nT={}\n", token()));
 
-    assert_eq!(outcome(&project, "gitleaks"), "failed: src/a.sh:2 (on disk): github-pat, redacted");
+    assert_eq!(
+        outcome(&project, "gitleaks"),
+        "failed: src/a.sh:2 (on disk): github-pat, redacted"
+    );
 }
 
 #[test]
@@ -135,8 +156,10 @@ fn a_draft_has_only_the_scripts_that_exist_under_the_projects_manager() {
 
 #[test]
 fn a_draft_has_only_the_python_tools_that_the_project_names() {
-    let draft =
-        drafted(&[("pyproject.toml", "[tool.ruff]\n"), ("Makefile", "test: build\n\ttox\n")]);
+    let draft = drafted(&[
+        ("pyproject.toml", "[tool.ruff]\n"),
+        ("Makefile", "test: build\n\ttox\n"),
+    ]);
 
     has(&draft, r#"["ruff", "check", "."]"#);
     has(&draft, r#"["make", "test"]"#);
@@ -155,9 +178,14 @@ fn a_draft_never_waives_the_tests() {
 #[test]
 fn a_risk_path_matches_however_it_and_the_path_are_written() {
     for written in ["src/ledger/", "./src/ledger/**", "/src/ledger/**"] {
-        let project =
-            with_policy(&format!("[[risk]]\nlevel = 'critical'\npaths = ['{written}']\n"));
-        let absolute = project.root.join("src/ledger/post.rs").display().to_string();
+        let project = with_policy(&format!(
+            "[[risk]]\nlevel = 'critical'\npaths = ['{written}']\n"
+        ));
+        let absolute = project
+            .root
+            .join("src/ledger/post.rs")
+            .display()
+            .to_string();
 
         for path in ["src/ledger/post.rs", "./src/ledger/", &absolute] {
             let risk = project.json(&format!("route task --path {path}"))["risk"].take();
@@ -192,7 +220,11 @@ fn what_agents_obey_is_never_low_risk() {
         ("web/CLAUDE.local.md", "high"),
         ("docs/rules/chess.md", "low"),
     ] {
-        assert_eq!(project.json(&format!("route task --path {path}"))["risk"], due, "{path}");
+        assert_eq!(
+            project.json(&format!("route task --path {path}"))["risk"],
+            due,
+            "{path}"
+        );
     }
 }
 
@@ -205,7 +237,11 @@ fn a_document_that_rules_lead_to_is_a_rule() {
     project.commit();
 
     for path in ["docs/boot.md", "docs/style.md", "docs/shared.md"] {
-        assert_eq!(project.json(&format!("route task --path {path}"))["risk"], "high", "{path}");
+        assert_eq!(
+            project.json(&format!("route task --path {path}"))["risk"],
+            "high",
+            "{path}"
+        );
     }
 }
 

@@ -8,7 +8,10 @@ use std::time::Duration;
 use crate::scratch::{MEM, SKILLS_INDEX, Scratch, has};
 
 fn open_to_append(project: &Scratch, path: &str) -> File {
-    File::options().append(true).open(project.root.join(path)).unwrap()
+    File::options()
+        .append(true)
+        .open(project.root.join(path))
+        .unwrap()
 }
 
 /// Appends a line to `path` again and again while `work` runs. Returns the lines.
@@ -23,7 +26,9 @@ fn type_during(project: &Scratch, path: &str, work: impl FnOnce() + Send) -> Vec
         });
         while !is_done.load(Ordering::Relaxed) && !worker.is_finished() {
             let line = format!("\nTyped line {}.\n", typed.len());
-            open_to_append(project, path).write_all(line.as_bytes()).unwrap();
+            open_to_append(project, path)
+                .write_all(line.as_bytes())
+                .unwrap();
             typed.push(line);
             std::thread::sleep(Duration::from_millis(40));
         }
@@ -46,7 +51,13 @@ fn lines_typed_while_entries_are_added_all_stay() {
     let text = project.read(MEM);
     typed.iter().for_each(|line| has(&text, line));
     assert!(added > 0);
-    assert_eq!(project.json("memory list")["entries"].as_array().unwrap().len(), added);
+    assert_eq!(
+        project.json("memory list")["entries"]
+            .as_array()
+            .unwrap()
+            .len(),
+        added
+    );
 }
 
 #[test]
@@ -114,5 +125,8 @@ fn text_written_to_a_removed_file_is_brought_back() {
 
     project.ok("sync");
 
-    has(project.read("Agent/skills/research/SKILL.md.rescued-1"), "Typed late.");
+    has(
+        project.read("Agent/skills/research/SKILL.md.rescued-1"),
+        "Typed late.",
+    );
 }

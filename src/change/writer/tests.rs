@@ -37,7 +37,13 @@ pub(super) fn interfere(disk: &Disk) -> Result<()> {
 fn project() -> (tempfile::TempDir, Disk) {
     let folder = tempfile::tempdir().unwrap();
     let disk = Disk::new(&folder.path().canonicalize().unwrap());
-    for path in ["p/old/one/SKILL.md", "p/old/one/notes.md", "p/gone/x.md", INDEX, LOG] {
+    for path in [
+        "p/old/one/SKILL.md",
+        "p/old/one/notes.md",
+        "p/gone/x.md",
+        INDEX,
+        LOG,
+    ] {
         fs::create_dir_all(disk.root().join(paths::parent(path))).unwrap();
         fs::write(disk.root().join(path), "old\n").unwrap();
     }
@@ -64,7 +70,8 @@ fn step_count() -> usize {
 
 fn picture(disk: &Disk) -> BTreeMap<String, Content> {
     let all = disk.tree().descendants("p").unwrap().into_iter();
-    all.map(|(path, _)| (path.clone(), plan::content(disk, &path, false).unwrap())).collect()
+    all.map(|(path, _)| (path.clone(), plan::content(disk, &path, false).unwrap()))
+        .collect()
 }
 
 fn writer(disk: &Disk) -> Writer<'_> {
@@ -85,7 +92,10 @@ fn read(disk: &Disk, path: &str) -> String {
 }
 
 fn open_to_append(disk: &Disk, path: &str) -> File {
-    File::options().append(true).open(disk.root().join(path)).unwrap()
+    File::options()
+        .append(true)
+        .open(disk.root().join(path))
+        .unwrap()
 }
 
 fn type_a_line(disk: &Disk, path: &str) {
@@ -127,7 +137,10 @@ fn recovery_never_overwrites_a_later_edit() {
 
     let said = writer(&disk).recover().unwrap().join("\n");
 
-    assert!(said.contains(INDEX) && said.contains("p/gone/x.md"), "{said}");
+    assert!(
+        said.contains(INDEX) && said.contains("p/gone/x.md"),
+        "{said}"
+    );
     assert_eq!(read(&disk, INDEX), "mine");
     assert_eq!(read(&disk, "p/gone/x.md"), "mine too");
 }
@@ -143,7 +156,10 @@ fn lines_typed_at_any_step_stay_and_our_change_lands_once() {
 
         assert_eq!(read(&disk, INDEX), "ours\nold\ntyped\n", "step {step}");
         let log = read(&disk, LOG);
-        assert!(["old\nours\ntyped\n", "old\ntyped\nours\n"].contains(&log.as_str()), "{log}");
+        assert!(
+            ["old\nours\ntyped\n", "old\ntyped\nours\n"].contains(&log.as_str()),
+            "{log}"
+        );
     }
 }
 
@@ -170,7 +186,10 @@ fn a_file_that_appears_in_the_place_of_a_new_one_stays() {
     let edit = |disk: &Disk| fs::write(disk.root().join("p/new.md"), "theirs\n").unwrap();
     FUSE.set(Some((0, Mishap::Edit(edit))));
 
-    apply(&disk, |plan| plan.edit("p/new.md", |text| Ok(format!("ours\n{text}")))).unwrap();
+    apply(&disk, |plan| {
+        plan.edit("p/new.md", |text| Ok(format!("ours\n{text}")))
+    })
+    .unwrap();
 
     assert_eq!(read(&disk, "p/new.md"), "ours\ntheirs\n");
 }
@@ -192,7 +211,10 @@ fn text_appended_to_a_replaced_file_comes_back_each_time() {
 #[test]
 fn a_replaced_file_that_is_rewritten_comes_back_beside_the_new_one() {
     let (_folder, disk) = project();
-    let mut held_open = File::options().write(true).open(disk.root().join(INDEX)).unwrap();
+    let mut held_open = File::options()
+        .write(true)
+        .open(disk.root().join(INDEX))
+        .unwrap();
     apply(&disk, build).unwrap();
     held_open.write_all(b"all new\n").unwrap();
 

@@ -20,27 +20,44 @@ pub(super) fn run(
 ) -> Result<Status> {
     context.read(disk)?;
     let source = Source::parse(typed, &context.environment.cwd)?;
-    let (origin, progress) =
-        (source.written(disk.root()), context.printer.progress("Fetching the skills"));
+    let (origin, progress) = (
+        source.written(disk.root()),
+        context.printer.progress("Fetching the skills"),
+    );
     let opened = source.open().with_context(|| origin.clone())?;
     let (offers, problems) = import::offers(&opened, &origin)?;
     drop(progress);
-    problems.iter().for_each(|problem| context.printer.warn(problem));
+    problems
+        .iter()
+        .for_each(|problem| context.printer.warn(problem));
     let chosen = choose(context, arguments, &offers).with_context(|| origin.clone())?;
     if arguments.rename.is_some() && chosen.len() != 1 {
-        bail!("`--as` renames one skill, and {} are chosen; name one", chosen.len());
+        bail!(
+            "`--as` renames one skill, and {} are chosen; name one",
+            chosen.len()
+        );
     }
-    let category = arguments.category.as_deref().unwrap_or_default().trim_end_matches('/');
-    let change =
-        context.change(disk, &format!("add-skill --from {origin}"), |snapshot, plan| {
+    let category = arguments
+        .category
+        .as_deref()
+        .unwrap_or_default()
+        .trim_end_matches('/');
+    let change = context.change(
+        disk,
+        &format!("add-skill --from {origin}"),
+        |snapshot, plan| {
             let install = |offer: &&Offer| {
-                let name = arguments.rename.clone().unwrap_or_else(|| import::usual_name(offer));
+                let name = arguments
+                    .rename
+                    .clone()
+                    .unwrap_or_else(|| import::usual_name(offer));
                 name::check_new("skill", &name)
                     .context("install it under another name with `--as`")?;
                 import::install(snapshot, plan, &opened, offer, &name, category)
             };
             chosen.iter().map(install).collect::<Result<Vec<String>>>()
-        })?;
+        },
+    )?;
     let headline = format!(
         "Installed {}. Read what came: agents will follow it.",
         prose::counted(change.value.len(), "skill")
@@ -53,9 +70,18 @@ fn choose<'o>(
     arguments: &Arguments,
     offers: &'o [Offer],
 ) -> Result<Vec<&'o Offer>> {
-    let names = || prose::some_of(&offers.iter().map(|offer| &offer.name).collect::<Vec<_>>(), 20);
+    let names = || {
+        prose::some_of(
+            &offers.iter().map(|offer| &offer.name).collect::<Vec<_>>(),
+            20,
+        )
+    };
     let find = |wanted: &String| {
-        let by_name = || offers.iter().find(|offer| name::fold(&offer.name) == name::fold(wanted));
+        let by_name = || {
+            offers
+                .iter()
+                .find(|offer| name::fold(&offer.name) == name::fold(wanted))
+        };
         let found = offers
             .iter()
             .find(|offer| offer.folder == wanted.trim_end_matches('/'))
@@ -70,7 +96,11 @@ fn choose<'o>(
         _ if arguments.all || offers.len() == 1 => offers.iter().collect(),
         _ if context.may_ask() => {
             let label = |it: &Offer| {
-                format!("{}: {}", it.name, prose::shorten(&prose::one_line(&it.description), 12))
+                format!(
+                    "{}: {}",
+                    it.name,
+                    prose::shorten(&prose::one_line(&it.description), 12)
+                )
             };
             let labels: Vec<String> = offers.iter().map(label).collect();
             let items: Vec<(&str, bool)> =
@@ -80,7 +110,10 @@ fn choose<'o>(
                 .map(|at| &offers[at])
                 .collect()
         }
-        _ => bail!("it has {}; name the ones that you want, or add `--all`", names()),
+        _ => bail!(
+            "it has {}; name the ones that you want, or add `--all`",
+            names()
+        ),
     };
     let mut taken: Vec<&Offer> = Vec::new();
     chosen.retain(|offer| {

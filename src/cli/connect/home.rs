@@ -18,7 +18,8 @@ pub(super) fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str)
     let mut names = arguments.names.clone();
     if names.is_empty() {
         let has_folder = |file: &str| {
-            disk.tree().is_folder(&home.path(paths::parent(file).trim_end_matches("/rules")))
+            disk.tree()
+                .is_folder(&home.path(paths::parent(file).trim_end_matches("/rules")))
         };
         names = global::USER_FILES
             .iter()
@@ -52,7 +53,10 @@ pub(super) fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str)
         false => context.change_for_good(&Disk::loose(home.path("").as_ref()), &label, build)?,
     };
     let headline = if verb == "connect" {
-        format!("Write the rules for all your projects in ~/{}.", global::POLICY)
+        format!(
+            "Write the rules for all your projects in ~/{}.",
+            global::POLICY
+        )
     } else {
         "Disconnected.".into()
     };

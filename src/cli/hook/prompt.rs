@@ -23,7 +23,11 @@ const ENTRY_TOKENS: usize = 600;
 pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
     hook.conversation.task = brief(prompt);
     let (skills, entries) = (skills(hook, prompt), entries(hook, prompt));
-    let parts = [hook.attempt(skills), hook.attempt(entries), hook.take_notes()];
+    let parts = [
+        hook.attempt(skills),
+        hook.attempt(entries),
+        hook.take_notes(),
+    ];
     let context = parts
         .into_iter()
         .flatten()
@@ -49,25 +53,37 @@ fn skills(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
     matches.retain(|found| !hook.conversation.loaded.contains(&found.path));
     let revived = revive(hook, &mut matches);
     let revived = hook.attempt(revived).unwrap_or_default();
-    hook.conversation.suggested =
-        matches.iter().filter(|it| it.layer != Layer::Archive).map(|it| it.path.clone()).collect();
+    hook.conversation.suggested = matches
+        .iter()
+        .filter(|it| it.layer != Layer::Archive)
+        .map(|it| it.path.clone())
+        .collect();
     let row = |found: &Match| {
         let name = prose::one_line(&found.name);
         let row = language.say(
             "recall-row",
-            &[("name", &name), ("words", &found.words.join(", ")), ("path", &found.path)],
+            &[
+                ("name", &name),
+                ("words", &found.words.join(", ")),
+                ("path", &found.path),
+            ],
         );
         let remark = match revived.iter().find(|moved| moved.name == found.name) {
             Some(moved) => language.say("recall-revived", &[("layer", moved.from.name())]),
-            None if is_revivable(found) => {
-                language.say("recall-put-away", &[("layer", found.layer.name()), ("name", &name)])
-            }
+            None if is_revivable(found) => language.say(
+                "recall-put-away",
+                &[("layer", found.layer.name()), ("name", &name)],
+            ),
             None => String::new(),
         };
         format!("\n{row}{remark}")
     };
     let rows: String = matches.iter().map(row).collect();
-    Ok(if rows.is_empty() { rows } else { format!("{}{rows}", language.word("recall-fitting")) })
+    Ok(if rows.is_empty() {
+        rows
+    } else {
+        format!("{}{rows}", language.word("recall-fitting"))
+    })
 }
 
 /// In a tracked tree a prompt must not dirty git, so there a skill is only suggested.
@@ -81,7 +97,9 @@ fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
         return Ok(Vec::new());
     }
     let revived = hook
-        .change("recall --revive", |snapshot, plan| plan_reviving(snapshot, plan, matches))?
+        .change("recall --revive", |snapshot, plan| {
+            plan_reviving(snapshot, plan, matches)
+        })?
         .unwrap_or_default();
     relocate(matches, &revived);
 
@@ -95,10 +113,15 @@ fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
 /// Entries that fit count as recalled; those that the boot left out are added.
 fn entries(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
     let snapshot = hook.snapshot;
-    let Ok(persona) = snapshot.persona(None) else { return Ok(String::new()) };
+    let Ok(persona) = snapshot.persona(None) else {
+        return Ok(String::new());
+    };
     let memory = Memory::load(snapshot.tree, persona)?;
-    let fitting =
-        memory.search(prompt).into_iter().filter(|(_, hit)| hit.confident).take(MOST_ENTRIES);
+    let fitting = memory
+        .search(prompt)
+        .into_iter()
+        .filter(|(_, hit)| hit.confident)
+        .take(MOST_ENTRIES);
     let fitting: Vec<_> = fitting
         .map(|(entry, _)| entry)
         .filter(|it| !hook.conversation.recalled.contains(&it.id()))
@@ -106,21 +129,28 @@ fn entries(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
     if fitting.is_empty() {
         return Ok(String::new());
     }
-    hook.conversation.recalled.extend(fitting.iter().map(|entry| entry.id()));
+    hook.conversation
+        .recalled
+        .extend(fitting.iter().map(|entry| entry.id()));
     let counted = usage::update(snapshot.root, |usage| {
         fitting
             .iter()
             .for_each(|entry| usage.recalled(&persona.name, &entry.id(), snapshot.environment.now));
     });
     hook.attempt(counted);
-    let left_out =
-        boot::load(snapshot, Some(persona), index::fresh(snapshot).ok().as_ref()).left_out;
+    let left_out = boot::load(
+        snapshot,
+        Some(persona),
+        index::fresh(snapshot).ok().as_ref(),
+    )
+    .left_out;
     let texts = fitting
         .iter()
         .filter(|it| left_out.contains(&it.id()))
         .map(|it| memory.text[it.span.clone()].trim_end());
-    let added: String =
-        texts.map(|text| format!("\n{}", prose::shorten(text, ENTRY_TOKENS))).collect();
+    let added: String = texts
+        .map(|text| format!("\n{}", prose::shorten(text, ENTRY_TOKENS)))
+        .collect();
     Ok(if added.is_empty() {
         added
     } else {

@@ -43,10 +43,15 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
     let closing = [
         Some(
             language
-                .word(if start == Start::Compacted { "boot-compacted" } else { "boot-closing" })
+                .word(if start == Start::Compacted {
+                    "boot-compacted"
+                } else {
+                    "boot-closing"
+                })
                 .to_owned(),
         ),
-        boot.has_stale_pages.then(|| language.word("boot-stale-pages").to_owned()),
+        boot.has_stale_pages
+            .then(|| language.word("boot-stale-pages").to_owned()),
         (waiting > 0 && start != Start::Compacted)
             .then(|| language.say("boot-proposals", &[("count", &waiting.to_string())])),
         brief.map(|brief| language.say("boot-handoff", &[("brief", brief.trim())])),

@@ -18,5 +18,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, forced: bool) -> Option<Reply> {
     let path = Some(snapshot.persona(None).ok()?.evolution_path())
         .filter(|path| snapshot.tree.is_file(path))?;
     conversation.reminded_to_evolve = true;
-    Some(Reply::Continue(snapshot.language().say("memory-remind", &[("path", &path)])))
+    Some(Reply::Continue(
+        snapshot.language().say("memory-remind", &[("path", &path)]),
+    ))
 }

@@ -20,13 +20,18 @@ pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
         return Some(Reply::Deny(reason));
     }
     observe(hook, &effects);
-    hook.client.hears_before_tool.then(|| advice(hook, &scene, &effects)).flatten()
+    hook.client
+        .hears_before_tool
+        .then(|| advice(hook, &scene, &effects))
+        .flatten()
 }
 
 pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     let scene = Scene::of(hook.snapshot);
     let mut effects = guard::effects(&scene, call);
-    let advice = (!hook.client.hears_before_tool).then(|| advice(hook, &scene, &effects)).flatten();
+    let advice = (!hook.client.hears_before_tool)
+        .then(|| advice(hook, &scene, &effects))
+        .flatten();
     // Commands were counted before they ran. Reads and edits can be noted twice without harm.
     effects.retain(|effect| *effect != Effect::Works);
     observe(hook, &effects);
@@ -42,11 +47,10 @@ fn trespass(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
     let me = snapshot.environment.variable("HARNESS_OWNER")?;
     let scopes = hook.attempt(Scopes::load(snapshot.tree))?;
     effects.iter().find_map(|effect| match effect {
-        Effect::Writes(path) => Some(
-            snapshot
-                .language()
-                .say("scope-denied", &[("path", path), ("owner", scopes.holder(me, path)?)]),
-        ),
+        Effect::Writes(path) => Some(snapshot.language().say(
+            "scope-denied",
+            &[("path", path), ("owner", scopes.holder(me, path)?)],
+        )),
         _ => None,
     })
 }
@@ -74,11 +78,15 @@ fn loaded(hook: &mut Hook<'_>, path: &str) {
     if conversation.loaded.iter().any(|known| known == path) {
         return;
     }
-    let Ok(file) = scan::read_skill(snapshot.tree, path) else { return };
+    let Ok(file) = scan::read_skill(snapshot.tree, path) else {
+        return;
+    };
     conversation.loaded.push(path.to_owned());
     conversation.suggested.clear();
     let recorded = usage::update(snapshot.root, |usage| {
-        usage.skill(&file.name()).loaded(&conversation.task, snapshot.environment.now)
+        usage
+            .skill(&file.name())
+            .loaded(&conversation.task, snapshot.environment.now)
     });
     hook.attempt(recorded);
 }
@@ -90,8 +98,9 @@ fn advice(hook: &mut Hook<'_>, scene: &Scene<'_>, effects: &[Effect]) -> Option<
     if snapshot.config.guard.mode == GuardMode::Warn && judgement.verdict == Verdict::Deny {
         return Some(Reply::Context(refusal::reason(snapshot, &judgement)));
     }
-    let starts_work =
-        effects.iter().any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)));
+    let starts_work = effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)));
     if !starts_work
         || conversation.suggested.is_empty()
         || conversation.reminders >= snapshot.config.recall.reminders
@@ -99,9 +108,8 @@ fn advice(hook: &mut Hook<'_>, scene: &Scene<'_>, effects: &[Effect]) -> Option<
         return None;
     }
     conversation.reminders += 1;
-    Some(Reply::Context(
-        snapshot
-            .language()
-            .say("recall-reminder", &[("paths", &conversation.suggested.join(", "))]),
-    ))
+    Some(Reply::Context(snapshot.language().say(
+        "recall-reminder",
+        &[("paths", &conversation.suggested.join(", "))],
+    )))
 }

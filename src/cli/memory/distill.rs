@@ -13,7 +13,11 @@ use crate::text::prose;
 
 pub(super) fn run(context: &Context<'_>, disk: &Disk, persona: Option<&str>) -> Result<Status> {
     let change = context.change_exactly(disk, "memory distill", |snapshot, plan| {
-        distill::plan(snapshot, plan, &Memory::load(disk, snapshot.persona(persona)?)?)
+        distill::plan(
+            snapshot,
+            plan,
+            &Memory::load(disk, snapshot.persona(persona)?)?,
+        )
     })?;
 
     let drafted = &change.value;

@@ -19,7 +19,12 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ID")]
     supersedes: Option<String>,
     /// Propose this skill, new or changed, instead of an entry
-    #[arg(long, value_name = "NAME", requires = "file", conflicts_with = "content")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "file",
+        conflicts_with = "content"
+    )]
     skill: Option<String>,
     /// The whole proposed SKILL.md; `-` reads standard input
     #[arg(long, requires = "skill")]
@@ -32,11 +37,17 @@ pub(super) fn run(
     persona: Option<&str>,
     it: &Arguments,
 ) -> Result<Status> {
-    let skill =
-        it.skill.as_ref().zip(it.file.as_ref().map(|file| context.read_text(file)).transpose()?);
+    let skill = it.skill.as_ref().zip(
+        it.file
+            .as_ref()
+            .map(|file| context.read_text(file))
+            .transpose()?,
+    );
     let draft = it.entry.draft(it.supersedes.as_ref());
-    let change =
-        context.change_exactly(disk, "memory propose", |snapshot, plan| -> Result<Admitted> {
+    let change = context.change_exactly(
+        disk,
+        "memory propose",
+        |snapshot, plan| -> Result<Admitted> {
             let now = snapshot.environment.now;
             if let Some((name, text)) = &skill {
                 return proposal::file(
@@ -66,7 +77,8 @@ pub(super) fn run(
                 draft: draft.clone(),
             };
             proposal::file(plan, subject, now).map(Ok)
-        })?;
+        },
+    )?;
     Ok(admitted(context, &change, |id| {
         format!("Proposed as {id}. The user decides with `harness memory review`.")
     }))

@@ -24,19 +24,28 @@ pub(super) fn list(context: &Context<'_>, disk: &Disk, persona: Option<&str>) ->
     let snapshot = context.read(disk)?;
     let memory = Memory::load(disk, snapshot.persona(persona)?)?;
     let row = |entry: &Entry| {
-        let category =
-            if entry.is_superseded { "(superseded)" } else { entry.get(Field::Category) };
-        [&entry.id(), &date(entry), category, entry.get(Field::Content)]
-            .map(|it| prose::shorten(&prose::one_line(it), 30))
-            .into()
+        let category = if entry.is_superseded {
+            "(superseded)"
+        } else {
+            entry.get(Field::Category)
+        };
+        [
+            &entry.id(),
+            &date(entry),
+            category,
+            entry.get(Field::Content),
+        ]
+        .map(|it| prose::shorten(&prose::one_line(it), 30))
+        .into()
     };
     let entries: Vec<Value> = memory.entries.iter().map(describe).collect();
-    context.printer.result(&json!({ "persona": memory.persona.name, "entries": entries }), || {
-        match &memory.entries[..] {
+    context.printer.result(
+        &json!({ "persona": memory.persona.name, "entries": entries }),
+        || match &memory.entries[..] {
             [] => format!("{} has no entries yet.", memory.persona.path),
             entries => printer::table(&entries.iter().map(row).collect::<Vec<_>>()),
-        }
-    });
+        },
+    );
     Ok(Status::FINE)
 }
 
@@ -51,7 +60,11 @@ pub(super) fn search(
     let words = search.words.join(" ");
     let mut found: Vec<&Entry> = match memory.find(&words) {
         Ok(entry) if entry.id().eq_ignore_ascii_case(&words) => vec![entry],
-        _ => memory.search(&words).into_iter().map(|(entry, _)| entry).collect(),
+        _ => memory
+            .search(&words)
+            .into_iter()
+            .map(|(entry, _)| entry)
+            .collect(),
     };
     found.truncate(search.limit);
     if let Some(best) = found.first() {
@@ -60,15 +73,19 @@ pub(super) fn search(
         });
     }
     let entries: Vec<Value> = found.iter().copied().map(describe).collect();
-    let texts: Vec<&str> =
-        found.iter().map(|entry| memory.text[entry.span.clone()].trim_end()).collect();
-    context.printer.result(&json!({ "persona": memory.persona.name, "entries": entries }), || {
-        texts.join("\n\n")
-    });
+    let texts: Vec<&str> = found
+        .iter()
+        .map(|entry| memory.text[entry.span.clone()].trim_end())
+        .collect();
+    context.printer.result(
+        &json!({ "persona": memory.persona.name, "entries": entries }),
+        || texts.join("\n\n"),
+    );
     if found.is_empty() {
-        context
-            .printer
-            .note(&format!("no entry in {} has any of those words", memory.persona.path));
+        context.printer.note(&format!(
+            "no entry in {} has any of those words",
+            memory.persona.path
+        ));
     }
     Ok(Status::FINE)
 }
@@ -87,5 +104,8 @@ fn describe(entry: &Entry) -> Value {
 
 /// As typed, if it can't be read.
 fn date(entry: &Entry) -> String {
-    entry.date().map_or_else(|| entry.get(Field::Date).to_owned(), |date| date.to_string())
+    entry.date().map_or_else(
+        || entry.get(Field::Date).to_owned(),
+        |date| date.to_string(),
+    )
 }

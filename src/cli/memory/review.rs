@@ -34,7 +34,9 @@ pub(super) fn run(
             |it| matches!(&it.subject, Subject::Entry { persona, .. } if persona == wanted),
         );
     }
-    unreadable.iter().for_each(|error| context.printer.warn(&format!("{error:#}")));
+    unreadable
+        .iter()
+        .for_each(|error| context.printer.warn(&format!("{error:#}")));
     let decisions = if !arguments.accept.is_empty() || !arguments.reject.is_empty() {
         by_flags(&waiting, arguments)?
     } else if context.may_ask() && !waiting.is_empty() {
@@ -45,8 +47,9 @@ pub(super) fn run(
     let change = context.change(disk, "memory review", |snapshot, plan| {
         let still_waiting = proposal::waiting(disk).0;
         let (mut settled, mut stuck) = (Vec::new(), Vec::new());
-        for (proposal, accepts) in
-            decisions.iter().filter(|(it, _)| still_waiting.iter().any(|other| other.id == it.id))
+        for (proposal, accepts) in decisions
+            .iter()
+            .filter(|(it, _)| still_waiting.iter().any(|other| other.id == it.id))
         {
             // One that can't be carried out keeps waiting, and the rest go on.
             let mut attempt = plan.clone();
@@ -54,7 +57,9 @@ pub(super) fn run(
                 true => proposal
                     .accept(snapshot, &mut attempt)
                     .map(|made| format!("accepted as {made}")),
-                false => proposal.discard(&mut attempt).map(|()| "rejected".to_owned()),
+                false => proposal
+                    .discard(&mut attempt)
+                    .map(|()| "rejected".to_owned()),
             };
             match outcome {
                 Ok(outcome) => {
@@ -67,20 +72,28 @@ pub(super) fn run(
         Ok((settled, stuck))
     })?;
     let (settled, stuck) = &change.value;
-    stuck.iter().for_each(|message| context.printer.warn(message));
-    context.tell(&change, &settled.join("\n"), json!({ "settled": settled, "stuck": stuck }));
+    stuck
+        .iter()
+        .for_each(|message| context.printer.warn(message));
+    context.tell(
+        &change,
+        &settled.join("\n"),
+        json!({ "settled": settled, "stuck": stuck }),
+    );
     Ok(Status::findings_if(!stuck.is_empty()))
 }
 
 fn show(context: &Context<'_>, waiting: &[Proposal]) -> Status {
-    context.printer.result(&json!({ "proposals": waiting }), || match waiting {
-        [] => "No proposal is waiting.".to_owned(),
-        _ => waiting
-            .iter()
-            .map(|it| printer::coloured_diff(&it.describe()))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    });
+    context
+        .printer
+        .result(&json!({ "proposals": waiting }), || match waiting {
+            [] => "No proposal is waiting.".to_owned(),
+            _ => waiting
+                .iter()
+                .map(|it| printer::coloured_diff(&it.describe()))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        });
     if !waiting.is_empty() {
         context
             .printer
@@ -116,7 +129,9 @@ fn by_asking(context: &Context<'_>, waiting: Vec<Proposal>) -> Result<Vec<(Propo
     let mut decisions = Vec::new();
     for mut proposal in waiting {
         loop {
-            context.printer.aside(&printer::coloured_diff(&proposal.describe()));
+            context
+                .printer
+                .aside(&printer::coloured_diff(&proposal.describe()));
             match (
                 prompt::select("Keep it?", &["Accept", "Edit", "Reject", "Decide later"], 0)?,
                 &mut proposal.subject,

@@ -48,7 +48,13 @@ impl Entry {
         let [category, trigger, content, reason] =
             [&self.category, &self.trigger, &self.content, &self.reason]
                 .map(|it| it.clone().unwrap_or_default());
-        Draft { category, trigger, content, reason, supersedes: supersedes.cloned() }
+        Draft {
+            category,
+            trigger,
+            content,
+            reason,
+            supersedes: supersedes.cloned(),
+        }
     }
 }
 
@@ -65,7 +71,9 @@ pub(super) fn add(
         "add an entry to {} (agents use `memory propose`)",
         memory.persona.path
     ))?;
-    append(context, disk, persona, "memory add", entry.force, |_| Ok(draft.clone()))
+    append(context, disk, persona, "memory add", entry.force, |_| {
+        Ok(draft.clone())
+    })
 }
 
 pub(super) fn supersede(
@@ -75,8 +83,17 @@ pub(super) fn supersede(
     it: &Superseding,
 ) -> Result<Status> {
     let label = format!("memory supersede {}", it.id);
-    let Entry { category, trigger, content, reason, .. } = &it.entry;
-    if [category, trigger, content, reason].iter().all(|field| field.is_none()) {
+    let Entry {
+        category,
+        trigger,
+        content,
+        reason,
+        ..
+    } = &it.entry;
+    if [category, trigger, content, reason]
+        .iter()
+        .all(|field| field.is_none())
+    {
         let change = context.change(disk, &label, |snapshot, plan| {
             write::retire(
                 plan,
@@ -124,12 +141,19 @@ fn append(
         let memory = Memory::load(disk, snapshot.persona(persona)?)?;
         let draft = draft(&memory)?;
         gates::check_form(disk, &memory, &draft)?;
-        match (!force).then(|| gates::duplicate(&memory, &[], &draft)).flatten() {
+        match (!force)
+            .then(|| gates::duplicate(&memory, &[], &draft))
+            .flatten()
+        {
             Some(known) => Ok(Err(known)),
-            None => {
-                write::add(plan, &memory, &draft, snapshot.environment.today(), snapshot.language())
-                    .map(Ok)
-            }
+            None => write::add(
+                plan,
+                &memory,
+                &draft,
+                snapshot.environment.today(),
+                snapshot.language(),
+            )
+            .map(Ok),
         }
     })?;
     Ok(admitted(context, &change, |id| format!("Added {id}.")))

@@ -18,12 +18,22 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
     let snapshot = context.read(&disk)?;
     let found = snapshot.catalog()?.locate(name)?;
     if *how == Move::Release && found.layer == Layer::Isolation {
-        let reason = snapshot.layers()?.skills.get(&found.name).and_then(|it| it.reason.as_ref());
-        let reason = reason.map_or(String::new(), |reason| format!(", isolated as \"{reason}\""));
+        let reason = snapshot
+            .layers()?
+            .skills
+            .get(&found.name)
+            .and_then(|it| it.reason.as_ref());
+        let reason = reason.map_or(String::new(), |reason| {
+            format!(", isolated as \"{reason}\"")
+        });
         context.consent(&format!("let agents use `{}` again{reason}", found.name))?;
     }
     let change = context.change(&disk, &format!("skill {verb} {name}"), |snapshot, plan| {
-        moves::plan(snapshot, plan, &[(&snapshot.catalog()?.locate(name)?, how.clone())])
+        moves::plan(
+            snapshot,
+            plan,
+            &[(&snapshot.catalog()?.locate(name)?, how.clone())],
+        )
     })?;
     record(context, &disk, &change);
     let moved = &change.value[0];
@@ -37,12 +47,18 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
         Layer::Archive => "archived: out of the index, but `recall` still finds it",
         Layer::Isolation => "isolated: never indexed, recalled or read until you release it",
     };
-    Ok(context.tell(&change, &format!("`{}` is {state}.", moved.name), json!(moved)))
+    Ok(context.tell(
+        &change,
+        &format!("`{}` is {state}.", moved.name),
+        json!(moved),
+    ))
 }
 
 pub(super) fn history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<History> {
-    let (names, now) =
-        (snapshot.catalog()?.all().map(|skill| skill.name.as_str()), context.environment.now);
+    let (names, now) = (
+        snapshot.catalog()?.all().map(|skill| skill.name.as_str()),
+        context.environment.now,
+    );
     Ok(History {
         usage: usage::load_all(snapshot)?,
         first_seen: usage::first_seen(snapshot.root, names, now, !context.dry_run),

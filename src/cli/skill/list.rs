@@ -19,7 +19,10 @@ pub(in crate::cli) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let Namespaces { mut catalog, mut shadowed } = context.read(&disk)?.namespaces()?;
+    let Namespaces {
+        mut catalog,
+        mut shadowed,
+    } = context.read(&disk)?.namespaces()?;
     if arguments.all {
         catalog.active.append(&mut catalog.put_away);
     }
@@ -28,8 +31,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         .iter_mut()
         .map(|it| &mut it.path)
         .chain(catalog.skipped.iter_mut().map(|it| &mut it.path));
-    for path in
-        own_paths.chain(others).chain(catalog.conflicts.iter_mut().flat_map(|it| &mut it.paths))
+    for path in own_paths
+        .chain(others)
+        .chain(catalog.conflicts.iter_mut().flat_map(|it| &mut it.paths))
     {
         *path = disk.relative(path);
     }
@@ -42,13 +46,17 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     });
     context.printer.result(&object, || {
         let mut text = printer::table(&catalog.active.iter().map(row).collect::<Vec<_>>());
-        let shadowed = shadowed.iter().map(|it| format!("shadowed: {} at {}\n", it.name, it.path));
+        let shadowed = shadowed
+            .iter()
+            .map(|it| format!("shadowed: {} at {}\n", it.name, it.path));
         let twins = catalog
             .conflicts
             .iter()
             .map(|it| format!("conflict: {} at {}\n", it.name, it.paths.join(", ")));
-        let skipped =
-            catalog.skipped.iter().map(|it| format!("skipped: {}: {}\n", it.path, it.message));
+        let skipped = catalog
+            .skipped
+            .iter()
+            .map(|it| format!("skipped: {}: {}\n", it.path, it.message));
         for remark in shadowed.chain(twins).chain(skipped) {
             text += &format!("{}\n", visible::line(remark.trim_end()));
         }

@@ -20,16 +20,34 @@ pub(super) fn run(
     task: Option<&str>,
 ) -> Result<Status> {
     let disk = context.project()?;
-    let name = context.read(&disk)?.namespaces()?.catalog.find(name)?.name.clone();
+    let name = context
+        .read(&disk)?
+        .namespaces()?
+        .catalog
+        .find(name)?
+        .name
+        .clone();
     if !context.dry_run {
         usage::update(disk.root(), |usage| {
-            usage.skill(&name).finished(outcome == Outcome::Ok, task, context.environment.now)
+            usage
+                .skill(&name)
+                .finished(outcome == Outcome::Ok, task, context.environment.now)
         })?;
     }
-    let what = if outcome == Outcome::Ok { "success" } else { "failure" };
-    let verb = if context.dry_run { "Would record" } else { "Recorded" };
-    context.printer.summary(&json!({ "name": name, "outcome": what }), || {
-        format!("{verb} a {what} for `{name}`.")
-    });
+    let what = if outcome == Outcome::Ok {
+        "success"
+    } else {
+        "failure"
+    };
+    let verb = if context.dry_run {
+        "Would record"
+    } else {
+        "Recorded"
+    };
+    context
+        .printer
+        .summary(&json!({ "name": name, "outcome": what }), || {
+            format!("{verb} a {what} for `{name}`.")
+        });
     Ok(Status::FINE)
 }

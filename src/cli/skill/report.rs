@@ -24,23 +24,26 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     twins.iter_mut().for_each(|pair| pair.sort_unstable());
     twins.sort_unstable();
     twins.dedup();
-    context.printer.result(&json!({ "skills": rows, "near_duplicates": twins }), || {
-        let table: Vec<Vec<String>> = [HEADINGS.map(str::to_owned).into()]
-            .into_iter()
-            .chain(rows.iter().map(cells))
-            .collect();
-        let twins: String = twins
-            .iter()
-            .map(|[one, other]| format!("Near-duplicates: {one} and {other}\n"))
-            .collect();
-        format!("{}\n{twins}{LEGEND}", printer::table(&table))
-    });
+    context
+        .printer
+        .result(&json!({ "skills": rows, "near_duplicates": twins }), || {
+            let table: Vec<Vec<String>> = [HEADINGS.map(str::to_owned).into()]
+                .into_iter()
+                .chain(rows.iter().map(cells))
+                .collect();
+            let twins: String = twins
+                .iter()
+                .map(|[one, other]| format!("Near-duplicates: {one} and {other}\n"))
+                .collect();
+            format!("{}\n{twins}{LEGEND}", printer::table(&table))
+        });
     Ok(Status::FINE)
 }
 
 fn cells(row: &Row) -> Vec<String> {
-    let last_used =
-        row.last_used.map_or("never".to_owned(), |time| time.strftime("%F").to_string());
+    let last_used = row
+        .last_used
+        .map_or("never".to_owned(), |time| time.strftime("%F").to_string());
     let it = row.dimensions;
     let figures = [
         Some(row.score),
@@ -52,7 +55,15 @@ fn cells(row: &Row) -> Vec<String> {
         Some(it.uniqueness),
     ];
     let figures = figures.map(|figure| figure.map_or("-".to_owned(), |figure| figure.to_string()));
-    let facts =
-        [prose::one_line(&row.name), row.layer.name().to_owned(), row.uses.to_string(), last_used];
-    facts.into_iter().chain(figures).chain([row.tags.join(" ")]).collect()
+    let facts = [
+        prose::one_line(&row.name),
+        row.layer.name().to_owned(),
+        row.uses.to_string(),
+        last_used,
+    ];
+    facts
+        .into_iter()
+        .chain(figures)
+        .chain([row.tags.join(" ")])
+        .collect()
 }

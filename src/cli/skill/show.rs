@@ -57,7 +57,10 @@ fn locate(context: &Context<'_>, disk: &Disk, wanted: &str) -> Result<String> {
         let namespaces = context.read(&disk)?.namespaces()?;
         match namespaces.catalog.find(wanted)? {
             skill if skill.layer == Layer::Isolation => {
-                bail!("{}: this skill is isolated; `harness skill release` ends that", skill.path)
+                bail!(
+                    "{}: this skill is isolated; `harness skill release` ends that",
+                    skill.path
+                )
             }
             skill => Ok(skill.path.clone()),
         }

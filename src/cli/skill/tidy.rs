@@ -14,7 +14,13 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let suggestions = tidy::suggestions(&snapshot, &history(context, &snapshot)?)?;
-    let verb = |how: &Move| if *how == Move::Shelve { "shelve" } else { "archive" };
+    let verb = |how: &Move| {
+        if *how == Move::Shelve {
+            "shelve"
+        } else {
+            "archive"
+        }
+    };
     let listed: Vec<_> = suggestions
         .iter()
         .map(|it| json!({ "name": it.skill.name, "move": verb(&it.how), "reason": it.reason }))
@@ -27,14 +33,24 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     }
     let rows: Vec<_> = suggestions
         .iter()
-        .map(|it| vec![verb(&it.how).into(), it.skill.name.clone(), it.reason.clone()])
+        .map(|it| {
+            vec![
+                verb(&it.how).into(),
+                it.skill.name.clone(),
+                it.reason.clone(),
+            ]
+        })
         .collect();
     context.printer.aside(&printer::table(&rows));
-    context.consent(&format!("put {} away", prose::counted(suggestions.len(), "skill")))?;
+    context.consent(&format!(
+        "put {} away",
+        prose::counted(suggestions.len(), "skill")
+    ))?;
     let change = context.change(&disk, "skill tidy", |snapshot, plan| {
         let catalog = snapshot.catalog()?;
-        let agreed =
-            suggestions.iter().filter_map(|it| Some((catalog.at(&it.skill.path)?, it.how.clone())));
+        let agreed = suggestions
+            .iter()
+            .filter_map(|it| Some((catalog.at(&it.skill.path)?, it.how.clone())));
         moves::plan(snapshot, plan, &agreed.collect::<Vec<_>>())
     })?;
     record(context, &disk, &change);

@@ -70,23 +70,44 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         (names, false) => format!("Updated {}.", names.join(", ")),
     };
     let status = if arguments.check {
-        context.printer.result(&json!({ "outdated": changed }), || headline);
+        context
+            .printer
+            .result(&json!({ "outdated": changed }), || headline);
         Status::findings_if(!changed.is_empty())
     } else {
-        upgrade::tell_merge(context, &change, tally, &headline, json!({ "updated": changed }))
+        upgrade::tell_merge(
+            context,
+            &change,
+            tally,
+            &headline,
+            json!({ "updated": changed }),
+        )
     };
-    failures.iter().for_each(|failure| context.printer.error(failure));
-    Ok(if failures.is_empty() { status } else { Status::REFUSED })
+    failures
+        .iter()
+        .for_each(|failure| context.printer.error(failure));
+    Ok(if failures.is_empty() {
+        status
+    } else {
+        Status::REFUSED
+    })
 }
 
 fn installed(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<(String, Provenance)>> {
     let catalog = snapshot.catalog()?;
     let mut all = snapshot.tree.names(layout::SOURCES)?;
-    all.retain(|name| catalog.find(name).is_ok_and(|skill| skill.layer != Layer::Isolation));
+    all.retain(|name| {
+        catalog
+            .find(name)
+            .is_ok_and(|skill| skill.layer != Layer::Isolation)
+    });
     let with_record = |name: &String| {
         let name = &catalog.find(name)?.name;
         let record = import::provenance(snapshot.tree, name)?;
         Ok((name.clone(), record.with_context(|| format!("`{name}` was not installed with `--from`; a pack's skills follow `harness upgrade`"))?))
     };
-    if names.is_empty() { &all } else { names }.iter().map(with_record).collect()
+    if names.is_empty() { &all } else { names }
+        .iter()
+        .map(with_record)
+        .collect()
 }

@@ -45,7 +45,9 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
     print(context, &review, writes, leaves_staging);
 
     let stays_stale = (check || leaves_staging) && !review.stale_files().is_empty();
-    Ok(Status::findings_if(stays_stale || !review.errors.is_empty()))
+    Ok(Status::findings_if(
+        stays_stale || !review.errors.is_empty(),
+    ))
 }
 
 /// Whatever is wrong with the files on disk is no reason to stop this commit.
@@ -66,9 +68,16 @@ fn mend_on_disk(context: &Context<'_>, disk: &Disk, review: &Review) -> Result<(
 fn print(context: &Context<'_>, review: &Review, writes: bool, leaves_staging: bool) {
     let printer = context.printer;
     let stale = review.stale_files();
-    let (staged, to_stage) =
-        if leaves_staging { (Vec::new(), stale.clone()) } else { (stale.clone(), Vec::new()) };
-    let output = Output { staged, to_stage, diagnostics: &review.errors };
+    let (staged, to_stage) = if leaves_staging {
+        (Vec::new(), stale.clone())
+    } else {
+        (stale.clone(), Vec::new())
+    };
+    let output = Output {
+        staged,
+        to_stage,
+        diagnostics: &review.errors,
+    };
 
     if !review.errors.is_empty() {
         printer.diagnostics(&review.errors);
@@ -79,7 +88,9 @@ fn print(context: &Context<'_>, review: &Review, writes: bool, leaves_staging: b
     } else if stale.is_empty() {
         printer.summary(&output, || "The staged indexes need no change.".to_owned());
     } else if !writes {
-        printer.result(&output, || printer::coloured_diff(&diff::render(&review.steps)));
+        printer.result(&output, || {
+            printer::coloured_diff(&diff::render(&review.steps))
+        });
     } else if leaves_staging {
         printer.result(&output, || {
             format!(
@@ -88,6 +99,8 @@ fn print(context: &Context<'_>, review: &Review, writes: bool, leaves_staging: b
             )
         });
     } else {
-        printer.summary(&output, || format!("Synced and staged {}.", prose::some_of(&stale, 3)));
+        printer.summary(&output, || {
+            format!("Synced and staged {}.", prose::some_of(&stale, 3))
+        });
     }
 }

@@ -16,17 +16,29 @@ const CLOSERS: [&str; 5] = ["fi", "done", "esac", "}", ")"];
 
 /// Several projects of one repository share the hook.
 pub(super) fn projects_in(text: &str) -> Vec<String> {
-    project_list(text).and_then(shlex::split).unwrap_or_default()
+    project_list(text)
+        .and_then(shlex::split)
+        .unwrap_or_default()
 }
 
 /// Makes the block in the hook at `path` serve `projects`. With none, the block goes.
 pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Result<()> {
-    if let Some(folder) = projects.iter().find(|folder| folder.contains(visible::is_control)) {
-        bail!("{}: a hook can't name a folder with a line break; rename it", visible::line(folder));
+    if let Some(folder) = projects
+        .iter()
+        .find(|folder| folder.contains(visible::is_control))
+    {
+        bail!(
+            "{}: a hook can't name a folder with a line break; rename it",
+            visible::line(folder)
+        );
     }
 
     let list = shlex::try_join(projects.iter().map(String::as_str))?;
-    let block = if projects.is_empty() { String::new() } else { REGION.wrap(&script_for(&list)) };
+    let block = if projects.is_empty() {
+        String::new()
+    } else {
+        REGION.wrap(&script_for(&list))
+    };
 
     let mut moved = String::new();
     plan.edit(path, |text| {
@@ -46,7 +58,8 @@ pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Resul
 }
 
 fn project_list(text: &str) -> Option<&str> {
-    text.lines().find_map(|line| line.trim().strip_prefix(LOOP)?.strip_suffix("; do"))
+    text.lines()
+        .find_map(|line| line.trim().strip_prefix(LOOP)?.strip_suffix("; do"))
 }
 
 fn script_for(list: &str) -> String {
@@ -58,13 +71,22 @@ fn users_lines(block: &str) -> Result<String> {
     let typed: Vec<&str> = block.split_inclusive('\n').collect();
     let ours = unindented(&script_for(project_list(block).unwrap_or_default()));
     let theirs = unindented(block);
-    let patch = DiffOptions::new().set_context_len(0).create_patch(&ours, &theirs);
+    let patch = DiffOptions::new()
+        .set_context_len(0)
+        .create_patch(&ours, &theirs);
 
     let mut found = String::new();
     for hunk in patch.hunks() {
-        let added = hunk.lines().iter().filter(|line| matches!(line, Line::Insert(_))).count();
+        let added = hunk
+            .lines()
+            .iter()
+            .filter(|line| matches!(line, Line::Insert(_)))
+            .count();
         let start = hunk.new_range().start().saturating_sub(1);
-        let run = typed.get(start..start + added).context("our block can't be compared")?.concat();
+        let run = typed
+            .get(start..start + added)
+            .context("our block can't be compared")?
+            .concat();
 
         if !stands_alone(&run) {
             bail!(
@@ -81,16 +103,23 @@ fn users_lines(block: &str) -> Result<String> {
 }
 
 fn unindented(script: &str) -> String {
-    script.lines().flat_map(|line| [line.trim(), "\n"]).collect()
+    script
+        .lines()
+        .flat_map(|line| [line.trim(), "\n"])
+        .collect()
 }
 
 /// Whether the lines close each construct that they open, and no other.
 fn stands_alone(run: &str) -> bool {
-    let code = run.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let code = run
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
     let mut depth = 0_usize;
 
     for command in code.flat_map(|line| line.split([';', '&', '|'])) {
-        let mut words = command.split_whitespace().skip_while(|word| ["then", "do"].contains(word));
+        let mut words = command
+            .split_whitespace()
+            .skip_while(|word| ["then", "do"].contains(word));
         let first = words.next().unwrap_or_default();
 
         if OPENERS.contains(&first) || command.trim_end().ends_with(" {") {
@@ -115,7 +144,11 @@ mod tests {
 
         for line in lines::lines(&script) {
             let block = [&script[..line.end], condition, &script[line.end..]].concat();
-            assert_eq!(unindented(&users_lines(&block).unwrap()), unindented(condition), "{block}");
+            assert_eq!(
+                unindented(&users_lines(&block).unwrap()),
+                unindented(condition),
+                "{block}"
+            );
         }
     }
 
@@ -128,6 +161,9 @@ mod tests {
 
     #[test]
     fn a_reindented_block_is_still_ours() {
-        assert_eq!(users_lines(&script_for("a 'b c'").replace("  ", "\t")).unwrap(), "");
+        assert_eq!(
+            users_lines(&script_for("a 'b c'").replace("  ", "\t")).unwrap(),
+            ""
+        );
     }
 }

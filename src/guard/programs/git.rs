@@ -6,14 +6,25 @@ use crate::guard::effect::{Arg, Effect, Effects, Walk};
 use crate::guard::pattern;
 use crate::text::paths;
 
-const LOOKING: [&str; 9] =
-    ["status", "log", "diff", "branch", "blame", "rev-parse", "remote", "check-ignore", "config"];
+const LOOKING: [&str; 9] = [
+    "status",
+    "log",
+    "diff",
+    "branch",
+    "blame",
+    "rev-parse",
+    "remote",
+    "check-ignore",
+    "config",
+];
 
 pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
     let global = Options::leading(args, "C c git-dir work-tree");
     let step = |cwd: Option<String>, folder: &Arg| Some(paths::join(&cwd?, folder.text()?));
     let cwd = global.arguments("C").fold(cwd.map(str::to_owned), step);
-    let (cwd, [command, rest @ ..]) = (cwd.as_deref(), &global.operands[..]) else { return };
+    let (cwd, [command, rest @ ..]) = (cwd.as_deref(), &global.operands[..]) else {
+        return;
+    };
     match command.text().unwrap_or_default() {
         "ls-files" => {
             let options = Options::parse(rest, Syntax::Mixed, "x X exclude exclude-from format");
@@ -29,7 +40,9 @@ pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
         }
         "grep" => {
             let options = Options::parse(rest, Syntax::Mixed, GREP_VALUED);
-            let start = options.before_separator.unwrap_or(usize::from(!options.has("e f")));
+            let start = options
+                .before_separator
+                .unwrap_or(usize::from(!options.has("e f")));
             pathspecs(
                 effects,
                 cwd,
@@ -39,7 +52,9 @@ pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
         }
         "ls-tree" => {
             let options = Options::parse(rest, Syntax::Mixed, "format");
-            let [revision, named @ ..] = &options.operands[..] else { return };
+            let [revision, named @ ..] = &options.operands[..] else {
+                return;
+            };
             if object(effects, revision) {
                 return;
             }
@@ -66,8 +81,10 @@ pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
 
 /// `REVISION:PATH` prints a file or lists a folder. Returns whether `arg` has that form.
 fn object(effects: &mut Effects<'_>, arg: &Arg) -> bool {
-    let Some((_, path)) =
-        arg.text().filter(|it| !it.starts_with('-')).and_then(|it| it.split_once(':'))
+    let Some((_, path)) = arg
+        .text()
+        .filter(|it| !it.starts_with('-'))
+        .and_then(|it| it.split_once(':'))
     else {
         return false;
     };
@@ -89,8 +106,11 @@ fn pathspecs(effects: &mut Effects<'_>, cwd: Option<&str>, specs: &[Arg], heeds_
         heeds_git,
         ..Walk::deep("-- ':!Agent'")
     };
-    let included: Vec<Arg> =
-        specs.iter().filter(|spec| excluded(spec).is_none()).cloned().collect();
+    let included: Vec<Arg> = specs
+        .iter()
+        .filter(|spec| excluded(spec).is_none())
+        .cloned()
+        .collect();
     for spec in or_here(&included) {
         // In a pathspec, `*` crosses folders.
         match spec.text().and_then(pattern::split_at_wildcard) {

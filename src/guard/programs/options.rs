@@ -41,7 +41,9 @@ impl Options {
                     Some((name, value)) => (name.to_owned(), attached(value)),
                     None => (
                         long.to_owned(),
-                        is_among(long, valued).then(|| rest.next().cloned()).flatten(),
+                        is_among(long, valued)
+                            .then(|| rest.next().cloned())
+                            .flatten(),
                     ),
                 });
             } else if let Some(letters) =
@@ -52,7 +54,11 @@ impl Options {
                     if is_among(&name, valued) {
                         parsed.given.push((
                             name,
-                            if tail.is_empty() { rest.next().cloned() } else { attached(tail) },
+                            if tail.is_empty() {
+                                rest.next().cloned()
+                            } else {
+                                attached(tail)
+                            },
                         ));
                         break;
                     }
@@ -88,7 +94,10 @@ impl Options {
     }
 
     pub(super) fn depth(&self, names: &str) -> usize {
-        self.values(names).last().and_then(|depth| depth.parse().ok()).unwrap_or(usize::MAX)
+        self.values(names)
+            .last()
+            .and_then(|depth| depth.parse().ok())
+            .unwrap_or(usize::MAX)
     }
 
     /// The values of these options as filters that leave paths out.

@@ -26,8 +26,10 @@ impl Run<'_, '_> {
         let args = &self.args[skipped..];
         let (starts, expression) =
             args.split_at(args.iter().position(is_expression).unwrap_or(args.len()));
-        let words: Vec<&str> =
-            expression.iter().map(|arg| arg.text().unwrap_or_default()).collect();
+        let words: Vec<&str> = expression
+            .iter()
+            .map(|arg| arg.text().unwrap_or_default())
+            .collect();
         let is_from_here = starts.iter().all(|start| start.text() == Some("."));
         let mut walk = Walk::deep(if is_from_here {
             "-path ./Agent -prune -o"
@@ -82,33 +84,60 @@ impl Run<'_, '_> {
         let recurses = options.has("r R recursive dereference-recursive")
             || options.values("d directories").any(|it| it == "recurse");
         if recurses || always_recurses {
-            let braced = options.values("exclude-dir").filter_map(pattern::expand_braces).flatten();
+            let braced = options
+                .values("exclude-dir")
+                .filter_map(pattern::expand_braces)
+                .flatten();
             let filters = braced.map(|folder| format!("!{folder}")).collect();
-            self.search(targets, &Walk { filters, ..Walk::deep("--exclude-dir=Agent") });
+            self.search(
+                targets,
+                &Walk {
+                    filters,
+                    ..Walk::deep("--exclude-dir=Agent")
+                },
+            );
         } else {
-            let shows_all =
-                matches!(options.operands.first().and_then(Arg::text), Some("" | "." | "^"))
-                    && !options.has("c l q v e f count");
-            let effect = if shows_all { Effects::read } else { Effects::uses };
-            targets.iter().for_each(|file| effect(self.effects, self.cwd, file));
+            let shows_all = matches!(
+                options.operands.first().and_then(Arg::text),
+                Some("" | "." | "^")
+            ) && !options.has("c l q v e f count");
+            let effect = if shows_all {
+                Effects::read
+            } else {
+                Effects::uses
+            };
+            targets
+                .iter()
+                .for_each(|file| effect(self.effects, self.cwd, file));
         }
     }
 
     pub(super) fn rg(&mut self, piped: bool, exclusion: &'static str) {
         let options = self.options(RG_VALUED);
         let has_pattern = !options.has("e f regexp file files");
-        let targets = options.operands.get(usize::from(has_pattern)..).unwrap_or_default();
+        let targets = options
+            .operands
+            .get(usize::from(has_pattern)..)
+            .unwrap_or_default();
         let reads_stdin = piped && targets.is_empty() && !options.has("files");
         if reads_stdin || options.has("type-list") || has_pattern && options.operands.is_empty() {
             return;
         }
-        let mut filters: Vec<String> =
-            options.values("g glob iglob").filter_map(pattern::expand_braces).flatten().collect();
+        let mut filters: Vec<String> = options
+            .values("g glob iglob")
+            .filter_map(pattern::expand_braces)
+            .flatten()
+            .collect();
         filters.extend(options.exclusions("ignore ignore-dir"));
         let heeds_git = !options.has("u no-ignore no-ignore-vcs unrestricted");
         self.search(
             targets,
-            &Walk { depth: options.depth("d max-depth"), filters, heeds_git, exclusion },
+            &Walk {
+                depth: options.depth("d max-depth"),
+                filters,
+                heeds_git,
+                exclusion,
+            },
         );
     }
 

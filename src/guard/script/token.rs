@@ -20,10 +20,14 @@ pub(super) fn all(code: &str) -> Vec<Token<'_>> {
             tokens.push(Token::Name(name));
             name.len()
         } else if matches!(first, '"' | '\'' | '`') {
-            let quote =
-                ["\"\"\"", "'''"].into_iter().find(|it| rest.starts_with(it)).unwrap_or(&rest[..1]);
+            let quote = ["\"\"\"", "'''"]
+                .into_iter()
+                .find(|it| rest.starts_with(it))
+                .unwrap_or(&rest[..1]);
             let inside = &rest[quote.len()..];
-            let close = inside.match_indices(quote).find(|(at, _)| !inside[..*at].ends_with('\\'));
+            let close = inside
+                .match_indices(quote)
+                .find(|(at, _)| !inside[..*at].ends_with('\\'));
             let text = &inside[..close.map_or(inside.len(), |(at, _)| at)];
             tokens.push(Token::Text(text));
             rest.len().min(text.len() + 2 * quote.len())

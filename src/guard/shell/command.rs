@@ -32,7 +32,9 @@ const WRAPPERS: [(&str, &str, usize); 17] = [
 ];
 
 /// A pattern given to one of these shows the agent nothing: `git add Agent/*` is no listing.
-const SILENT: [&str; 8] = ["git", "harness", "rm", "cp", "mv", "chmod", "chown", "touch"];
+const SILENT: [&str; 8] = [
+    "git", "harness", "rm", "cp", "mv", "chmod", "chown", "touch",
+];
 
 impl Shell<'_, '_> {
     pub(super) fn command(
@@ -67,7 +69,10 @@ impl Shell<'_, '_> {
         let changes_folder = words.first().and_then(Arg::text) == Some("cd");
         self.dispatch(
             &words,
-            settings.as_mut().filter(|_| !changes_folder).unwrap_or(state),
+            settings
+                .as_mut()
+                .filter(|_| !changes_folder)
+                .unwrap_or(state),
             &input,
         );
     }
@@ -122,18 +127,32 @@ impl Shell<'_, '_> {
             "bash" | "sh" | "zsh" | "dash" | "ksh" | "fish" => {
                 self.nested_shell(args, state, input)
             }
-            "node" | "nodejs" | "bun" => {
-                self.inline_code(args, "e p r eval print require", "e p eval print", state, input)
-            }
+            "node" | "nodejs" | "bun" => self.inline_code(
+                args,
+                "e p r eval print require",
+                "e p eval print",
+                state,
+                input,
+            ),
             _ if program.starts_with("python") => {
                 self.inline_code(args, "c m W X", "c", state, input)
             }
             _ => {
                 self.effects.uses(
                     state.cwd.as_deref(),
-                    &if first.text() == Some(program) { Arg::Unknown } else { first.clone() },
+                    &if first.text() == Some(program) {
+                        Arg::Unknown
+                    } else {
+                        first.clone()
+                    },
                 );
-                programs::run(self.effects, state.cwd.as_deref(), program, args, input.piped);
+                programs::run(
+                    self.effects,
+                    state.cwd.as_deref(),
+                    program,
+                    args,
+                    input.piped,
+                );
             }
         }
     }
@@ -147,8 +166,13 @@ impl Shell<'_, '_> {
         input: &Input,
     ) {
         let is_setting = |word: &&Arg| word.text().is_some_and(|text| text.contains('='));
-        let mut words: Vec<Arg> =
-            options.operands.iter().skip(own).skip_while(is_setting).cloned().collect();
+        let mut words: Vec<Arg> = options
+            .operands
+            .iter()
+            .skip(own)
+            .skip_while(is_setting)
+            .cloned()
+            .collect();
         match wrapper {
             "command" if options.has("v V") => {}
             "command" | "builtin" => self.dispatch(&words, state, input),
@@ -157,8 +181,10 @@ impl Shell<'_, '_> {
             }
             _ => {
                 let mut inner = state.clone();
-                if let Some(folder) =
-                    options.arguments("C chdir").last().filter(|_| wrapper == "env")
+                if let Some(folder) = options
+                    .arguments("C chdir")
+                    .last()
+                    .filter(|_| wrapper == "env")
                 {
                     inner.cwd = moved(inner.cwd.as_deref(), folder);
                 }
@@ -184,14 +210,19 @@ impl Shell<'_, '_> {
             (_, Some(folder)) => moved(from.as_deref(), folder),
             (_, None) => None,
         };
-        state.pushed.extend((program == "pushd").then(|| from.clone()));
+        state
+            .pushed
+            .extend((program == "pushd").then(|| from.clone()));
         state.previous = from;
     }
 
     fn nested_shell(&mut self, args: &[Arg], state: &State, input: &Input) {
         let options = Options::leading(args, "o O rcfile init-file");
         // Only exported variables would be seen there, and we don't track which are.
-        let mut inner = State { functions: Default::default(), ..state.clone() };
+        let mut inner = State {
+            functions: Default::default(),
+            ..state.clone()
+        };
         let script = match (options.has("c"), options.operands.first()) {
             (true, script) => {
                 inner.set_parameters(options.operands.get(2..).unwrap_or_default());
@@ -218,11 +249,19 @@ impl Shell<'_, '_> {
         input: &Input,
     ) {
         let options = Options::leading(args, valued);
-        let from_stdin = options.operands.first().is_none_or(|first| first.text() == Some("-"));
-        let code =
-            options.values(code_flags).next().or(input.text.as_deref().filter(|_| from_stdin));
+        let from_stdin = options
+            .operands
+            .first()
+            .is_none_or(|first| first.text() == Some("-"));
+        let code = options
+            .values(code_flags)
+            .next()
+            .or(input.text.as_deref().filter(|_| from_stdin));
         self.effects.add(Effect::Works);
-        options.operands.iter().for_each(|file| self.effects.uses(state.cwd.as_deref(), file));
+        options
+            .operands
+            .iter()
+            .for_each(|file| self.effects.uses(state.cwd.as_deref(), file));
         for command in script::follow(self.effects, state.cwd.as_deref(), code.unwrap_or_default())
         {
             self.deeper(|shell| shell.script(&command, &mut state.clone()));
@@ -241,9 +280,12 @@ fn moved(cwd: Option<&str>, folder: &Arg) -> Option<String> {
 impl State {
     fn set_parameters(&mut self, args: &[Arg]) {
         for number in 1..=9 {
-            self.variables.insert(number.to_string(), args.get(number - 1).and_then(Value::of));
+            self.variables
+                .insert(number.to_string(), args.get(number - 1).and_then(Value::of));
         }
-        self.variables
-            .insert("@".into(), args.first().filter(|_| args.len() == 1).and_then(Value::of));
+        self.variables.insert(
+            "@".into(),
+            args.first().filter(|_| args.len() == 1).and_then(Value::of),
+        );
     }
 }

@@ -16,15 +16,18 @@ impl Shell<'_, '_> {
         let body = node.child_by_field_name("body");
         let (mut reads, mut writes, mut is_diverted, start) =
             (Vec::new(), Vec::new(), false, self.effects.count());
-        let mut redirects: Vec<Node<'_>> =
-            children(node).into_iter().filter(|it| Some(*it) != body).collect();
+        let mut redirects: Vec<Node<'_>> = children(node)
+            .into_iter()
+            .filter(|it| Some(*it) != body)
+            .collect();
         redirects.reverse();
         while let Some(redirect) = redirects.pop() {
             match redirect.kind() {
                 "file_redirect" => {
                     let targets = field(redirect, "destination");
-                    let mut words =
-                        targets.into_iter().flat_map(|it| self.words(it, source, state));
+                    let mut words = targets
+                        .into_iter()
+                        .flat_map(|it| self.words(it, source, state));
                     let is_input = text_of(redirect, source).starts_with('<');
                     let is_file = !text_of(redirect, source).contains(">&");
                     if is_input { &mut reads } else { &mut writes }
@@ -40,7 +43,9 @@ impl Shell<'_, '_> {
                     redirects.extend(field(redirect, "redirect"));
                     after.extend(field(redirect, "right"));
                     after.extend(
-                        children(redirect).into_iter().filter(|it| it.kind() == "pipeline"),
+                        children(redirect)
+                            .into_iter()
+                            .filter(|it| it.kind() == "pipeline"),
                     );
                 }
                 _ => self.statement(redirect, source, state, &Input::default()),
@@ -53,14 +58,21 @@ impl Shell<'_, '_> {
             self.effects.divert(start);
         }
         // The redirection belongs to the last command, so it starts from that one's folder.
-        reads.iter().for_each(|file| self.effects.read(state.cwd.as_deref(), file));
-        writes.iter().for_each(|file| self.effects.write(state.cwd.as_deref(), file));
+        reads
+            .iter()
+            .for_each(|file| self.effects.read(state.cwd.as_deref(), file));
+        writes
+            .iter()
+            .for_each(|file| self.effects.write(state.cwd.as_deref(), file));
         for rest in after {
             self.statement(
                 rest,
                 source,
                 state,
-                &Input { piped: rest.kind() == "pipeline", ..Input::default() },
+                &Input {
+                    piped: rest.kind() == "pipeline",
+                    ..Input::default()
+                },
             );
         }
     }
@@ -73,9 +85,13 @@ impl Shell<'_, '_> {
     ) -> Option<String> {
         let parts = children(redirect);
         if redirect.kind() == "herestring_redirect" {
-            return self.value(*parts.last()?, source, state).map(|value| value.plain());
+            return self
+                .value(*parts.last()?, source, state)
+                .map(|value| value.plain());
         }
-        let body = parts.into_iter().find(|part| part.kind() == "heredoc_body")?;
+        let body = parts
+            .into_iter()
+            .find(|part| part.kind() == "heredoc_body")?;
         self.sequence(body, source, &mut state.clone(), false);
         Some(text_of(body, source).to_owned())
     }

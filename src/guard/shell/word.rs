@@ -22,19 +22,27 @@ pub(super) struct Value {
 
 impl Value {
     pub(super) fn of(arg: &Arg) -> Option<Self> {
-        Some(Self { marked: arg.text()?.to_owned(), is_match: matches!(arg, Arg::Glob(_)) })
+        Some(Self {
+            marked: arg.text()?.to_owned(),
+            is_match: matches!(arg, Arg::Glob(_)),
+        })
     }
 
     /// The items of an array, which stay apart even in quotes.
     pub(super) fn of_words(words: &[Arg]) -> Option<Self> {
         let words: Vec<&str> = words.iter().map(Arg::text).collect::<Option<_>>()?;
-        Some(Self { marked: words.join(" "), is_match: true })
+        Some(Self {
+            marked: words.join(" "),
+            is_match: true,
+        })
     }
 
     pub(super) fn plain(&self) -> String {
         let restore = |each: char| {
             let index = (each as u32).checked_sub(QUOTED);
-            index.and_then(|index| SPECIAL.get(index as usize).copied()).unwrap_or(each)
+            index
+                .and_then(|index| SPECIAL.get(index as usize).copied())
+                .unwrap_or(each)
         };
         self.marked.chars().map(restore).collect()
     }
@@ -43,7 +51,9 @@ impl Value {
 fn quote(text: &str) -> String {
     let mark = |each: char| {
         let index = SPECIAL.iter().position(|special| *special == each);
-        index.and_then(|index| char::from_u32(QUOTED + index as u32)).unwrap_or(each)
+        index
+            .and_then(|index| char::from_u32(QUOTED + index as u32))
+            .unwrap_or(each)
     };
     text.chars().map(mark).collect()
 }
@@ -67,18 +77,32 @@ fn unescape(text: &str, in_quotes: bool) -> String {
 impl Shell<'_, '_> {
     /// The arguments that one word becomes.
     pub(super) fn words(&mut self, node: Node<'_>, source: &str, state: &mut State) -> Vec<Arg> {
-        let Some(value) = self.value(node, source, state) else { return vec![Arg::Unknown] };
+        let Some(value) = self.value(node, source, state) else {
+            return vec![Arg::Unknown];
+        };
         let Some(expanded) = pattern::expand_braces(&value.marked) else {
             return vec![Arg::Unknown];
         };
         let arg = |marked: &str| {
-            let plain = Value { marked: marked.to_owned(), is_match: false }.plain();
-            if pattern::has_wildcard(marked) { Arg::Glob(plain) } else { Arg::Text(plain) }
+            let plain = Value {
+                marked: marked.to_owned(),
+                is_match: false,
+            }
+            .plain();
+            if pattern::has_wildcard(marked) {
+                Arg::Glob(plain)
+            } else {
+                Arg::Text(plain)
+            }
         };
         if value.marked.is_empty() && text_of(node, source).contains(['"', '\'']) {
             return vec![arg("")];
         }
-        expanded.iter().flat_map(|word| word.split_whitespace()).map(arg).collect()
+        expanded
+            .iter()
+            .flat_map(|word| word.split_whitespace())
+            .map(arg)
+            .collect()
     }
 
     /// `None` if it can't be known. Substitutions inside are followed either way.
@@ -94,7 +118,10 @@ impl Shell<'_, '_> {
             None if marked.starts_with('~') => self.effects.scene.expand_home(&marked),
             None => marked,
         };
-        (marked.len() <= LONGEST_VALUE).then_some(Value { marked, is_match: false })
+        (marked.len() <= LONGEST_VALUE).then_some(Value {
+            marked,
+            is_match: false,
+        })
     }
 
     fn marked(
@@ -105,7 +132,10 @@ impl Shell<'_, '_> {
         quoted: bool,
     ) -> Option<String> {
         let text = text_of(node, source);
-        let inner = |open: usize| text.get(open..text.len().saturating_sub(1)).unwrap_or_default();
+        let inner = |open: usize| {
+            text.get(open..text.len().saturating_sub(1))
+                .unwrap_or_default()
+        };
         self.deeper(|shell| match node.kind() {
             "word" | "number" | "brace_expression" | "extglob_pattern" | "regex" => {
                 Some(unescape(text, false))
@@ -116,10 +146,16 @@ impl Shell<'_, '_> {
             "simple_expansion" | "expansion" => {
                 shell.sequence(node, source, state, false);
                 let value = shell.variable(
-                    text.trim_start().trim_start_matches(['$', '{']).trim_end_matches('}'),
+                    text.trim_start()
+                        .trim_start_matches(['$', '{'])
+                        .trim_end_matches('}'),
                     state,
                 )?;
-                Some(if quoted && !value.is_match { quote(&value.plain()) } else { value.plain() })
+                Some(if quoted && !value.is_match {
+                    quote(&value.plain())
+                } else {
+                    value.plain()
+                })
             }
             _ => {
                 shell.statement(node, source, state, &Input::default());
@@ -140,10 +176,15 @@ impl Shell<'_, '_> {
             if quoted { quote(&plain) } else { plain }
         };
         let (mut whole, mut at) = (Some(String::new()), node.start_byte() + usize::from(quoted));
-        for part in children(node).into_iter().filter(|part| part.kind() != "string_content") {
+        for part in children(node)
+            .into_iter()
+            .filter(|part| part.kind() != "string_content")
+        {
             let value = self.marked(part, source, state, quoted);
             let start = part.end_byte() - text_of(part, source).trim_start().len();
-            whole = whole.zip(value).map(|(whole, value)| whole + &literal(at, start) + &value);
+            whole = whole
+                .zip(value)
+                .map(|(whole, value)| whole + &literal(at, start) + &value);
             whole = whole.filter(|whole| whole.len() <= LONGEST_VALUE);
             at = part.end_byte();
         }

@@ -16,17 +16,33 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
             return;
         }
     };
-    let source = Source { path: layout::CONFIG, text: &text };
+    let source = Source {
+        path: layout::CONFIG,
+        text: &text,
+    };
     if let Err(error) = toml_file::parse::<Config>(&text) {
-        found.at(source, error.span().unwrap_or(0..0), error.message().trim_end());
+        found.at(
+            source,
+            error.span().unwrap_or(0..0),
+            error.message().trim_end(),
+        );
     }
-    if let Some(persona) =
-        snapshot.config.persona.as_deref().filter(|it| snapshot.persona(Some(it)).is_err())
+    if let Some(persona) = snapshot
+        .config
+        .persona
+        .as_deref()
+        .filter(|it| snapshot.persona(Some(it)).is_err())
     {
-        found.at(source, span_of(&text, "persona"), format!("there is no persona `{persona}`"));
+        found.at(
+            source,
+            span_of(&text, "persona"),
+            format!("there is no persona `{persona}`"),
+        );
     }
-    for (root, _) in
-        snapshot.skill_roots().iter().filter(|(root, set)| *set && !snapshot.tree.is_folder(root))
+    for (root, _) in snapshot
+        .skill_roots()
+        .iter()
+        .filter(|(root, set)| *set && !snapshot.tree.is_folder(root))
     {
         found.at(
             source,
@@ -37,11 +53,19 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
 }
 
 pub(in crate::lint) fn unknown_key(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.text(layout::CONFIG) else { return };
-    let source = Source { path: layout::CONFIG, text: &text };
+    let Some(text) = subject.text(layout::CONFIG) else {
+        return;
+    };
+    let source = Source {
+        path: layout::CONFIG,
+        text: &text,
+    };
     let schema = schemars::schema_for!(Config).to_value();
-    let tables =
-        schema["$defs"].as_object().into_iter().flat_map(|it| it.values()).chain([&schema]);
+    let tables = schema["$defs"]
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.values())
+        .chain([&schema]);
     let known: Vec<&str> = tables
         .filter_map(|it| it["properties"].as_object())
         .flat_map(|it| it.keys())
@@ -52,18 +76,36 @@ pub(in crate::lint) fn unknown_key(subject: &Subject<'_>, found: &mut Findings<'
     for path in toml_file::unknown_keys::<Config>(&text) {
         let key = path.rsplit('.').next().unwrap_or(&path);
         let near = name::closest(key, known.iter().copied().filter(|it| *it != key));
-        found.at(source, span_of(&text, key), format!("`{path}` is not a setting{}", guess(near)));
+        found.at(
+            source,
+            span_of(&text, key),
+            format!("`{path}` is not a setting{}", guess(near)),
+        );
     }
-    for id in subject.snapshot.config.lint.keys().filter(|id| registry::find(id).is_err()) {
+    for id in subject
+        .snapshot
+        .config
+        .lint
+        .keys()
+        .filter(|id| registry::find(id).is_err())
+    {
         let near = name::closest(id, registry::RULES.iter().map(|rule| rule.id));
-        found.at(source, span_of(&text, id), format!("there is no rule `{id}`{}", guess(near)));
+        found.at(
+            source,
+            span_of(&text, id),
+            format!("there is no rule `{id}`{}", guess(near)),
+        );
     }
 }
 
 /// The first place where `key` stands outside a comment.
 fn span_of(text: &str, key: &str) -> std::ops::Range<usize> {
     let is_code = |at: &std::ops::Range<usize>| {
-        !text[..at.start].rsplit('\n').next().unwrap_or_default().contains('#')
+        !text[..at.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .contains('#')
     };
     edit::whole_words(text, key).find(is_code).unwrap_or(0..0)
 }

@@ -28,7 +28,9 @@ pub(in crate::lint) fn markers(_: &Subject<'_>, source: Source<'_>, found: &mut 
             && line.text.starts_with("<<<<<<< ")
             && source.text[line.end..].contains("\n>>>>>>> ")
         {
-            let is_owned = region.as_ref().is_some_and(|extent| extent.inner.contains(&line.start));
+            let is_owned = region
+                .as_ref()
+                .is_some_and(|extent| extent.inner.contains(&line.start));
             found
                 .at(source, line.span(), "a merge conflict is not settled")
                 .fix(is_owned.then_some(Fix::Sync));
@@ -43,7 +45,9 @@ pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Find
     let based_in = |folder: &str| record::based_paths(tree, folder).unwrap_or_default();
     let mut merged = based_in(layout::BASES);
     for name in tree.names(layout::SOURCES).unwrap_or_default() {
-        let Ok(skill) = subject.snapshot.catalog().and_then(|it| it.find(&name)) else { continue };
+        let Ok(skill) = subject.snapshot.catalog().and_then(|it| it.find(&name)) else {
+            continue;
+        };
         let based = based_in(&paths::child(&layout::source_of(&name), "files"));
         let others = based.iter().filter(|path| !paths::is_markdown(path));
         merged.extend(others.map(|path| paths::child(skill.folder(), path)));
@@ -56,6 +60,13 @@ pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Find
                 "this update could not be merged; take what you want from it, then delete it",
             );
         }
-        markers(subject, Source { path, text: &subject.text(path).unwrap_or_default() }, found);
+        markers(
+            subject,
+            Source {
+                path,
+                text: &subject.text(path).unwrap_or_default(),
+            },
+            found,
+        );
     }
 }

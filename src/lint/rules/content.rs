@@ -19,7 +19,9 @@ pub(in crate::lint) fn hidden_text(_: &Subject<'_>, source: Source<'_>, found: &
     let mut reported = 0;
     // Every invisible character starts with one of these bytes.
     for start in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
-        let Some(character) = text[start..].chars().next() else { continue };
+        let Some(character) = text[start..].chars().next() else {
+            continue;
+        };
         let end = start + character.len_utf8();
         if start < line_end
             || !prose::is_invisible(character)
@@ -29,7 +31,11 @@ pub(in crate::lint) fn hidden_text(_: &Subject<'_>, source: Source<'_>, found: &
         }
 
         let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        let effect = if reorders { "reorders text" } else { "is invisible" };
+        let effect = if reorders {
+            "reorders text"
+        } else {
+            "is invisible"
+        };
         let code = character as u32;
         let message = format!("U+{code:04X} {effect}: an agent reads what a reviewer doesn't see");
         found.at(source, start..end, message);
@@ -55,7 +61,9 @@ fn has_a_job(before: &str, invisible: char, after: &str) -> bool {
 }
 
 pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
-    let Split::Found(block) = frontmatter::split(source.text) else { return };
+    let Split::Found(block) = frontmatter::split(source.text) else {
+        return;
+    };
     for entry in frontmatter::entries(source.text, &block) {
         let value = &source.text[entry.colon.end..entry.end];
         let is_judged = ["name", "description"].contains(&entry.key)
@@ -71,14 +79,18 @@ pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &
 }
 
 pub(super) fn is_placeholder(value: &str) -> bool {
-    let (is_quoted, value) =
-        (value.trim().starts_with(['"', '\'']), value.trim().trim_matches(['"', '\'']));
+    let (is_quoted, value) = (
+        value.trim().starts_with(['"', '\'']),
+        value.trim().trim_matches(['"', '\'']),
+    );
     if !value.starts_with(['<', '[', 'T', 'F', '待', '【']) && !value.contains('{') {
         return false;
     }
     let is_wrapped = |open: &str, close: &str| {
         value.starts_with(open)
-            && value.find(close).is_some_and(|at| at + close.len() == value.len())
+            && value
+                .find(close)
+                .is_some_and(|at| at + close.len() == value.len())
     };
     let is_reminder = |word: &str| {
         let rest = value.trim_start_matches('[').strip_prefix(word);
@@ -90,5 +102,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || is_wrapped("<", ">")
         || is_wrapped("【", "】")
         || is_quoted && is_wrapped("[", "]")
-        || ["TODO", "TBD", "FIXME", "待填写", "待补充", "待定"].into_iter().any(is_reminder)
+        || ["TODO", "TBD", "FIXME", "待填写", "待补充", "待定"]
+            .into_iter()
+            .any(is_reminder)
 }

@@ -13,12 +13,31 @@ use crate::text::frontmatter::{self, Split};
 use crate::text::lines;
 use crate::text::yaml::Problem;
 
-const SPEC_KEYS: [&str; 6] =
-    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
-const OTHER_KEYS: [&str; 6] =
-    ["model", "triggers", "trigger", "argument-hint", "user-invocable", "disable-model-invocation"];
+const SPEC_KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
+const OTHER_KEYS: [&str; 6] = [
+    "model",
+    "triggers",
+    "trigger",
+    "argument-hint",
+    "user-invocable",
+    "disable-model-invocation",
+];
 /// Real keys that happen to lie one letter from a known one.
-const LOOK_ALIKES: [&str; 6] = ["mode", "models", "names", "licence", "user-invokable", "game"];
+const LOOK_ALIKES: [&str; 6] = [
+    "mode",
+    "models",
+    "names",
+    "licence",
+    "user-invokable",
+    "game",
+];
 const LONGEST_DESCRIPTION: usize = 1024;
 
 pub(in crate::lint) fn absent(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
@@ -33,7 +52,11 @@ pub(in crate::lint) fn absent(_: &Subject<'_>, file: &SkillFile, found: &mut Fin
             !file.description().is_empty() && !file.text().trim_start().starts_with("---");
         let fix = is_safe.then(|| Fix::Edit(Edit::new(0..0, block)));
         found
-            .at(source(file), 0..0, "the file does not start with frontmatter, so clients skip it")
+            .at(
+                source(file),
+                0..0,
+                "the file does not start with frontmatter, so clients skip it",
+            )
             .fix(fix);
     }
 }
@@ -45,7 +68,11 @@ pub(in crate::lint) fn unterminated(_: &Subject<'_>, file: &SkillFile, found: &m
 }
 
 pub(in crate::lint) fn parse_error(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if let Some(failure) = file.fields.failure.as_ref().filter(|it| it.problem != Problem::TooDeep)
+    if let Some(failure) = file
+        .fields
+        .failure
+        .as_ref()
+        .filter(|it| it.problem != Problem::TooDeep)
     {
         found.at(
             source(file),
@@ -54,7 +81,10 @@ pub(in crate::lint) fn parse_error(_: &Subject<'_>, file: &SkillFile, found: &mu
         );
     }
     for key in ["name", "description"] {
-        if matches!(file.fields.get(key), Some(Value::Array(_) | Value::Object(_))) {
+        if matches!(
+            file.fields.get(key),
+            Some(Value::Array(_) | Value::Object(_))
+        ) {
             found.at(
                 source(file),
                 span_of(file.text(), key),
@@ -65,7 +95,11 @@ pub(in crate::lint) fn parse_error(_: &Subject<'_>, file: &SkillFile, found: &mu
 }
 
 pub(in crate::lint) fn too_deep(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if let Some(failure) = file.fields.failure.as_ref().filter(|it| it.problem == Problem::TooDeep)
+    if let Some(failure) = file
+        .fields
+        .failure
+        .as_ref()
+        .filter(|it| it.problem == Problem::TooDeep)
     {
         found.at(
             source(file),
@@ -161,16 +195,25 @@ pub(in crate::lint) fn spec(_: &Subject<'_>, file: &SkillFile, found: &mut Findi
         found.at(source(file), span_of(file.text(), key), message);
     };
     for (key, value) in &file.fields.map {
-        let longer_than =
-            |most: usize| value.as_str().is_some_and(|text| text.chars().count() > most);
+        let longer_than = |most: usize| {
+            value
+                .as_str()
+                .is_some_and(|text| text.chars().count() > most)
+        };
         match key.as_str() {
-            _ if !SPEC_KEYS.contains(&key.as_str()) => {
-                report(key, format!("the spec has no key `{key}`; move it under `metadata`"))
-            }
+            _ if !SPEC_KEYS.contains(&key.as_str()) => report(
+                key,
+                format!("the spec has no key `{key}`; move it under `metadata`"),
+            ),
             "metadata"
-                if !value.as_object().is_some_and(|map| map.values().all(Value::is_string)) =>
+                if !value
+                    .as_object()
+                    .is_some_and(|map| map.values().all(Value::is_string)) =>
             {
-                report(key, "the spec wants `metadata` to map keys to strings".into());
+                report(
+                    key,
+                    "the spec wants `metadata` to map keys to strings".into(),
+                );
             }
             "metadata" => {}
             _ if !value.is_string() => {
@@ -179,9 +222,10 @@ pub(in crate::lint) fn spec(_: &Subject<'_>, file: &SkillFile, found: &mut Findi
             "name" if longer_than(name::LONGEST) => {
                 report(key, "the spec allows a name of 64 characters".into())
             }
-            "description" if longer_than(LONGEST_DESCRIPTION) => {
-                report(key, "the spec allows a description of 1024 characters".into())
-            }
+            "description" if longer_than(LONGEST_DESCRIPTION) => report(
+                key,
+                "the spec allows a description of 1024 characters".into(),
+            ),
             "compatibility" if longer_than(500) => {
                 report(key, "the spec allows `compatibility` 500 characters".into())
             }
@@ -199,7 +243,10 @@ pub(in crate::lint) fn spec(_: &Subject<'_>, file: &SkillFile, found: &mut Findi
         }
     }
     if let Some(repair) = file.fields.repairs.first() {
-        report(&repair.key, "the spec wants valid YAML with lower-case keys".into());
+        report(
+            &repair.key,
+            "the spec wants valid YAML with lower-case keys".into(),
+        );
     }
 }
 

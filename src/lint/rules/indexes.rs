@@ -19,7 +19,14 @@ pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) 
         if let (Some(region), Some(text)) = (index::region_of(&path), subject.text(&path))
             && let Err(damage) = region.find(&text)
         {
-            found.at(Source { path: &path, text: &text }, damage.span, damage.message);
+            found.at(
+                Source {
+                    path: &path,
+                    text: &text,
+                },
+                damage.span,
+                damage.message,
+            );
         }
     }
 }
@@ -27,14 +34,34 @@ pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) 
 pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
     let mut plan = Plan::new(subject.snapshot.tree);
     // What stops a sync is reported by the rule for that fault.
-    let Ok(report) = index::update(subject.snapshot, &mut plan) else { return };
-    for row in report.dead_rows.iter().filter(|row| subject.snapshot.tree.exists(&row.target)) {
+    let Ok(report) = index::update(subject.snapshot, &mut plan) else {
+        return;
+    };
+    for row in report
+        .dead_rows
+        .iter()
+        .filter(|row| subject.snapshot.tree.exists(&row.target))
+    {
         let text = subject.text(row.path).unwrap_or_default();
-        found.at(Source { path: row.path, text: &text }, row.span.clone(), row.message());
+        found.at(
+            Source {
+                path: row.path,
+                text: &text,
+            },
+            row.span.clone(),
+            row.message(),
+        );
     }
     let mut pages = Vec::new();
     for step in plan.into_steps() {
-        let Step::Put { path, before, after } = step else { continue };
+        let Step::Put {
+            path,
+            before,
+            after,
+        } = step
+        else {
+            continue;
+        };
         if layout::is_page(&path) {
             pages.push(path);
         } else if let (Some(old), Some(new)) = (text_of(&before), text_of(&after)) {
@@ -46,7 +73,14 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
             }
             let start = extent.map_or(0, |extent| extent.outer.start);
             found
-                .at(Source { path: &path, text: &old }, start..start, difference(&old, &new))
+                .at(
+                    Source {
+                        path: &path,
+                        text: &old,
+                    },
+                    start..start,
+                    difference(&old, &new),
+                )
                 .fix(Fix::Sync);
         }
     }
@@ -60,17 +94,27 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
 }
 
 fn text_of(content: &Content) -> Option<String> {
-    Document::decode(content.bytes()?.to_vec()).ok().map(|document| document.text)
+    Document::decode(content.bytes()?.to_vec())
+        .ok()
+        .map(|document| document.text)
 }
 
 fn difference(old: &str, new: &str) -> String {
     let targets = |text: &str| -> Vec<String> {
-        links::links(text).into_iter().map(|link| link.target).collect()
+        links::links(text)
+            .into_iter()
+            .map(|link| link.target)
+            .collect()
     };
     let (old, new) = (targets(old), targets(new));
     let only_in = |one: &[String], other: &[String]| {
         let other: HashSet<&String> = other.iter().collect();
-        prose::some_of(&one.iter().filter(|target| !other.contains(target)).collect::<Vec<_>>(), 3)
+        prose::some_of(
+            &one.iter()
+                .filter(|target| !other.contains(target))
+                .collect::<Vec<_>>(),
+            3,
+        )
     };
     match (only_in(&new, &old).as_str(), only_in(&old, &new).as_str()) {
         ("", "") => "the index no longer matches the files".to_owned(),

@@ -16,21 +16,30 @@ pub(in crate::lint) fn name_conflict(
 ) {
     for conflict in &library.catalog.conflicts {
         for path in &conflict.paths {
-            let others: Vec<&String> =
-                conflict.paths.iter().filter(|other| *other != path).collect();
+            let others: Vec<&String> = conflict
+                .paths
+                .iter()
+                .filter(|other| *other != path)
+                .collect();
             let message = format!(
                 "`{}` also names {}, so none of them is active",
                 conflict.name,
                 prose::some_of(&others, 2)
             );
             let text = subject.text(path).unwrap_or_default();
-            found.at(Source { path, text: &text }, span_of(&text, "name"), message);
+            found.at(
+                Source { path, text: &text },
+                span_of(&text, "name"),
+                message,
+            );
         }
     }
 }
 
 pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Findings<'_>) {
-    let Ok(catalog) = subject.snapshot.catalog() else { return };
+    let Ok(catalog) = subject.snapshot.catalog() else {
+        return;
+    };
     let ours: HashSet<&str> = catalog.active.iter().map(|it| it.name.as_str()).collect();
     let anywhere = LazyCell::new(|| {
         let all = subject.snapshot.namespaces().unwrap_or_default().catalog;
@@ -50,13 +59,23 @@ pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Fin
         {
             let text = subject.text(&skill.path).unwrap_or_default();
             let metadata = span_of(&text, "metadata");
-            let span =
-                edit::whole_words(&text, target).filter(|at| metadata.contains(&at.start)).last();
+            let span = edit::whole_words(&text, target)
+                .filter(|at| metadata.contains(&at.start))
+                .last();
             let state = catalog
                 .find(target)
-                .map_or("does not exist".to_owned(), |it| format!("is in {}", it.layer.name()));
+                .map_or("does not exist".to_owned(), |it| {
+                    format!("is in {}", it.layer.name())
+                });
             let message = format!("the flow goes to `{target}`, which {state}");
-            found.at(Source { path: &skill.path, text: &text }, span.unwrap_or(metadata), message);
+            found.at(
+                Source {
+                    path: &skill.path,
+                    text: &text,
+                },
+                span.unwrap_or(metadata),
+                message,
+            );
         }
     }
 }

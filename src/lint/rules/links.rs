@@ -10,7 +10,14 @@ use crate::text::links::{self, Form, Link};
 use crate::text::paths;
 
 /// In prose these name a kind of file, not one file.
-const KINDS: [&str; 6] = ["SKILL.md", "MEM.md", "EVO.md", "INDEX.md", "AGENTS.md", "README.md"];
+const KINDS: [&str; 6] = [
+    "SKILL.md",
+    "MEM.md",
+    "EVO.md",
+    "INDEX.md",
+    "AGENTS.md",
+    "README.md",
+];
 
 pub(in crate::lint) fn broken(subject: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
     let (snapshot, tree) = (subject.snapshot, subject.snapshot.tree);
@@ -47,20 +54,29 @@ pub(in crate::lint) fn broken(subject: &Subject<'_>, source: Source<'_>, found: 
     for link in all.iter().filter(counts) {
         let mut path = reference::resolve(source.path, link, &|path| tree.is_file(path));
         if path.contains(PERSONA) {
-            path = path
-                .replace(PERSONA, snapshot.persona(None).map_or(PERSONA, |persona| &persona.name));
+            path = path.replace(
+                PERSONA,
+                snapshot
+                    .persona(None)
+                    .map_or(PERSONA, |persona| &persona.name),
+            );
         }
         if reference::is_pattern(&path) || subject.in_project() && is_core(tree, &path) {
             continue;
         }
         let message = match subject.spelling.of(tree, &path) {
             Some(actual) if actual != path => {
-                format!("`{}` has the wrong letter case: the file is {actual}", link.target)
+                format!(
+                    "`{}` has the wrong letter case: the file is {actual}",
+                    link.target
+                )
             }
             Some(_) if tree.kind(&path).is_some() => continue,
             _ => format!("`{}` leads to {path}, which does not exist", link.target),
         };
-        found.at(source, link.span.clone(), message).fatal_if(leads_the_way);
+        found
+            .at(source, link.span.clone(), message)
+            .fatal_if(leads_the_way);
     }
 }
 

@@ -39,9 +39,15 @@ pub(in crate::lint) fn duplicate_id(
     for (position, step) in doubles.into_iter().zip(1..) {
         let entry = &entries[position];
         let (span, fault) = if entry.shares_heading {
-            (entry.span.start..entry.span.start, "has the fields of two entries")
+            (
+                entry.span.start..entry.span.start,
+                "has the fields of two entries",
+            )
         } else {
-            (entry.number_span.clone(), "is the id of an earlier entry too")
+            (
+                entry.number_span.clone(),
+                "is the id of an earlier entry too",
+            )
         };
 
         let edits = match &last_number {
@@ -51,13 +57,18 @@ pub(in crate::lint) fn duplicate_id(
             }
             Ok(last) => mentions.renumber(position, last + step).map_err(|holder| {
                 let free = entry::id_of(last + step);
-                format!("{} names it and could mean either ({free} is free)", holder.id())
+                format!(
+                    "{} names it and could mean either ({free} is free)",
+                    holder.id()
+                )
             }),
         };
 
         let id = entry.id();
         match edits {
-            Ok(edits) => found.at(source, span, format!("{id} {fault}")).fix(Fix::Edits(edits)),
+            Ok(edits) => found
+                .at(source, span, format!("{id} {fault}"))
+                .fix(Fix::Edits(edits)),
             Err(obstacle) => found.at(source, span, format!("{id} {fault}; {obstacle}")),
         };
     }
@@ -106,7 +117,10 @@ pub(in crate::lint) fn bad_date(
         found.at(
             source,
             entry.span_of(Field::Date),
-            format!("the date of {} can't be read, or could be read two ways", entry.id()),
+            format!(
+                "the date of {} can't be read, or could be read two ways",
+                entry.id()
+            ),
         );
     }
 }
@@ -122,15 +136,22 @@ pub(in crate::lint) fn supersedes_nothing(
         .iter()
         .flat_map(|entry| [Field::Supersedes, Field::SupersededBy].map(|field| (entry, field)));
     let numbers = named.flat_map(|(entry, field)| {
-        entry::numbers_in(entry.get(field)).into_iter().map(move |it| (entry, field, it))
+        entry::numbers_in(entry.get(field))
+            .into_iter()
+            .map(move |it| (entry, field, it))
     });
-    for (entry, field, number) in
-        numbers.filter(|(.., number)| !known.contains(number)).take(MOST_PER_FILE)
+    for (entry, field, number) in numbers
+        .filter(|(.., number)| !known.contains(number))
+        .take(MOST_PER_FILE)
     {
         found.at(
             source,
             entry.span_of(field),
-            format!("{} names {}, which is not in this file", entry.id(), entry::id_of(number)),
+            format!(
+                "{} names {}, which is not in this file",
+                entry.id(),
+                entry::id_of(number)
+            ),
         );
     }
 }

@@ -21,7 +21,10 @@ use crate::model::skill_file::SkillFile;
 use crate::text::frontmatter as block;
 
 fn source(file: &SkillFile) -> Source<'_> {
-    Source { path: &file.path, text: file.text() }
+    Source {
+        path: &file.path,
+        text: file.text(),
+    }
 }
 
 /// Where `key` is set, or else the top of the file.

@@ -15,14 +15,29 @@ use crate::text::{paths, yaml};
 
 pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if let Some(span) = cut_at_hash(file) {
-        let quoted = Edit::new(span.clone(), yaml::scalar(file.text()[span.clone()].trim_end()));
+        let quoted = Edit::new(
+            span.clone(),
+            yaml::scalar(file.text()[span.clone()].trim_end()),
+        );
         found
-            .at(source(file), span, "without quotes, the description ends at ` #`")
+            .at(
+                source(file),
+                span,
+                "without quotes, the description ends at ` #`",
+            )
             .fix(Fix::Edit(quoted));
     }
-    for repair in file.fields.repairs.iter().filter(|it| it.slip == Slip::Unquoted) {
+    for repair in file
+        .fields
+        .repairs
+        .iter()
+        .filter(|it| it.slip == Slip::Unquoted)
+    {
         if !is_placeholder(&file.text()[repair.edit.span.clone()]) {
-            let message = format!("the value of `{}` is not valid YAML without quotes", repair.key);
+            let message = format!(
+                "the value of `{}` is not valid YAML without quotes",
+                repair.key
+            );
             found
                 .at(source(file), repair.edit.span.clone(), message)
                 .fix(Fix::Edit(repair.edit.clone()));
@@ -36,8 +51,10 @@ fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
     if !head.contains('#') {
         return None;
     }
-    let (read, entry) =
-        (file.fields.get("description")?.as_str()?, frontmatter::find(file.text(), "description")?);
+    let (read, entry) = (
+        file.fields.get("description")?.as_str()?,
+        frontmatter::find(file.text(), "description")?,
+    );
     let raw = file.text()[entry.colon.end..entry.end].trim_start();
     let lost = raw.strip_prefix(read)?.strip_prefix(" #")?;
     (lost.starts_with(char::is_alphanumeric) && !lost.contains('\n'))
@@ -49,7 +66,10 @@ pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut F
         let message = match repair.slip {
             Slip::KeyCase => format!("`{}` must be in lower case", repair.key),
             Slip::Colon => {
-                format!("`{}` must be followed by a plain colon and a space", repair.key)
+                format!(
+                    "`{}` must be followed by a plain colon and a space",
+                    repair.key
+                )
             }
             Slip::Unquoted => continue,
         };
@@ -65,7 +85,9 @@ pub(in crate::lint) fn byte_order_mark(
     found: &mut Findings<'_>,
 ) {
     if file.document.encoding == Encoding::Utf8Bom {
-        found.at(source(file), 0..0, "the file starts with a byte-order mark").fix(Fix::SaveAsUtf8);
+        found
+            .at(source(file), 0..0, "the file starts with a byte-order mark")
+            .fix(Fix::SaveAsUtf8);
     }
 }
 
@@ -79,7 +101,10 @@ pub(in crate::lint) fn encoding(_: &Subject<'_>, file: &SkillFile, found: &mut F
             .at(
                 source(file),
                 0..0,
-                format!("the file is saved as {}, and clients read only UTF-8", encoding.name()),
+                format!(
+                    "the file is saved as {}, and clients read only UTF-8",
+                    encoding.name()
+                ),
             )
             .fix(fix);
     }
@@ -103,7 +128,11 @@ pub(in crate::lint) fn leading_blank(_: &Subject<'_>, file: &SkillFile, found: &
         && block.start > 0
     {
         found
-            .at(source(file), 0..0, "a blank line comes before the frontmatter")
+            .at(
+                source(file),
+                0..0,
+                "a blank line comes before the frontmatter",
+            )
             .fix(Fix::Edit(Edit::new(0..block.start, "")));
     }
 }

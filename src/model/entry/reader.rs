@@ -69,12 +69,17 @@ impl Reader {
     }
 
     fn field(&mut self, field: Field, label: &str, value: &str, line: Line<'_>) {
-        let Some(entry) = self.entries.last_mut().filter(|it| it.values[field as usize].is_none())
+        let Some(entry) = self
+            .entries
+            .last_mut()
+            .filter(|it| it.values[field as usize].is_none())
         else {
             return;
         };
-        if let Some((previous, _)) =
-            self.last.replace(field).and_then(|last| entry.values[last as usize].as_mut())
+        if let Some((previous, _)) = self
+            .last
+            .replace(field)
+            .and_then(|last| entry.values[last as usize].as_mut())
         {
             previous.push_str(&self.between);
         }
@@ -102,7 +107,9 @@ impl Reader {
     }
 
     fn heading(&mut self, line: Line<'_>) {
-        let title = line.text.trim_start_matches(|each: char| !each.is_alphabetic());
+        let title = line
+            .text
+            .trim_start_matches(|each: char| !each.is_alphabetic());
         let number = number_at(title);
         (self.in_entry, self.last) = (number.is_some(), None);
         if let Some((number, digits)) = number {
@@ -121,9 +128,14 @@ impl Reader {
         let (Some((field, bullet)), Some(entry)) = (self.open, self.entries.last_mut()) else {
             return;
         };
-        let Some((value, _)) = &mut entry.values[field as usize] else { return };
+        let Some((value, _)) = &mut entry.values[field as usize] else {
+            return;
+        };
         let indent = line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
-        let (deeper, text) = (&line.text[indent.min(bullet + 2)..indent], &line.text[indent..]);
+        let (deeper, text) = (
+            &line.text[indent.min(bullet + 2)..indent],
+            &line.text[indent..],
+        );
         value.push_str(&"\n".repeat(gap + 1));
         value.push_str(deeper);
         value.push_str(
@@ -148,9 +160,14 @@ pub(super) fn number_at(text: &str) -> Option<(u64, Range<usize>)> {
         .get(3..)
         .filter(|_| text[..3].eq_ignore_ascii_case("MEM"))?
         .trim_start_matches(['-', '_', ' ', '－', '–']);
-    let digits = &rest[..rest.find(|each: char| !each.is_ascii_digit()).unwrap_or(rest.len())];
+    let digits = &rest[..rest
+        .find(|each: char| !each.is_ascii_digit())
+        .unwrap_or(rest.len())];
     let start = text.len() - rest.len();
-    Some((digits.parse().ok().filter(|_| digits.len() < 16)?, start..start + digits.len()))
+    Some((
+        digits.parse().ok().filter(|_| digits.len() < 16)?,
+        start..start + digits.len(),
+    ))
 }
 
 /// The field, the label as typed, and the value.
@@ -158,8 +175,19 @@ fn field_of(line: &str) -> Option<(Field, &str, &str)> {
     let (before, after) = line.split_once([':', '：'])?;
     let label = before.trim_matches(|each: char| !each.is_alphabetic());
     let lower = label.get(..label.len().min(32))?.to_lowercase();
-    let (field, ..) = FIELDS.iter().find(|(.., labels)| labels.contains(&lower.as_str()))?;
+    let (field, ..) = FIELDS
+        .iter()
+        .find(|(.., labels)| labels.contains(&lower.as_str()))?;
     // In `**Label:** value`, the bold ends after the colon.
-    let closer = ["**", "__"].into_iter().find(|mark| before.matches(mark).count() == 1);
-    Some((*field, label, closer.and_then(|mark| after.strip_prefix(mark)).unwrap_or(after).trim()))
+    let closer = ["**", "__"]
+        .into_iter()
+        .find(|mark| before.matches(mark).count() == 1);
+    Some((
+        *field,
+        label,
+        closer
+            .and_then(|mark| after.strip_prefix(mark))
+            .unwrap_or(after)
+            .trim(),
+    ))
 }

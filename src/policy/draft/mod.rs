@@ -16,7 +16,11 @@ const FRAME: &str = include_str!("../../../templates/policy/frame.toml");
 const OPTIONAL: [(&str, &str); 2] = [("lint", "linter"), ("types", "type checker")];
 
 pub(super) fn stacks(tree: &dyn Tree) -> Vec<&'static str> {
-    STACKS.iter().filter(|stack| stack.is_in(tree)).map(|stack| stack.name).collect()
+    STACKS
+        .iter()
+        .filter(|stack| stack.is_in(tree))
+        .map(|stack| stack.name)
+        .collect()
 }
 
 pub(super) fn is_stack(name: &str) -> bool {
@@ -30,13 +34,24 @@ pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<&'static str>> {
     }
 
     let proposals = stacks::proposals(plan.tree())?;
-    let is_covered =
-        |category| proposals.iter().any(|proposal| proposal.covers.contains(&category));
+    let is_covered = |category| {
+        proposals
+            .iter()
+            .any(|proposal| proposal.covers.contains(&category))
+    };
 
     let mut waivers = String::new();
-    for (category, tool) in OPTIONAL.into_iter().filter(|(category, _)| !is_covered(category)) {
-        writeln!(waivers, "{category} = \"No {tool} was found; replace this line with a check\"")?;
-        plan.note(format!("no {tool} was found, so the draft waives `{category}`"));
+    for (category, tool) in OPTIONAL
+        .into_iter()
+        .filter(|(category, _)| !is_covered(category))
+    {
+        writeln!(
+            waivers,
+            "{category} = \"No {tool} was found; replace this line with a check\""
+        )?;
+        plan.note(format!(
+            "no {tool} was found, so the draft waives `{category}`"
+        ));
     }
     if !is_covered("unit") {
         plan.note(format!(
@@ -45,7 +60,9 @@ pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<&'static str>> {
     }
 
     let checks: Vec<String> = proposals.iter().map(table).collect();
-    let policy = FRAME.replace("# CHECKS\n", &checks.concat()).replace("# WAIVERS\n", &waivers);
+    let policy = FRAME
+        .replace("# CHECKS\n", &checks.concat())
+        .replace("# WAIVERS\n", &waivers);
     plan.write(POLICY, policy)?;
     Ok(stacks(plan.tree()))
 }
@@ -54,8 +71,10 @@ fn table(proposal: &Proposal) -> String {
     let id = toml::Value::from(proposal.id.as_str());
     let argv = toml::Value::from(proposal.argv.clone());
     let covers = toml::Value::from(proposal.covers.to_vec());
-    let stacks =
-        proposal.stack.map(|stack| format!("stacks = [\"{stack}\"]\n")).unwrap_or_default();
+    let stacks = proposal
+        .stack
+        .map(|stack| format!("stacks = [\"{stack}\"]\n"))
+        .unwrap_or_default();
 
     format!("[[checks]]\nid = {id}\nargv = {argv}\ncovers = {covers}\n{stacks}\n")
 }

@@ -15,19 +15,45 @@ const TYPES: &[&str] = &["types"];
 const TASKS: [(&[&str], &[&str]); 3] = [
     (TESTS, &["test", "tests", "test:unit"]),
     (LINT, &["lint", "eslint"]),
-    (TYPES, &["typecheck", "type-check", "check-types", "check:types", "types", "tsc"]),
+    (
+        TYPES,
+        &[
+            "typecheck",
+            "type-check",
+            "check-types",
+            "check:types",
+            "types",
+            "tsc",
+        ],
+    ),
 ];
 
 pub(super) const STACKS: [Stack; 5] = [
-    Stack { name: "rust", signs: &["Cargo.toml"], checks: rust },
-    Stack { name: "node", signs: &["package.json"], checks: node },
+    Stack {
+        name: "rust",
+        signs: &["Cargo.toml"],
+        checks: rust,
+    },
+    Stack {
+        name: "node",
+        signs: &["package.json"],
+        checks: node,
+    },
     Stack {
         name: "python",
         signs: &["pyproject.toml", "setup.py", "requirements.txt"],
         checks: python,
     },
-    Stack { name: "go", signs: &["go.mod"], checks: go },
-    Stack { name: "java", signs: &["pom.xml"], checks: java },
+    Stack {
+        name: "go",
+        signs: &["go.mod"],
+        checks: go,
+    },
+    Stack {
+        name: "java",
+        signs: &["pom.xml"],
+        checks: java,
+    },
 ];
 
 pub(super) struct Stack {
@@ -60,7 +86,12 @@ impl Stack {
 impl Proposal {
     fn new(id: &str, command: &str, covers: &'static [&'static str]) -> Self {
         let argv = command.split(' ').map(str::to_owned).collect();
-        Self { id: id.to_owned(), argv, covers, stack: None }
+        Self {
+            id: id.to_owned(),
+            argv,
+            covers,
+            stack: None,
+        }
     }
 }
 
@@ -69,12 +100,17 @@ pub(super) fn proposals(tree: &dyn Tree) -> Result<Vec<Proposal>> {
     let mut proposals = Vec::new();
     for stack in STACKS.iter().filter(|stack| stack.is_in(tree)) {
         let checks = (stack.checks)(tree)?;
-        proposals
-            .extend(checks.into_iter().map(|check| Proposal { stack: Some(stack.name), ..check }));
+        proposals.extend(checks.into_iter().map(|check| Proposal {
+            stack: Some(stack.name),
+            ..check
+        }));
     }
 
     for target in make(tree)? {
-        if !proposals.iter().any(|proposal| proposal.covers.contains(&target.covers[0])) {
+        if !proposals
+            .iter()
+            .any(|proposal| proposal.covers.contains(&target.covers[0]))
+        {
             proposals.push(target);
         }
     }
@@ -100,12 +136,23 @@ fn go(_: &dyn Tree) -> Result<Vec<Proposal>> {
 }
 
 fn java(tree: &dyn Tree) -> Result<Vec<Proposal>> {
-    let maven = if tree.is_file("mvnw") { "./mvnw" } else { "mvn" };
+    let maven = if tree.is_file("mvnw") {
+        "./mvnw"
+    } else {
+        "mvn"
+    };
     let covers = &["focused", "unit", "integration", "types"];
-    let mut checks =
-        vec![Proposal::new("maven-verify", &format!("{maven} --batch-mode verify"), covers)];
+    let mut checks = vec![Proposal::new(
+        "maven-verify",
+        &format!("{maven} --batch-mode verify"),
+        covers,
+    )];
 
-    if tree.text("pom.xml")?.unwrap_or_default().contains("checkstyle") {
+    if tree
+        .text("pom.xml")?
+        .unwrap_or_default()
+        .contains("checkstyle")
+    {
         checks.push(Proposal::new(
             "checkstyle",
             &format!("{maven} --batch-mode checkstyle:check"),
@@ -126,7 +173,10 @@ fn node(tree: &dyn Tree) -> Result<Vec<Proposal>> {
 
     // `npm init` writes a test script that only fails.
     let has_script = |name: &str| {
-        let script = package.scripts.get(name).and_then(serde_json::Value::as_str);
+        let script = package
+            .scripts
+            .get(name)
+            .and_then(serde_json::Value::as_str);
         script.is_some_and(|script| !script.contains("no test specified"))
     };
     Ok(tasks(package_manager(tree, &package), "run ", has_script))
@@ -140,8 +190,14 @@ fn package_manager(tree: &dyn Tree, package: &PackageJson) -> &'static str {
         ("bun", "bun.lockb"),
     ];
 
-    let declared = lockfiles.iter().find(|(name, _)| package.package_manager.starts_with(name));
-    let locked = || lockfiles.iter().find(|(_, lockfile)| tree.is_file(lockfile));
+    let declared = lockfiles
+        .iter()
+        .find(|(name, _)| package.package_manager.starts_with(name));
+    let locked = || {
+        lockfiles
+            .iter()
+            .find(|(_, lockfile)| tree.is_file(lockfile))
+    };
     declared.or_else(locked).map_or("npm", |(name, _)| name)
 }
 
@@ -168,7 +224,12 @@ fn python(tree: &dyn Tree) -> Result<Vec<Proposal>> {
     };
 
     let tools: [(&str, &str, &[&str], &[&str]); 5] = [
-        ("pytest", "python3 -m pytest", TESTS, &["pytest.ini", "conftest.py", "tests/conftest.py"]),
+        (
+            "pytest",
+            "python3 -m pytest",
+            TESTS,
+            &["pytest.ini", "conftest.py", "tests/conftest.py"],
+        ),
         ("ruff", "ruff check .", LINT, &["ruff.toml", ".ruff.toml"]),
         ("flake8", "flake8", LINT, &[".flake8"]),
         ("mypy", "mypy .", TYPES, &["mypy.ini", ".mypy.ini"]),
@@ -186,8 +247,9 @@ fn python(tree: &dyn Tree) -> Result<Vec<Proposal>> {
 
 fn make(tree: &dyn Tree) -> Result<Vec<Proposal>> {
     let makefile = tree.text("Makefile")?.unwrap_or_default();
-    let rules =
-        makefile.lines().filter(|line| !line.starts_with(['\t', '#']) && !line.contains(":="));
+    let rules = makefile
+        .lines()
+        .filter(|line| !line.starts_with(['\t', '#']) && !line.contains(":="));
     let targets: Vec<&str> = rules
         .filter_map(|line| line.split_once(':'))
         .flat_map(|(targets, _)| targets.split_whitespace())

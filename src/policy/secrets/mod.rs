@@ -72,7 +72,9 @@ fn without_key_bodies(text: &str) -> String {
 
 fn is_base64(line: &str) -> bool {
     line.len() >= 40
-        && line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+        && line
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
 }
 
 fn sets_a_secret(line: &str) -> bool {
@@ -80,8 +82,9 @@ fn sets_a_secret(line: &str) -> bool {
     let name = name.to_uppercase();
     let value = value.trim().trim_matches(['"', '\'']);
 
-    let is_secret =
-        ["SECRET", "TOKEN", "PASSWORD", "API_KEY"].iter().any(|word| name.contains(word));
+    let is_secret = ["SECRET", "TOKEN", "PASSWORD", "API_KEY"]
+        .iter()
+        .any(|word| name.contains(word));
     is_secret && !name.starts_with('#') && value.len() >= 8 && !value.starts_with(['$', '<'])
 }
 
@@ -95,14 +98,20 @@ mod tests {
 
     #[test]
     fn a_line_is_reported_once_unless_it_is_excused() {
-        let text = format!("one\r\ntoken = {0} {0}\r\n{0} # harness:allow secret\r\n", token());
+        let text = format!(
+            "one\r\ntoken = {0} {0}\r\n{0} # harness:allow secret\r\n",
+            token()
+        );
 
         assert_eq!(find("a.txt", &text), [(2, "a GitHub token")]);
     }
 
     #[test]
     fn a_token_is_redacted() {
-        assert_eq!(redact(&format!("token = {}, done", token())), "token = [redacted], done");
+        assert_eq!(
+            redact(&format!("token = {}, done", token())),
+            "token = [redacted], done"
+        );
     }
 
     #[test]

@@ -125,7 +125,9 @@ struct Kind {
 pub(super) fn find(text: &str) -> Vec<Secret> {
     let mut secrets: Vec<Secret> = BY_FORMAT.run(text, false).collect();
     secrets.extend(
-        BY_SETTING.run(text, true).filter(|secret| looks_random(&text[secret.span.clone()])),
+        BY_SETTING
+            .run(text, true)
+            .filter(|secret| looks_random(&text[secret.span.clone()])),
     );
 
     secrets.retain(|secret| !is_example(&text[secret.span.clone()]));
@@ -141,46 +143,77 @@ impl Search {
         for (position, (name, own_words, source)) in table.iter().enumerate() {
             words.extend(*own_words);
             kind_of_word.resize(words.len(), position);
-            kinds.push(Kind { name, source, pattern: OnceLock::new() });
+            kinds.push(Kind {
+                name,
+                source,
+                pattern: OnceLock::new(),
+            });
         }
 
-        let words = AhoCorasick::builder().ascii_case_insensitive(ignore_case).build(words);
-        Self { words: words.expect("a few short words"), kind_of_word, kinds }
+        let words = AhoCorasick::builder()
+            .ascii_case_insensitive(ignore_case)
+            .build(words);
+        Self {
+            words: words.expect("a few short words"),
+            kind_of_word,
+            kinds,
+        }
     }
 
     /// With `value_only`, the secret is the pattern's group; otherwise it starts with the word.
     fn run(&self, text: &str, value_only: bool) -> impl Iterator<Item = Secret> {
         let mut matched_until = 0;
 
-        self.words.find_overlapping_iter(text).filter_map(move |word| {
-            let is_inside_word =
-                text[..word.start()].ends_with(|before: char| before.is_ascii_alphanumeric());
-            let is_inside_long_match = word.end() + WINDOW / 8 < matched_until;
-            if is_inside_long_match || is_inside_word && !value_only {
-                return None;
-            }
-            let kind = &self.kinds[self.kind_of_word[word.pattern()]];
-            let after = &text[word.end()..text.floor_char_boundary(word.end() + WINDOW)];
+        self.words
+            .find_overlapping_iter(text)
+            .filter_map(move |word| {
+                let is_inside_word =
+                    text[..word.start()].ends_with(|before: char| before.is_ascii_alphanumeric());
+                let is_inside_long_match = word.end() + WINDOW / 8 < matched_until;
+                if is_inside_long_match || is_inside_word && !value_only {
+                    return None;
+                }
+                let kind = &self.kinds[self.kind_of_word[word.pattern()]];
+                let after = &text[word.end()..text.floor_char_boundary(word.end() + WINDOW)];
 
-            let found = kind.pattern().captures(after)?.get(usize::from(value_only))?;
-            matched_until = word.end() + found.end();
+                let found = kind
+                    .pattern()
+                    .captures(after)?
+                    .get(usize::from(value_only))?;
+                matched_until = word.end() + found.end();
 
-            let start = if value_only { word.end() + found.start() } else { word.start() };
-            Some(Secret { kind: kind.name, span: start..word.end() + found.end() })
-        })
+                let start = if value_only {
+                    word.end() + found.start()
+                } else {
+                    word.start()
+                };
+                Some(Secret {
+                    kind: kind.name,
+                    span: start..word.end() + found.end(),
+                })
+            })
     }
 }
 
 impl Kind {
     fn pattern(&self) -> &Regex {
-        self.pattern.get_or_init(|| Regex::new(&format!("^(?:{})", self.source)).expect("tested"))
+        self.pattern
+            .get_or_init(|| Regex::new(&format!("^(?:{})", self.source)).expect("tested"))
     }
 }
 
 /// Documentation is full of `ghp_xxxx…` and of AWS's own example key.
 fn is_example(token: &str) -> bool {
     let lower = token.to_lowercase();
-    let words = ["example", "your-", "your_", "placeholder", "replace", "abcdefg", "1234567"];
+    let words = [
+        "example",
+        "your-",
+        "your_",
+        "placeholder",
+        "replace",
+        "abcdefg",
+        "1234567",
+    ];
     let variety = token.chars().collect::<HashSet<_>>().len();
 
     variety <= 8 || words.iter().any(|word| lower.contains(word))
@@ -190,7 +223,10 @@ fn is_example(token: &str) -> bool {
 fn looks_random(value: &str) -> bool {
     let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let plain: Vec<u8> = value.bytes().filter(u8::is_ascii_alphanumeric).collect();
-    let changes = plain.windows(2).filter(|pair| class(&pair[0]) != class(&pair[1])).count();
+    let changes = plain
+        .windows(2)
+        .filter(|pair| class(&pair[0]) != class(&pair[1]))
+        .count();
 
     // A name in camel case changes twice in each word, so without digits more is asked.
     let has_digits = plain.iter().filter(|byte| byte.is_ascii_digit()).count() >= 3;
@@ -218,20 +254,38 @@ mod tests {
 
     #[test]
     fn keys_are_known_by_their_format() {
-        assert_eq!(kind_in(&format!("KEY=sk-or-v1-{HEX}{HEX}")), Some("a model provider's key"));
+        assert_eq!(
+            kind_in(&format!("KEY=sk-or-v1-{HEX}{HEX}")),
+            Some("a model provider's key")
+        );
         assert_eq!(kind_in(&format!("令牌ghp_{MIXED}")), Some("a GitHub token"));
-        assert_eq!(kind_in(&format!("token: 'shpat_{HEX}'")), Some("a Shopify token"));
+        assert_eq!(
+            kind_in(&format!("token: 'shpat_{HEX}'")),
+            Some("a Shopify token")
+        );
     }
 
     #[test]
     fn keys_are_known_by_their_names() {
-        for name in
-            ["export AWS_SECRET_ACCESS_KEY=", "\"SecretAccessKey\": \"", "aws_secret_access_key "]
-        {
-            assert_eq!(kind_in(&format!("{name}{MIXED}")), Some("an AWS secret key"), "{name}");
+        for name in [
+            "export AWS_SECRET_ACCESS_KEY=",
+            "\"SecretAccessKey\": \"",
+            "aws_secret_access_key ",
+        ] {
+            assert_eq!(
+                kind_in(&format!("{name}{MIXED}")),
+                Some("an AWS secret key"),
+                "{name}"
+            );
         }
-        assert_eq!(kind_in(&format!("DATADOG_API_KEY = '{HEX}'")), Some("a secret setting"));
-        assert_eq!(kind_in(&format!("Authorization: Bearer {MIXED}")), Some("a bearer token"));
+        assert_eq!(
+            kind_in(&format!("DATADOG_API_KEY = '{HEX}'")),
+            Some("a secret setting")
+        );
+        assert_eq!(
+            kind_in(&format!("Authorization: Bearer {MIXED}")),
+            Some("a bearer token")
+        );
         assert_eq!(
             kind_in(&format!("postgres://app:{MIXED}@db")),
             Some("a password in an address")
@@ -244,7 +298,10 @@ mod tests {
             kind_in(&format!("const apiKey: string = \"{MIXED}\";")),
             Some("a secret setting")
         );
-        assert_eq!(kind_in(&format!("ENV API_KEY {MIXED}")), Some("a secret setting"));
+        assert_eq!(
+            kind_in(&format!("ENV API_KEY {MIXED}")),
+            Some("a secret setting")
+        );
         assert_eq!(
             kind_in(&format!("bot(\"481920375:AA{}\")", &MIXED[..33])),
             Some("a Telegram bot token")

@@ -57,7 +57,11 @@ pub(crate) fn each(
             }
             _ => None,
         };
-        visit(Version { path: path.clone(), side: Side::Disk, text: bytes.map(text_of) })?;
+        visit(Version {
+            path: path.clone(),
+            side: Side::Disk,
+            text: bytes.map(text_of),
+        })?;
     }
 
     if !changes.in_repository {
@@ -69,7 +73,11 @@ pub(crate) fn each(
         let ids: Vec<&str> = batch.iter().map(|(_, id)| id.as_str()).collect();
         for ((path, _), (size, bytes)) in batch.iter().zip(git.blobs(&ids, LARGEST)?) {
             let text = (size <= LARGEST).then(|| text_of(bytes));
-            visit(Version { path: path.clone(), side: Side::Staged, text })?;
+            visit(Version {
+                path: path.clone(),
+                side: Side::Staged,
+                text,
+            })?;
         }
     }
     Ok(())
@@ -77,7 +85,14 @@ pub(crate) fn each(
 
 /// The path and the object id of each file that is staged with a change.
 fn staged_blobs(git: &Git) -> Result<Vec<(PathBuf, String)>> {
-    let flags = ["--raw", "-z", "--no-abbrev", "--relative", "--no-renames", "--diff-filter=d"];
+    let flags = [
+        "--raw",
+        "-z",
+        "--no-abbrev",
+        "--relative",
+        "--no-renames",
+        "--diff-filter=d",
+    ];
     let records = git.paths(&[&["diff", "--cached"][..], &flags].concat())?;
 
     // Each path follows a record of two modes, two ids and a letter.

@@ -52,14 +52,22 @@ impl Pack {
         let supplies = self.supplies(language);
         let mut job = job_for(&supplies)?;
         job.context.clone_from(answers);
-        job.context.insert("language".into(), language.code().into());
+        job.context
+            .insert("language".into(), language.code().into());
         let trusted = self.layers.iter().all(|layer| layer.built_in);
-        let renderer = if trusted { Renderer::Direct } else { Renderer::Limited(environment) };
+        let renderer = if trusted {
+            Renderer::Direct
+        } else {
+            Renderer::Limited(environment)
+        };
         let mut output = renderer
             .run(&job)
             .with_context(|| self.layers[self.layers.len() - 1].origin.clone())?;
-        let mut rendering =
-            Rendering { faults: output.faults, doubts: output.doubts, files: BTreeMap::new() };
+        let mut rendering = Rendering {
+            faults: output.faults,
+            doubts: output.doubts,
+            files: BTreeMap::new(),
+        };
         for (path, supply) in supplies {
             let bytes = match output.texts.remove(path) {
                 Some(text) => text.into_bytes(),
@@ -76,16 +84,23 @@ impl Pack {
             let is_left_out = |path: &String| {
                 path.split('/').count() == depth && path.split('/').any(str::is_empty)
             };
-            let Some(path) = path.filter(|path| !is_left_out(path)) else { continue };
+            let Some(path) = path.filter(|path| !is_left_out(path)) else {
+                continue;
+            };
             if self.excludes(supply.layer, &path)? {
                 continue;
             }
             match check_target(&path) {
-                Ok(()) => drop(
-                    rendering
-                        .files
-                        .insert(path, Made { file: File { bytes, ..*supply.file }, supply }),
-                ),
+                Ok(()) => drop(rendering.files.insert(
+                    path,
+                    Made {
+                        file: File {
+                            bytes,
+                            ..*supply.file
+                        },
+                        supply,
+                    },
+                )),
                 Err(message) => rendering.faults.push(Fault {
                     path: supply.location(),
                     line: 1,
@@ -99,9 +114,17 @@ impl Pack {
 
     /// Whether a layer above `supplier` leaves `path` out.
     fn excludes(&self, supplier: &Layer, path: &str) -> Result<bool> {
-        for layer in self.layers.iter().rev().take_while(|layer| !std::ptr::eq(*layer, supplier)) {
+        for layer in self
+            .layers
+            .iter()
+            .rev()
+            .take_while(|layer| !std::ptr::eq(*layer, supplier))
+        {
             let globs = Globs::new(&layer.manifest.exclude);
-            if globs.with_context(|| paths::child(&layer.origin, MANIFEST))?.matches(path) {
+            if globs
+                .with_context(|| paths::child(&layer.origin, MANIFEST))?
+                .matches(path)
+            {
                 return Ok(true);
             }
         }
@@ -125,7 +148,10 @@ fn job_for(supplies: &BTreeMap<&str, Supply<'_>>) -> Result<Job> {
         }
     }
     // A copied file is parsed only if a template includes it: `${{ x }}` is no valid template.
-    for (path, supply) in supplies.iter().filter(|(_, supply)| !supply.source.ends_with(".tera")) {
+    for (path, supply) in supplies
+        .iter()
+        .filter(|(_, supply)| !supply.source.ends_with(".tera"))
+    {
         if job.includes(path) {
             job.add(path, &supply.location(), text_of(supply)?, false);
         }
@@ -149,9 +175,13 @@ fn check_target(path: &str) -> Result<(), String> {
             || name::fold(part.trim_end_matches(['.', ' '])) == ".git"
     };
     if path.split('/').any(is_odd) {
-        Err(format!("`{path}` leads out of the project or into `.git`; rename it"))
+        Err(format!(
+            "`{path}` leads out of the project or into `.git`; rename it"
+        ))
     } else if paths::is_within(&path.to_lowercase(), &layout::RECORDS.to_lowercase()) {
-        Err(format!("`{path}` lies among the records that harness keeps; move it"))
+        Err(format!(
+            "`{path}` lies among the records that harness keeps; move it"
+        ))
     } else {
         Ok(())
     }

@@ -42,30 +42,42 @@ impl Contents {
     pub(crate) fn notes(&self, owner: &str) -> Vec<String> {
         let reasons = [
             (Omission::Ignored, "named by the source's .gitignore"),
-            (Omission::Litter, "local settings, installed packages or caches"),
+            (
+                Omission::Litter,
+                "local settings, installed packages or caches",
+            ),
             (Omission::NotAFile, "no plain files"),
         ];
 
         let mut notes = Vec::new();
         for (omission, reason) in reasons {
-            let names: Vec<&String> =
-                self.omitted(omission).filter(|name| *name != ".git").collect();
+            let names: Vec<&String> = self
+                .omitted(omission)
+                .filter(|name| *name != ".git")
+                .collect();
             if !names.is_empty() {
-                notes
-                    .push(format!("{owner}: left out, as {reason}: {}", prose::some_of(&names, 8)));
+                notes.push(format!(
+                    "{owner}: left out, as {reason}: {}",
+                    prose::some_of(&names, 8)
+                ));
             }
         }
         notes
     }
 
     pub(crate) fn omitted(&self, wanted: Omission) -> impl Iterator<Item = &String> {
-        self.left_out.iter().filter(move |(_, omission)| **omission == wanted).map(|(name, _)| name)
+        self.left_out
+            .iter()
+            .filter(move |(_, omission)| **omission == wanted)
+            .map(|(name, _)| name)
     }
 }
 
 impl Opened {
     pub(crate) fn skill_contents(&self, folder: &str) -> Result<Contents> {
-        let ignored = self.local_folder().map(|source| Ignored::for_skill(source, folder));
+        let ignored = self
+            .local_folder()
+            .map(|source| Ignored::for_skill(source, folder));
         self.gather(self.candidates_below(folder, "", 0).collect(), ignored)
     }
 
@@ -75,8 +87,15 @@ impl Opened {
             name == MANIFEST || name.starts_with("files/") || name.starts_with("files.")
         };
 
-        let ignored = self.local_folder().map(|source| Ignored::for_pack(source, MANIFEST));
-        self.gather(self.candidates_below(self.start(), "", 0).filter(is_part).collect(), ignored)
+        let ignored = self
+            .local_folder()
+            .map(|source| Ignored::for_pack(source, MANIFEST));
+        self.gather(
+            self.candidates_below(self.start(), "", 0)
+                .filter(is_part)
+                .collect(),
+            ignored,
+        )
     }
 
     /// What git gives us is committed, so only a folder has ignored files.
@@ -119,7 +138,10 @@ impl Opened {
             }
         }
 
-        Ok(Contents { files: self.read(found)?, left_out })
+        Ok(Contents {
+            files: self.read(found)?,
+            left_out,
+        })
     }
 
     /// The file that a link leads to, or everything in the folder.
@@ -127,14 +149,20 @@ impl Opened {
         let target = paths::join(paths::parent(link.path), target);
         let links_followed = link.links_followed + 1;
 
-        let mut behind: Vec<_> =
-            self.candidates_below(&target, &link.name, links_followed).collect();
+        let mut behind: Vec<_> = self
+            .candidates_below(&target, &link.name, links_followed)
+            .collect();
         // Litter was never listed, so a link into it finds only the folder itself.
         let is_meant =
             |(path, item): &(&String, &Item)| **path == target || matches!(item, Item::Litter);
         let mut above = paths::ancestors(&target).filter_map(|path| self.items.get_key_value(path));
         if let Some((path, item)) = above.find(is_meant) {
-            behind.push(Candidate { name: link.name.clone(), path, item, links_followed });
+            behind.push(Candidate {
+                name: link.name.clone(),
+                path,
+                item,
+                links_followed,
+            });
         }
 
         if paths::escapes(&target) || behind.is_empty() || links_followed > DEEPEST_LINK {
@@ -155,7 +183,12 @@ impl Opened {
     ) -> impl Iterator<Item = Candidate<'_>> {
         paths::below_in(&self.items, folder).map(move |(path, item)| {
             let name = paths::child(name, &paths::relative(folder, path));
-            Candidate { name, path, item, links_followed }
+            Candidate {
+                name,
+                path,
+                item,
+                links_followed,
+            }
         })
     }
 }
@@ -166,7 +199,10 @@ impl Candidate<'_> {
         if let Some(ignored) = ignored
             && let Some(part) = ignored.part_of(self.path)?
         {
-            let name = self.name.strip_suffix(&self.path[part.len()..]).unwrap_or(&self.name);
+            let name = self
+                .name
+                .strip_suffix(&self.path[part.len()..])
+                .unwrap_or(&self.name);
             return Ok(Some((name.to_owned(), Omission::Ignored)));
         }
 

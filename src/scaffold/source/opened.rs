@@ -41,7 +41,11 @@ pub(super) enum Item {
 impl Opened {
     /// The folder that was asked for. Paths here start at the top of the source.
     pub(crate) fn start(&self) -> &str {
-        if let Source::Git { folder, .. } = &self.source { folder } else { "" }
+        if let Source::Git { folder, .. } = &self.source {
+            folder
+        } else {
+            ""
+        }
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
@@ -76,7 +80,11 @@ impl Opened {
             (None, Source::Folder(folder)) => {
                 let disk = Disk::loose(folder);
                 ids.iter()
-                    .map(|id| disk.tree().read(id, MOST_BYTES).map_err(|cause| cause.at(id)))
+                    .map(|id| {
+                        disk.tree()
+                            .read(id, MOST_BYTES)
+                            .map_err(|cause| cause.at(id))
+                    })
                     .collect::<Result<_>>()?
             }
             (None, Source::Git { .. }) => Vec::new(),
@@ -131,23 +139,48 @@ impl Opened {
         // A transport such as `ext::` would run a command.
         let fetch = |more: &[&str]| {
             git.line(
-                &[&["-c", "protocol.ext.allow=never", "fetch", "--quiet", "--no-tags"], more]
-                    .concat(),
+                &[
+                    &[
+                        "-c",
+                        "protocol.ext.allow=never",
+                        "fetch",
+                        "--quiet",
+                        "--no-tags",
+                    ],
+                    more,
+                ]
+                .concat(),
             )
         };
         let resolve = |name: &str| {
-            git.line(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
+            git.line(&[
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                &format!("{name}^{{commit}}"),
+            ])
         };
-        let shallow =
-            fetch(&["--depth=1", "--", url, if reference.is_empty() { "HEAD" } else { reference }]);
+        let shallow = fetch(&[
+            "--depth=1",
+            "--",
+            url,
+            if reference.is_empty() {
+                "HEAD"
+            } else {
+                reference
+            },
+        ]);
         // A commit can't always be asked for by its id, least of all a short one.
-        let commit = shallow.and_then(|_| resolve("FETCH_HEAD")).or_else(|error| {
-            let is_id =
-                reference.len() >= 4 && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let whole = is_id
-                .then(|| fetch(&["--", url, "+refs/*:refs/*"]).and_then(|_| resolve(reference)));
-            whole.and_then(Result::ok).ok_or(error)
-        });
+        let commit = shallow
+            .and_then(|_| resolve("FETCH_HEAD"))
+            .or_else(|error| {
+                let is_id =
+                    reference.len() >= 4 && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
+                let whole = is_id.then(|| {
+                    fetch(&["--", url, "+refs/*:refs/*"]).and_then(|_| resolve(reference))
+                });
+                whole.and_then(Result::ok).ok_or(error)
+            });
         let commit = commit.context("cannot be fetched; check the URL, the ref and your access")?;
         for record in git.records(&["ls-tree", "-r", "-l", "-z", &commit])? {
             let (facts, path) = record.split_once('\t').context("git listed a file oddly")?;
@@ -164,9 +197,11 @@ impl Opened {
                         .map(|(_, it)| String::from_utf8_lossy(it))
                         .collect(),
                 ),
-                [mode, "blob", id, size] => {
-                    Item::File { id: id.to_owned(), size: size.parse()?, runs: mode == "100755" }
-                }
+                [mode, "blob", id, size] => Item::File {
+                    id: id.to_owned(),
+                    size: size.parse()?,
+                    runs: mode == "100755",
+                },
                 _ => Item::Odd,
             };
             self.add(path.to_owned(), item)?;
@@ -186,8 +221,12 @@ impl Opened {
 
 impl Source {
     pub(crate) fn open(self) -> Result<Opened> {
-        let mut opened =
-            Opened { source: self.clone(), commit: None, items: BTreeMap::new(), clone: None };
+        let mut opened = Opened {
+            source: self.clone(),
+            commit: None,
+            items: BTreeMap::new(),
+            clone: None,
+        };
         match &self {
             Self::Folder(folder) => opened.list_folder(&Disk::loose(folder))?,
             Self::Git { url, reference, .. } => opened.fetch(url, reference)?,

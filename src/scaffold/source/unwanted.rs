@@ -49,12 +49,18 @@ pub(super) fn litter_in(path: &str) -> Option<&str> {
             || name.starts_with("._")
             || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
     };
-    paths::ancestors(path).filter(|part| is_litter(paths::file_name(part))).last()
+    paths::ancestors(path)
+        .filter(|part| is_litter(paths::file_name(part)))
+        .last()
 }
 
 /// On a disk, more can be told: a folder by what it holds, and a `.env` as never meant for others.
 pub(super) fn is_litter_on(disk: &Disk, path: &str, is_folder: bool) -> bool {
-    let has_sign = || LITTER_SIGNS.iter().any(|sign| disk.tree().exists(&paths::child(path, sign)));
+    let has_sign = || {
+        LITTER_SIGNS
+            .iter()
+            .any(|sign| disk.tree().exists(&paths::child(path, sign)))
+    };
 
     litter_in(paths::file_name(path)).is_some()
         || paths::is_environment_file(path)
@@ -73,7 +79,12 @@ impl Ignored {
     }
 
     fn new(source: &Path, main_file: String, is_nested: bool) -> Self {
-        Self { source: Disk::loose(source), main_file, is_nested, rules: BTreeMap::new() }
+        Self {
+            source: Disk::loose(source),
+            main_file,
+            is_nested,
+            rules: BTreeMap::new(),
+        }
     }
 
     /// The ignored part of the file at `path`: the file itself, or a folder that holds it. The
@@ -121,7 +132,9 @@ impl Ignored {
         }
 
         let text = Disk::loose(folder).tree().text(layout::GITIGNORE);
-        let text = text.with_context(|| folder.display().to_string())?.unwrap_or_default();
+        let text = text
+            .with_context(|| folder.display().to_string())?
+            .unwrap_or_default();
         let mut lines: Vec<&str> = text.lines().map(str::trim_end).collect();
 
         // A line such as `*` keeps the whole skill out of git, and says nothing about its parts.
@@ -142,5 +155,7 @@ fn compile(folder: &Path, lines: &[&str]) -> Result<Gitignore> {
         // Git passes over a malformed pattern too.
         let _ = builder.add_line(None, line);
     }
-    builder.build().with_context(|| folder.join(layout::GITIGNORE).display().to_string())
+    builder
+        .build()
+        .with_context(|| folder.join(layout::GITIGNORE).display().to_string())
 }

@@ -6,7 +6,13 @@ use crate::text::lines::lines;
 use crate::text::yaml::{self, Problem};
 
 /// Keys that are also read in another letter case.
-const CASE_BLIND: [&str; 5] = ["name", "description", "allowed-tools", "triggers", "metadata"];
+const CASE_BLIND: [&str; 5] = [
+    "name",
+    "description",
+    "allowed-tools",
+    "triggers",
+    "metadata",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slip {
@@ -27,16 +33,25 @@ pub(super) fn is_suspect(key: &str) -> bool {
 }
 
 fn lower_spelling(key: &str) -> Option<&'static str> {
-    CASE_BLIND.into_iter().find(|known| key != *known && key.eq_ignore_ascii_case(known))
+    CASE_BLIND
+        .into_iter()
+        .find(|known| key != *known && key.eq_ignore_ascii_case(known))
 }
 
 pub(super) fn repairs_of(text: &str, entry: &Entry<'_>, all: &[Entry<'_>]) -> Vec<Repair> {
-    let repair = |slip, edit| Repair { slip, key: entry.key.to_owned(), edit };
+    let repair = |slip, edit| Repair {
+        slip,
+        key: entry.key.to_owned(),
+        edit,
+    };
     let mut repairs = Vec::new();
     if let Some(lower) = lower_spelling(entry.key)
         && !all.iter().any(|other| other.key == lower)
     {
-        repairs.push(repair(Slip::KeyCase, Edit::new(entry.start..entry.colon.start, lower)));
+        repairs.push(repair(
+            Slip::KeyCase,
+            Edit::new(entry.start..entry.colon.start, lower),
+        ));
     }
     let rest = &text[entry.colon.end..entry.end];
     let spaced = rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']);
@@ -46,7 +61,10 @@ pub(super) fn repairs_of(text: &str, entry: &Entry<'_>, all: &[Entry<'_>]) -> Ve
     }
     if let Some(meant) = unquoted_value(rest) {
         let start = entry.end - rest.trim_start_matches([' ', '\t']).len();
-        repairs.push(repair(Slip::Unquoted, Edit::new(start..entry.end, yaml::scalar(&meant))));
+        repairs.push(repair(
+            Slip::Unquoted,
+            Edit::new(start..entry.end, yaml::scalar(&meant)),
+        ));
     }
     repairs
 }
@@ -56,11 +74,16 @@ fn unquoted_value(raw: &str) -> Option<String> {
     let first_line = lines(raw).next()?.text.trim();
     let opener = first_line.chars().next()?;
     let error = yaml::parse(&format!("key: {}", raw.trim_start())).err()?;
-    let value = lines(raw).map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
+    let value = lines(raw)
+        .map(|line| line.text.trim())
+        .collect::<Vec<_>>()
+        .join(" ");
     let closes_early = |closer: char| value[1..].rfind(closer).is_some() && !value.ends_with(',');
     let balanced = |open: char, close: char| {
         value.matches(open).count() == value.matches(close).count()
-            && value.find(close).is_some_and(|at| value[at + 1..].starts_with(' '))
+            && value
+                .find(close)
+                .is_some_and(|at| value[at + 1..].starts_with(' '))
     };
     match opener {
         _ if error.problem != Problem::Syntax => None,

@@ -38,12 +38,23 @@ pub(crate) struct Depth {
 pub(crate) fn analyse(analyser: &mut Analyser, fields: Fields<'_>, depth: Depth) -> Analysed {
     let mut lengths = Lengths::default();
     let mut found: Vec<(u64, u16)> = Vec::new();
-    let whole = [(NAME, fields.name), (DESCRIPTION, fields.description), (BODY, fields.body)];
-    for (field, text) in whole.into_iter().chain(fields.triggers.lines().map(|it| (TRIGGERS, it))) {
+    let whole = [
+        (NAME, fields.name),
+        (DESCRIPTION, fields.description),
+        (BODY, fields.body),
+    ];
+    for (field, text) in whole
+        .into_iter()
+        .chain(fields.triggers.lines().map(|it| (TRIGGERS, it)))
+    {
         let terms = analyser.terms(text, depth.words);
         lengths[field] = lengths[field].saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
         let once = 1 << PACKING[field].0;
-        let phrasing = if field == BODY { depth.phrasing } else { usize::MAX };
+        let phrasing = if field == BODY {
+            depth.phrasing
+        } else {
+            usize::MAX
+        };
         found.extend(features(&terms, phrasing).map(|hash| (hash, once)));
         if field == TRIGGERS && !terms.is_empty() {
             found.push((combined(PHRASE, &terms), once));
@@ -53,9 +64,16 @@ pub(crate) fn analyse(analyser: &mut Analyser, fields: Fields<'_>, depth: Depth)
     found.extend(features(&headings, usize::MAX).map(|hash| (hash, HEADING_COUNT)));
     found.sort_unstable();
     let counted = found.chunk_by(|a, b| a.0 == b.0).map(|same| {
-        (same[0].0, same.iter().fold(0, |counts, (_, more)| add_counts(counts, *more)))
+        (
+            same[0].0,
+            same.iter()
+                .fold(0, |counts, (_, more)| add_counts(counts, *more)),
+        )
     });
-    Analysed { lengths, features: counted.collect() }
+    Analysed {
+        lengths,
+        features: counted.collect(),
+    }
 }
 
 /// Every stem, then the roots and pairs of the first `phrasing` terms.

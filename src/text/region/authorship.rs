@@ -16,7 +16,10 @@ pub(super) struct Authorship {
 }
 
 impl Authorship {
-    pub(super) const NONE: Self = Self { wording: String::new, is_row: |_| false };
+    pub(super) const NONE: Self = Self {
+        wording: String::new,
+        is_row: |_| false,
+    };
 
     /// The user's lines in `inner`, with their endings and the blank lines between them.
     /// `content` is what we would write now.
@@ -26,9 +29,15 @@ impl Authorship {
         }
 
         let wording = (self.wording)();
-        let known: BTreeSet<String> = content.lines().chain(wording.lines()).map(essence).collect();
+        let known: BTreeSet<String> = content
+            .lines()
+            .chain(wording.lines())
+            .map(essence)
+            .collect();
         let all: Vec<Line<'_>> = lines(inner).collect();
-        let has_conflict = all.iter().any(|line| line.text.starts_with(CONFLICT_MARKERS[0]));
+        let has_conflict = all
+            .iter()
+            .any(|line| line.text.starts_with(CONFLICT_MARKERS[0]));
 
         let mut found: Vec<Line<'_>> = Vec::new();
         let mut fences = Fences::default();
@@ -51,12 +60,17 @@ impl Authorship {
         }
 
         while found.pop_if(|line| line.is_blank()).is_some() {}
-        found.iter().map(|line| &inner[line.start..line.end]).collect()
+        found
+            .iter()
+            .map(|line| &inner[line.start..line.end])
+            .collect()
     }
 }
 
 fn is_conflict_marker(line: &str) -> bool {
-    CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker))
+    CONFLICT_MARKERS
+        .iter()
+        .any(|marker| line.starts_with(marker))
 }
 
 /// How many of the first lines make up one of `known`. A formatter may have wrapped it.
@@ -83,10 +97,13 @@ fn known_run(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
 /// A line without what formatters change: its bullet, its spacing and its escapes.
 fn essence(line: &str) -> String {
     let line = line.trim_start();
-    let words = ["- ", "* ", "+ "].iter().find_map(|bullet| line.strip_prefix(bullet));
-    words
-        .unwrap_or(line)
-        .replace(|character: char| character.is_whitespace() || character == '\\', "")
+    let words = ["- ", "* ", "+ "]
+        .iter()
+        .find_map(|bullet| line.strip_prefix(bullet));
+    words.unwrap_or(line).replace(
+        |character: char| character.is_whitespace() || character == '\\',
+        "",
+    )
 }
 
 #[cfg(test)]
@@ -102,7 +119,10 @@ mod tests {
     fn a_wrapped_line_of_ours_is_still_ours() {
         let inner = "Open only the\npage that fits.\n\n* [a](a): one\n  two_three\n";
 
-        assert_eq!(LIST.users_lines(inner, "- [a](a): one two\\_three\n"), [""; 0]);
+        assert_eq!(
+            LIST.users_lines(inner, "- [a](a): one two\\_three\n"),
+            [""; 0]
+        );
     }
 
     #[test]
@@ -116,7 +136,11 @@ mod tests {
     fn a_block_of_the_users_keeps_its_blank_lines_and_its_examples() {
         let block = "Mine:\n\n```\n- [a](a)\n```\n";
 
-        assert_eq!(LIST.users_lines(&format!("\n{block}\n- [b](b)\n"), "").concat(), block);
+        assert_eq!(
+            LIST.users_lines(&format!("\n{block}\n- [b](b)\n"), "")
+                .concat(),
+            block
+        );
     }
 
     #[test]
@@ -128,6 +152,9 @@ mod tests {
 
     #[test]
     fn an_underline_is_no_conflict_marker() {
-        assert_eq!(LIST.users_lines("Warning\n=======\n", ""), ["Warning\n", "=======\n"]);
+        assert_eq!(
+            LIST.users_lines("Warning\n=======\n", ""),
+            ["Warning\n", "=======\n"]
+        );
     }
 }

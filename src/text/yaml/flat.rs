@@ -14,7 +14,9 @@ pub(super) fn parse(source: &str) -> Option<Value> {
     for line in source.lines() {
         let (key, value) = line.split_once(": ")?;
         let is_simple_key = key.len() < 64
-            && key.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte));
+            && key
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte));
         let repeats = map.insert(key.to_owned(), string(value)?.into()).is_some();
         if repeats || !is_simple_key || !is_plain(key) || map.len() > MOST_KEYS {
             return None;
@@ -24,7 +26,11 @@ pub(super) fn parse(source: &str) -> Option<Value> {
 }
 
 fn string(value: &str) -> Option<&str> {
-    let Some(quote) = value.chars().next().filter(|first| matches!(first, '"' | '\'')) else {
+    let Some(quote) = value
+        .chars()
+        .next()
+        .filter(|first| matches!(first, '"' | '\''))
+    else {
         return is_plain(value).then_some(value);
     };
     let inner = value[1..].strip_suffix(quote)?;
