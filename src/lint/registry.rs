@@ -10,7 +10,7 @@ use super::rules::{
 };
 use super::{Library, Subject};
 use crate::model::config::Level;
-use crate::model::entry::Entry;
+use crate::model::entry::MemoryEntry;
 use crate::model::name;
 use crate::model::skill_file::SkillFile;
 
