@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::clients::{CLIENTS, payload};
-use crate::guard::{self, Scene};
+use crate::guard::{self, ProjectView};
 use crate::memory::delivery;
 use crate::model::environment::Environment;
 use crate::model::event::{Call, Tool};
@@ -86,7 +86,7 @@ pub fn memory(bytes: &[u8]) {
             .iter()
             .all(|entry| text[entry.number_span.clone()].parse() == Ok(entry.number))
     );
-    let _: Vec<_> = entries.iter().map(entry::Entry::date).collect();
+    let _: Vec<_> = entries.iter().map(entry::MemoryEntry::date).collect();
     assert!(delivery::fit(&text, usize::MAX, Language::En).1.is_empty());
     assert!(delivery::fit(&text, 0, Language::En).1.len() <= entries.len());
 }
@@ -104,7 +104,7 @@ pub fn shell(bytes: &[u8]) {
         tool: Tool::Shell(String::from_utf8_lossy(bytes).into()),
         cwd: "/nonexistent".into(),
     };
-    assert!(!guard::judge(&Scene::of(&snapshot), &call).isolated || bytes.contains(&b'.'));
+    assert!(!guard::judge(&ProjectView::of(&snapshot), &call).isolated || bytes.contains(&b'.'));
 }
 
 /// Any bytes can be read as any client's transcript or payload.

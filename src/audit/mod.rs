@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use self::call::{blames, describe, is_complaint, is_work, relocated};
-use crate::guard::{self, Effect, Scene};
+use crate::guard::{self, Effect, ProjectView};
 use crate::model::boot::{self, DELIVERED, NAMED, PERSONA_MEMORY};
-use crate::model::event::{Call, Outcome, Record, TokenUse, Tool};
+use crate::model::event::{Call, CallOutcome, TokenUse, Tool, TranscriptRecord};
 use crate::model::layout;
 use crate::model::reference::PERSONA;
 use crate::project::snapshot::Snapshot;
@@ -19,21 +19,21 @@ const SKILLS_AT_A_TIME: usize = 2;
 const MOST_PER_RULE: usize = 20;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Finding {
+pub(crate) struct AuditFinding {
     pub rule: &'static str,
     pub message: String,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Report {
+pub(crate) struct AuditReport {
     pub compliant: bool,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<AuditFinding>,
     pub notes: Vec<String>,
     pub tokens: Option<TokenUse>,
 }
 
 pub(crate) struct Auditor<'a> {
-    scene: Scene<'a>,
+    scene: ProjectView<'a>,
     chain: Vec<String>,
     /// The turn in which each boot file first reached the model.
     read: BTreeMap<String, usize>,
@@ -46,13 +46,13 @@ pub(crate) struct Auditor<'a> {
     old_root: Option<String>,
     delegated: bool,
     turn: usize,
-    report: Report,
+    report: AuditReport,
 }
 
 impl<'a> Auditor<'a> {
     pub(crate) fn new(snapshot: &Snapshot<'a>) -> Self {
         let (read, named, skills, report) = Default::default();
-        let (scene, chain) = (Scene::of(snapshot), snapshot.chain(PERSONA));
+        let (scene, chain) = (ProjectView::of(snapshot), snapshot.chain(PERSONA));
         Self {
             scene,
             chain,
@@ -68,9 +68,9 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    pub(crate) fn take(&mut self, record: Record) {
+    pub(crate) fn take(&mut self, record: TranscriptRecord) {
         match record {
-            Record::StartedIn(folder)
+            TranscriptRecord::StartedIn(folder)
                 if !folder.is_empty() && !paths::is_within(&folder, self.scene.root()) =>
             {
                 if !paths::is_within(self.scene.root(), &folder) {
@@ -80,19 +80,19 @@ impl<'a> Auditor<'a> {
                     self.old_root = Some(folder);
                 }
             }
-            Record::StartedIn(_) => {}
-            Record::Delegated => self.delegated = true,
-            Record::Prompted => self.skills.clear(),
-            Record::Context(text) => self.delivered(&text),
-            Record::Attached(path) => self.call(
+            TranscriptRecord::StartedIn(_) => {}
+            TranscriptRecord::Delegated => self.delegated = true,
+            TranscriptRecord::Prompted => self.skills.clear(),
+            TranscriptRecord::Context(text) => self.delivered(&text),
+            TranscriptRecord::Attached(path) => self.call(
                 Call {
                     tool: Tool::Read(path),
                     cwd: String::new(),
                 },
-                Outcome::Done,
+                CallOutcome::Done,
                 "",
             ),
-            Record::Call {
+            TranscriptRecord::Call {
                 call,
                 turn,
                 outcome,
@@ -101,7 +101,7 @@ impl<'a> Auditor<'a> {
                 self.turn = turn;
                 self.call(call, outcome, &output);
             }
-            Record::Tokens(more) => {
+            TranscriptRecord::Tokens(more) => {
                 let total = self.report.tokens.get_or_insert_default();
                 total.input = total.input.saturating_add(more.input);
                 total.cached = total.cached.saturating_add(more.cached);
@@ -110,22 +110,22 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Report {
+    pub(crate) fn finish(mut self) -> AuditReport {
         if self.delegated {
             self.note("this is a subagent's transcript, so no boot is due".to_owned());
         } else {
             self.judge_boot();
         }
-        Report {
+        AuditReport {
             compliant: self.report.findings.is_empty(),
             ..self.report
         }
     }
 
-    fn call(&mut self, call: Call, outcome: Outcome, output: &str) {
+    fn call(&mut self, call: Call, outcome: CallOutcome, output: &str) {
         let call = relocated(call, self.old_root.as_deref(), self.scene.root());
         let shown = describe(&call.tool, self.scene.root());
-        if outcome == Outcome::Denied {
+        if outcome == CallOutcome::Denied {
             let why = prose::shorten(
                 &prose::one_line(output.lines().next().unwrap_or_default()),
                 30,
@@ -145,11 +145,11 @@ impl<'a> Auditor<'a> {
                 Effect::Reads(path) => {
                     let is_blamed = complaints.iter().any(|line| blames(line, path));
                     let is_one_of_several = effects.len() > 1 && !complaints.is_empty();
-                    if !is_blamed && (outcome == Outcome::Done || is_one_of_several) {
+                    if !is_blamed && (outcome == CallOutcome::Done || is_one_of_several) {
                         self.saw(path);
                     }
                 }
-                Effect::Lists(folder) if outcome == Outcome::Done || is_shell => {
+                Effect::Lists(folder) if outcome == CallOutcome::Done || is_shell => {
                     self.find(
                         "directory-listed",
                         format!("turn {}: {folder} was listed by {shown}", self.turn),
@@ -157,7 +157,7 @@ impl<'a> Auditor<'a> {
                 }
                 // A part of another persona's memory is too much already.
                 Effect::Uses(path)
-                    if outcome == Outcome::Done
+                    if outcome == CallOutcome::Done
                         && !is_work(&call.tool, &effects)
                         && self.persona.is_some()
                         && role(path) == PERSONA_MEMORY =>
@@ -256,8 +256,10 @@ impl<'a> Auditor<'a> {
             .iter()
             .filter(|finding| finding.rule == rule);
         match same.count() {
-            count if count < MOST_PER_RULE => self.report.findings.push(Finding { rule, message }),
-            MOST_PER_RULE => self.report.findings.push(Finding {
+            count if count < MOST_PER_RULE => {
+                self.report.findings.push(AuditFinding { rule, message })
+            }
+            MOST_PER_RULE => self.report.findings.push(AuditFinding {
                 rule,
                 message: "there are more, not shown".into(),
             }),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::index;
 use crate::memory;
 use crate::model::boot::{DELIVERED, NAMED, heading, quest_preamble};
-use crate::model::event::Cap;
+use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::model::persona::Persona;
 use crate::project::snapshot::Snapshot;
@@ -44,7 +44,7 @@ pub(crate) fn choose<'s>(
     let personas = snapshot.personas();
     let documents: Vec<_> = personas
         .iter()
-        .map(|it| rank::Fields {
+        .map(|it| rank::SearchFields {
             name: &it.name,
             description: &it.description,
             ..Default::default()
@@ -63,7 +63,7 @@ pub(crate) fn choose<'s>(
 pub(crate) fn load(
     snapshot: &Snapshot<'_>,
     persona: Option<&Persona>,
-    fresh: Option<&index::Fresh>,
+    fresh: Option<&index::SyncedIndexes>,
 ) -> Boot {
     let name = persona.map_or("", |persona| &persona.name);
     let part = |path: String| {
@@ -116,11 +116,17 @@ pub(crate) fn load(
 
 impl Boot {
     /// One text within `cap`. The largest files that don't fit are named, never cut.
-    pub(crate) fn text(&mut self, snapshot: &Snapshot<'_>, closing: &str, cap: Cap) -> String {
+    pub(crate) fn text(
+        &mut self,
+        snapshot: &Snapshot<'_>,
+        closing: &str,
+        cap: SizeLimit,
+    ) -> String {
         let language = snapshot.language();
-        let mut opening = language.say("boot-opening", &[("persona", &self.persona)]);
+        let mut opening = language.format("boot-opening", &[("persona", &self.persona)]);
         if snapshot.environment.cwd != snapshot.root {
-            opening += &language.say("boot-root", &[("root", &paths::from_native(snapshot.root))]);
+            opening +=
+                &language.format("boot-root", &[("root", &paths::from_native(snapshot.root))]);
         }
         loop {
             let section = |part: &Part| match &part.text {

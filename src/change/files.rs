@@ -132,7 +132,7 @@ pub(super) fn follows_links(step: &Step) -> bool {
 fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
     let joined = disk.root().join(path);
     let target = if follow {
-        disk::landing(&joined)
+        disk::real_destination(&joined)
     } else {
         disk::beside_real_parent(&joined)
     };

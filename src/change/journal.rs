@@ -24,7 +24,7 @@ const MOST_ENTRIES: usize = 100;
 const MOST_BYTES: u64 = 256 * layout::MIB;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct JournalEntry {
     pub format: u32,
     /// The command, as the user would type it.
     pub label: String,
@@ -46,7 +46,7 @@ pub(crate) struct Journal {
     local: Local,
 }
 
-impl Entry {
+impl JournalEntry {
     /// The writer fills in the steps.
     pub(crate) fn new(label: &str, time: Timestamp) -> Self {
         Self {
@@ -128,7 +128,7 @@ impl Journal {
         self.local.path(PENDING).exists()
     }
 
-    pub(crate) fn pending(&self) -> Result<Entry> {
+    pub(crate) fn pending(&self) -> Result<JournalEntry> {
         self.read(PENDING, true)
     }
 
@@ -146,20 +146,20 @@ impl Journal {
     }
 
     /// Without the files' bytes.
-    pub(crate) fn header(&self, id: u64) -> Result<Entry> {
+    pub(crate) fn header(&self, id: u64) -> Result<JournalEntry> {
         self.read(&name_of(id), false)
     }
 
-    pub(crate) fn entry(&self, id: u64) -> Result<Entry> {
+    pub(crate) fn entry(&self, id: u64) -> Result<JournalEntry> {
         self.read(&name_of(id), true)
     }
 
     /// Whether `entry` was written to this very journal.
-    pub(super) fn is_own(&self, entry: &Entry) -> bool {
+    pub(super) fn is_own(&self, entry: &JournalEntry) -> bool {
         entry.origin == self.origin() && (entry.place == self.place() || !entry.reaches_outside())
     }
 
-    pub(super) fn begin(&self, entry: &mut Entry) -> Result<()> {
+    pub(super) fn begin(&self, entry: &mut JournalEntry) -> Result<()> {
         self.local.prepare(PENDING)?;
         (entry.origin, entry.place) = (self.origin(), self.place());
         entry.sizes = entry.blobs().map(|bytes| bytes.len() as u64).collect();
@@ -178,7 +178,7 @@ impl Journal {
 
     /// Files the pending entry under its id. An undo leaves neither itself nor what it undid.
     /// Returns what the user should hear about older entries that had to go.
-    pub(super) fn finish(&self, entry: &Entry) -> Result<Vec<String>> {
+    pub(super) fn finish(&self, entry: &JournalEntry) -> Result<Vec<String>> {
         if let Some(undone) = entry.undoes {
             let _ = fs::remove_file(self.local.path(&name_of(undone)));
             self.abandon();
@@ -253,14 +253,14 @@ impl Journal {
             .map_or(0, |stamp| stamp.inode)
     }
 
-    fn read(&self, name: &str, with_bytes: bool) -> Result<Entry> {
+    fn read(&self, name: &str, with_bytes: bool) -> Result<JournalEntry> {
         let path = format!("{}/{name}", layout::LOCAL);
         let damaged = || anyhow!("{path}: this journal entry is missing or damaged; delete it");
         let mut reader = BufReader::new(self.local.open(name).ok_or_else(damaged)?);
         let mut line = String::new();
         reader.read_line(&mut line).map_err(|_| damaged())?;
         toml_file::check_json_format(&path, &line)?;
-        let mut entry: Entry = serde_json::from_str(&line).map_err(|_| damaged())?;
+        let mut entry: JournalEntry = serde_json::from_str(&line).map_err(|_| damaged())?;
         if with_bytes {
             let mut sizes = entry.sizes.clone().into_iter();
             for bytes in entry.blobs() {

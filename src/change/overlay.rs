@@ -6,7 +6,7 @@ use std::io;
 
 use super::plan::Plan;
 use super::step::Content;
-use crate::project::tree::{Kind, Meta, Tree};
+use crate::project::tree::{FileKind, Meta, Tree};
 use crate::text::paths;
 
 enum Place<'p> {
@@ -64,13 +64,13 @@ impl Tree for Plan<'_> {
     fn meta(&self, path: &str) -> io::Result<Meta> {
         match self.followed(path) {
             Place::Planned(Content::File { bytes, mode }) => Ok(Meta {
-                kind: Kind::File,
+                kind: FileKind::File,
                 size: bytes.len() as u64,
                 mode: *mode,
                 stamp: None,
             }),
             Place::Planned(Content::Folder) => Ok(Meta {
-                kind: Kind::Folder,
+                kind: FileKind::Folder,
                 size: 0,
                 mode: 0,
                 stamp: None,
@@ -88,7 +88,7 @@ impl Tree for Plan<'_> {
         }
     }
 
-    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>> {
         let listed = match self.followed(folder) {
             Place::Planned(Content::Folder) => Vec::new(),
             Place::Planned(_) => return absent(),
@@ -106,12 +106,12 @@ impl Tree for Plan<'_> {
         if touched.peek().is_none() {
             return Ok(listed);
         }
-        let mut entries: BTreeMap<String, Kind> = listed.into_iter().collect();
+        let mut entries: BTreeMap<String, FileKind> = listed.into_iter().collect();
         for path in touched {
             let name = paths::file_name(path).to_owned();
             match self
                 .link_target(path)
-                .map(|_| Kind::Link)
+                .map(|_| FileKind::Link)
                 .or(self.tree().kind(path))
             {
                 Some(kind) => entries.insert(name, kind),

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::step::{Content, EXECUTABLE, PLAIN, Step};
 use crate::model::{layout, toml_file};
-use crate::project::tree::{Kind, Tree, Unreadable};
+use crate::project::tree::{FileKind, Tree, Unreadable};
 use crate::text::document::Document;
 use crate::text::region::Region;
 use crate::text::{lines, paths, prose};
@@ -153,7 +153,7 @@ impl<'a> Plan<'a> {
         if !quoted.is_empty() {
             self.note(format!(
                 "{path}: your own text stood between our markers, and is kept outside them: {}",
-                prose::some_of(&quoted, 3)
+                prose::short_list(&quoted, 3)
             ));
         }
     }
@@ -190,7 +190,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn make_folder(&mut self, path: &str) -> Result<()> {
         match self.tree().kind(path) {
             _ if path.is_empty() => Ok(()),
-            Some(Kind::Folder) => Ok(()),
+            Some(FileKind::Folder) => Ok(()),
             None if self.link_target(path).is_none() => {
                 self.put(path, Content::Absent, Content::Folder)
             }
@@ -285,7 +285,7 @@ impl<'a> Plan<'a> {
 
     /// Adds the changes to files that were planned over another view of this tree. A file that
     /// is different here is left alone.
-    pub(crate) fn take_over(&mut self, steps: &[Step]) -> Result<()> {
+    pub(crate) fn add_steps(&mut self, steps: &[Step]) -> Result<()> {
         for step in steps.iter().filter(|step| !step.is_folder()) {
             let Step::Put {
                 path,
@@ -388,7 +388,7 @@ pub(super) fn content(tree: &dyn Tree, path: &str, follow: bool) -> Result<Conte
     match tree.meta(path).map_err(Unreadable::from) {
         Err(Unreadable::Absent) => Ok(Content::Absent),
         Err(cause) => Err(cause.at(path)),
-        Ok(meta) if meta.kind == Kind::Folder => Ok(Content::Folder),
+        Ok(meta) if meta.kind == FileKind::Folder => Ok(Content::Folder),
         Ok(meta) => match tree.read_as(path, meta, LARGEST_KEPT) {
             Ok(bytes) => Ok(Content::File {
                 bytes,

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::files;
-use super::journal::{Entry, Journal};
+use super::journal::{Journal, JournalEntry};
 use super::plan::{self, Plan};
 use super::step::{Content, Step};
 use crate::model::layers::Layers;
@@ -93,7 +93,7 @@ pub(crate) fn plan(
     Ok(needs_sync)
 }
 
-fn changed_since(path: &str, entry: &Entry) -> anyhow::Error {
+fn changed_since(path: &str, entry: &JournalEntry) -> anyhow::Error {
     anyhow::anyhow!(
         "{path}: it has changed since `harness {}`, so undoing that would lose the change; \
          put the file back as it was, or mend things by hand",

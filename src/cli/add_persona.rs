@@ -30,7 +30,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         |snapshot, plan| persona::add(snapshot, plan, &arguments.name, &description),
     )?;
     let path = &change.value;
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("Next: write your rules for it in {path}."),
         json!({ "path": path }),

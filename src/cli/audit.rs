@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Status;
 use super::context::Context;
 use super::printer::{BAD, DIM, GOOD};
-use crate::audit::{Auditor, Report};
+use crate::audit::{AuditReport, Auditor};
 use crate::clients::transcript::Transcript;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
@@ -26,7 +26,7 @@ struct Session {
     client: &'static str,
     path: String,
     #[serde(flatten)]
-    report: Report,
+    report: AuditReport,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {

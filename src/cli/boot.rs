@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::context::Context;
-use crate::model::event::Cap;
+use crate::model::event::SizeLimit;
 use crate::{boot, index};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let text = boot.text(
         &snapshot,
         snapshot.language().word("boot-closing"),
-        Cap::None,
+        SizeLimit::None,
     );
     let mut object = serde_json::to_value(&boot)?;
     object["text"] = text.as_str().into();

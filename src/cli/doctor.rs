@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Status;
 use super::context::Context;
 use super::printer::{BAD, BOLD, CAUTION, GOOD};
-use crate::clients::doctor::{self, Examination, Finding, State};
+use crate::clients::doctor::{self, Diagnosis, Examination, Health};
 use crate::project::snapshot::Snapshot;
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
@@ -33,15 +33,15 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     Ok(Status::findings_if(
         all.iter()
             .flat_map(|it| &it.findings)
-            .any(|it| it.state == State::Broken),
+            .any(|it| it.state == Health::Broken),
     ))
 }
 
-fn line(finding: &Finding) -> String {
+fn line(finding: &Diagnosis) -> String {
     let (style, label) = match finding.state {
-        State::Fine => (GOOD, "ok"),
-        State::Caution => (CAUTION, "caution"),
-        State::Broken => (BAD, "broken"),
+        Health::Fine => (GOOD, "ok"),
+        Health::Caution => (CAUTION, "caution"),
+        Health::Broken => (BAD, "broken"),
     };
     let remedy = finding
         .remedy

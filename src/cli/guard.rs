@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Status;
 use super::context::Context;
-use crate::guard::{self, Scene, Verdict, refusal};
+use crate::guard::{self, ProjectView, Verdict, refusal};
 use crate::model::event::{Call, Tool};
 use crate::text::paths;
 
@@ -26,7 +26,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let snapshot = context.read(&disk)?;
     let cwd = paths::from_native(&context.absolute(&arguments.cwd.clone().unwrap_or_default()));
     let judgement = guard::judge(
-        &Scene::of(&snapshot),
+        &ProjectView::of(&snapshot),
         &Call {
             tool: Tool::Shell(arguments.command.join(" ")),
             cwd,

@@ -60,7 +60,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
             if let Some(fault) = is_blank.or(handoff::over_budget(&text, Kind::Brief.budget())) {
                 return Ok(report(context, &text, Kind::Brief, &[fault]));
             }
-            let change = context.change_exactly(&disk, "handoff save", |_, plan| {
+            let change = context.change_without_sync(&disk, "handoff save", |_, plan| {
                 plan.write(SAVED, text.as_str())
             })?;
             if !handoff::faults(&text, Kind::Brief, false).is_empty() {
@@ -68,7 +68,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
                     "the brief lacks some parts; `harness handoff check --kind brief` names them",
                 );
             }
-            Ok(context.tell(
+            Ok(context.report(
                 &change,
                 "Saved. It is delivered after each compaction until `harness handoff clear`.",
                 json!({}),
@@ -76,10 +76,10 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         }
         Command::Clear => {
             let change =
-                context.change_exactly(&context.project()?, "handoff clear", |_, plan| {
+                context.change_without_sync(&context.project()?, "handoff clear", |_, plan| {
                     plan.remove(SAVED)
                 })?;
-            Ok(context.tell(&change, "No brief is stored now.", json!({})))
+            Ok(context.report(&change, "No brief is stored now.", json!({})))
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::process::git::Git;
 use crate::project::disk::{self, Disk};
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, Options, Start};
+use crate::scaffold::init::{self, InitKind, InitOptions};
 use crate::scaffold::restore;
 use crate::text::{paths, prose};
 
@@ -40,7 +40,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = Disk::new(&folder(context, arguments)?);
-    if init::start_of(&disk) == Start::Again {
+    if init::start_of(&disk) == InitKind::Again {
         return run_again(context, &disk, arguments);
     }
 
@@ -83,7 +83,8 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
     let private = !arguments.track && root::is_private(disk.root(), disk)?;
     let change = context.change(disk, "init", |snapshot, plan| {
         init::plan_again(snapshot, plan, &missing, arguments.track)?;
-        connect::plan_connecting(snapshot, plan, &arguments.connect, private).map(|()| Start::Again)
+        connect::plan_connecting(snapshot, plan, &arguments.connect, private)
+            .map(|()| InitKind::Again)
     })?;
     Ok(report(
         context,
@@ -97,13 +98,13 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
 fn report(
     context: &Context<'_>,
     disk: &Disk,
-    change: &Change<Start>,
+    change: &Change<InitKind>,
     language: Language,
     track: bool,
 ) -> Status {
     warn_about_git(context, disk, track, change.value);
     let fields = json!({ "start": change.value, "language": language });
-    context.tell_as(change, fields, || account(context, disk, track, change))
+    context.report_with(change, fields, || account(context, disk, track, change))
 }
 
 /// Without a folder, the project that we are in, unless a repository of its own starts first.
@@ -112,7 +113,7 @@ fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
     let Some(dir) = &arguments.dir else {
         return Ok(root::find_in_repository(here).unwrap_or_else(|| here.clone()));
     };
-    let folder = disk::landing(&context.absolute(dir));
+    let folder = disk::real_destination(&context.absolute(dir));
     let folder =
         folder.with_context(|| format!("{}: cannot be reached; check the path", dir.display()))?;
     if folder.exists() && !folder.is_dir() {
@@ -121,7 +122,7 @@ fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Options> {
+fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<InitOptions> {
     let snapshot = Snapshot::load(disk, &context.environment)?;
     let asks = context.may_ask();
     let found = init::language_of(&snapshot)?;
@@ -147,7 +148,7 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
         paths::file_name(&paths::from_native(disk.root())).into(),
     )]);
     let answers = arguments.pack.answers(&pack, &known, asks)?;
-    Ok(Options {
+    Ok(InitOptions {
         pack,
         source,
         language,
@@ -157,7 +158,7 @@ fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<
 }
 
 /// Says so where git won't treat the tree as the user has just asked.
-fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: Start) {
+fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: InitKind) {
     let git = Git::at(disk.root());
     if context.dry_run {
         return;
@@ -167,7 +168,7 @@ fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: Start)
             .printer
             .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");
     } else if !track
-        && start != Start::Again
+        && start != InitKind::Again
         && git
             .line(&["ls-files", "--", layout::AGENT, layout::QUEST])
             .is_ok_and(|it| !it.is_empty())
@@ -179,7 +180,7 @@ fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: Start)
     }
 }
 
-fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<Start>) -> String {
+fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<InitKind>) -> String {
     let mode = if track { "tracked" } else { "private" };
     let snapshot = Snapshot::load(disk, &context.environment).ok();
     let personas = snapshot.as_ref().map_or(0, |it| it.personas().len());
@@ -195,18 +196,20 @@ fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<Star
     let is_above =
         disk.root() != context.environment.cwd && context.environment.cwd.starts_with(disk.root());
     let made = match change.value {
-        Start::Again if change.steps.is_empty() && is_above => {
+        InitKind::Again if change.steps.is_empty() && is_above => {
             let root = disk.root().display();
             return format!(
                 "The harness in {root} is set up already; `harness init .` makes another here."
             );
         }
-        Start::Again if change.steps.is_empty() => return "This harness is set up already.".into(),
-        Start::Again => return telling::listing(change) + "This harness is up to date now.",
-        Start::Adopted => {
+        InitKind::Again if change.steps.is_empty() => {
+            return "This harness is set up already.".into();
+        }
+        InitKind::Again => return telling::listing(change) + "This harness is up to date now.",
+        InitKind::Adopted => {
             telling::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
         }
-        Start::Fresh => {
+        InitKind::Fresh => {
             let describe = |step: &Step| {
                 let what = match step.path() {
                     layout::QUEST => "your request goes here".to_owned(),

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::{Status, telling};
 use crate::change::diff;
 use crate::change::plan::Plan;
-use crate::lint::{self, Outcome, Request, fix, formats};
+use crate::lint::{self, LintReport, Request, fix, formats};
 use crate::model::config::Level;
 use crate::process::git::Git;
 use crate::project::disk::Disk;
@@ -75,7 +75,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     if arguments.fix {
         let build =
             |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| fix::plan(snapshot, plan, &request);
-        let change = context.change_exactly(&disk, "lint --fix", build)?;
+        let change = context.change_without_sync(&disk, "lint --fix", build)?;
         change
             .notes
             .iter()
@@ -113,7 +113,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 fn print(
     context: &Context<'_>,
     disk: &Disk,
-    outcome: &Outcome,
+    outcome: &LintReport,
     format: Format,
     fixing: serde_json::Value,
 ) {

@@ -29,13 +29,13 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             });
         return Ok(Status::FINE);
     };
-    let disk = Disk::loose(&disk::landing(&context.absolute(dir))?);
-    let change = context.change_for_good(&disk, "man", |_, plan| {
+    let disk = Disk::loose(&disk::real_destination(&context.absolute(dir))?);
+    let change = context.change_without_undo(&disk, "man", |_, plan| {
         pages
             .iter()
             .try_for_each(|(name, roff)| plan.write(name, roff.as_str()))
     })?;
-    Ok(context.tell_as(&change, serde_json::json!({}), || {
+    Ok(context.report_with(&change, serde_json::json!({}), || {
         format!("Wrote {} pages to {}.", pages.len(), dir.display())
     }))
 }

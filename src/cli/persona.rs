@@ -28,7 +28,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     let (change, headline) = match command {
         Command::List => return list(context, &disk),
         Command::Use { name } => {
-            let change = context.change_exactly(
+            let change = context.change_without_sync(
                 &disk,
                 &format!("persona use {name}"),
                 |snapshot, plan| {
@@ -64,7 +64,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
             (change, "`harness undo` brings back the persona")
         }
     };
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("{headline} `{}`.", change.value),
         json!({ "name": change.value }),

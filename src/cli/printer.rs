@@ -178,7 +178,7 @@ impl Printer {
     }
 
     fn message(&self, paint: Paint, label: &str, message: &str) {
-        let message = visible::hanging(message.trim_end(), "  ");
+        let message = visible::indented(message.trim_end(), "  ");
         self.aside(&format!("{BOLD}{paint}{label}:{paint:#} {message}"));
     }
 

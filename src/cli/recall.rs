@@ -9,7 +9,7 @@ use super::context::Context;
 use super::printer::{BOLD, DIM};
 use super::{Status, printer};
 use crate::change::plan::Plan;
-use crate::library::moves::{self, Move, Moved};
+use crate::library::moves::{self, LayerMove, Moved};
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 
@@ -60,7 +60,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             plan_reviving(snapshot, plan, &matches)
         })?;
         if context.dry_run {
-            return Ok(context.tell(&change, "", json!({ "matches": matches })));
+            return Ok(context.report(&change, "", json!({ "matches": matches })));
         }
         change
             .notes
@@ -111,7 +111,7 @@ pub(super) fn plan_reviving(
     let wanted = matches
         .iter()
         .filter(|it| is_revivable(it))
-        .map(|it| Ok((catalog.find(&it.path)?, Move::Restore)));
+        .map(|it| Ok((catalog.find(&it.path)?, LayerMove::Restore)));
     moves::plan(snapshot, plan, &wanted.collect::<Result<Vec<_>>>()?)
 }
 
@@ -149,7 +149,7 @@ fn score(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<
         context.printer.warn(&format!(
             "{}: no skill is called {}; correct those labels",
             file.display(),
-            prose::some_of(&names, 5)
+            prose::short_list(&names, 5)
         ));
     }
     context.printer.result(&scores, || {

@@ -18,7 +18,7 @@ use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
 
 #[derive(clap::Args)]
-pub(super) struct Reach {
+pub(super) struct RiskArguments {
     /// Count the changes since this commit too [default: VERIFY_BASE, else HEAD]
     #[arg(long, value_name = "COMMIT")]
     base: Option<String>,
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     /// What is to be done
     pub task: Vec<String>,
     #[command(flatten)]
-    reach: Reach,
+    reach: RiskArguments,
     /// A skill to load whatever recall finds; repeat for more
     #[arg(long = "skill", value_name = "NAME")]
     skills: Vec<String>,
@@ -64,7 +64,7 @@ pub(super) struct Route {
     pub changed: BTreeSet<String>,
 }
 
-impl Reach {
+impl RiskArguments {
     /// The risk, and the paths that it was judged from.
     pub(super) fn assess(
         &self,

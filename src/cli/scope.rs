@@ -101,7 +101,7 @@ fn alter<T>(
     label: &str,
     change: impl Fn(&Snapshot<'_>, &mut Scopes) -> Result<T>,
 ) -> Result<T> {
-    let change = context.change_exactly(disk, label, |snapshot, plan| {
+    let change = context.change_without_sync(disk, label, |snapshot, plan| {
         let mut scopes = Scopes::load(disk)?;
         let value = change(snapshot, &mut scopes)?;
         scopes.save(plan).map(|()| value)

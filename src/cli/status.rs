@@ -71,14 +71,14 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             [] => format!("{GOOD}in sync{GOOD:#}"),
             stale => format!(
                 "{BAD}stale{BAD:#}: {}; `harness sync` mends it or says how",
-                prose::some_of(stale, 3)
+                prose::short_list(stale, 3)
             ),
         };
         let mut facts = vec![
             ("Mode", mode.to_owned()),
             (
                 "Personas",
-                format!("{} (booting {in_use})", prose::some_of(&personas, 6)),
+                format!("{} (booting {in_use})", prose::short_list(&personas, 6)),
             ),
             ("Skills", skills(catalog)),
             ("Indexes", indexes),

@@ -15,11 +15,11 @@ const MOST_LINES: usize = 12;
 
 impl Context<'_> {
     /// Says what changed, then `headline`. Under `--json`, `fields` join the list of changes.
-    pub(super) fn tell<T>(&self, change: &Change<T>, headline: &str, fields: Value) -> Status {
-        self.tell_as(change, fields, || listing(change) + headline)
+    pub(super) fn report<T>(&self, change: &Change<T>, headline: &str, fields: Value) -> Status {
+        self.report_with(change, fields, || listing(change) + headline)
     }
 
-    pub(super) fn tell_as<T>(
+    pub(super) fn report_with<T>(
         &self,
         change: &Change<T>,
         fields: Value,

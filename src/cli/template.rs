@@ -12,8 +12,8 @@ use super::{Status, packs, printer};
 use crate::model::config::Level;
 use crate::model::layout;
 use crate::project::disk::{self, Disk};
-use crate::scaffold::pack::{BUILT_IN, Layer};
-use crate::scaffold::record::Record;
+use crate::scaffold::pack::{BUILT_IN, PackLayer};
+use crate::scaffold::record::PackRecord;
 use crate::text::paths;
 use crate::text::prose::counted;
 use crate::upkeep::author;
@@ -57,17 +57,18 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
 }
 
 fn new(context: &Context<'_>, dir: &Path, from: Option<&str>) -> Result<Status> {
-    let folder = disk::landing(&context.absolute(dir))
+    let folder = disk::real_destination(&context.absolute(dir))
         .with_context(|| format!("{}: cannot be reached; check the path", dir.display()))?;
     let name = paths::file_name(&paths::from_native(&folder)).to_owned();
-    let change = context.change_for_good(&Disk::loose(&folder), "template new", |_, plan| {
-        author::start(plan, &name, from)
-    })?;
+    let change =
+        context.change_without_undo(&Disk::loose(&folder), "template new", |_, plan| {
+            author::start(plan, &name, from)
+        })?;
     let headline = format!(
         "Next: edit the pack, and run `harness template check {}`.",
         dir.display()
     );
-    Ok(context.tell(&change, &headline, json!({ "name": name })))
+    Ok(context.report(&change, &headline, json!({ "name": name })))
 }
 
 fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
@@ -103,7 +104,7 @@ fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
 
 fn list(context: &Context<'_>) -> Result<Status> {
     let built_in = BUILT_IN.iter().map(|name| {
-        Layer::built_in(name).map(|it| {
+        PackLayer::built_in(name).map(|it| {
             [
                 it.manifest.name,
                 it.manifest.version,
@@ -113,7 +114,7 @@ fn list(context: &Context<'_>) -> Result<Status> {
         })
     });
     let mut rows: Vec<[String; 4]> = built_in.collect::<Result<_>>()?;
-    let record: Option<Record> = context
+    let record: Option<PackRecord> = context
         .project_or_here()
         .tree()
         .toml(layout::TEMPLATE_RECORD)?;
@@ -136,7 +137,7 @@ fn list(context: &Context<'_>) -> Result<Status> {
 
 fn which(context: &Context<'_>, path: &Path, template: Option<&str>) -> Result<Status> {
     let disk = context.project_or_here();
-    let record: Option<Record> = disk.tree().toml(layout::TEMPLATE_RECORD)?;
+    let record: Option<PackRecord> = disk.tree().toml(layout::TEMPLATE_RECORD)?;
     let (pack, _) = packs::fetch(
         context,
         template,

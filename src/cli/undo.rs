@@ -6,7 +6,7 @@ use serde_json::json;
 use super::context::Context;
 use super::writing::Change;
 use super::{Status, printer};
-use crate::change::journal::{Entry, Journal};
+use crate::change::journal::{Journal, JournalEntry};
 use crate::change::plan::Plan;
 use crate::change::undo;
 use crate::index;
@@ -59,7 +59,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let change = match writer {
         None => Change::planned(&disk, build)?,
         Some(mut writer) => {
-            let mut entry = Entry::new("undo", context.environment.now);
+            let mut entry = JournalEntry::new("undo", context.environment.now);
             entry.undoes = Some(id);
             let applied = writer.apply(&entry, build)?;
 
@@ -67,12 +67,12 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             let is_alone = !disk.is_project()
                 || label == "init" && disk.tree().names(layout::RECORDS)? == ["local"];
             if is_alone && journal.ids().is_empty() {
-                writer.leave()?;
+                writer.remove_local_state()?;
             }
             Change::applied(&disk, applied)
         }
     };
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("Undid `harness {label}`."),
         json!({ "undone": label }),
@@ -80,13 +80,13 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 }
 
 fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {
-    let entries: Vec<(u64, Entry)> = journal
+    let entries: Vec<(u64, JournalEntry)> = journal
         .ids()
         .into_iter()
         .map(|id| Ok((id, journal.header(id)?)))
         .collect::<Result<_>>()?;
-    let describe = |(id, it): &(u64, Entry)| json!({ "id": id, "command": it.label, "time": it.time, "by_hook": it.by_hook });
-    let row = |(id, it): &(u64, Entry)| {
+    let describe = |(id, it): &(u64, JournalEntry)| json!({ "id": id, "command": it.label, "time": it.time, "by_hook": it.by_hook });
+    let row = |(id, it): &(u64, JournalEntry)| {
         let by = if it.by_hook { "(by a hook)" } else { "" };
         vec![
             id.to_string(),

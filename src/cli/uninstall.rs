@@ -61,9 +61,9 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         connect::plan_disconnecting(snapshot, plan, &connect::NAMES)?;
         uninstall::plan(snapshot, plan)
     };
-    let change = context.change_for_good(&disk, "uninstall", build)?;
+    let change = context.change_without_undo(&disk, "uninstall", build)?;
     let kept = &change.value;
-    Ok(context.tell_as(&change, json!({ "kept": kept }), || {
+    Ok(context.report_with(&change, json!({ "kept": kept }), || {
         let removed = change
             .steps
             .iter()

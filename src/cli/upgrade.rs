@@ -8,9 +8,9 @@ use super::writing::Change;
 use super::{Status, packs};
 use crate::model::layout;
 use crate::model::words::Language;
-use crate::scaffold::init::Options;
-use crate::scaffold::record::Record;
-use crate::upkeep::{Tally, upgrade};
+use crate::scaffold::init::InitOptions;
+use crate::scaffold::record::PackRecord;
+use crate::upkeep::{MergeReport, upgrade};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     let set_language = context.read(&disk)?.config.language;
-    let record: Option<Record> = disk.tree().toml(layout::TEMPLATE_RECORD)?;
+    let record: Option<PackRecord> = disk.tree().toml(layout::TEMPLATE_RECORD)?;
     let record = record.with_context(|| {
         format!(
             "{}: it is missing, so there is no base to merge from; run `harness init` first",
@@ -36,7 +36,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         .pack
         .answers(&pack, &record.variables, context.may_ask())?;
     let language = arguments.lang.or(set_language).unwrap_or(record.language);
-    let options = Options {
+    let options = InitOptions {
         pack,
         source,
         language,
@@ -67,12 +67,12 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 pub(super) fn tell_merge<T>(
     context: &Context<'_>,
     change: &Change<T>,
-    tally: &Tally,
+    tally: &MergeReport,
     headline: &str,
     mut fields: serde_json::Value,
 ) -> Status {
     (fields["merged"], fields["conflicts"]) = (json!(tally.merged), json!(tally.conflicts));
-    context.tell(change, headline, fields);
+    context.report(change, headline, fields);
     for path in &tally.merged {
         context.printer.note(&format!(
             "{path}: your edits are kept, with the update merged in"

@@ -9,12 +9,12 @@ use super::{Status, prompt, route};
 use crate::model::layout::POLICY;
 use crate::policy::config::Policy;
 use crate::policy::draft;
-use crate::policy::verify::{self, Outcome, State};
+use crate::policy::verify::{self, CheckResult, CheckStatus};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    reach: route::Reach,
+    reach: route::RiskArguments,
     /// The task, whose words can raise the risk
     #[arg(long, default_value = "", hide_default_value = true)]
     task: String,
@@ -26,11 +26,12 @@ pub(super) struct Arguments {
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     if arguments.init {
-        let change = context.change_exactly(&disk, "verify --init", |_, plan| draft::plan(plan))?;
+        let change =
+            context.change_without_sync(&disk, "verify --init", |_, plan| draft::plan(plan))?;
         let headline = format!(
             "Next: make {POLICY} true of this project, and run `harness verify --dry-run`."
         );
-        return Ok(context.tell(&change, &headline, json!({ "stacks": change.value })));
+        return Ok(context.report(&change, &headline, json!({ "stacks": change.value })));
     }
     let (snapshot, policy) = (context.read(&disk)?, Policy::load(&disk)?);
     if !disk.tree().exists(POLICY) {
@@ -47,15 +48,15 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         .collect();
     let show = |text: &str| (!context.printer.json).then(|| context.printer.styled(text));
     show(&route::facts(&assessment, vec![("Waived", waived)]));
-    let mut outcomes: Vec<Outcome> = Vec::new();
-    let mut add = |outcome: Outcome| {
+    let mut outcomes: Vec<CheckResult> = Vec::new();
+    let mut add = |outcome: CheckResult| {
         show(&line(&outcome));
         outcomes.push(outcome);
     };
     if context.dry_run {
         ["harness-lint", "secret-scan"]
             .into_iter()
-            .for_each(|id| add(Outcome::skipped(id, "would run: built in")));
+            .for_each(|id| add(CheckResult::skipped(id, "would run: built in")));
     } else {
         prompt::catch_interrupt();
         add(verify::lint_harness(&snapshot));
@@ -70,31 +71,31 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             .then(|| format!("would run: {}", check.argv.join(" "))));
         let outcome = skip.map_or_else(
             || verify::run(&snapshot, check),
-            |why| Outcome::skipped(&check.id, &why),
+            |why| CheckResult::skipped(&check.id, &why),
         );
         drop(progress);
         add(outcome);
     }
     let passed = outcomes
         .iter()
-        .all(|it| matches!(it.status, State::Passed | State::Skipped));
+        .all(|it| matches!(it.status, CheckStatus::Passed | CheckStatus::Skipped));
     let object = json!({ "risk": assessment.risk, "reasons": assessment.reasons, "checks": outcomes, "waived": policy.not_applicable });
     context.printer.result(&object, String::new);
     Ok(Status::findings_if(!passed))
 }
 
 fn line(
-    Outcome {
+    CheckResult {
         id,
         status,
         seconds,
         detail,
-    }: &Outcome,
+    }: &CheckResult,
 ) -> String {
     let label = json!(status).as_str().unwrap_or_default().replace('_', " ");
     match status {
-        State::Skipped => format!("{DIM}{label:12}{DIM:#}{id} ({detail})"),
-        State::Passed => format!("{GOOD}{label:12}{GOOD:#}{id} ({seconds:.1} s)"),
+        CheckStatus::Skipped => format!("{DIM}{label:12}{DIM:#}{id} ({detail})"),
+        CheckStatus::Passed => format!("{GOOD}{label:12}{GOOD:#}{id} ({seconds:.1} s)"),
         _ => format!(
             "{BAD}{label:12}{BAD:#}{id}\n{}",
             detail

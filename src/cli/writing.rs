@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::context::Context;
-use crate::change::journal::{Entry, Journal};
+use crate::change::journal::{Journal, JournalEntry};
 use crate::change::plan::Plan;
 use crate::change::step::Step;
 use crate::change::writer::{self, Applied, Writer};
-use crate::index::{self, Report};
+use crate::index::{self, SyncReport};
 use crate::memory;
 use crate::model::layout;
 use crate::model::usage::Usage;
@@ -70,7 +70,7 @@ impl Context<'_> {
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        let change = self.change_exactly(disk, label, |snapshot, plan| {
+        let change = self.change_without_sync(disk, label, |snapshot, plan| {
             let value = build(snapshot, plan)?;
             let report = index::update(snapshot, plan)?;
             plan.notes.extend(brief(&report));
@@ -92,7 +92,7 @@ impl Context<'_> {
     }
 
     /// Notes what is new on this machine: memory ids, and skills, whose idle clock starts.
-    pub(super) fn notice(&self, disk: &Disk, steps: &[Step], report: &Report) {
+    pub(super) fn notice(&self, disk: &Disk, steps: &[Step], report: &SyncReport) {
         if self.dry_run {
             return;
         }
@@ -109,20 +109,20 @@ impl Context<'_> {
     }
 
     /// Applies only what `build` plans. It may be called several times, so it must not ask or print.
-    pub(super) fn change_exactly<T>(
+    pub(super) fn change_without_sync<T>(
         &self,
         disk: &Disk,
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        self.change_as(disk, &Entry::new(label, self.environment.now), build)
+        self.change_as(disk, &JournalEntry::new(label, self.environment.now), build)
     }
 
     /// Like `change_exactly`, with the journal's heading given whole.
     pub(super) fn change_as<T>(
         &self,
         disk: &Disk,
-        entry: &Entry,
+        entry: &JournalEntry,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
         if self.dry_run {
@@ -152,15 +152,15 @@ impl Context<'_> {
     }
 
     /// Like `change_exactly`, but this machine's state goes too, so there is no undo.
-    pub(super) fn change_for_good<T>(
+    pub(super) fn change_without_undo<T>(
         &self,
         disk: &Disk,
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        let change = self.change_exactly(disk, label, build)?;
+        let change = self.change_without_sync(disk, label, build)?;
         if !self.dry_run && disk.local().exists() {
-            self.lock(disk)?.leave()?;
+            self.lock(disk)?.remove_local_state()?;
         }
         Ok(change)
     }
@@ -206,7 +206,7 @@ impl Context<'_> {
 }
 
 /// What a command other than `sync` says about the indexes.
-fn brief(report: &Report) -> Vec<String> {
+fn brief(report: &SyncReport) -> Vec<String> {
     let rows = report
         .dead_rows
         .iter()
@@ -221,7 +221,7 @@ fn brief(report: &Report) -> Vec<String> {
     let rest = (!left_out.is_empty()).then(|| {
         format!(
             "not indexed: {}; `harness sync` says why",
-            prose::some_of(&left_out, 2)
+            prose::short_list(&left_out, 2)
         )
     });
     rows.chain(rest).collect()

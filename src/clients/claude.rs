@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::doctor::Finding;
-use super::json_file::Entry;
+use super::doctor::Diagnosis;
+use super::json_file::JsonSetting;
 use super::transcript::{self, Format, Sink, all_text, count, items};
-use super::wiring::{Piece, Site};
+use super::wiring::{Piece, WiringTarget};
 use super::{Client, Headless, added_context, hook_group, payload};
-use crate::model::event::{Call, Cap, Outcome, Record, Reply, TokenUse};
+use crate::model::event::{Call, CallOutcome, Reply, SizeLimit, TokenUse, TranscriptRecord};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::text::region::Region;
@@ -23,7 +23,7 @@ pub(super) static CLIENT: Client = Client {
     signs: &[".claude", "CLAUDE.md"],
     pieces,
     next_step: "",
-    cap: Cap::Characters(9900),
+    cap: SizeLimit::Characters(9900),
     boots_at_prompt: false,
     compaction_mark: None,
     hears_before_tool: true,
@@ -49,9 +49,9 @@ const REFUSALS: [&str; 4] = [
     "Claude requested permissions",
 ];
 
-fn pieces(site: &Site<'_>) -> Vec<Piece> {
+fn pieces(site: &WiringTarget<'_>) -> Vec<Piece> {
     let [settings, instructions] = if site.private { PERSONAL } else { SHARED };
-    let hook = |event, matcher| Entry::Hook(event, hook_group("claude", matcher, 10));
+    let hook = |event, matcher| JsonSetting::Hook(event, hook_group("claude", matcher, 10));
     let tools = Some("Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit");
     let hooks = vec![
         hook("SessionStart", None),
@@ -90,16 +90,16 @@ pub(super) fn reply(reply: &Reply, event: &str) -> Option<Value> {
     })
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     let mut findings = Vec::new();
     for path in [SHARED[0], PERSONAL[0]] {
         if super::json_file::read(snapshot.tree, path)?["disableAllHooks"] == true {
             let message = format!("{path} sets `disableAllHooks`");
-            findings.push(Finding::broken(message, "remove that setting"));
+            findings.push(Diagnosis::broken(message, "remove that setting"));
         }
     }
     if snapshot.environment.cwd != snapshot.root && !snapshot.tree.exists(PERSONAL[0]) {
-        findings.push(Finding::caution(
+        findings.push(Diagnosis::caution(
             "started in this subfolder, it runs no hooks",
             "start it in the project's root",
         ));
@@ -143,9 +143,9 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
     transcript::each_line(input, &["\"message\"", "\"attachment\""], |record| {
         let cwd = record["cwd"].as_str().unwrap_or_default();
         if !cwd.is_empty() && !std::mem::replace(&mut started, true) {
-            sink(Record::StartedIn(cwd.to_owned()));
+            sink(TranscriptRecord::StartedIn(cwd.to_owned()));
             if record["isSidechain"] == true {
-                sink(Record::Delegated);
+                sink(TranscriptRecord::Delegated);
             }
         }
         let message = &record["message"];
@@ -157,7 +157,7 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                     (message_id, turn) = (message["id"].clone(), turn + 1);
                     usage
                         .take()
-                        .map(Record::Tokens)
+                        .map(TranscriptRecord::Tokens)
                         .into_iter()
                         .for_each(&mut *sink);
                 }
@@ -174,7 +174,7 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                     waiting.insert(all_text(&block["id"]), (call, turn));
                 }
             }
-            Some("user") if message["content"].is_string() => sink(Record::Prompted),
+            Some("user") if message["content"].is_string() => sink(TranscriptRecord::Prompted),
             Some("user") => {
                 for block in items(&message["content"]) {
                     let Some((call, turn)) = waiting.remove(&all_text(&block["tool_use_id"]))
@@ -186,12 +186,12 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                         true if record["permissionDecision"]["decision"] == "reject"
                             || REFUSALS.iter().any(|it| output.starts_with(it)) =>
                         {
-                            Outcome::Denied
+                            CallOutcome::Denied
                         }
-                        true => Outcome::Failed,
-                        false => Outcome::Done,
+                        true => CallOutcome::Failed,
+                        false => CallOutcome::Done,
                     };
-                    sink(Record::Call {
+                    sink(TranscriptRecord::Call {
                         call,
                         turn,
                         outcome,
@@ -202,17 +202,24 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
             _ => {}
         }
     })?;
-    usage.map(Record::Tokens).into_iter().for_each(sink);
+    usage
+        .map(TranscriptRecord::Tokens)
+        .into_iter()
+        .for_each(sink);
     Ok(())
 }
 
 fn attachment(attachment: &Value, sink: Sink<'_>) {
     match attachment["type"].as_str() {
-        Some("hook_additional_context") => sink(Record::Context(all_text(&attachment["content"]))),
-        Some("file") => sink(Record::Attached(all_text(&attachment["filename"]))),
+        Some("hook_additional_context") => {
+            sink(TranscriptRecord::Context(all_text(&attachment["content"])))
+        }
+        Some("file") => sink(TranscriptRecord::Attached(all_text(
+            &attachment["filename"],
+        ))),
         Some("instructions") => items(&attachment["files"])
             .iter()
-            .for_each(|it| sink(Record::Attached(all_text(&it["path"])))),
+            .for_each(|it| sink(TranscriptRecord::Attached(all_text(&it["path"])))),
         _ => {}
     }
 }

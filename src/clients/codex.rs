@@ -8,12 +8,12 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::doctor::Finding;
-use super::json_file::{self, Entry};
+use super::doctor::Diagnosis;
+use super::json_file::{self, JsonSetting};
 use super::transcript::{self, Format, Sink, all_text, count, items};
-use super::wiring::{Piece, Site};
+use super::wiring::{Piece, WiringTarget};
 use super::{Client, Headless, claude, hook_group, payload};
-use crate::model::event::{Call, Cap, Outcome, Record, TokenUse, Tool};
+use crate::model::event::{Call, CallOutcome, SizeLimit, TokenUse, Tool, TranscriptRecord};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
@@ -25,7 +25,7 @@ pub(super) static CLIENT: Client = Client {
     signs: &[".codex"],
     pieces,
     next_step: TRUST,
-    cap: Cap::Bytes(9600),
+    cap: SizeLimit::Bytes(9600),
     boots_at_prompt: false,
     compaction_mark: None,
     hears_before_tool: true,
@@ -53,16 +53,16 @@ const EVENTS: [(&str, &str, Option<&str>); 4] = [
     ("Stop", "stop", None),
 ];
 
-fn pieces(site: &Site<'_>) -> Vec<Piece> {
-    let hooks =
-        EVENTS.map(|(event, _, matcher)| Entry::Hook(event, hook_group("codex", matcher, 10)));
+fn pieces(site: &WiringTarget<'_>) -> Vec<Piece> {
+    let hooks = EVENTS
+        .map(|(event, _, matcher)| JsonSetting::Hook(event, hook_group("codex", matcher, 10)));
     [Piece::Json(HOOKS, hooks.into())]
         .into_iter()
         .chain(site.repeat_entry(OVERRIDE, Region::markdown("codex")))
         .collect()
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     let (tree, mut findings) = (snapshot.tree, Vec::new());
     let instructions = if tree.is_file(OVERRIDE) {
         OVERRIDE
@@ -74,7 +74,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
         .is_ok_and(|meta| meta.size > INSTRUCTION_BYTES)
     {
         let message = format!("{instructions} is past 32 KiB, and Codex drops the rest");
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             message,
             "move detail into skills, or raise `project_doc_max_bytes`",
         ));
@@ -88,7 +88,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     let root = paths::from_native(snapshot.root);
     if !paths::ancestors(&root).any(|folder| config["projects"][folder]["trust_level"] == "trusted")
     {
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             "this project is not trusted, so no hook runs",
             TRUST,
         ));
@@ -115,7 +115,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
             "hooks not trusted, or changed since, are skipped silently: {}",
             untrusted.join(", ")
         );
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             message,
             "approve them under `/hooks` in Codex",
         ));
@@ -181,11 +181,13 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
             record["type"].as_str().unwrap_or_default(),
             payload["type"].as_str().unwrap_or_default(),
         ) {
-            ("session_meta", _) => sink(Record::StartedIn(all_text(&payload["cwd"]))),
+            ("session_meta", _) => sink(TranscriptRecord::StartedIn(all_text(&payload["cwd"]))),
             ("response_item", "message") if payload["role"] == "developer" => {
-                sink(Record::Context(all_text(&payload["content"])))
+                sink(TranscriptRecord::Context(all_text(&payload["content"])))
             }
-            ("response_item", "message") if payload["role"] == "user" => sink(Record::Prompted),
+            ("response_item", "message") if payload["role"] == "user" => {
+                sink(TranscriptRecord::Prompted)
+            }
             ("response_item", "custom_tool_call" | "function_call") => {
                 turn += usize::from(std::mem::take(&mut answered))
             }
@@ -199,10 +201,10 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                         tool: Tool::Other,
                         cwd: String::new(),
                     };
-                    sink(Record::Call {
+                    sink(TranscriptRecord::Call {
                         call,
                         turn,
-                        outcome: Outcome::Denied,
+                        outcome: CallOutcome::Denied,
                         output: reason.to_owned(),
                     });
                 }
@@ -224,12 +226,15 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
             _ => {}
         }
     })?;
-    total.map(Record::Tokens).into_iter().for_each(sink);
+    total
+        .map(TranscriptRecord::Tokens)
+        .into_iter()
+        .for_each(sink);
     Ok(())
 }
 
 /// The model's calls are JavaScript; these items say what really ran.
-fn completed(item: &Value, turn: usize) -> Option<Record> {
+fn completed(item: &Value, turn: usize) -> Option<TranscriptRecord> {
     let url = all_text(&item["cwd"]);
     let cwd = percent_decode_str(url.trim_start_matches("file://")).decode_utf8_lossy();
     let call = match item["type"].as_str()? {
@@ -242,11 +247,11 @@ fn completed(item: &Value, turn: usize) -> Option<Record> {
     };
     let succeeded = item["status"] == "completed" && item["exit_code"].as_i64().unwrap_or(0) == 0;
     let outcome = if succeeded {
-        Outcome::Done
+        CallOutcome::Done
     } else {
-        Outcome::Failed
+        CallOutcome::Failed
     };
-    Some(Record::Call {
+    Some(TranscriptRecord::Call {
         call,
         turn,
         outcome,

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::json_file::Entry;
-use super::wiring::{Piece, Site};
+use super::json_file::JsonSetting;
+use super::wiring::{Piece, WiringTarget};
 use super::{Client, claude, hook_command};
-use crate::model::event::{Cap, Reply};
+use crate::model::event::{Reply, SizeLimit};
 
 pub(super) static CLIENT: Client = Client {
     name: "copilot",
@@ -13,7 +13,7 @@ pub(super) static CLIENT: Client = Client {
     signs: &[".copilot", ".github/copilot-instructions.md"],
     pieces,
     next_step: "",
-    cap: Cap::Characters(9900),
+    cap: SizeLimit::Characters(9900),
     boots_at_prompt: false,
     compaction_mark: None,
     hears_before_tool: false,
@@ -23,15 +23,15 @@ pub(super) static CLIENT: Client = Client {
     headless: None,
 };
 
-fn pieces(_: &Site<'_>) -> Vec<Piece> {
+fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     let hook = |event| {
-        Entry::Hook(
+        JsonSetting::Hook(
             event,
             json!({ "type": "command", "command": hook_command("copilot"), "timeoutSec": 10 }),
         )
     };
     let entries = vec![
-        Entry::Setting("version", 1.into()),
+        JsonSetting::Setting("version", 1.into()),
         hook("sessionStart"),
         hook("preToolUse"),
         hook("postToolUse"),

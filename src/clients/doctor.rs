@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::git::Hook;
+use super::git::GitHook;
 use super::global::{Home, POLICY, USER_FILES};
-use super::wiring::{Piece, Site};
+use super::wiring::{Piece, WiringTarget};
 use super::{CLIENTS, Client, hermes, json_file};
 use crate::model::config::Config;
 use crate::model::layout;
@@ -17,15 +17,15 @@ use crate::text::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum State {
+pub(crate) enum Health {
     Fine,
     Caution,
     Broken,
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Finding {
-    pub state: State,
+pub(crate) struct Diagnosis {
+    pub state: Health,
     pub message: String,
     pub remedy: Option<String>,
 }
@@ -34,13 +34,13 @@ pub(crate) struct Finding {
 pub(crate) struct Examination {
     pub name: &'static str,
     pub connected: bool,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Diagnosis>,
 }
 
-impl Finding {
+impl Diagnosis {
     fn fine(message: impl Into<String>) -> Self {
         Self {
-            state: State::Fine,
+            state: Health::Fine,
             message: message.into(),
             remedy: None,
         }
@@ -49,7 +49,7 @@ impl Finding {
     /// The error names the way forward itself.
     fn unreadable(error: &anyhow::Error) -> Self {
         Self {
-            state: State::Broken,
+            state: Health::Broken,
             message: format!("{error:#}"),
             remedy: None,
         }
@@ -57,7 +57,7 @@ impl Finding {
 
     pub(super) fn caution(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
-            state: State::Caution,
+            state: Health::Caution,
             message: message.into(),
             remedy: Some(remedy.into()),
         }
@@ -65,7 +65,7 @@ impl Finding {
 
     pub(super) fn broken(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
-            state: State::Broken,
+            state: Health::Broken,
             ..Self::caution(message, remedy)
         }
     }
@@ -81,7 +81,7 @@ pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
 
     let needs_binary = all.iter().any(|examination| examination.connected);
     let findings =
-        project(snapshot, needs_binary).unwrap_or_else(|error| vec![Finding::unreadable(&error)]);
+        project(snapshot, needs_binary).unwrap_or_else(|error| vec![Diagnosis::unreadable(&error)]);
     all.insert(
         0,
         Examination {
@@ -99,20 +99,20 @@ impl Examination {
         outcome.unwrap_or_else(|error| Self {
             name,
             connected: false,
-            findings: vec![Finding::unreadable(&error)],
+            findings: vec![Diagnosis::unreadable(&error)],
         })
     }
 }
 
-fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> {
+fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Diagnosis>> {
     let (tree, mut findings) = (snapshot.tree, Vec::new());
     if snapshot.environment.has_program("harness") {
-        findings.push(Finding::fine("`harness` is on PATH"));
+        findings.push(Diagnosis::fine("`harness` is on PATH"));
     } else {
         let report = if needs_binary {
-            Finding::broken
+            Diagnosis::broken
         } else {
-            Finding::caution
+            Diagnosis::caution
         };
         findings.push(report(
             "`harness` is not on PATH, so no hook runs",
@@ -120,7 +120,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
         ));
     }
     if let Err(cause) = tree.toml::<Config>(layout::CONFIG) {
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             format!("{cause:#}"),
             "until then, hooks block nothing",
         ));
@@ -129,7 +129,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
         .text(layout::AGENTS)?
         .is_some_and(|text| text.contains(layout::QUEST))
     {
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             "AGENTS.md does not point to Quest.md",
             "run `harness init`",
         ));
@@ -137,7 +137,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
         .meta(layout::AGENTS)
         .is_ok_and(|meta| meta.size > 32 * 1024)
     {
-        findings.push(Finding::caution(
+        findings.push(Diagnosis::caution(
             "AGENTS.md is past 32 KiB, where some clients cut it",
             "move detail into skills",
         ));
@@ -154,7 +154,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
     if let Ok(home) = Home::of(snapshot.environment) {
         links.extend(USER_FILES.iter().map(|(_, file)| home.path(file)));
         if !tree.is_file(&home.path(POLICY)) && home.has_connected_client(tree)? {
-            findings.push(Finding::broken(
+            findings.push(Diagnosis::broken(
                 format!("~/{POLICY} is missing, and clients point to it"),
                 "run `harness connect --global`",
             ));
@@ -164,7 +164,7 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
         .iter()
         .filter(|path| tree.exists(path) && tree.kind(path).is_none())
     {
-        findings.push(Finding::broken(
+        findings.push(Diagnosis::broken(
             format!("{link} is a dead link"),
             "run `harness sync`, or remove it",
         ));
@@ -173,18 +173,18 @@ fn project(snapshot: &Snapshot<'_>, needs_binary: bool) -> Result<Vec<Finding>> 
 }
 
 fn git(snapshot: &Snapshot<'_>) -> Result<Examination> {
-    let hook = match Hook::find(snapshot)? {
+    let hook = match GitHook::find(snapshot)? {
         Some(hook) if hook.is_connected(snapshot)? => Some(hook),
         _ => None,
     };
     let finding = hook
         .as_ref()
         .map(|hook| match snapshot.tree.meta(&hook.path) {
-            Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => Finding::broken(
+            Ok(meta) if meta.mode & 0o100 == 0 && cfg!(unix) => Diagnosis::broken(
                 "the pre-commit hook is not executable",
                 "run `harness connect git`",
             ),
-            _ => Finding::fine("the pre-commit hook syncs the indexes"),
+            _ => Diagnosis::fine("the pre-commit hook syncs the indexes"),
         });
     Ok(Examination {
         name: "git",
@@ -205,7 +205,7 @@ fn is_in_place(tree: &dyn Tree, piece: &Piece) -> Result<bool> {
 
 impl Client {
     fn examine(&self, snapshot: &Snapshot<'_>) -> Result<Examination> {
-        let pieces = |private| (self.pieces)(&Site { snapshot, private });
+        let pieces = |private| (self.pieces)(&WiringTarget { snapshot, private });
         let mut connected = self.name == hermes::CLIENT.name && hermes::has_hooks(snapshot)?;
         for piece in [true, false].into_iter().flat_map(pieces) {
             connected |= is_in_place(snapshot.tree, &piece)?;
@@ -214,8 +214,9 @@ impl Client {
         let mut findings = Vec::new();
         if !connected {
             findings.extend(
-                self.is_in_use(snapshot)
-                    .then(|| Finding::caution("it is in use here, but not connected", &reconnect)),
+                self.is_in_use(snapshot).then(|| {
+                    Diagnosis::caution("it is in use here, but not connected", &reconnect)
+                }),
             );
             return Ok(Examination {
                 name: self.name,
@@ -241,16 +242,16 @@ impl Client {
                     .then(|| format!("{path} lacks our lines")),
             };
             findings.push(fault.map_or_else(
-                || Finding::fine(format!("wired in {path}")),
-                |it| Finding::broken(it, &reconnect),
+                || Diagnosis::fine(format!("wired in {path}")),
+                |it| Diagnosis::broken(it, &reconnect),
             ));
         }
         match (self.diagnose)(snapshot) {
             Ok(more) => findings.extend(more),
-            Err(error) => findings.push(Finding::unreadable(&error)),
+            Err(error) => findings.push(Diagnosis::unreadable(&error)),
         }
         let seen = activity::of(snapshot.root, self.name);
-        findings.push(Finding::fine(match seen.last_ran {
+        findings.push(Diagnosis::fine(match seen.last_ran {
             Some(time) => format!("a hook last ran at {}", time.strftime("%F %R UTC")),
             None => "no hook has run yet".to_owned(),
         }));
@@ -259,7 +260,7 @@ impl Client {
                 "a hook failed at {}, and let the call through: {cause}",
                 time.strftime("%F %R UTC")
             );
-            findings.push(Finding::caution(
+            findings.push(Diagnosis::caution(
                 message,
                 "mend that if it still holds; this note goes after a week",
             ));

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::doctor::Finding;
-use super::json_file::{self, Entry};
+use super::doctor::Diagnosis;
+use super::json_file::{self, JsonSetting};
 use super::transcript::{self, Format, Sink, all_text, count, items};
-use super::wiring::{Piece, Site};
+use super::wiring::{Piece, WiringTarget};
 use super::{Client, Headless, added_context, hook_group, payload};
-use crate::model::event::{Cap, Outcome, Record, Reply, TokenUse};
+use crate::model::event::{CallOutcome, Reply, SizeLimit, TokenUse, TranscriptRecord};
 use crate::project::root::{self, Mode};
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
@@ -23,7 +23,7 @@ pub(super) static CLIENT: Client = Client {
     signs: &[".gemini", "GEMINI.md"],
     pieces,
     next_step: "start Gemini in the project's root, and trust the folder when it asks",
-    cap: Cap::Characters(30_000),
+    cap: SizeLimit::Characters(30_000),
     // Start context is glued to the first prompt, which `--resume` then loses.
     boots_at_prompt: true,
     compaction_mark: Some(
@@ -45,8 +45,8 @@ const SETTINGS: &str = ".gemini/settings.json";
 const IGNORE: &str = ".geminiignore";
 const EXCEPTIONS: &str = "!Quest.md\n!Agent/\n";
 
-fn pieces(site: &Site<'_>) -> Vec<Piece> {
-    let hook = |event, matcher| Entry::Hook(event, hook_group("gemini", matcher, 10_000));
+fn pieces(site: &WiringTarget<'_>) -> Vec<Piece> {
+    let hook = |event, matcher| JsonSetting::Hook(event, hook_group("gemini", matcher, 10_000));
     let tools = Some(
         "run_shell_command|read_file|read_many_files|list_directory|glob|grep_search|write_file|replace",
     );
@@ -56,7 +56,7 @@ fn pieces(site: &Site<'_>) -> Vec<Piece> {
         hook("AfterTool", tools),
         hook("AfterAgent", None),
         // Or the whole of Agent/ is listed in its first request.
-        Entry::Setting("context.includeDirectoryTree", false.into()),
+        JsonSetting::Setting("context.includeDirectoryTree", false.into()),
     ];
     // It refuses to read what git ignores.
     let region = Region::hashed("readable").with_wording(|| EXCEPTIONS.into());
@@ -81,7 +81,7 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
     })
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     let settings = json_file::read(snapshot.tree, SETTINGS)?;
     let context = &settings["context"];
     let mut findings = Vec::new();
@@ -95,11 +95,11 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
         && matches!(root::mode(snapshot.root), Ok(Mode::Private))
     {
         let message = format!("it can't read the git-ignored tree, as {IGNORE} lacks `!Agent/`");
-        findings.push(Finding::broken(message, "run `harness connect gemini`"));
+        findings.push(Diagnosis::broken(message, "run `harness connect gemini`"));
     }
     if context["includeDirectoryTree"] != false {
         let remedy = format!("set `context.includeDirectoryTree` to false in {SETTINGS}");
-        findings.push(Finding::caution(
+        findings.push(Diagnosis::caution(
             "it lists all of Agent/ in its first request",
             remedy,
         ));
@@ -111,7 +111,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
     if !paths::ancestors(&paths::from_native(snapshot.root))
         .any(|it| all_text(&trusted[it]).starts_with("TRUST"))
     {
-        findings.push(Finding::caution(
+        findings.push(Diagnosis::caution(
             "this folder is not recorded as trusted, and `--skip-trust` runs no hooks",
             CLIENT.next_step,
         ));
@@ -151,9 +151,9 @@ fn read(input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
                 turn += 1;
                 message(&std::mem::take(&mut latest), turn, sink);
                 sink(if text.contains("<hook_context>") {
-                    Record::Context(text.to_owned())
+                    TranscriptRecord::Context(text.to_owned())
                 } else {
-                    Record::Prompted
+                    TranscriptRecord::Prompted
                 });
             }
         } else if record["type"] == "gemini" {
@@ -178,13 +178,13 @@ fn message(message: &Value, turn: usize, sink: Sink<'_>) {
             Some("success")
                 if !output.contains("\nExit Code: ") || output.contains("\nExit Code: 0") =>
             {
-                Outcome::Done
+                CallOutcome::Done
             }
-            Some("cancelled") => Outcome::Denied,
-            _ if output.contains("Tool execution blocked") => Outcome::Denied,
-            _ => Outcome::Failed,
+            Some("cancelled") => CallOutcome::Denied,
+            _ if output.contains("Tool execution blocked") => CallOutcome::Denied,
+            _ => CallOutcome::Failed,
         };
-        sink(Record::Call {
+        sink(TranscriptRecord::Call {
             call: payload::call(&all_text(&made["name"]), &made["args"], ""),
             turn,
             outcome,
@@ -193,7 +193,7 @@ fn message(message: &Value, turn: usize, sink: Sink<'_>) {
     }
     if let Some(tokens) = message.get("tokens") {
         let [input, cached, output] = ["input", "cached", "output"].map(|key| count(&tokens[key]));
-        sink(Record::Tokens(TokenUse {
+        sink(TranscriptRecord::Tokens(TokenUse {
             input,
             cached,
             output,

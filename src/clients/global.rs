@@ -158,7 +158,7 @@ impl Home {
 
 fn pointer(client: &str, language: Language) -> String {
     let import = if client == "claude" { "@" } else { "" };
-    language.say(
+    language.format(
         "policy-pointer",
         &[("path", &format!("{import}~/{POLICY}"))],
     )

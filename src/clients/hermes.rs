@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Client;
-use super::doctor::Finding;
-use crate::model::event::{Cap, Reply};
+use super::doctor::Diagnosis;
+use crate::model::event::{Reply, SizeLimit};
 use crate::project::snapshot::Snapshot;
 use crate::text::edit::{self, Edit};
 use crate::text::region::Region;
@@ -23,7 +23,7 @@ pub(super) static CLIENT: Client = Client {
             .collect()
     },
     next_step: "it reads AGENTS.md; its hooks are per user, so add them with `harness connect hermes --global`",
-    cap: Cap::Characters(9900),
+    cap: SizeLimit::Characters(9900),
     boots_at_prompt: true,
     compaction_mark: None,
     hears_before_tool: false,
@@ -57,11 +57,11 @@ pub(super) fn has_hooks(snapshot: &Snapshot<'_>) -> Result<bool> {
     Ok(config.is_some_and(|text| text.contains(COMMAND)))
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Finding>> {
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     if has_hooks(snapshot)? {
         return Ok(Vec::new());
     }
-    Ok(vec![Finding::caution(
+    Ok(vec![Diagnosis::caution(
         "it has no hooks",
         "run `harness connect hermes --global`",
     )])

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::project::tree::Tree;
 
-pub(super) enum Entry {
+pub(super) enum JsonSetting {
     /// An element of `hooks.EVENT`.
     Hook(&'static str, Value),
     /// A value at a dotted path, unless the user has set one there.
@@ -29,7 +29,7 @@ pub(super) fn read(tree: &dyn Tree, path: &str) -> Result<Value> {
     value(&tree.text(path)?.unwrap_or_default()).with_context(|| path.to_owned())
 }
 
-pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
+pub(super) fn add(text: &str, entries: &[JsonSetting]) -> Result<String> {
     let root = parse(if text.trim().is_empty() { "{}\n" } else { text })?;
     let misshapen =
         |key: &str| format!("`{key}` has another shape than the client expects; correct it");
@@ -38,7 +38,7 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
         .with_context(|| misshapen("{}"))?;
     for entry in entries {
         match entry {
-            Entry::Hook(event, group) => {
+            JsonSetting::Hook(event, group) => {
                 let hooks = top
                     .object_value_or_create("hooks")
                     .with_context(|| misshapen("hooks"))?;
@@ -50,7 +50,7 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
                     list.append(input(group));
                 }
             }
-            Entry::Setting(path, value) => {
+            JsonSetting::Setting(path, value) => {
                 let (parents, key) = path.rsplit_once('.').unwrap_or(("", path));
                 let step = |object: CstObject, name| object.object_value_or_create(name);
                 let object = parents
@@ -67,13 +67,13 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String> {
 }
 
 /// Takes our entries out, and the containers that they leave empty. What `original` had stays.
-pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<String> {
+pub(super) fn remove(text: &str, entries: &[JsonSetting], original: &Value) -> Result<String> {
     let root = parse(text)?;
     let Some(top) = root.object_value() else {
         return Ok(text.to_owned());
     };
     for entry in entries {
-        if let Entry::Hook(event, _) = entry
+        if let JsonSetting::Hook(event, _) = entry
             && let Some(list) = top
                 .object_value("hooks")
                 .and_then(|hooks| hooks.array_value(event))
@@ -96,7 +96,7 @@ pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<
     }
     for entry in entries {
         // A format version belongs to whatever hooks remain.
-        if let Entry::Setting(path, value) = entry
+        if let JsonSetting::Setting(path, value) = entry
             && (*path != "version" || top.get("hooks").is_none())
         {
             prune(&top, &path.split('.').collect::<Vec<_>>(), value, original);
@@ -106,10 +106,10 @@ pub(super) fn remove(text: &str, entries: &[Entry], original: &Value) -> Result<
 }
 
 /// The names of the hooks among `entries` that `settings` lacks.
-pub(super) fn missing_hooks(settings: &Value, entries: &[Entry]) -> Vec<&'static str> {
-    let lacking = |entry: &Entry| match entry {
-        Entry::Hook(event, _) => (!mentions_us(&settings["hooks"][event])).then_some(*event),
-        Entry::Setting(..) => None,
+pub(super) fn missing_hooks(settings: &Value, entries: &[JsonSetting]) -> Vec<&'static str> {
+    let lacking = |entry: &JsonSetting| match entry {
+        JsonSetting::Hook(event, _) => (!mentions_us(&settings["hooks"][event])).then_some(*event),
+        JsonSetting::Setting(..) => None,
     };
     entries.iter().filter_map(lacking).collect()
 }
@@ -117,13 +117,13 @@ pub(super) fn missing_hooks(settings: &Value, entries: &[Entry]) -> Vec<&'static
 /// The settings among `entries` to which the user has given another value, with ours.
 pub(super) fn differing_settings<'e>(
     settings: &Value,
-    entries: &'e [Entry],
+    entries: &'e [JsonSetting],
 ) -> Vec<(&'static str, &'e Value)> {
-    let differing = |entry: &'e Entry| match entry {
-        Entry::Setting(path, value) => {
+    let differing = |entry: &'e JsonSetting| match entry {
+        JsonSetting::Setting(path, value) => {
             (path.split('.').fold(settings, |it, key| &it[key]) != value).then_some((*path, value))
         }
-        Entry::Hook(..) => None,
+        JsonSetting::Hook(..) => None,
     };
     entries.iter().filter_map(differing).collect()
 }

@@ -18,10 +18,10 @@ pub(crate) mod wiring;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use self::doctor::Finding;
+use self::doctor::Diagnosis;
 use self::transcript::Format;
-use self::wiring::{Piece, Site};
-use crate::model::event::{Cap, Reply};
+use self::wiring::{Piece, WiringTarget};
+use crate::model::event::{Reply, SizeLimit};
 use crate::project::snapshot::Snapshot;
 
 pub(crate) struct Client {
@@ -29,10 +29,10 @@ pub(crate) struct Client {
     pub title: &'static str,
     /// Paths, in a project or in the home folder, which show that the client is in use.
     signs: &'static [&'static str],
-    pieces: fn(&Site<'_>) -> Vec<Piece>,
+    pieces: fn(&WiringTarget<'_>) -> Vec<Piece>,
     /// What the user must still do once it is connected.
     pub next_step: &'static str,
-    pub cap: Cap,
+    pub cap: SizeLimit,
     /// Its start event can't carry the boot well, so the first prompt does.
     pub boots_at_prompt: bool,
     /// For one with no event about compaction: what that leaves in its transcript.
@@ -41,7 +41,7 @@ pub(crate) struct Client {
     pub hears_before_tool: bool,
     /// The reply to the event of that name, in the client's own form.
     pub reply: fn(&Reply, &str) -> Option<Value>,
-    diagnose: fn(&Snapshot<'_>) -> Result<Vec<Finding>>,
+    diagnose: fn(&Snapshot<'_>) -> Result<Vec<Diagnosis>>,
     transcripts: Option<Format>,
     /// The command line for one run without a person.
     pub headless: Option<fn(&Headless<'_>) -> Vec<String>>,

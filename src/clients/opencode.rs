@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::transcript::{Format, Sink, all_text, count, items};
 use super::wiring::Piece;
 use super::{Client, Headless, added_context, payload};
-use crate::model::event::{Cap, Outcome, Record, Reply, TokenUse};
+use crate::model::event::{CallOutcome, Reply, SizeLimit, TokenUse, TranscriptRecord};
 use crate::process::limited;
 use crate::project::snapshot::Snapshot;
 
@@ -28,7 +28,7 @@ pub(super) static CLIENT: Client = Client {
         )]
     },
     next_step: "",
-    cap: Cap::Characters(30_000),
+    cap: SizeLimit::Characters(30_000),
     // As a part of the first message it is in the transcript, where `audit` sees it.
     boots_at_prompt: true,
     compaction_mark: None,
@@ -111,7 +111,7 @@ impl<'de> Visitor<'de> for &mut Export<'_> {
                 fields.next_value_seed(&mut *self)?;
             } else if let Some(folder) = fields.next_value::<Value>()?["directory"].as_str() {
                 folder.clone_into(&mut self.cwd);
-                (self.sink)(Record::StartedIn(folder.to_owned()));
+                (self.sink)(TranscriptRecord::StartedIn(folder.to_owned()));
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ impl<'de> Visitor<'de> for &mut Export<'_> {
         let mut turn = 0;
         while let Some(message) = messages.next_element::<Value>()? {
             if message["info"]["role"] == "user" {
-                (self.sink)(Record::Prompted);
+                (self.sink)(TranscriptRecord::Prompted);
             }
             for part in items(&message["parts"]) {
                 turn += usize::from(part["type"] == "step-start");
@@ -137,7 +137,7 @@ impl Export<'_> {
     fn part(&mut self, part: &Value, turn: usize) {
         let (state, tokens) = (&part["state"], &part["tokens"]);
         (self.sink)(match part["type"].as_str() {
-            Some("text") if part["synthetic"] == true => Record::Context(all_text(part)),
+            Some("text") if part["synthetic"] == true => TranscriptRecord::Context(all_text(part)),
             Some("tool") => {
                 let (call, output) = (
                     payload::call(&all_text(&part["tool"]), &state["input"], &self.cwd),
@@ -145,14 +145,14 @@ impl Export<'_> {
                 );
                 let outcome = match state["status"].as_str() {
                     Some("completed") if state["metadata"]["exit"].as_i64().unwrap_or(0) == 0 => {
-                        Outcome::Done
+                        CallOutcome::Done
                     }
-                    Some("completed") => Outcome::Failed,
+                    Some("completed") => CallOutcome::Failed,
                     // A plugin's refusal looks like any other error, except that nothing ran.
-                    _ if output.contains("not found") => Outcome::Failed,
-                    _ => Outcome::Denied,
+                    _ if output.contains("not found") => CallOutcome::Failed,
+                    _ => CallOutcome::Denied,
                 };
-                Record::Call {
+                TranscriptRecord::Call {
                     call,
                     turn,
                     outcome,
@@ -161,7 +161,7 @@ impl Export<'_> {
             }
             Some("step-finish") => {
                 let cached = count(&tokens["cache"]["read"]);
-                Record::Tokens(TokenUse {
+                TranscriptRecord::Tokens(TokenUse {
                     input: count(&tokens["input"]).saturating_add(cached),
                     cached,
                     output: count(&tokens["output"]),

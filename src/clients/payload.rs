@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::Client;
-use crate::model::event::{self, Call, Event, Moment, Start, Tool};
+use crate::model::event::{self, Call, Event, EventKind, StartReason, Tool};
 use crate::text::paths;
 
 pub(crate) struct Payload {
@@ -66,16 +66,16 @@ pub(crate) fn read(
         ))
     };
     let moment = match name.replace('_', "").to_lowercase().as_str() {
-        "sessionstart" => Moment::Start(match text(payload, "source") {
-            Some("compact") => Start::Compacted,
-            Some("resume") => Start::Resumed,
-            _ => Start::Fresh,
+        "sessionstart" => EventKind::Start(match text(payload, "source") {
+            Some("compact") => StartReason::Compacted,
+            Some("resume") => StartReason::Resumed,
+            _ => StartReason::Fresh,
         }),
         "userpromptsubmit" | "beforeagent" | "prellmcall" => {
             let prompt =
                 text(payload, "prompt user_message").or(payload["extra"]["user_message"].as_str());
             // Gemini puts the start hook's text in front of the prompt.
-            Moment::Prompt(
+            EventKind::Prompt(
                 prompt
                     .unwrap_or_default()
                     .rsplit("</hook_context>")
@@ -83,12 +83,12 @@ pub(crate) fn read(
                     .to_owned(),
             )
         }
-        "pretooluse" | "beforetool" | "pretoolcall" => Moment::BeforeTool(call()?),
-        "posttooluse" | "aftertool" | "posttoolcall" => Moment::AfterTool(call()?),
-        "beforeshellexecution" => Moment::BeforeTool(self::call("shell", payload, &cwd)),
-        "beforereadfile" => Moment::BeforeTool(self::call("read", payload, &cwd)),
-        "precompact" if name.starts_with(char::is_lowercase) => Moment::BeforeCompaction,
-        "stop" | "afteragent" => Moment::Stop {
+        "pretooluse" | "beforetool" | "pretoolcall" => EventKind::BeforeTool(call()?),
+        "posttooluse" | "aftertool" | "posttoolcall" => EventKind::AfterTool(call()?),
+        "beforeshellexecution" => EventKind::BeforeTool(self::call("shell", payload, &cwd)),
+        "beforereadfile" => EventKind::BeforeTool(self::call("read", payload, &cwd)),
+        "precompact" if name.starts_with(char::is_lowercase) => EventKind::BeforeCompaction,
+        "stop" | "afteragent" => EventKind::Stop {
             forced: payload["stop_hook_active"] == true,
         },
         _ => return None,

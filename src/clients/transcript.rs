@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::{CLIENTS, Client};
-use crate::model::event::Record;
+use crate::model::event::TranscriptRecord;
 use crate::model::layout::MIB;
 use crate::project::snapshot::Snapshot;
 
 /// A longer line holds an image or the like, and is skipped.
 const LONGEST_LINE: u64 = 32 * MIB;
 
-pub(super) type Sink<'s> = &'s mut dyn FnMut(Record);
+pub(super) type Sink<'s> = &'s mut dyn FnMut(TranscriptRecord);
 
 pub(super) struct Format {
     /// Given the first lines of a file.

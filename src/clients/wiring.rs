@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::Client;
-use super::json_file::{self, Entry};
+use super::json_file::{self, JsonSetting};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::model::toml_file::Table;
@@ -20,14 +20,14 @@ pub(super) const POINTER: Region = Region::markdown("pointer").with_wording(|| I
 const IMPORT: &str = "@./AGENTS.md\n";
 
 /// What decides a client's pieces.
-pub(super) struct Site<'a> {
+pub(super) struct WiringTarget<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub private: bool,
 }
 
 pub(super) enum Piece {
     Region(&'static str, Region, String),
-    Json(&'static str, Vec<Entry>),
+    Json(&'static str, Vec<JsonSetting>),
     /// A file that is ours alone.
     File(&'static str, &'static str),
 }
@@ -45,7 +45,7 @@ struct Versions {
     after: String,
 }
 
-impl Site<'_> {
+impl WiringTarget<'_> {
     /// Makes a client that reads `file` read AGENTS.md, unless it does already.
     pub(super) fn import_agents(&self, file: &'static str, others: &[&str]) -> Option<Piece> {
         let tree = self.snapshot.tree;
@@ -87,9 +87,9 @@ impl Client {
         plan: &mut Plan<'_>,
         private: bool,
     ) -> Result<()> {
-        let wanted = (self.pieces)(&Site { snapshot, private });
+        let wanted = (self.pieces)(&WiringTarget { snapshot, private });
         // If the tree has changed mode, the hooks would otherwise run twice.
-        for piece in (self.pieces)(&Site {
+        for piece in (self.pieces)(&WiringTarget {
             snapshot,
             private: !private,
         }) {
@@ -103,7 +103,7 @@ impl Client {
     pub(crate) fn disconnect(&self, snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
         let pieces = [true, false]
             .into_iter()
-            .flat_map(|private| (self.pieces)(&Site { snapshot, private }));
+            .flat_map(|private| (self.pieces)(&WiringTarget { snapshot, private }));
         let mut seen = HashSet::new();
         pieces
             .filter(|piece| seen.insert(piece.path()))
@@ -185,7 +185,7 @@ fn restored(
     plan: &mut Plan<'_>,
     path: &str,
     text: &str,
-    entries: &[Entry],
+    entries: &[JsonSetting],
 ) -> Result<Option<String>> {
     let mut record = record(plan)?;
     let versions = record.files.remove(path);

@@ -77,7 +77,7 @@ impl<'a> Commit<'a> {
 
         let project = Snapshot::load_leniently(self.disk, self.environment)?;
         let mut plan = index_plan(&project, &files);
-        let errors = self.errors_in_touched_files(&project.over_leniently(&plan))?;
+        let errors = self.errors_in_touched_files(&project.after_leniently(&plan))?;
         let notes = plan.take_notes();
 
         Ok(Review {
@@ -157,7 +157,7 @@ impl Review {
 fn index_plan<'f>(project: &Snapshot<'_>, files: &'f Staged<'_>) -> Plan<'f> {
     let mut plan = Plan::new(files);
     let updated = project
-        .over(files)
+        .after(files)
         .and_then(|snapshot| index::update(&snapshot, &mut plan));
 
     if let Err(error) = updated {

@@ -1,7 +1,7 @@
 //! What a call touches, as far as that concerns the harness.
 
 use super::pattern;
-use super::scene::Scene;
+use super::scene::ProjectView;
 use crate::project::root;
 use crate::text::paths;
 
@@ -45,7 +45,7 @@ pub(super) struct Walk {
 }
 
 pub(super) struct Effects<'s> {
-    pub scene: &'s Scene<'s>,
+    pub scene: &'s ProjectView<'s>,
     list: Vec<Effect>,
 }
 
@@ -77,7 +77,7 @@ impl Walk {
 }
 
 impl<'s> Effects<'s> {
-    pub(super) fn new(scene: &'s Scene<'s>) -> Self {
+    pub(super) fn new(scene: &'s ProjectView<'s>) -> Self {
         Self {
             scene,
             list: Vec::new(),
@@ -212,9 +212,9 @@ impl<'s> Effects<'s> {
             return;
         };
         match pattern::reach(wild, &way) {
-            pattern::Reach::Aimed(rest) => self.lists_below(rest),
-            pattern::Reach::InPassing => self.pass_through(walk, &way),
-            pattern::Reach::No => {}
+            pattern::HarnessMatch::Aimed(rest) => self.lists_below(rest),
+            pattern::HarnessMatch::InPassing => self.pass_through(walk, &way),
+            pattern::HarnessMatch::No => {}
         }
     }
 

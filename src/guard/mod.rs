@@ -13,15 +13,15 @@ mod shell;
 
 pub(crate) use self::effect::Effect;
 use self::effect::{Arg, Effects, Walk};
-pub(crate) use self::scene::{Judgement, Scene, Verdict};
+pub(crate) use self::scene::{Judgement, ProjectView, Verdict};
 use crate::model::event::{Call, Tool};
 use crate::text::paths;
 
-pub(crate) fn judge(scene: &Scene<'_>, call: &Call) -> Judgement {
+pub(crate) fn judge(scene: &ProjectView<'_>, call: &Call) -> Judgement {
     scene.judge(&effects(scene, call))
 }
 
-pub(crate) fn effects(scene: &Scene<'_>, call: &Call) -> Vec<Effect> {
+pub(crate) fn effects(scene: &ProjectView<'_>, call: &Call) -> Vec<Effect> {
     let mut found = Effects::new(scene);
     let cwd = Some(call.cwd.as_str());
     let text = |path: &str| Arg::Text(scene.expand_home(path));

@@ -4,7 +4,7 @@ use crate::text::globs;
 
 const MOST_EXPANSIONS: usize = 256;
 
-pub(super) enum Reach<'p> {
+pub(super) enum HarnessMatch<'p> {
     No,
     /// A wildcard that matches nearly anything leads into the harness.
     InPassing,
@@ -34,7 +34,7 @@ pub(super) fn split_at_wildcard(pattern: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether matching `pattern` lists folders of the harness, which lies at `way`.
-pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> Reach<'p> {
+pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> HarnessMatch<'p> {
     let (mut rest, mut spelled) = (pattern, false);
     for folder in way.split('/') {
         let (part, tail) = rest.split_once('/').unwrap_or((rest, ""));
@@ -45,18 +45,18 @@ pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> Reach<'p> {
                 .filter(|it| ["skills/", "memory/"].iter().any(|top| it.starts_with(top)));
             return ours
                 .filter(|it| has_wildcard(it))
-                .map_or(Reach::InPassing, Reach::Aimed);
+                .map_or(HarnessMatch::InPassing, HarnessMatch::Aimed);
         } else if !globs::matches_name(part, folder) {
-            return Reach::No;
+            return HarnessMatch::No;
         }
         spelled = !part.starts_with('[')
             && part.chars().filter(|each| each.is_alphanumeric()).count() >= 3;
         rest = tail;
     }
     match (has_wildcard(rest), spelled) {
-        (false, _) => Reach::No,
-        (true, true) => Reach::Aimed(rest),
-        (true, false) => Reach::InPassing,
+        (false, _) => HarnessMatch::No,
+        (true, true) => HarnessMatch::Aimed(rest),
+        (true, false) => HarnessMatch::InPassing,
     }
 }
 

@@ -11,7 +11,7 @@ const SMALL_INDEX: usize = 600;
 pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
     let (language, subject) = (snapshot.language(), judgement.subject.as_str());
     match judgement.verdict {
-        _ if judgement.isolated => language.say("guard-isolated", &[("path", subject)]),
+        _ if judgement.isolated => language.format("guard-isolated", &[("path", subject)]),
         Verdict::Deny => {
             let mut indexes =
                 paths::ancestors(subject).map(|folder| paths::child(folder, "INDEX.md"));
@@ -21,13 +21,13 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
             let mut skills =
                 paths::ancestors(subject).map(|folder| paths::child(folder, layout::SKILL_FILE));
             let mut reason =
-                language.say("guard-denied", &[("folder", subject), ("index", &index)]);
+                language.format("guard-denied", &[("folder", subject), ("index", &index)]);
             if let Some(skill) = skills.find(|path| snapshot.tree.is_file(path)) {
-                reason += &language.say("guard-in-skill", &[("skill", &skill)]);
+                reason += &language.format("guard-in-skill", &[("skill", &skill)]);
             } else if let Ok(Some(text)) = snapshot.tree.text(&index)
                 && tokens::estimate(&text) <= SMALL_INDEX
             {
-                reason += &language.say(
+                reason += &language.format(
                     "guard-index",
                     &[("text", region::without_markers(&text).trim())],
                 );
@@ -35,7 +35,7 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
             reason
         }
         Verdict::Incidental if subject.is_empty() => language.word("guard-narrow").to_owned(),
-        Verdict::Incidental => language.say("guard-exclude", &[("flag", subject)]),
+        Verdict::Incidental => language.format("guard-exclude", &[("flag", subject)]),
         Verdict::Unknown => language.word("guard-unknown").to_owned(),
         Verdict::Allow => language.word("guard-allowed").to_owned(),
     }

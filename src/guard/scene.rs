@@ -32,7 +32,7 @@ pub(crate) struct Judgement {
     pub isolated: bool,
 }
 
-pub(crate) struct Scene<'a> {
+pub(crate) struct ProjectView<'a> {
     pub(super) tree: &'a dyn Tree,
     pub(super) root: String,
     pub(super) home: Option<String>,
@@ -51,7 +51,7 @@ impl Judgement {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ProjectView<'a> {
     pub(crate) fn of(snapshot: &Snapshot<'a>) -> Self {
         let home = snapshot.environment.home.as_deref().map(paths::from_native);
         Self {

@@ -57,7 +57,7 @@ pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
     if !quoted.is_empty() {
         plan.note(format!(
             "{index}: dropped as stale; if you typed it, write it outside our markers: {}",
-            prose::some_of(&quoted, 3)
+            prose::short_list(&quoted, 3)
         ));
     }
 }

@@ -101,7 +101,7 @@ impl IndexFile {
                 || name == layout::MEMORY_FILE && paths::is_within(target, layout::MEMORY);
             let exists = !is_entry || snapshot.tree.is_file(target);
             let folder = paths::file_name(paths::parent(target));
-            let away = catalog.put_away.iter().find(|skill| {
+            let away = catalog.inactive.iter().find(|skill| {
                 skill.path == target || !exists && paths::file_name(skill.folder()) == folder
             });
             match away.map(|skill| skill.layer) {

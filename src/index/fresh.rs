@@ -9,13 +9,13 @@ use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Fresh {
+pub(crate) struct SyncedIndexes {
     /// The path and whole text of each index.
     pub texts: Vec<(String, String)>,
     pub has_stale_pages: bool,
 }
 
-pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
+pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<SyncedIndexes> {
     let on_disk: Vec<Option<String>> = layout::INDEXES
         .iter()
         .map(|path| snapshot.tree.text(path))
@@ -49,7 +49,7 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<Fresh> {
                 .any(|page| paths::parent(paths::parent(&page.path)) == folder);
             is_paged && old.as_ref() != Some(fresh)
         });
-        Ok(Fresh {
+        Ok(SyncedIndexes {
             texts,
             has_stale_pages,
         })

@@ -19,7 +19,7 @@ pub(super) fn title(keys: &[&Key<'_>], range: &Range<usize>, language: Language)
     let (first, last) = (keys[range.start], keys[range.end - 1]);
     let span = |first: &str, last: &str| match (clip(first), clip(last)) {
         (first, last) if first == last => first,
-        (first, last) => language.say("range", &[("first", &first), ("last", &last)]),
+        (first, last) => language.format("range", &[("first", &first), ("last", &last)]),
     };
     let shared = first
         .category

@@ -22,7 +22,7 @@ use serde::Serialize;
 
 pub(crate) use self::file::DeadRow;
 use self::file::IndexFile;
-pub(crate) use self::fresh::{Fresh, fresh};
+pub(crate) use self::fresh::{SyncedIndexes, fresh};
 use self::pages::Page;
 pub(crate) use self::regions::region_of;
 use self::regions::{OVERVIEW, PERSONAS, SKILLS};
@@ -40,7 +40,7 @@ use crate::text::{paths, tokens};
 
 /// What a sync found, besides the changes that it plans.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Report {
+pub(crate) struct SyncReport {
     pub skills: usize,
     pub personas: usize,
     pub shape: Shape,
@@ -79,7 +79,7 @@ struct Rendered {
     pages: Vec<Page>,
     /// `None` unless the settings ask for links.
     links: Option<links::Targets>,
-    report: Report,
+    report: SyncReport,
 }
 
 /// The region that [`update`] fills in this file, be it an index or the links' ignore rules.
@@ -103,7 +103,7 @@ pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
 }
 
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
-pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Report> {
+pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<SyncReport> {
     let mut rendered = write_indexes(snapshot, plan)?;
     if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
         // A line that has moved out counts against the budget now, and may link a skill.
@@ -159,7 +159,7 @@ fn write_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Rendere
     let rendered = if plan.is_empty() {
         render(snapshot)?
     } else {
-        render(&snapshot.over(plan)?)?
+        render(&snapshot.after(plan)?)?
     };
     for index in &rendered.indexes {
         plan.note_moved_lines(index.path, &index.moved);
@@ -225,7 +225,7 @@ fn render(snapshot: &Snapshot<'_>) -> Result<Rendered> {
         .filter(|persona| persona.is_unfilled);
     let manual = catalog.active.iter().filter(|skill| skill.is_manual);
 
-    let report = Report {
+    let report = SyncReport {
         manual: manual.map(|skill| skill.name.clone()).collect(),
         unfilled: unfilled_skills
             .map(|skill| skill.path.clone())

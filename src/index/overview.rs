@@ -55,7 +55,7 @@ pub(super) fn render(
                 return all;
             }
         }
-        language.say("count", &[("count", &names.len().to_string())])
+        language.format("count", &[("count", &names.len().to_string())])
     };
     let personas = snapshot
         .personas()

@@ -75,7 +75,7 @@ pub(super) fn render(
         language,
     };
 
-    let intro = language.say(index.intro, &[("count", &sorted.len().to_string())]) + "\n\n";
+    let intro = language.format(index.intro, &[("count", &sorted.len().to_string())]) + "\n\n";
     let groups = book.groups(room.saturating_sub(tokens::estimate(&intro)));
     let leaf = |at: usize| {
         let rows: String = sorted[book.leaves[at].clone()]
@@ -156,7 +156,7 @@ impl Book<'_> {
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
         let label = label::title(&self.keys, &self.skills_of(run), self.language);
-        let title = self.language.say(
+        let title = self.language.format(
             self.index.title,
             &[("label", &prose::escape(&prose::one_line(&label)))],
         );

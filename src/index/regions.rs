@@ -98,14 +98,15 @@ fn is_list_of_links(list: &str, language: Language) -> bool {
 }
 
 fn is_list_of_names(list: &str, language: Language) -> bool {
-    Language::could_say("count", list)
+    Language::matches_wording("count", list)
         || list
             .split(language.word("comma"))
             .all(|name| !name.contains(char::is_whitespace))
 }
 
 fn says_any(keys: &[&str], line: &str) -> bool {
-    keys.iter().any(|key| Language::could_say(key, line.trim()))
+    keys.iter()
+        .any(|key| Language::matches_wording(key, line.trim()))
 }
 
 fn without_bullet(line: &str) -> Option<&str> {

@@ -12,7 +12,7 @@ use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Move {
+pub(crate) enum LayerMove {
     Pin,
     Unpin,
     Shelve,
@@ -31,7 +31,7 @@ pub(crate) struct Moved {
     pub layer: Layer,
 }
 
-impl Move {
+impl LayerMove {
     /// The layer that this leaves `skill` in, unless the move is not allowed from its own.
     fn target(&self, skill: &Skill) -> Result<Layer> {
         let Skill { name, layer, .. } = skill;
@@ -60,7 +60,7 @@ impl Move {
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    moves: &[(&Skill, Move)],
+    moves: &[(&Skill, LayerMove)],
 ) -> Result<Vec<Moved>> {
     let mut layers = snapshot.layers()?.clone();
     let moved = moves
@@ -98,7 +98,7 @@ fn one(
     plan: &mut Plan<'_>,
     layers: &mut Layers,
     skill: &Skill,
-    how: &Move,
+    how: &LayerMove,
 ) -> Result<Moved> {
     let (layer, folder) = (how.target(skill)?, skill.folder());
     let heir = heir_of_record(snapshot, layers, skill)?;
@@ -142,7 +142,7 @@ theirs.layer.name(),
 layer.name()
 ));
         }
-        let given = if let Move::Isolate(reason) = how {
+        let given = if let LayerMove::Isolate(reason) = how {
             reason.clone().or(old.reason)
         } else {
             None
@@ -198,7 +198,10 @@ fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result
             twin.name
         );
     }
-    match catalog.holding(skill).filter(|_| layer == Layer::Archive) {
+    match catalog
+        .nested_skill(skill)
+        .filter(|_| layer == Layer::Archive)
+    {
         Some(inner) => {
             bail!(
                 "{}: it holds another skill, {inner}; move that one out first",

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::History;
-use super::moves::Move;
+use super::moves::LayerMove;
 use crate::model::skill::{Layer, Skill};
 use crate::project::snapshot::Snapshot;
 
@@ -12,7 +12,7 @@ const TRIAL_DAYS: i64 = 7;
 
 pub(crate) struct Suggestion<'s> {
     pub skill: &'s Skill,
-    pub how: Move,
+    pub how: LayerMove,
     pub reason: String,
 }
 
@@ -25,9 +25,9 @@ pub(crate) fn suggestions<'s>(
         let (used, idle) = (history.of(&skill.name), history.idle(&skill.name));
         let back = |from: Layer| {
             if from == Layer::Dormant {
-                Move::Shelve
+                LayerMove::Shelve
             } else {
-                Move::Archive
+                LayerMove::Archive
             }
         };
         let (how, reason) = match used.trial.filter(|_| skill.layer == Layer::Normal) {
@@ -41,13 +41,13 @@ pub(crate) fn suggestions<'s>(
                 format!("revived, then unused for {idle} days"),
             ),
             _ if idle >= snapshot.config.recall.idle_days.into() => {
-                (Move::Archive, format!("unused for {idle} days"))
+                (LayerMove::Archive, format!("unused for {idle} days"))
             }
             _ => return None,
         };
         // Archiving a folder would take the skills inside it along.
         catalog
-            .holding(skill)
+            .nested_skill(skill)
             .is_none()
             .then_some(Suggestion { skill, how, reason })
     };

@@ -10,7 +10,7 @@ use crate::index;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::init;
-use crate::scaffold::relink::{self, Move};
+use crate::scaffold::relink::{self, PathMove};
 use crate::scaffold::rename::{self, Rename};
 use crate::text::edit::{self, Edit};
 use crate::text::{frontmatter, paths};
@@ -43,7 +43,7 @@ struct Fixer<'f, 'p> {
 }
 
 /// Plans the moves of several files together, and returns them.
-type Mover<T> = fn(&Snapshot<'_>, &mut Plan<'_>, &[T]) -> Result<Vec<Move>>;
+type Mover<T> = fn(&Snapshot<'_>, &mut Plan<'_>, &[T]) -> Result<Vec<PathMove>>;
 
 /// Plans every fix. Returns how many, and the request with its paths as they will then be.
 pub(crate) fn plan(
@@ -60,7 +60,7 @@ pub(crate) fn plan(
     };
     let mut needs_sync = false;
     for round in 0..MOST_ROUNDS {
-        let found = super::run(&snapshot.over_leniently(fixer.plan), &fixer.request)?.diagnostics;
+        let found = super::run(&snapshot.after_leniently(fixer.plan), &fixer.request)?.diagnostics;
         let mut by_file: BTreeMap<String, Vec<Fix>> = BTreeMap::new();
         for Diagnostic { path, fix, .. } in found {
             match fix {
@@ -134,7 +134,7 @@ impl Fixer<'_, '_> {
 
     fn allowed(&mut self, mut renames: Vec<Rename>) -> Vec<Rename> {
         let (snapshot, planned) = (self.snapshot, self.plan.clone());
-        let now = snapshot.over_leniently(&planned);
+        let now = snapshot.after_leniently(&planned);
         renames.retain(|rename| {
             !is_in_harness(rename)
                 || rename
@@ -148,7 +148,7 @@ impl Fixer<'_, '_> {
     /// Each try reads every file for links, so all go together, and are halved only if that fails.
     fn move_all<T>(&mut self, items: &[T], mover: Mover<T>, path_of: fn(&T) -> &String) {
         let before = self.plan.clone();
-        match mover(&self.snapshot.over_leniently(&before), self.plan, items) {
+        match mover(&self.snapshot.after_leniently(&before), self.plan, items) {
             Ok(moves) => {
                 self.fixed += items.len();
                 for asked in &mut self.request.paths {
@@ -215,12 +215,12 @@ fn rename_files(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     files: &[String],
-) -> Result<Vec<Move>> {
+) -> Result<Vec<PathMove>> {
     let proper = |path: &String| paths::child(paths::parent(path), layout::SKILL_FILE);
     if let Some(path) = files.iter().find(|path| plan.tree().exists(&proper(path))) {
         bail!("{path}: this file system ignores letter case; rename it with `git mv`");
     }
-    let moves: Vec<Move> = files
+    let moves: Vec<PathMove> = files
         .iter()
         .map(|path| (path.clone(), proper(path)))
         .collect();
@@ -235,13 +235,13 @@ fn rename_skills(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     renames: &[Rename],
-) -> Result<Vec<Move>> {
+) -> Result<Vec<PathMove>> {
     let (ours, loose): (Vec<Rename>, Vec<Rename>) =
         renames.iter().cloned().partition(is_in_harness);
     if !ours.is_empty() {
         rename::plan(snapshot, plan, &ours)?;
     }
-    let mut moves: Vec<Move> = ours.iter().map(Rename::folders).collect();
+    let mut moves: Vec<PathMove> = ours.iter().map(Rename::folders).collect();
     for rename in loose {
         plan.edit(&rename.path, |text| {
             Ok(frontmatter::set(text, "name", &rename.new.as_str().into()))

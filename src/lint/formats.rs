@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::registry::{RULES, Rule};
-use super::{Diagnostic, Outcome};
+use super::{Diagnostic, LintReport};
 use crate::model::config::Level;
 use crate::text::prose::counted;
 use crate::text::visible;
@@ -62,7 +62,7 @@ pub(crate) fn snippet(diagnostic: &Diagnostic) -> String {
     Renderer::styled().render(&[group]) + "\n\n"
 }
 
-pub(crate) fn summary(outcome: &Outcome) -> String {
+pub(crate) fn summary(outcome: &LintReport) -> String {
     let files = counted(outcome.files, "file");
     let counts = [
         (Level::Error, "error"),

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 pub(crate) use self::diagnostic::Diagnostic;
 use self::diagnostic::{Findings, Source};
 use self::registry::{Check, RULES, Rule};
-use crate::guard::Scene;
+use crate::guard::ProjectView;
 use crate::model::catalog::Catalog;
 use crate::model::config::Level;
 use crate::model::layers::Layers;
@@ -38,7 +38,7 @@ pub(crate) struct Request {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct LintReport {
     pub diagnostics: Vec<Diagnostic>,
     pub files: usize,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Outcome {
 /// What every rule may look at.
 struct Subject<'a> {
     snapshot: &'a Snapshot<'a>,
-    scene: Scene<'a>,
+    scene: ProjectView<'a>,
     spelling: spelling::Spelling,
     /// The files of the boot chain, for the persona in use. Empty outside a project.
     chain: Vec<String>,
@@ -59,7 +59,7 @@ struct Library<'a> {
     documents: &'a [String],
 }
 
-impl Outcome {
+impl LintReport {
     pub(crate) fn count(&self, severity: Level) -> usize {
         self.diagnostics
             .iter()
@@ -68,7 +68,7 @@ impl Outcome {
     }
 }
 
-pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome> {
+pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintReport> {
     let is_ours = |path: &&String| {
         request.in_project
             && (path.is_empty() || *path == layout::QUEST || paths::is_within(path, layout::AGENT))
@@ -81,7 +81,7 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<Outcome>
     {
         bail!("{path}: there is no such file or folder; check the path");
     }
-    let mut outcome = Outcome::default();
+    let mut outcome = LintReport::default();
     if request.paths.is_empty() || !inside.is_empty() {
         let (found, files) = Subject::new(snapshot, request, true).project()?;
         let is_asked =
@@ -125,7 +125,7 @@ impl<'a> Subject<'a> {
         let persona = || snapshot.persona(None).map_or("", |it| it.name.as_str());
         Self {
             snapshot,
-            scene: Scene::of(snapshot),
+            scene: ProjectView::of(snapshot),
             spelling: Default::default(),
             chain: if in_project {
                 snapshot.chain(persona())
@@ -211,7 +211,7 @@ impl<'a> Subject<'a> {
     fn loose(&self, path: &str) -> Result<(Vec<Diagnostic>, usize)> {
         let tree = self.snapshot.tree;
         let (scan, mut found) = if tree.is_folder(path) {
-            scan::Source {
+            scan::SkillRoot {
                 tree,
                 root: path,
                 cache: None,

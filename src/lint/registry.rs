@@ -37,7 +37,7 @@ pub(super) enum Check {
         fn(&Subject<'_>, &mut Findings<'_>),
     ),
     /// The entries of each MEM.md.
-    Memory(fn(&Subject<'_>, Source<'_>, &[Entry], &mut Findings<'_>)),
+    Memory(fn(&Subject<'_>, Source<'_>, &[MemoryEntry], &mut Findings<'_>)),
     /// All the skills of a root together.
     Library(fn(&Subject<'_>, &Library<'_>, &mut Findings<'_>)),
     /// A whole harness.
@@ -97,7 +97,7 @@ pub(crate) static RULES: &[Rule] = &[
     },
     Rule {
         id: "boot-encoding",
-        level: Level::Warning,
+        level: Level::Info,
         check: Check::Project(boot::guessed_encoding),
         summary: "A boot file or a MEM.md is not UTF-8, so its encoding is a guess.",
         detail: "A short text may be guessed wrongly, and one stray byte garbles a whole file of UTF-8. The message names the first line that is not UTF-8.",

@@ -1,6 +1,6 @@
 //! As much of a memory as the boot has room for.
 
-use crate::model::entry::{self, Entry};
+use crate::model::entry::{self, MemoryEntry};
 use crate::model::words::Language;
 use crate::text::edit::{self, Edit};
 use crate::text::{prose, tokens};
@@ -11,7 +11,7 @@ const NOTICE: usize = 40;
 /// The user's own text and the newest entries, whole. Also the ids of those left out.
 pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<String>) {
     let entries = entry::parse(text);
-    let cut = |entry: &Entry| {
+    let cut = |entry: &MemoryEntry| {
         let blank = text[entry.span.end..].len()
             - text[entry.span.end..]
                 .trim_start_matches(['\n', '\r'])
@@ -19,12 +19,12 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
         Edit::new(entry.span.start..entry.span.end + blank, "")
     };
     let own_text = edit::apply(text, entries.iter().map(cut).collect());
-    let (superseded, mut current): (Vec<&Entry>, Vec<&Entry>) =
+    let (superseded, mut current): (Vec<&MemoryEntry>, Vec<&MemoryEntry>) =
         entries.iter().partition(|entry| entry.is_superseded);
     current.sort_by_key(|entry| std::cmp::Reverse((entry.number, entry.span.start)));
     let mut left = room.saturating_sub(tokens::estimate(&own_text));
-    let cost = |entry: &Entry| tokens::estimate(&text[entry.span.clone()]);
-    let (mut left_out, mut too_long): (Vec<&Entry>, Vec<String>) = Default::default();
+    let cost = |entry: &MemoryEntry| tokens::estimate(&text[entry.span.clone()]);
+    let (mut left_out, mut too_long): (Vec<&MemoryEntry>, Vec<String>) = Default::default();
     if current
         .iter()
         .try_fold(left, |left, entry| left.checked_sub(cost(entry)))
@@ -59,11 +59,17 @@ pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<S
         delivered = format!(
             "{}\n\n{}\n",
             delivered.trim_end(),
-            language.say("memory-left-out", &[("count", &left_out.len().to_string())])
+            language.format("memory-left-out", &[("count", &left_out.len().to_string())])
         );
     }
     if !too_long.is_empty() {
-        delivered += &language.say("memory-too-long", &[("ids", &prose::some_of(&too_long, 3))]);
+        delivered += &language.format(
+            "memory-too-long",
+            &[("ids", &prose::short_list(&too_long, 3))],
+        );
     }
-    (delivered, left_out.into_iter().map(Entry::id).collect())
+    (
+        delivered,
+        left_out.into_iter().map(MemoryEntry::id).collect(),
+    )
 }

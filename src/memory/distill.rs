@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::proposal::{self, Subject};
 use super::{Memory, gates};
 use crate::change::plan::Plan;
-use crate::model::entry::{Entry, Field};
+use crate::model::entry::{Field, MemoryEntry};
 use crate::model::usage::EntryUse;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
@@ -52,14 +52,14 @@ pub(crate) fn plan(
     Ok(drafted)
 }
 
-fn is_ripe(entry: &Entry, used: &EntryUse) -> bool {
+fn is_ripe(entry: &MemoryEntry, used: &EntryUse) -> bool {
     let category = gates::built_in(entry.get(Field::Category));
     matches!(category, Some("category-solution" | "category-correction"))
         && used.recalls >= ENOUGH_RECALLS
         && !used.distilled
 }
 
-fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<Subject> {
+fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &MemoryEntry) -> Result<Subject> {
     let (trigger, id) = (prose::one_line(entry.get(Field::Trigger)), entry.id());
     let kebab = name::to_kebab(&trigger);
     let words: Vec<&str> = kebab
@@ -93,7 +93,7 @@ fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &Entry) -> Result<
     let body = entry
         .language
         .unwrap_or(snapshot.language())
-        .say("distilled", &values);
+        .format("distilled", &values);
     let text = frontmatter::set(&body, "description", &trigger.as_str().into());
     proposal::for_skill(
         snapshot,

@@ -10,7 +10,7 @@ pub(crate) mod write;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::model::entry::{self, Entry, Field};
+use crate::model::entry::{self, Field, MemoryEntry};
 use crate::model::layout;
 use crate::model::persona::Persona;
 use crate::project::local::Local;
@@ -34,7 +34,7 @@ pub(crate) struct Draft {
 pub(crate) struct Memory<'p> {
     pub persona: &'p Persona,
     pub text: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MemoryEntry>,
 }
 
 impl<'p> Memory<'p> {
@@ -47,12 +47,12 @@ impl<'p> Memory<'p> {
         })
     }
 
-    pub(crate) fn current(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn current(&self) -> impl Iterator<Item = &MemoryEntry> {
         self.entries.iter().filter(|entry| !entry.is_superseded)
     }
 
     /// By `MEM-007` or plain `7`.
-    pub(crate) fn find(&self, id: &str) -> Result<&Entry> {
+    pub(crate) fn find(&self, id: &str) -> Result<&MemoryEntry> {
         let number = entry::number_of(id);
         let found = self
             .entries
@@ -67,15 +67,15 @@ impl<'p> Memory<'p> {
     }
 
     /// The current entries that fit `words`, the best first.
-    pub(crate) fn search(&self, words: &str) -> Vec<(&Entry, Hit)> {
-        let entries: Vec<&Entry> = self.current().collect();
-        let fields = entries.iter().map(|entry| rank::Fields {
+    pub(crate) fn search(&self, words: &str) -> Vec<(&MemoryEntry, Hit)> {
+        let entries: Vec<&MemoryEntry> = self.current().collect();
+        let fields = entries.iter().map(|entry| rank::SearchFields {
             triggers: entry.get(Field::Trigger),
             description: entry.get(Field::Content),
             body: entry.get(Field::Reason),
             ..Default::default()
         });
-        let documents: Vec<rank::Fields<'_>> = fields.collect();
+        let documents: Vec<rank::SearchFields<'_>> = fields.collect();
         rank::among(&documents, words)
             .into_iter()
             .map(|hit| (entries[hit.document], hit))
@@ -84,7 +84,7 @@ impl<'p> Memory<'p> {
 }
 
 /// The highest number ever given out, so that a deleted entry's number is not used again.
-pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[Entry]) -> Result<u64> {
+pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[MemoryEntry]) -> Result<u64> {
     let mut numbers: Vec<u64> = entries.iter().map(|entry| entry.number).collect();
     for path in [
         layout::last_entry_of(persona),

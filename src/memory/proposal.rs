@@ -184,7 +184,7 @@ impl Proposal {
                     ("Content", &draft.content),
                     ("Reason", &draft.reason),
                 ] {
-                    text += &format!("  {label}: {}\n", visible::hanging(value, "    "));
+                    text += &format!("  {label}: {}\n", visible::indented(value, "    "));
                 }
                 text
             }
@@ -205,7 +205,7 @@ impl Proposal {
                 let heading = format!("{}: {what} `{name}`. {reason}", self.id);
                 format!(
                     "{}\n{}",
-                    visible::hanging(heading.trim_end(), "    "),
+                    visible::indented(heading.trim_end(), "    "),
                     diff::unified(&file, base.as_deref().unwrap_or_default(), &file, text)
                 )
             }
@@ -243,7 +243,7 @@ impl Proposal {
             } => {
                 name::check_new("skill", name)?;
                 let path = paths::child(
-                    &skill::free_folder(&snapshot.over(plan)?, name, "")?,
+                    &skill::free_folder(&snapshot.after(plan)?, name, "")?,
                     layout::SKILL_FILE,
                 );
                 plan.write(&path, text.as_str()).map(|()| path)?

@@ -8,13 +8,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::write;
-use crate::model::entry::{self, Entry, Field};
+use crate::model::entry::{self, Field, MemoryEntry};
 use crate::text::edit::Edit;
 
 /// Where the entries of one MEM.md name each other.
 pub(crate) struct Mentions<'a> {
     text: &'a str,
-    entries: &'a [Entry],
+    entries: &'a [MemoryEntry],
     by_number: HashMap<u64, Vec<Mention>>,
 }
 
@@ -35,7 +35,7 @@ struct Link {
 }
 
 impl<'a> Mentions<'a> {
-    pub(crate) fn new(text: &'a str, entries: &'a [Entry]) -> Self {
+    pub(crate) fn new(text: &'a str, entries: &'a [MemoryEntry]) -> Self {
         let links = holders_of_links(entries);
         let mut by_number: HashMap<u64, Vec<Mention>> = HashMap::new();
 
@@ -72,7 +72,11 @@ impl<'a> Mentions<'a> {
 
     /// The edits that give the entry at `position` this `number`, with the links that mean it.
     /// The error is an entry whose mention of the id could mean either namesake.
-    pub(crate) fn renumber(&self, position: usize, number: u64) -> Result<Vec<Edit>, &'a Entry> {
+    pub(crate) fn renumber(
+        &self,
+        position: usize,
+        number: u64,
+    ) -> Result<Vec<Edit>, &'a MemoryEntry> {
         let entry = &self.entries[position];
         let mentions = self
             .by_number
@@ -104,7 +108,7 @@ impl<'a> Mentions<'a> {
     }
 }
 
-fn holders_of_links(entries: &[Entry]) -> HashMap<Link, Vec<usize>> {
+fn holders_of_links(entries: &[MemoryEntry]) -> HashMap<Link, Vec<usize>> {
     let mut holders: HashMap<Link, Vec<usize>> = HashMap::new();
 
     for (position, entry) in entries.iter().enumerate() {
@@ -126,7 +130,7 @@ fn holders_of_links(entries: &[Entry]) -> HashMap<Link, Vec<usize>> {
 }
 
 /// The field in which the named entry would answer a mention, if the mention is a link.
-fn answering_field(holder: &Entry, digits: &Range<usize>) -> Option<Field> {
+fn answering_field(holder: &MemoryEntry, digits: &Range<usize>) -> Option<Field> {
     if holder.span_of(Field::Supersedes).contains(&digits.start) {
         Some(Field::SupersededBy)
     } else if holder.span_of(Field::SupersededBy).contains(&digits.start) {

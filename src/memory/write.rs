@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::{Draft, Memory, gates};
 use crate::change::plan::Plan;
-use crate::model::entry::{self, ESCAPED, Entry, FIELDS, Field};
+use crate::model::entry::{self, ESCAPED, FIELDS, Field, MemoryEntry};
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::text::edit::{self, Edit};
@@ -40,7 +40,7 @@ pub(crate) fn add(
         &draft.content,
         &draft.reason,
         &today.to_string(),
-        &old.map(Entry::id).unwrap_or_default(),
+        &old.map(MemoryEntry::id).unwrap_or_default(),
     ];
     let bullets = FIELDS
         .iter()
@@ -102,7 +102,7 @@ pub(crate) fn retire(
     let change = mark(
         memory,
         old,
-        &by.map_or("—".to_owned(), Entry::id),
+        &by.map_or("—".to_owned(), MemoryEntry::id),
         language_of(memory, fallback),
     );
     plan.edit(&memory.persona.path, |text| {
@@ -111,9 +111,9 @@ pub(crate) fn retire(
 }
 
 /// The edit that parts two entries under one heading, and gives the second this number.
-pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> Edit {
+pub(crate) fn parting(text: &str, [first, second]: [&MemoryEntry; 2], number: u64) -> Edit {
     let language = second.language.unwrap_or_default();
-    let lacking = |entry: &Entry| -> String {
+    let lacking = |entry: &MemoryEntry| -> String {
         entry
             .borrowed()
             .map(|field| bullet(field, entry.get(field), language))
@@ -131,7 +131,7 @@ pub(crate) fn parting(text: &str, [first, second]: [&Entry; 2], number: u64) -> 
     )
 }
 
-fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
+fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m MemoryEntry> {
     match memory.find(id)? {
         entry
             if memory
@@ -156,7 +156,7 @@ fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m Entry> {
     }
 }
 
-fn mark(memory: &Memory<'_>, old: &Entry, by: &str, language: Language) -> Edit {
+fn mark(memory: &Memory<'_>, old: &MemoryEntry, by: &str, language: Language) -> Edit {
     let gap = if lines::is_terminated(&memory.text[..old.span.end]) {
         ""
     } else {

@@ -40,25 +40,25 @@ const REFUSALS: [&str; 11] = [
 const REQUEST_HEADINGS: [&str; 5] = ["request", "用户请求", "需求", "запрос", "задача"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct BootStep {
     /// From the project root; it may hold `{persona}`.
     pub path: String,
     pub span: Range<usize>,
 }
 
 /// The files that BOOT.md's steps name, each once, in order.
-pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<Step> {
-    let named: Vec<Step> = mentions(text)
+pub(crate) fn steps(text: &str, exists: &dyn Fn(&str) -> bool) -> Vec<BootStep> {
+    let named: Vec<BootStep> = mentions(text)
         .into_iter()
-        .map(|link| Step {
+        .map(|link| BootStep {
             path: step_path(&link, exists),
             span: link.span,
         })
         .filter(|step| !is_outside_the_boot(&step.path) && !is_passed_over(text, step))
         .collect();
-    let mut found: Vec<Step> = Vec::new();
+    let mut found: Vec<BootStep> = Vec::new();
     let mut known = HashSet::new();
-    let mut add_new = |found: &mut Vec<Step>, candidates: &[Step], all_core: bool| {
+    let mut add_new = |found: &mut Vec<BootStep>, candidates: &[BootStep], all_core: bool| {
         let mut first = true;
         for step in candidates {
             let wanted = first || all_core && DEFAULT_ORDER.contains(&step.path.as_str());
@@ -180,7 +180,7 @@ fn path_start(text: &str, end: usize) -> usize {
         .count()
 }
 
-fn only_core(steps: &[Step]) -> Vec<Step> {
+fn only_core(steps: &[BootStep]) -> Vec<BootStep> {
     steps
         .iter()
         .filter(|step| DEFAULT_ORDER.contains(&step.path.as_str()))
@@ -208,7 +208,7 @@ fn is_outside_the_boot(path: &str) -> bool {
 }
 
 /// A file that is named only to be left unread, or a skill that is read only if a task calls for it.
-fn is_passed_over(text: &str, step: &Step) -> bool {
+fn is_passed_over(text: &str, step: &BootStep) -> bool {
     let before = text[..step.span.start]
         .rsplit(['\n', '|', '。', '；', ';'])
         .next()

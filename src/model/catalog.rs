@@ -16,7 +16,7 @@ pub(crate) struct Catalog {
     /// The indexed skills, by path.
     pub active: Vec<Skill>,
     /// Archived and isolated skills.
-    pub put_away: Vec<Skill>,
+    pub inactive: Vec<Skill>,
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
 }
@@ -47,14 +47,14 @@ impl Catalog {
         });
         Self {
             active,
-            put_away,
+            inactive: put_away,
             skipped,
             conflicts,
         }
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Skill> {
-        self.active.iter().chain(&self.put_away)
+        self.active.iter().chain(&self.inactive)
     }
 
     /// The active skills that a model may choose by itself.
@@ -97,7 +97,7 @@ impl Catalog {
     }
 
     /// The SKILL.md of a skill inside the folder of `outer`, be it active, a twin or unreadable.
-    pub(crate) fn holding(&self, outer: &Skill) -> Option<&str> {
+    pub(crate) fn nested_skill(&self, outer: &Skill) -> Option<&str> {
         let prefix = format!("{}/", outer.folder());
         let after = &self.active[self.active.partition_point(|skill| skill.path < prefix)..];
         let active = after

@@ -16,11 +16,11 @@ pub(crate) struct Config {
     pub language: Option<Language>,
     /// The persona to boot when none is chosen.
     pub persona: Option<String>,
-    pub budget: Budget,
-    pub guard: Guard,
-    pub skills: Skills,
-    pub recall: Recall,
-    pub memory: Memory,
+    pub budget: BudgetSettings,
+    pub guard: GuardSettings,
+    pub skills: SkillSettings,
+    pub recall: RecallSettings,
+    pub memory: MemorySettings,
     /// The level of each lint rule that should differ from its default.
     pub lint: Table<Level>,
 }
@@ -39,7 +39,7 @@ pub(crate) enum Level {
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Guard {
+pub(crate) struct GuardSettings {
     pub mode: GuardMode,
 }
 
@@ -58,7 +58,7 @@ pub(crate) enum GuardMode {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Recall {
+pub(crate) struct RecallSettings {
     /// The most skills to suggest for one task. 0 turns the prompt hook's suggestions off.
     pub limit: usize,
     /// How often to remind an agent that starts work without loading a suggested skill.
@@ -81,21 +81,21 @@ pub(crate) enum Revive {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Memory {
+pub(crate) struct MemorySettings {
     /// Remind the agent of EVO.md once per conversation, after real work.
     pub remind: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Budget {
+pub(crate) struct BudgetSettings {
     /// Tokens for the boot chain, not counting the user's request.
     pub boot: usize,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Skills {
+pub(crate) struct SkillSettings {
     /// Folders of skills that beat `Agent/skills`, strongest first. They are never indexed.
     pub search_paths: Vec<String>,
     /// Keep a link to each skill in `.agents/skills` and `.claude/skills`.
@@ -113,7 +113,7 @@ impl Level {
     }
 }
 
-impl Default for Recall {
+impl Default for RecallSettings {
     fn default() -> Self {
         Self {
             limit: 3,
@@ -124,13 +124,13 @@ impl Default for Recall {
     }
 }
 
-impl Default for Memory {
+impl Default for MemorySettings {
     fn default() -> Self {
         Self { remind: true }
     }
 }
 
-impl Default for Budget {
+impl Default for BudgetSettings {
     fn default() -> Self {
         Self { boot: 2400 }
     }

@@ -35,12 +35,12 @@ pub(crate) struct Event {
     pub conversation: String,
     pub cwd: String,
     pub transcript: Option<String>,
-    pub moment: Moment,
+    pub moment: EventKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Moment {
-    Start(Start),
+pub(crate) enum EventKind {
+    Start(StartReason),
     Prompt(String),
     BeforeTool(Call),
     AfterTool(Call),
@@ -53,7 +53,7 @@ pub(crate) enum Moment {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Start {
+pub(crate) enum StartReason {
     Fresh,
     Resumed,
     Compacted,
@@ -70,7 +70,7 @@ pub(crate) enum Reply {
 
 /// One thing that a transcript records.
 #[derive(Clone, Debug)]
-pub(crate) enum Record {
+pub(crate) enum TranscriptRecord {
     /// The folder that the conversation started in.
     StartedIn(String),
     /// It is a subagent's, which gets no boot.
@@ -85,14 +85,14 @@ pub(crate) enum Record {
     Call {
         call: Call,
         turn: usize,
-        outcome: Outcome,
+        outcome: CallOutcome,
         output: String,
     },
     Tokens(TokenUse),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum CallOutcome {
     Done,
     Failed,
     Denied,
@@ -108,14 +108,14 @@ pub(crate) struct TokenUse {
 
 /// How much text a client lets a hook add.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Cap {
+pub(crate) enum SizeLimit {
     /// As JavaScript counts them.
     Characters(usize),
     Bytes(usize),
     None,
 }
 
-impl Cap {
+impl SizeLimit {
     pub(crate) fn holds(self, text: &str) -> bool {
         match self {
             Self::Characters(most) => text.encode_utf16().count() <= most,

@@ -80,12 +80,12 @@ impl Usage {
 impl SkillUse {
     pub(crate) fn loaded(&mut self, task: &str, now: Timestamp) {
         (self.uses, self.last_used) = (self.uses.saturating_add(1), Some(now));
-        self.last_task = brief(task);
+        self.last_task = task_summary(task);
     }
 
     /// A success ends a trial, and teaches recall the words of its task.
     pub(crate) fn finished(&mut self, succeeded: bool, task: Option<&str>, now: Timestamp) {
-        let task = task.map_or(std::mem::take(&mut self.last_task), brief);
+        let task = task.map_or(std::mem::take(&mut self.last_task), task_summary);
         push_bounded(&mut self.recent, succeeded, RECENT_OUTCOMES);
         if succeeded {
             (self.successes, self.trial) = (self.successes.saturating_add(1), None);
@@ -106,7 +106,7 @@ impl SkillUse {
 }
 
 /// The start of a task, on one line.
-pub(crate) fn brief(task: &str) -> String {
+pub(crate) fn task_summary(task: &str) -> String {
     prose::shorten(&prose::one_line(&task[..task.floor_char_boundary(400)]), 24)
 }
 

@@ -59,7 +59,7 @@ impl Language {
     }
 
     /// The wording under `key` in `templates/words/`, with each `{name}` filled in.
-    pub(crate) fn say(self, key: &str, values: &[(&str, &str)]) -> String {
+    pub(crate) fn format(self, key: &str, values: &[(&str, &str)]) -> String {
         let mut rest = self.word(key);
         let mut said = String::with_capacity(rest.len());
         // One pass, so that braces inside a value stay text.
@@ -88,7 +88,7 @@ impl Language {
     }
 
     /// Whether `line` is the wording under `key` in some language, whatever fills its blanks.
-    pub(crate) fn could_say(key: &str, line: &str) -> bool {
+    pub(crate) fn matches_wording(key: &str, line: &str) -> bool {
         Self::ALL.iter().any(|language| {
             let wording = language.word(key).trim_end();
             match (wording.split_once('{'), wording.rsplit_once('}')) {

@@ -58,7 +58,10 @@ impl Briefing<'_> {
             ("skills", &skills),
             ("changed", &changed),
         ];
-        language.say("stage-prompt", &values).trim_end().to_owned()
+        language
+            .format("stage-prompt", &values)
+            .trim_end()
+            .to_owned()
     }
 }
 
@@ -109,6 +112,6 @@ fn listed(paths: Vec<&String>) -> String {
     if paths.is_empty() {
         "-".to_owned()
     } else {
-        prose::some_of(&paths, MOST_LISTED)
+        prose::short_list(&paths, MOST_LISTED)
     }
 }

@@ -97,7 +97,7 @@ pub(crate) fn assess(
         .into_iter()
         .for_each(|risk| add(risk, "asked for with", "--risk"));
     let describe = |((risk, why), what): (&(Risk, String), &Vec<&str>)| {
-        format!("{}: {why}: {}", risk.name(), prose::some_of(what, 4))
+        format!("{}: {why}: {}", risk.name(), prose::short_list(what, 4))
             .trim_end_matches([':', ' '])
             .to_owned()
     };

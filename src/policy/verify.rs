@@ -36,7 +36,7 @@ const CATEGORIES: [(&str, Risk); 7] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum State {
+pub(crate) enum CheckStatus {
     Passed,
     Failed,
     Unavailable,
@@ -45,9 +45,9 @@ pub(crate) enum State {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct CheckResult {
     pub id: String,
-    pub status: State,
+    pub status: CheckStatus,
     pub seconds: f64,
     /// Why it did not pass.
     pub detail: String,
@@ -100,21 +100,21 @@ pub(crate) fn plan<'p>(
     Ok(planned)
 }
 
-impl Outcome {
+impl CheckResult {
     pub(crate) fn skipped(id: &str, why: &str) -> Self {
         Self {
             id: id.to_owned(),
-            status: State::Skipped,
+            status: CheckStatus::Skipped,
             seconds: 0.0,
             detail: why.to_owned(),
         }
     }
 
     /// Whatever goes wrong on the way is no pass.
-    fn timed(id: &str, run: impl FnOnce() -> Result<(State, String)>) -> Self {
+    fn timed(id: &str, run: impl FnOnce() -> Result<(CheckStatus, String)>) -> Self {
         let began = Instant::now();
         let (status, detail) =
-            run().unwrap_or_else(|error| (State::Unavailable, format!("{error:#}")));
+            run().unwrap_or_else(|error| (CheckStatus::Unavailable, format!("{error:#}")));
         Self {
             id: id.to_owned(),
             status,
@@ -124,8 +124,8 @@ impl Outcome {
     }
 }
 
-pub(crate) fn run(snapshot: &Snapshot<'_>, check: &Check) -> Outcome {
-    Outcome::timed(&check.id, || {
+pub(crate) fn run(snapshot: &Snapshot<'_>, check: &Check) -> CheckResult {
+    CheckResult::timed(&check.id, || {
         let name = &check.argv[0];
         let program = if name.contains('/') {
             snapshot.root.join(name)
@@ -144,8 +144,8 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, check: &Check) -> Outcome {
     })
 }
 
-pub(crate) fn lint_harness(snapshot: &Snapshot<'_>) -> Outcome {
-    Outcome::timed("harness-lint", || {
+pub(crate) fn lint_harness(snapshot: &Snapshot<'_>) -> CheckResult {
+    CheckResult::timed("harness-lint", || {
         let found = lint::run(
             snapshot,
             &Request {
@@ -164,24 +164,24 @@ pub(crate) fn lint_harness(snapshot: &Snapshot<'_>) -> Outcome {
 }
 
 /// Our own rules, then gitleaks if it is installed.
-pub(crate) fn scan_for_secrets(snapshot: &Snapshot<'_>, changes: &Changes) -> Vec<Outcome> {
+pub(crate) fn scan_for_secrets(snapshot: &Snapshot<'_>, changes: &Changes) -> Vec<CheckResult> {
     if !changes.in_repository && changes.files.is_empty() {
         let why = "outside git, nothing tells which files changed; name them with `--path`";
-        return vec![Outcome::skipped("secret-scan", why)];
+        return vec![CheckResult::skipped("secret-scan", why)];
     }
 
-    let mut outcomes = vec![Outcome::timed("secret-scan", || {
+    let mut outcomes = vec![CheckResult::timed("secret-scan", || {
         own_scan(snapshot, changes)
     })];
     if snapshot.environment.has_program("gitleaks") {
-        outcomes.push(Outcome::timed("gitleaks", || {
+        outcomes.push(CheckResult::timed("gitleaks", || {
             gitleaks_scan(snapshot, changes)
         }));
     }
     outcomes
 }
 
-fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String)> {
+fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(CheckStatus, String)> {
     let mut faults = Vec::new();
 
     versions::each(snapshot.root, changes, |version| {
@@ -203,7 +203,7 @@ fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String
     Ok(verdict(faults))
 }
 
-fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, String)> {
+fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(CheckStatus, String)> {
     let gitleaks = Gitleaks::new(snapshot)?;
     versions::each(snapshot.root, changes, |version| gitleaks.add(&version))?;
 
@@ -216,7 +216,7 @@ fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, S
 
         // It exits 1 both for leaks and for its own errors, so the report tells them apart.
         let findings = gitleaks.findings(side);
-        if state != State::Passed && findings.is_empty() {
+        if state != CheckStatus::Passed && findings.is_empty() {
             return Ok((state, said));
         }
         faults.extend(findings);
@@ -225,12 +225,12 @@ fn gitleaks_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(State, S
     Ok(verdict(faults))
 }
 
-fn verdict(faults: Vec<String>) -> (State, String) {
+fn verdict(faults: Vec<String>) -> (CheckStatus, String) {
     (
         if faults.is_empty() {
-            State::Passed
+            CheckStatus::Passed
         } else {
-            State::Failed
+            CheckStatus::Failed
         },
         faults.join("\n"),
     )
@@ -241,23 +241,24 @@ fn execute(
     mut command: Command,
     name: &str,
     seconds: u64,
-) -> Result<(State, String)> {
+) -> Result<(CheckStatus, String)> {
     let capture = Capture::begin(&Local::of(snapshot.root))?;
     capture.attach(command.stdin(Stdio::null()))?;
 
     let (state, said) = match limited::run(&mut command, Duration::from_secs(seconds)) {
-        Ok(Some(status)) if status.success() => (State::Passed, String::new()),
-        Ok(Some(status)) => (State::Failed, status.to_string()),
-        Ok(None) => (State::TimedOut, format!("ended after {seconds} s")),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            (State::Unavailable, format!("`{name}` is not installed"))
-        }
+        Ok(Some(status)) if status.success() => (CheckStatus::Passed, String::new()),
+        Ok(Some(status)) => (CheckStatus::Failed, status.to_string()),
+        Ok(None) => (CheckStatus::TimedOut, format!("ended after {seconds} s")),
+        Err(error) if error.kind() == ErrorKind::NotFound => (
+            CheckStatus::Unavailable,
+            format!("`{name}` is not installed"),
+        ),
         Err(error) => (
-            State::Unavailable,
+            CheckStatus::Unavailable,
             format!("`{name}` can't be run: {error}"),
         ),
     };
-    if matches!(state, State::Passed | State::Unavailable) {
+    if matches!(state, CheckStatus::Passed | CheckStatus::Unavailable) {
         capture.discard();
         return Ok((state, said));
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::snapshot::Snapshot;
-use crate::model::boot::{self, Step};
+use crate::model::boot::{self, BootStep};
 use crate::model::reference::PERSONA;
 use crate::model::{layout, persona};
 use crate::text::{paths, tokens};
@@ -30,7 +30,7 @@ impl Snapshot<'_> {
         self.tree.text(path).ok().flatten().unwrap_or_default()
     }
 
-    pub(crate) fn boot_steps(&self) -> Vec<Step> {
+    pub(crate) fn boot_steps(&self) -> Vec<BootStep> {
         let text = self.boot_text(layout::BOOT);
         boot::steps(&text, &|path| self.tree.is_file(path))
     }

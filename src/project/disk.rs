@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::local::Local;
 use super::read_log::ReadLog;
-use super::tree::{Kind, Meta, Stamp, Tree};
+use super::tree::{FileKind, Meta, Stamp, Tree};
 use crate::text::paths;
 
 #[derive(Clone, Debug)]
@@ -90,7 +90,7 @@ impl Tree for Disk {
             .map(|target| paths::from_native(&target))
     }
 
-    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>> {
         let mut found = Vec::new();
         for entry in fs::read_dir(self.root.join(folder))? {
             let entry = entry?;
@@ -123,15 +123,15 @@ impl Tree for Disk {
     }
 }
 
-fn kind_of(file_type: FileType) -> Kind {
+fn kind_of(file_type: FileType) -> FileKind {
     if file_type.is_file() {
-        Kind::File
+        FileKind::File
     } else if file_type.is_dir() {
-        Kind::Folder
+        FileKind::Folder
     } else if file_type.is_symlink() {
-        Kind::Link
+        FileKind::Link
     } else {
-        Kind::Special
+        FileKind::Special
     }
 }
 
@@ -171,7 +171,7 @@ fn details(found: &Metadata) -> (u32, Stamp) {
 }
 
 /// Where a write to `path` would land: every link followed, also one that leads to nothing yet.
-pub(crate) fn landing(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn real_destination(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
@@ -191,7 +191,9 @@ pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
     };
     match fs::canonicalize(parent) {
         Ok(real) => Ok(real.join(name)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(landing(parent)?.join(name)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(real_destination(parent)?.join(name))
+        }
         Err(error) => Err(error),
     }
 }

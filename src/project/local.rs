@@ -54,9 +54,9 @@ impl Local {
                 self.folder
             )
         };
-        let path = disk::landing(&self.path(name)).with_context(failed)?;
-        let home =
-            disk::landing(&self.root.join(paths::parent(self.folder))).with_context(failed)?;
+        let path = disk::real_destination(&self.path(name)).with_context(failed)?;
+        let home = disk::real_destination(&self.root.join(paths::parent(self.folder)))
+            .with_context(failed)?;
         if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
             bail!(
                 "{}: a symbolic link leads it out of place; remove the link",

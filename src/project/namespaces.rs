@@ -73,10 +73,10 @@ impl Snapshot<'_> {
     pub(crate) fn namespaces(&self) -> Result<Namespaces> {
         let ours = self.catalog()?;
         let mut merged = Namespaces::default();
-        merged.catalog.put_away.clone_from(&ours.put_away);
+        merged.catalog.inactive.clone_from(&ours.inactive);
         // A copy elsewhere must not bring an isolated skill back.
         let isolated = ours
-            .put_away
+            .inactive
             .iter()
             .filter(|skill| skill.layer == Layer::Isolation);
         let mut taken: HashSet<String> = isolated.map(|skill| skill.name.clone()).collect();

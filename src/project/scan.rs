@@ -37,7 +37,7 @@ enum Seen {
 
 /// One root of skills in one tree.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct SkillRoot<'a> {
     pub tree: &'a dyn Tree,
     pub root: &'a str,
     pub cache: Option<&'a Cache>,
@@ -71,7 +71,7 @@ impl Scan {
     }
 }
 
-impl Source<'_> {
+impl SkillRoot<'_> {
     /// The cached fingerprint, if nothing has changed. It loads no skill.
     pub(crate) fn unchanged(&self) -> Option<u64> {
         let mut sections = self.sections().filter(|_| self.on_disk)?;

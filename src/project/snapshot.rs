@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::cache::{self, Cache};
 use super::disk::Disk;
-use super::scan::{Scan, Source};
-use super::tree::{Kind, Tree, Unreadable};
+use super::scan::{Scan, SkillRoot};
+use super::tree::{FileKind, Tree, Unreadable};
 use crate::model::catalog::Catalog;
 use crate::model::config::{self, Config};
 use crate::model::environment::Environment;
@@ -72,12 +72,12 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The same project, read from another tree: git's index, or a plan.
-    pub(crate) fn over<'b>(&'b self, tree: &'b dyn Tree) -> Result<Snapshot<'b>> {
+    pub(crate) fn after<'b>(&'b self, tree: &'b dyn Tree) -> Result<Snapshot<'b>> {
         tree.toml::<Config>(layout::CONFIG)?;
-        Ok(self.over_leniently(tree))
+        Ok(self.after_leniently(tree))
     }
 
-    pub(crate) fn over_leniently<'b>(&'b self, tree: &'b dyn Tree) -> Snapshot<'b> {
+    pub(crate) fn after_leniently<'b>(&'b self, tree: &'b dyn Tree) -> Snapshot<'b> {
         let config = tree.toml(layout::CONFIG).ok().flatten().unwrap_or_default();
         Snapshot {
             cache: self.cache.clone(),
@@ -118,8 +118,8 @@ impl<'a> Snapshot<'a> {
         self.config.language.unwrap_or_else(of_boot)
     }
 
-    pub(crate) fn source<'b>(&'b self, root: &'b str) -> Source<'b> {
-        Source {
+    pub(crate) fn source<'b>(&'b self, root: &'b str) -> SkillRoot<'b> {
+        SkillRoot {
             tree: self.tree,
             root,
             cache: self.cache.as_ref(),
@@ -167,7 +167,7 @@ impl<'a> Snapshot<'a> {
                 let is_persona = folder == layout::MEMORY && self.tree.is_folder(&path);
                 if name.starts_with('.') || path == layout::SKILLS {
                     continue;
-                } else if kind == Kind::Folder || is_persona {
+                } else if kind == FileKind::Folder || is_persona {
                     waiting.push(path);
                 } else if paths::is_markdown(&name) {
                     found.push(path);

@@ -6,7 +6,7 @@ use std::io;
 use anyhow::{Context, Result};
 
 use super::disk::Disk;
-use super::tree::{Kind, Meta, Tree};
+use super::tree::{FileKind, Meta, Tree};
 use crate::model::layout;
 use crate::process::git::Git;
 use crate::text::paths;
@@ -15,10 +15,10 @@ const OURS: [&str; 3] = ["--", layout::AGENT, layout::QUEST];
 
 pub(crate) struct Staged<'a> {
     disk: &'a Disk,
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<String, StagedFile>,
 }
 
-enum Entry {
+enum StagedFile {
     /// The file on disk is the same, so it and its cached reading can be used.
     Clean,
     /// A link or a submodule. Git holds nothing below it, so the disk answers.
@@ -57,10 +57,10 @@ impl<'a> Staged<'a> {
             match facts.split(' ').collect::<Vec<_>>()[..] {
                 _ if intended.contains(path) => {}
                 [_, "120000" | "160000", ..] => {
-                    drop(entries.insert(path.to_owned(), Entry::Elsewhere))
+                    drop(entries.insert(path.to_owned(), StagedFile::Elsewhere))
                 }
                 ["H", _, _, "0"] if !dirty.contains(path) && !exact(path) => {
-                    drop(entries.insert(path.to_owned(), Entry::Clean))
+                    drop(entries.insert(path.to_owned(), StagedFile::Clean))
                 }
                 [_, mode, id, "0" | "2"] => wanted.push((
                     path.to_owned(),
@@ -76,7 +76,7 @@ impl<'a> Staged<'a> {
         {
             entries.insert(
                 path.clone(),
-                Entry::Blob {
+                StagedFile::Blob {
                     size,
                     mode: *mode,
                     bytes,
@@ -93,9 +93,9 @@ impl<'a> Staged<'a> {
         for record in git.records(&[&["ls-files", "--stage", "-z"][..], &OURS].concat())? {
             let (facts, path) = record.split_once('\t').context("git listed a file oddly")?;
             if facts.starts_with("120000") || facts.starts_with("160000") {
-                entries.insert(path.to_owned(), Entry::Elsewhere);
+                entries.insert(path.to_owned(), StagedFile::Elsewhere);
             } else if disk.tree().exists(path) {
-                entries.insert(path.to_owned(), Entry::Clean);
+                entries.insert(path.to_owned(), StagedFile::Clean);
             }
         }
 
@@ -110,7 +110,8 @@ impl<'a> Staged<'a> {
 
     /// False below a link or a submodule, where staging a file would replace that.
     pub(crate) fn can_hold(&self, path: &str) -> bool {
-        let is_elsewhere = |above: &str| matches!(self.entries.get(above), Some(Entry::Elsewhere));
+        let is_elsewhere =
+            |above: &str| matches!(self.entries.get(above), Some(StagedFile::Elsewhere));
         paths::is_within(path, layout::AGENT) && !paths::ancestors(path).any(is_elsewhere)
     }
 
@@ -118,10 +119,10 @@ impl<'a> Staged<'a> {
         let is_ours = path == layout::QUEST || paths::is_within(path, layout::AGENT);
         match paths::ancestors(path).find_map(|above| Some((above, self.entries.get(above)?))) {
             _ if !is_ours => Place::Disk,
-            Some((_, Entry::Clean | Entry::Elsewhere)) => Place::Disk,
-            Some((found, Entry::Blob { size, mode, bytes })) if found == path => Place::Blob(
+            Some((_, StagedFile::Clean | StagedFile::Elsewhere)) => Place::Disk,
+            Some((found, StagedFile::Blob { size, mode, bytes })) if found == path => Place::Blob(
                 Meta {
-                    kind: Kind::File,
+                    kind: FileKind::File,
                     size: *size,
                     mode: *mode,
                     stamp: None,
@@ -140,7 +141,7 @@ impl Tree for Staged<'_> {
             Place::Disk => self.disk.meta(path),
             Place::Blob(meta, _) => Ok(meta),
             Place::Folder => Ok(Meta {
-                kind: Kind::Folder,
+                kind: FileKind::Folder,
                 size: 0,
                 mode: 0,
                 stamp: None,
@@ -155,24 +156,24 @@ impl Tree for Staged<'_> {
             .flatten()
     }
 
-    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>> {
         match self.place(folder) {
             Place::Disk => self.disk.list(folder),
             Place::Folder => {
-                let child = |(path, entry): (&String, &Entry)| match (
+                let child = |(path, entry): (&String, &StagedFile)| match (
                     path[folder.len() + 1..].split_once('/'),
                     entry,
                 ) {
-                    (Some((name, _)), _) => (name.to_owned(), Kind::Folder),
-                    (None, Entry::Elsewhere) => (
+                    (Some((name, _)), _) => (name.to_owned(), FileKind::Folder),
+                    (None, StagedFile::Elsewhere) => (
                         paths::file_name(path).to_owned(),
                         self.disk
                             .link_target(path)
-                            .map_or(Kind::Folder, |_| Kind::Link),
+                            .map_or(FileKind::Folder, |_| FileKind::Link),
                     ),
-                    (None, _) => (paths::file_name(path).to_owned(), Kind::File),
+                    (None, _) => (paths::file_name(path).to_owned(), FileKind::File),
                 };
-                let children: BTreeMap<String, Kind> =
+                let children: BTreeMap<String, FileKind> =
                     paths::below_in(&self.entries, folder).map(child).collect();
                 Ok(children.into_iter().collect())
             }

@@ -11,7 +11,7 @@ use crate::text::document::{Document, Undecodable};
 use crate::text::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     File,
     Folder,
     Link,
@@ -21,7 +21,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meta {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub size: u64,
     pub mode: u32,
     /// Only for what lies on the disk unchanged.
@@ -43,7 +43,7 @@ pub(crate) trait Tree: Sync {
     fn meta(&self, path: &str) -> io::Result<Meta>;
     fn link_target(&self, path: &str) -> Option<String>;
     /// Sorted by name; links are not followed.
-    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>>;
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>>;
     /// The bytes of a regular file that `meta` found to be `size` long.
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>>;
     /// Absolute, with every link resolved.
@@ -62,16 +62,16 @@ pub(crate) enum Unreadable {
 }
 
 impl dyn Tree + '_ {
-    pub(crate) fn kind(&self, path: &str) -> Option<Kind> {
+    pub(crate) fn kind(&self, path: &str) -> Option<FileKind> {
         self.meta(path).ok().map(|meta| meta.kind)
     }
 
     pub(crate) fn is_file(&self, path: &str) -> bool {
-        self.kind(path) == Some(Kind::File)
+        self.kind(path) == Some(FileKind::File)
     }
 
     pub(crate) fn is_folder(&self, path: &str) -> bool {
-        self.kind(path) == Some(Kind::Folder)
+        self.kind(path) == Some(FileKind::Folder)
     }
 
     /// Whether the name is taken, if only by a link to nothing.
@@ -88,7 +88,7 @@ impl dyn Tree + '_ {
             .collect())
     }
 
-    fn entries(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
+    fn entries(&self, folder: &str) -> Result<Vec<(String, FileKind)>> {
         match self.list(folder).map_err(Unreadable::from) {
             Err(Unreadable::Absent) => Ok(Vec::new()),
             listed => listed.map_err(|cause| cause.at(folder)),
@@ -107,12 +107,12 @@ impl dyn Tree + '_ {
     }
 
     /// Everything below a folder, if there is one: parents first, and without following links.
-    pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, Kind)>> {
+    pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, FileKind)>> {
         let (mut found, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(next) = waiting.pop() {
             for (name, kind) in self.entries(&next)? {
                 let path = paths::child(&next, &name);
-                waiting.extend((kind == Kind::Folder).then(|| path.clone()));
+                waiting.extend((kind == FileKind::Folder).then(|| path.clone()));
                 found.push((path, kind));
             }
         }
@@ -129,12 +129,13 @@ impl dyn Tree + '_ {
     ) -> Result<Vec<u8>, Unreadable> {
         match meta {
             Meta {
-                kind: Kind::File,
+                kind: FileKind::File,
                 size,
                 ..
             } if size <= limit => Ok(self.bytes(path, size)?),
             Meta {
-                kind: Kind::File, ..
+                kind: FileKind::File,
+                ..
             } => Err(Unreadable::TooLarge { limit }),
             _ => Err(Unreadable::NotAFile),
         }

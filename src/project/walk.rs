@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::tree::{Kind, Stamp, Tree, Unreadable};
+use super::tree::{FileKind, Stamp, Tree, Unreadable};
 use crate::model::skill_file::Skipped;
 use crate::model::{layout, name};
 use crate::text::{paths, visible};
@@ -13,7 +13,7 @@ const DEEPEST: usize = 64;
 const NEVER_SKILLS: [&str; 2] = [".git", "node_modules"];
 
 #[derive(Debug, Default)]
-pub(crate) struct Walk {
+pub(crate) struct FoundFiles {
     pub skill_files: Vec<String>,
     /// The other Markdown files.
     pub documents: Vec<String>,
@@ -24,8 +24,8 @@ pub(crate) struct Walk {
 }
 
 /// Real folders come first, so that a link to one of them never makes a second copy.
-pub(crate) fn walk(tree: &dyn Tree, root: &str) -> Walk {
-    let mut found = Walk::default();
+pub(crate) fn walk(tree: &dyn Tree, root: &str) -> FoundFiles {
+    let mut found = FoundFiles::default();
     if !tree.is_folder(root) {
         return found;
     }
@@ -40,7 +40,7 @@ pub(crate) fn walk(tree: &dyn Tree, root: &str) -> Walk {
     found
 }
 
-impl Walk {
+impl FoundFiles {
     fn enter(&mut self, tree: &dyn Tree, folder: &str, depth: usize) {
         self.stamps.push((
             folder.to_owned(),
@@ -77,11 +77,11 @@ impl Walk {
                 }
             } else if NEVER_SKILLS.contains(&name.as_str()) || path == layout::PAGES {
                 continue;
-            } else if kind == Kind::Folder {
+            } else if kind == FileKind::Folder {
                 folders.push(path);
             } else if paths::is_markdown(&name) {
                 self.documents.push(path);
-            } else if kind == Kind::Link {
+            } else if kind == FileKind::Link {
                 self.links.push(path);
             }
         }
@@ -104,7 +104,7 @@ impl Walk {
             meta.as_ref().ok().and_then(|meta| meta.stamp),
         ));
         match (meta.map(|meta| meta.kind), tree.real_path(link)) {
-            (Ok(Kind::Folder), Some(real)) => {
+            (Ok(FileKind::Folder), Some(real)) => {
                 let place = tree.real_path(paths::parent(link)).unwrap_or_default();
                 let seen = paths::ancestors(&real).any(|folder| walked.contains(folder));
                 if seen || paths::is_within(&place, &real) {

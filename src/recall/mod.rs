@@ -13,7 +13,7 @@ use self::store::Store;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 use crate::project::{cache, usage};
-use crate::text::rank::{self, Depth, Fields, Posting, Query};
+use crate::text::rank::{self, Depth, Posting, Query, SearchFields};
 use crate::text::terms::Analyser;
 
 /// A match this much weaker than the best is not offered unasked, however strong it is.
@@ -49,9 +49,9 @@ impl<'s> Recall<'s> {
         let learned = taught.map(|(name, it)| {
             let analysed = rank::analyse(
                 &mut analyser,
-                Fields {
+                SearchFields {
                     triggers: &it.triggers.join("\n"),
-                    ..Fields::default()
+                    ..SearchFields::default()
                 },
                 Depth {
                     words: 50,

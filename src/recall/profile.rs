@@ -3,7 +3,7 @@
 use crate::model::skill::Skill;
 use crate::project::scan;
 use crate::project::tree::Tree;
-use crate::text::rank::{self, Analysed, Depth, Fields};
+use crate::text::rank::{self, Analysed, Depth, SearchFields};
 use crate::text::terms::{self, Analyser};
 
 /// How a sentence starts when it says what a skill is not for.
@@ -29,7 +29,7 @@ pub(super) fn analyse(
 ) -> Analysed {
     let file = scan::read_skill(tree, &skill.path).ok();
     let body = file.as_ref().map_or("", |file| file.body());
-    let fields = Fields {
+    let fields = SearchFields {
         name: &skill.name,
         triggers: &file
             .as_ref()

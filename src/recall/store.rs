@@ -61,7 +61,7 @@ impl Store {
                 .is_ok()
         };
         let archived = catalog
-            .put_away
+            .inactive
             .iter()
             .filter(|it| it.layer == Layer::Archive && !is_replaced(it));
         let skills: Vec<&Skill> = catalog

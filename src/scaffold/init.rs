@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::pack::{File, Files, Made, Pack};
-use super::record::Record;
+use super::record::PackRecord;
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::model::toml_file::Table;
@@ -26,7 +26,7 @@ pub(crate) const IGNORE: Region = Region::hashed("ignore").with_wording(|| IGNOR
 /// Anchored, so that `src/Agent/` stays tracked.
 const IGNORE_RULES: &str = "/Quest.md\n/Agent/\n";
 
-pub(crate) struct Options {
+pub(crate) struct InitOptions {
     pub pack: Pack,
     /// How `upgrade` finds the pack again.
     pub source: String,
@@ -37,7 +37,7 @@ pub(crate) struct Options {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Start {
+pub(crate) enum InitKind {
     Fresh,
     /// A tree made by hand.
     Adopted,
@@ -45,21 +45,21 @@ pub(crate) enum Start {
     Again,
 }
 
-pub(crate) fn start_of(tree: &dyn Tree) -> Start {
+pub(crate) fn start_of(tree: &dyn Tree) -> InitKind {
     let has_files = |folder| {
         tree.descendants(folder)
             .is_ok_and(|all| all.iter().any(|(path, _)| tree.is_file(path)))
     };
     if tree.exists(layout::TEMPLATE_RECORD) {
-        Start::Again
+        InitKind::Again
     } else if [layout::BOOT, layout::INDEX, layout::RULES]
         .iter()
         .any(|path| tree.exists(path))
         || [layout::SKILLS, layout::MEMORY].into_iter().any(has_files)
     {
-        Start::Adopted
+        InitKind::Adopted
     } else {
-        Start::Fresh
+        InitKind::Fresh
     }
 }
 
@@ -80,16 +80,16 @@ pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Result<Option<Language>> {
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    options: &Options,
-) -> Result<Start> {
+    options: &InitOptions,
+) -> Result<InitKind> {
     let start = start_of(snapshot.tree);
-    if start == Start::Again {
+    if start == InitKind::Again {
         bail!(
             "{}: another `harness init` has just run here; run it again",
             layout::TEMPLATE_RECORD
         );
     }
-    let adopted = start == Start::Adopted;
+    let adopted = start == InitKind::Adopted;
 
     let made = options
         .pack
@@ -106,7 +106,7 @@ pub(crate) fn plan(
             create(plan, path, &made.file)?;
         }
     }
-    plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, adopted))?;
+    plan.write_toml(layout::TEMPLATE_RECORD, &PackRecord::of(options, adopted))?;
 
     point_to_boot(plan, options.language)?;
     if options.track {
@@ -131,7 +131,7 @@ pub(crate) fn plan_again(
         create(plan, path, file)?;
     }
 
-    point_to_boot(plan, snapshot.over(plan)?.language())?;
+    point_to_boot(plan, snapshot.after(plan)?.language())?;
     if track {
         plan.remove_region(layout::GITIGNORE, IGNORE)?;
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::pack::{BUILT_IN, Layer, MANIFEST, Pack};
+use super::pack::{BUILT_IN, MANIFEST, Pack, PackLayer};
 use super::source::{Omission, Source};
 use crate::text::paths;
 
@@ -50,7 +50,7 @@ pub(crate) fn load(typed: &str, base: &Path, root: &Path) -> Result<(Pack, Strin
     Ok((Pack { layers }, top.written(root)))
 }
 
-fn read(source: &Source, origin: &str) -> Result<Layer> {
+fn read(source: &Source, origin: &str) -> Result<PackLayer> {
     let opened = source.clone().open().with_context(|| origin.to_owned())?;
     let contents = opened.pack_contents().with_context(|| origin.to_owned())?;
     if let Some(path) = contents.omitted(Omission::NotAFile).next() {
@@ -59,9 +59,9 @@ fn read(source: &Source, origin: &str) -> Result<Layer> {
         );
     }
     let notes = contents.notes(origin);
-    Ok(Layer {
+    Ok(PackLayer {
         notes,
-        ..Layer::new(origin, contents.files)?
+        ..PackLayer::new(origin, contents.files)?
     })
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::relink;
-use super::template::{self, Blanks};
+use super::template::{self, TemplateValues};
 use crate::change::plan::Plan;
 use crate::model::persona::{self, Persona};
 use crate::model::{layout, name, toml_file};
@@ -19,10 +19,10 @@ pub(crate) fn add(
 ) -> Result<String> {
     check_free(snapshot, name, None)?;
     let path = persona::file_of(name, layout::MEMORY_FILE);
-    let mut blanks = Blanks {
+    let mut blanks = TemplateValues {
         name: name.into(),
         description: description.into(),
-        ..Blanks::default()
+        ..TemplateValues::default()
     };
     if description.trim().is_empty() {
         snapshot
@@ -105,7 +105,7 @@ pub(crate) fn remove(
         plan.note(format!(
             "`{}` is still linked in {}; edit that",
             persona.name,
-            prose::some_of(&referrers, 5)
+            prose::short_list(&referrers, 5)
         ));
     }
     plan.remove(&persona.folder())?;
@@ -113,7 +113,7 @@ pub(crate) fn remove(
         plan.remove(layout::CHOSEN_PERSONA)?;
     }
     let default = snapshot
-        .over(plan)?
+        .after(plan)?
         .default_persona()
         .map(|it| it.name.clone());
     keep_default(snapshot, plan, default.as_deref())
@@ -144,7 +144,7 @@ fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> Result<bool> {
 /// the name there would be stale.
 fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&str>) -> Result<()> {
     let Some(wanted) = wanted else { return Ok(()) };
-    let after = snapshot.over(plan)?;
+    let after = snapshot.after(plan)?;
     let holds = after
         .default_persona()
         .is_some_and(|default| default.name == wanted)

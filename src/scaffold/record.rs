@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::init::Options;
+use super::init::InitOptions;
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::model::toml_file::Table;
@@ -13,7 +13,7 @@ use crate::project::tree::Tree;
 use crate::text::{lines, paths};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct PackRecord {
     /// A built-in name, a git URL, or a folder relative to the project root.
     pub source: String,
     pub name: String,
@@ -26,8 +26,8 @@ pub(crate) struct Record {
     pub variables: Table<Value>,
 }
 
-impl Record {
-    pub(crate) fn of(options: &Options, adopted: bool) -> Self {
+impl PackRecord {
+    pub(crate) fn of(options: &InitOptions, adopted: bool) -> Self {
         let (manifest, variables) = (options.pack.manifest(), options.answers.clone());
         let (name, version) = (manifest.name.clone(), manifest.version.clone());
         Self {

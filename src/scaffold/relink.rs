@@ -17,10 +17,14 @@ use crate::text::links::{self, Form, Link};
 use crate::text::{frontmatter, lines, paths, prose};
 
 /// A file or folder, and the sibling that it is to become.
-pub(crate) type Move = (String, String);
+pub(crate) type PathMove = (String, String);
 
 /// Rewrites every link into each moving path, in one pass over the files. Call it before the moves.
-pub(crate) fn redirect(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, moves: &[Move]) -> Result<()> {
+pub(crate) fn redirect(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    moves: &[PathMove],
+) -> Result<()> {
     let olds: Vec<&str> = moves.iter().map(|(from, _)| from.as_str()).collect();
     let edited = mentioning(snapshot, plan, &olds, |path, text, named| {
         let links = resolved_links(snapshot.tree, path, text);
@@ -191,7 +195,7 @@ fn mentioning<T: Send>(
     for error in failures {
         plan.note(format!(
             "not searched for links to {}: {error:#}",
-            prose::some_of(wanted, 2)
+            prose::short_list(wanted, 2)
         ));
     }
     Ok(found)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 
 use super::namesakes::{self, Leaving};
-use super::relink::{self, Move};
+use super::relink::{self, PathMove};
 use crate::change::plan::Plan;
 use crate::model::name;
 use crate::model::skill::Skill;
@@ -24,7 +24,7 @@ pub(crate) struct Rename {
 
 impl Rename {
     /// The skill's folder, before and after.
-    pub(crate) fn folders(&self) -> Move {
+    pub(crate) fn folders(&self) -> PathMove {
         let from = paths::parent(&self.path);
         (
             from.to_owned(),
@@ -45,7 +45,7 @@ impl Rename {
 
 /// Each of `renames` must have passed [`Rename::check`].
 pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rename]) -> Result<()> {
-    let moves: Vec<Move> = renames
+    let moves: Vec<PathMove> = renames
         .iter()
         .map(Rename::folders)
         .filter(|(from, to)| from != to)

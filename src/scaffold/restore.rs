@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::load;
 use super::pack::{BUILT_IN, File, Files};
-use super::record::Record;
+use super::record::PackRecord;
 use crate::model::layout;
 use crate::model::toml_file::Table;
 use crate::project::snapshot::Snapshot;
@@ -12,7 +12,7 @@ use crate::project::snapshot::Snapshot;
 /// The saved bases serve where they can, so a pack from elsewhere is rarely fetched.
 pub(crate) fn missing_core_files(snapshot: &Snapshot<'_>) -> Result<Files> {
     let tree = snapshot.tree;
-    let record: Record = tree.toml(layout::TEMPLATE_RECORD)?.with_context(|| {
+    let record: PackRecord = tree.toml(layout::TEMPLATE_RECORD)?.with_context(|| {
         format!(
             "{}: it links to nothing; remove it",
             layout::TEMPLATE_RECORD
@@ -48,7 +48,7 @@ pub(crate) fn missing_core_files(snapshot: &Snapshot<'_>) -> Result<Files> {
     Ok(files)
 }
 
-fn render(snapshot: &Snapshot<'_>, record: &Record) -> Result<Files> {
+fn render(snapshot: &Snapshot<'_>, record: &PackRecord) -> Result<Files> {
     let (pack, _) = load::load(&record.source, snapshot.root, snapshot.root)?;
     let answers = pack.answers(&Table::new(), &record.variables)?;
     let language = snapshot.config.language.unwrap_or(record.language);

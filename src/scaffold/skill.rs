@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::namesakes::{self, Leaving};
 use super::relink;
-use super::template::{self, Blanks};
+use super::template::{self, TemplateValues};
 use crate::change::plan::Plan;
 use crate::model::catalog::Catalog;
 
@@ -40,8 +40,12 @@ pub(crate) fn free_folder(snapshot: &Snapshot<'_>, name: &str, category: &str) -
 }
 
 /// Returns the path of the new SKILL.md.
-pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks) -> Result<String> {
-    let mut blanks = Blanks {
+pub(crate) fn add(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    blanks: &TemplateValues,
+) -> Result<String> {
+    let mut blanks = TemplateValues {
         name: new_name(plan, &blanks.name)?,
         ..blanks.clone()
     };
@@ -74,7 +78,7 @@ pub(crate) fn add(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, blanks: &Blanks)
 
 pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill) -> Result<()> {
     let (catalog, folder) = (snapshot.catalog()?, skill.folder());
-    if let Some(inner) = catalog.holding(skill) {
+    if let Some(inner) = catalog.nested_skill(skill) {
         bail!("{folder}: it holds another skill, {inner}; remove or move that one first");
     }
     let mut referrers = relink::referrers(snapshot, plan, folder)?;
@@ -86,7 +90,7 @@ pub(crate) fn remove(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, skill: &Skill
         plan.note(format!(
             "`{}` is still named in {}; edit that",
             skill.name,
-            prose::some_of(&referrers, 5)
+            prose::short_list(&referrers, 5)
         ));
     }
     plan.remove(folder)?;

@@ -12,7 +12,7 @@ use crate::text::frontmatter::{self, Split};
 use crate::text::{lines, yaml};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Blanks {
+pub(crate) struct TemplateValues {
     pub name: String,
     pub description: String,
     pub triggers: Vec<String>,
@@ -20,7 +20,11 @@ pub(crate) struct Blanks {
 }
 
 /// The project's copy of the template at `path`, else its pack's, else the built-in one, filled in.
-pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Result<String> {
+pub(super) fn render(
+    snapshot: &Snapshot<'_>,
+    path: &str,
+    blanks: &TemplateValues,
+) -> Result<String> {
     let pack = Pack::built_in("default")?;
     let supplies = pack.supplies(snapshot.language());
     let built_in = supplies
@@ -36,7 +40,7 @@ pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Re
     } else {
         Renderer::Limited(snapshot.environment)
     };
-    let fill = |blanks: &Blanks| {
+    let fill = |blanks: &TemplateValues| {
         let mut job = Job::default();
         job.add(path, path, source.clone(), true);
         job.context.extend([
@@ -95,7 +99,7 @@ pub(super) fn render(snapshot: &Snapshot<'_>, path: &str, blanks: &Blanks) -> Re
 }
 
 /// Gives `text` the frontmatter that `blanks` call for, whatever the template had.
-pub(super) fn with_frontmatter(text: &str, blanks: &Blanks) -> String {
+pub(super) fn with_frontmatter(text: &str, blanks: &TemplateValues) -> String {
     let fields = Fields::of(text);
     let mut text = text.to_owned();
     for (key, value) in [("name", &blanks.name), ("description", &blanks.description)] {
@@ -118,7 +122,7 @@ pub(super) fn with_frontmatter(text: &str, blanks: &Blanks) -> String {
 }
 
 /// Words that are plain in any YAML context go through as they are, so filters work on them.
-fn stand_ins(blanks: &Blanks) -> (Blanks, Vec<(String, String)>) {
+fn stand_ins(blanks: &TemplateValues) -> (TemplateValues, Vec<(String, String)>) {
     let mut words = Vec::new();
     let mut stand_in = |word: &String| {
         if yaml::scalar(word) == *word && !word.contains([',', '[', ']', '{', '}', '"', '\'', '\\'])
@@ -131,7 +135,7 @@ fn stand_ins(blanks: &Blanks) -> (Blanks, Vec<(String, String)>) {
     let description = stand_in(&blanks.description);
     let triggers = blanks.triggers.iter().map(stand_in).collect();
     (
-        Blanks {
+        TemplateValues {
             description,
             triggers,
             ..blanks.clone()

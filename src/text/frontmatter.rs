@@ -12,11 +12,11 @@ use super::yaml;
 pub(crate) enum Split {
     Absent,
     Unterminated,
-    Found(Block),
+    Found(Frontmatter),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Block {
+pub(crate) struct Frontmatter {
     /// Where the opening fence starts: past 0 if blank lines come first.
     pub start: usize,
     pub yaml: Range<usize>,
@@ -25,7 +25,7 @@ pub(crate) struct Block {
 
 /// A top-level key with all the lines of its value.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry<'a> {
+pub(crate) struct KeyValue<'a> {
     pub key: &'a str,
     pub start: usize,
     /// The colon, which may be a full-width one.
@@ -41,7 +41,7 @@ pub(crate) fn split(text: &str) -> Split {
         return Split::Absent;
     };
     match rest.find(|line| is_fence(line.text)) {
-        Some(close) => Split::Found(Block {
+        Some(close) => Split::Found(Frontmatter {
             start: open.start,
             yaml: open.end..close.start,
             body: close.end,
@@ -57,13 +57,13 @@ pub(crate) fn body_start(text: &str) -> usize {
     }
 }
 
-pub(crate) fn entries<'a>(text: &'a str, block: &Block) -> Vec<Entry<'a>> {
-    let mut found: Vec<Entry<'a>> = Vec::new();
+pub(crate) fn entries<'a>(text: &'a str, block: &Frontmatter) -> Vec<KeyValue<'a>> {
+    let mut found: Vec<KeyValue<'a>> = Vec::new();
     for line in lines(&text[block.yaml.clone()]) {
         let start = block.yaml.start + line.start;
         let end = start + line.text.len();
         if let Some((key, colon)) = key_of(line.text) {
-            found.push(Entry {
+            found.push(KeyValue {
                 key,
                 start,
                 colon: start + colon.start..start + colon.end,
@@ -90,7 +90,7 @@ fn key_of(line: &str) -> Option<(&str, Range<usize>)> {
 }
 
 /// The entry for `key` in any letter case, the exact spelling first.
-pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<Entry<'a>> {
+pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<KeyValue<'a>> {
     let Split::Found(block) = split(text) else {
         return None;
     };

@@ -120,7 +120,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The first few of `items`, and how many more there are.
-pub(crate) fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
+pub(crate) fn short_list<T: AsRef<str>>(items: &[T], most: usize) -> String {
     let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
     match items.len().saturating_sub(most) {
         0 => shown.join(", "),

@@ -20,7 +20,7 @@ pub(crate) fn block(text: &str) -> Cow<'_, str> {
 }
 
 /// Like [`line`], but each further line is kept and indented, so that none passes for a new item.
-pub(crate) fn hanging(text: &str, indent: &str) -> String {
+pub(crate) fn indented(text: &str, indent: &str) -> String {
     block(text).replace('\n', &format!("\n{indent}"))
 }
 

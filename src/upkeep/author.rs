@@ -13,9 +13,9 @@ use crate::model::toml_file::{Table, with_setting};
 use crate::model::words::Language;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, Options};
+use crate::scaffold::init::{self, InitOptions};
 use crate::scaffold::manifest::{self, Type};
-use crate::scaffold::pack::{Layer, MANIFEST, Pack};
+use crate::scaffold::pack::{MANIFEST, Pack, PackLayer};
 use crate::scaffold::render::Fault;
 
 const MOST_COMBINATIONS: usize = 64;
@@ -37,7 +37,7 @@ pub(crate) fn start(plan: &mut Plan<'_>, name: &str, copy_of: Option<&str>) -> R
     {
         bail!("{name}: this folder is not empty; name a new one");
     }
-    for (path, file) in Layer::built_in(copy_of.unwrap_or("starter"))?.files {
+    for (path, file) in PackLayer::built_in(copy_of.unwrap_or("starter"))?.files {
         plan.write(&path, file.bytes)?;
     }
     plan.edit(MANIFEST, |text| {
@@ -69,7 +69,7 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
         init::plan(
             &snapshot,
             &mut plan,
-            &Options {
+            &InitOptions {
                 pack: pack.clone(),
                 source: String::new(),
                 language,
@@ -80,7 +80,7 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
         // What stops a sync is among the linter's findings.
         let _ = index::update(&snapshot, &mut plan);
         for found in lint::run(
-            &snapshot.over_leniently(&plan),
+            &snapshot.after_leniently(&plan),
             &Request {
                 in_project: true,
                 ..Request::default()

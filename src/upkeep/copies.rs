@@ -9,7 +9,7 @@ use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::scan;
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::{Kind, Tree};
+use crate::project::tree::{FileKind, Tree};
 use crate::text::paths;
 
 /// Each is looked for in the project and in the home folder.
@@ -51,7 +51,7 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
         .chain(&home)
         .flat_map(|base| ROOTS.map(|root| paths::child(base, root)))
     {
-        for copy in (scan::Source {
+        for copy in (scan::SkillRoot {
             tree,
             root: &root,
             cache: None,
@@ -78,13 +78,13 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
 
 /// Every file of the copy is as ours is. It may lack some: many tools copy only SKILL.md.
 fn is_same(tree: &dyn Tree, ours: &str, copy: &str) -> bool {
-    let agrees = |(path, _): &(String, Kind)| {
+    let agrees = |(path, _): &(String, FileKind)| {
         let twin = paths::rebase(path, copy, ours).unwrap_or_default();
         matches!((tree.bytes_at(&twin), tree.bytes_at(path)), (Ok(Some(one)), Ok(Some(other))) if is_unedited(path, &one, &other))
     };
     tree.descendants(copy).is_ok_and(|all| {
         all.iter()
-            .filter(|(_, kind)| *kind == Kind::File)
+            .filter(|(_, kind)| *kind == FileKind::File)
             .all(agrees)
     })
 }

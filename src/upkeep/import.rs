@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::three_way::{self, Tally};
+use super::three_way::{self, MergeReport};
 use crate::change::plan::Plan;
 use crate::model::skill::Skill;
 use crate::model::skill_file::SkillFile;
@@ -145,7 +145,7 @@ pub(crate) fn update(
     skill: &Skill,
     old: &Provenance,
     opened: &Opened,
-    tally: &mut Tally,
+    tally: &mut MergeReport,
 ) -> Result<bool> {
     let contents = opened
         .skill_contents(&old.folder)

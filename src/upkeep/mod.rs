@@ -7,4 +7,4 @@ mod three_way;
 pub(crate) mod uninstall;
 pub(crate) mod upgrade;
 
-pub(crate) use self::three_way::Tally;
+pub(crate) use self::three_way::MergeReport;

@@ -11,7 +11,7 @@ use crate::text::document::Document;
 use crate::text::{lines, merge, paths, region};
 
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Tally {
+pub(crate) struct MergeReport {
     /// Files in which the user's edits and the update were combined.
     pub merged: Vec<String>,
     pub conflicts: Vec<String>,
@@ -33,7 +33,7 @@ pub(super) fn update(
     path: &str,
     base: Option<&[u8]>,
     new: Option<&File>,
-    tally: &mut Tally,
+    tally: &mut MergeReport,
 ) -> Result<bool> {
     if plan.tree().exists(path) && plan.tree().exists(&layout::update_beside(path)) {
         tally.conflicts.push(path.to_owned());
@@ -62,7 +62,7 @@ fn combine(
     path: &str,
     [base, ours]: [&[u8]; 2],
     new: &File,
-    tally: &mut Tally,
+    tally: &mut MergeReport,
 ) -> Result<bool> {
     let document = |bytes: &[u8]| Document::decode(bytes.to_vec()).ok();
     let (Some(old), Some(current), Some(theirs)) =
@@ -128,7 +128,7 @@ fn combine(
 }
 
 /// For a file that can't take markers: both versions are kept.
-fn set_beside(plan: &mut Plan<'_>, path: &str, new: &File, tally: &mut Tally) -> Result<()> {
+fn set_beside(plan: &mut Plan<'_>, path: &str, new: &File, tally: &mut MergeReport) -> Result<()> {
     let beside = layout::update_beside(path);
     plan.note(format!(
         "{path}: it stays as you have it; take what you want from {beside}, then delete that"

@@ -9,7 +9,7 @@ use crate::model::skill::Layer;
 use crate::model::words::Language;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::Kind;
+use crate::project::tree::FileKind;
 use crate::scaffold::{init, record};
 use crate::text::paths;
 
@@ -67,8 +67,10 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
         .try_for_each(|record| plan.remove(record))?;
     let left = plan.tree().descendants(layout::AGENT)?.into_iter();
     kept.extend(
-        left.filter(|(path, kind)| *kind != Kind::Folder && !paths::is_within(path, layout::LOCAL))
-            .map(|(path, _)| path),
+        left.filter(|(path, kind)| {
+            *kind != FileKind::Folder && !paths::is_within(path, layout::LOCAL)
+        })
+        .map(|(path, _)| path),
     );
     kept.extend(
         plan.tree()

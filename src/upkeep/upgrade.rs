@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::three_way::{self, Tally};
+use super::three_way::{self, MergeReport};
 use crate::change::plan::Plan;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, Options};
-use crate::scaffold::record::{self, Record};
+use crate::scaffold::init::{self, InitOptions};
+use crate::scaffold::record::{self, PackRecord};
 use crate::text::paths;
 
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    old: &Record,
-    options: &Options,
-) -> Result<Tally> {
-    let (tree, mut tally) = (snapshot.tree, Tally::default());
+    old: &PackRecord,
+    options: &InitOptions,
+) -> Result<MergeReport> {
+    let (tree, mut tally) = (snapshot.tree, MergeReport::default());
     let made = options
         .pack
         .render(options.language, &options.answers, snapshot.environment)?;
@@ -93,7 +93,10 @@ pub(crate) fn plan(
     {
         plan.put_region(layout::AGENTS, init::ENTRY, options.language.word("entry"))?;
     }
-    plan.write_toml(layout::TEMPLATE_RECORD, &Record::of(options, old.adopted))?;
+    plan.write_toml(
+        layout::TEMPLATE_RECORD,
+        &PackRecord::of(options, old.adopted),
+    )?;
     Ok(tally)
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use jiff::Timestamp;
 
 use super::files::{self, Outcome};
-use super::journal::{Entry, Journal};
+use super::journal::{Journal, JournalEntry};
 use super::plan::{self, Plan};
 use super::replaced::ReplacedFiles;
 use super::step::{Content, Step};
@@ -101,7 +101,7 @@ impl<'a> Writer<'a> {
     /// without our lock, so `build` runs again whenever one of them changes a file first.
     pub(crate) fn apply<T>(
         &mut self,
-        entry: &Entry,
+        entry: &JournalEntry,
         build: impl FnMut(&mut Plan<'a>) -> Result<T>,
     ) -> Result<Applied<T>> {
         let applied = self.apply_until_landed(entry, build);
@@ -117,13 +117,13 @@ impl<'a> Writer<'a> {
     }
 
     /// Removes this machine's state, and the folders around it if they are empty then.
-    pub(crate) fn leave(self) -> Result<()> {
+    pub(crate) fn remove_local_state(self) -> Result<()> {
         self.disk.local().remove()
     }
 
     fn apply_until_landed<T>(
         &mut self,
-        entry: &Entry,
+        entry: &JournalEntry,
         mut build: impl FnMut(&mut Plan<'a>) -> Result<T>,
     ) -> Result<Applied<T>> {
         let began = Instant::now();
@@ -148,7 +148,7 @@ run the command again when that one is done"
 
     fn attempt<T>(
         &mut self,
-        mut entry: Entry,
+        mut entry: JournalEntry,
         build: &mut impl FnMut(&mut Plan<'a>) -> Result<T>,
     ) -> Result<Attempt<Applied<T>>> {
         self.disk.reads().start();
@@ -173,7 +173,7 @@ run the command again when that one is done"
     }
 
     /// Journals the entry and performs its steps. What lands is the journal's notes.
-    fn write(&mut self, entry: &mut Entry) -> Result<Attempt<Vec<String>>> {
+    fn write(&mut self, entry: &mut JournalEntry) -> Result<Attempt<Vec<String>>> {
         if entry.steps.is_empty() && entry.undoes.is_none() {
             return Ok(Attempt::Landed(Vec::new()));
         }
@@ -313,7 +313,7 @@ run the command again when that one is done"
         let mut is_all_back = true;
 
         for late in self.replaced.late_texts() {
-            let entry = Entry::automatic("rescue", self.now);
+            let entry = JournalEntry::automatic("rescue", self.now);
             match self.apply_until_landed(&entry, |plan| late.restore(plan)) {
                 Ok(applied) => {
                     self.replaced.account_for(&late, self.now);

@@ -79,7 +79,7 @@ fn writer(disk: &Disk) -> Writer<'_> {
 }
 
 fn apply(disk: &Disk, build: impl FnMut(&mut Plan<'_>) -> Result<()>) -> Result<Applied<()>> {
-    writer(disk).apply(&Entry::new("test", Timestamp::UNIX_EPOCH), build)
+    writer(disk).apply(&JournalEntry::new("test", Timestamp::UNIX_EPOCH), build)
 }
 
 fn kill_after(disk: &Disk, steps: usize) {

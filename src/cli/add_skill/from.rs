@@ -62,7 +62,7 @@ pub(super) fn run(
         "Installed {}. Read what came: agents will follow it.",
         prose::counted(change.value.len(), "skill")
     );
-    Ok(context.tell(&change, &headline, json!({ "installed": change.value })))
+    Ok(context.report(&change, &headline, json!({ "installed": change.value })))
 }
 
 fn choose<'o>(
@@ -71,7 +71,7 @@ fn choose<'o>(
     offers: &'o [Offer],
 ) -> Result<Vec<&'o Offer>> {
     let names = || {
-        prose::some_of(
+        prose::short_list(
             &offers.iter().map(|offer| &offer.name).collect::<Vec<_>>(),
             20,
         )

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::{Status, prompt};
 use crate::model::name;
 use crate::scaffold::skill;
-use crate::scaffold::template::Blanks;
+use crate::scaffold::template::TemplateValues;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -65,7 +65,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         .unwrap_or_default()
         .trim_end_matches('/')
         .to_owned();
-    let blanks = Blanks {
+    let blanks = TemplateValues {
         name,
         description,
         triggers: arguments.triggers.clone(),
@@ -76,7 +76,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         skill::add(snapshot, plan, &blanks)
     })?;
     let path = &change.value;
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("Next: write the steps in {path}."),
         json!({ "path": path }),

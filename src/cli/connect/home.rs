@@ -49,8 +49,10 @@ pub(super) fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str)
     let label = format!("{verb} --global {}", names.join(" "));
     // With no project there is no place to keep a journal, and `disconnect` is the way back.
     let change = match disk.is_project() {
-        true => context.change_exactly(&disk, &label, build)?,
-        false => context.change_for_good(&Disk::loose(home.path("").as_ref()), &label, build)?,
+        true => context.change_without_sync(&disk, &label, build)?,
+        false => {
+            context.change_without_undo(&Disk::loose(home.path("").as_ref()), &label, build)?
+        }
     };
     let headline = if verb == "connect" {
         format!(
@@ -60,5 +62,5 @@ pub(super) fn globally(context: &Context<'_>, arguments: &Arguments, verb: &str)
     } else {
         "Disconnected.".into()
     };
-    Ok(context.tell(&change, &headline, json!({ "clients": names })))
+    Ok(context.report(&change, &headline, json!({ "clients": names })))
 }

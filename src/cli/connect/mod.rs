@@ -9,7 +9,7 @@ use self::home::globally;
 use super::context::Context;
 use super::{Status, prompt};
 use crate::change::plan::Plan;
-use crate::clients::git::Hook;
+use crate::clients::git::GitHook;
 use crate::clients::{self, CLIENTS};
 use crate::index;
 use crate::model::{layout, toml_file};
@@ -48,7 +48,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
         names = pick(&context.read(&disk)?)?;
     }
     let private = root::is_private(disk.root(), &disk)?;
-    let change = context.change_exactly(
+    let change = context.change_without_sync(
         &disk,
         &format!("connect {}", names.join(" ")),
         |snapshot, plan| {
@@ -67,7 +67,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
     } else {
         "Connected. `harness doctor` checks the wiring."
     };
-    Ok(context.tell(&change, headline, json!({ "clients": names })))
+    Ok(context.report(&change, headline, json!({ "clients": names })))
 }
 
 pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
@@ -77,7 +77,7 @@ pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result
     } else if names.is_empty() && !arguments.link_skills {
         bail!("name what to disconnect, such as `harness disconnect claude git`");
     }
-    let change = context.change_exactly(
+    let change = context.change_without_sync(
         &context.project()?,
         &format!("disconnect {}", names.join(" ")),
         |snapshot, plan| {
@@ -95,7 +95,7 @@ pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result
     } else {
         "Disconnected."
     };
-    Ok(context.tell(&change, headline, json!({ "clients": names })))
+    Ok(context.report(&change, headline, json!({ "clients": names })))
 }
 
 pub(super) fn plan_connecting(
@@ -108,13 +108,13 @@ pub(super) fn plan_connecting(
         let before = plan.clone();
         match clients::find(name) {
             Some(client) => {
-                client.connect(&snapshot.over(&before)?, plan, private)?;
+                client.connect(&snapshot.after(&before)?, plan, private)?;
                 plan.notes.extend(
                     (!client.next_step.is_empty())
                         .then(|| format!("{}: {}", client.title, client.next_step)),
                 );
             }
-            None if name == "git" => Hook::find(snapshot)?
+            None if name == "git" => GitHook::find(snapshot)?
                 .context("this project is not in a git repository; run `git init` first")?
                 .connect(plan)?,
             None => plan.note("DeepSeek Harness reads AGENTS.md, so there is nothing to add here"),
@@ -132,7 +132,7 @@ pub(super) fn plan_disconnecting<T: AsRef<str>>(
         if let Some(client) = clients::find(name) {
             client.disconnect(snapshot, plan)?;
         } else if name == "git" {
-            match Hook::find(snapshot) {
+            match GitHook::find(snapshot) {
                 Ok(Some(hook)) => hook.disconnect(plan)?,
                 Ok(None) => {}
                 Err(refusal) if names.len() == 1 => return Err(refusal),
@@ -150,7 +150,7 @@ pub(super) fn pick(snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
         .map(|it| (it.name, it.title, it.is_in_use(snapshot)))
         .collect();
     offered.extend(
-        matches!(Hook::find(snapshot), Ok(Some(hook)) if !hook.is_shared).then_some((
+        matches!(GitHook::find(snapshot), Ok(Some(hook)) if !hook.is_shared).then_some((
             "git",
             "git (sync the indexes at each commit)",
             true,

@@ -14,14 +14,14 @@ use anyhow::{Context as _, Result, anyhow};
 use super::commands::Global;
 use super::context;
 use super::printer::Printer;
-use crate::change::journal::Entry;
+use crate::change::journal::JournalEntry;
 use crate::change::plan::Plan;
 use crate::change::writer::Writer;
 use crate::clients::payload::{self, Payload};
 use crate::clients::{self, Client};
 use crate::index;
 use crate::model::environment::Environment;
-use crate::model::event::{Moment, Reply};
+use crate::model::event::{EventKind, Reply};
 use crate::model::layout::MIB;
 use crate::project::conversation::{self, Conversation};
 use crate::project::disk::Disk;
@@ -141,22 +141,22 @@ fn answer(
         failure,
         notes: Vec::new(),
     };
-    if let (Moment::Prompt(_) | Moment::AfterTool(_), Some(path)) =
+    if let (EventKind::Prompt(_) | EventKind::AfterTool(_), Some(path)) =
         (&event.moment, &event.transcript)
     {
         hook.conversation.lost_boot |=
             client.has_compacted(Path::new(path), &mut hook.conversation.transcript_seen);
     }
     let reply = match &event.moment {
-        Moment::BeforeCompaction => {
+        EventKind::BeforeCompaction => {
             hook.conversation.lost_boot = true;
             None
         }
-        Moment::Start(start) => start::answer(&mut hook, *start, "").map(Reply::Context),
-        Moment::Prompt(text) => prompt::answer(&mut hook, text).map(Reply::Context),
-        Moment::BeforeTool(call) => tool::before(&mut hook, call),
-        Moment::AfterTool(call) => tool::after(&mut hook, call),
-        Moment::Stop { forced } => stop::answer(&mut hook, *forced),
+        EventKind::Start(start) => start::answer(&mut hook, *start, "").map(Reply::Context),
+        EventKind::Prompt(text) => prompt::answer(&mut hook, text).map(Reply::Context),
+        EventKind::BeforeTool(call) => tool::before(&mut hook, call),
+        EventKind::AfterTool(call) => tool::after(&mut hook, call),
+        EventKind::Stop { forced } => stop::answer(&mut hook, *forced),
     };
     let is_saved = hook.conversation == before
         || conversation::save(
@@ -195,7 +195,7 @@ impl Hook<'_> {
         };
         self.notes.extend(writer.recover()?);
 
-        let applied = writer.apply(&Entry::automatic(label, environment.now), |plan| {
+        let applied = writer.apply(&JournalEntry::automatic(label, environment.now), |plan| {
             let snapshot = Snapshot::load(self.disk, environment)?;
             let value = build(&snapshot, plan)?;
             index::update(&snapshot, plan).map(|_| value)
@@ -207,11 +207,11 @@ impl Hook<'_> {
     /// The notes so far, as a request to pass them on.
     fn take_notes(&mut self) -> Option<String> {
         let notes = std::mem::take(&mut self.notes);
-        let listed = prose::some_of(&notes, 3);
+        let listed = prose::short_list(&notes, 3);
         (!notes.is_empty()).then(|| {
             self.snapshot
                 .language()
-                .say("hook-notes", &[("notes", &listed)])
+                .format("hook-notes", &[("notes", &listed)])
         })
     }
 }

@@ -9,9 +9,9 @@ use crate::index;
 use crate::library::moves::{self, Moved};
 use crate::memory::Memory;
 use crate::model::config::Revive;
-use crate::model::event::Start;
+use crate::model::event::StartReason;
 use crate::model::skill::Layer;
-use crate::model::usage::brief;
+use crate::model::usage::task_summary;
 use crate::project::root;
 use crate::project::usage;
 use crate::recall::{Match, Recall};
@@ -21,7 +21,7 @@ const MOST_ENTRIES: usize = 3;
 const ENTRY_TOKENS: usize = 600;
 
 pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
-    hook.conversation.task = brief(prompt);
+    hook.conversation.task = task_summary(prompt);
     let (skills, entries) = (skills(hook, prompt), entries(hook, prompt));
     let parts = [
         hook.attempt(skills),
@@ -35,9 +35,9 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
         .collect::<Vec<_>>()
         .join("\n\n");
     if hook.client.boots_at_prompt && hook.conversation.booted.is_none() {
-        return start::answer(hook, Start::Fresh, &context);
+        return start::answer(hook, StartReason::Fresh, &context);
     } else if hook.conversation.lost_boot {
-        return start::answer(hook, Start::Compacted, &context);
+        return start::answer(hook, StartReason::Compacted, &context);
     }
     (!context.is_empty()).then_some(context)
 }
@@ -60,7 +60,7 @@ fn skills(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
         .collect();
     let row = |found: &Match| {
         let name = prose::one_line(&found.name);
-        let row = language.say(
+        let row = language.format(
             "recall-row",
             &[
                 ("name", &name),
@@ -69,8 +69,8 @@ fn skills(hook: &mut Hook<'_>, prompt: &str) -> Result<String> {
             ],
         );
         let remark = match revived.iter().find(|moved| moved.name == found.name) {
-            Some(moved) => language.say("recall-revived", &[("layer", moved.from.name())]),
-            None if is_revivable(found) => language.say(
+            Some(moved) => language.format("recall-revived", &[("layer", moved.from.name())]),
+            None if is_revivable(found) => language.format(
                 "recall-put-away",
                 &[("layer", found.layer.name()), ("name", &name)],
             ),

@@ -4,19 +4,19 @@ use jiff::SignedDuration;
 
 use super::Hook;
 use crate::memory::proposal;
-use crate::model::event::Start;
+use crate::model::event::StartReason;
 use crate::policy::handoff;
 use crate::project::root;
 use crate::{boot, index};
 
 /// `more` is further context, which must fit under the client's cap too.
-pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<String> {
+pub(super) fn answer(hook: &mut Hook<'_>, start: StartReason, more: &str) -> Option<String> {
     let (snapshot, now) = (hook.snapshot, hook.snapshot.environment.now);
     if let Some((time, via)) = &hook.conversation.booted {
         let is_echo =
             via != hook.called_as && now.duration_since(*time) < SignedDuration::from_secs(5);
         // A resumed conversation still has it, and some clients run two hook files.
-        if start == Start::Resumed || is_echo {
+        if start == StartReason::Resumed || is_echo {
             return None;
         }
     }
@@ -37,13 +37,13 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
     let language = snapshot.language();
     let waiting = hook.attempt(proposal::count(snapshot.tree)).unwrap_or(0);
     let brief = match start {
-        Start::Compacted => hook.attempt(snapshot.tree.text(handoff::SAVED)).flatten(),
-        Start::Fresh | Start::Resumed => None,
+        StartReason::Compacted => hook.attempt(snapshot.tree.text(handoff::SAVED)).flatten(),
+        StartReason::Fresh | StartReason::Resumed => None,
     };
     let closing = [
         Some(
             language
-                .word(if start == Start::Compacted {
+                .word(if start == StartReason::Compacted {
                     "boot-compacted"
                 } else {
                     "boot-closing"
@@ -52,9 +52,9 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: Start, more: &str) -> Option<St
         ),
         boot.has_stale_pages
             .then(|| language.word("boot-stale-pages").to_owned()),
-        (waiting > 0 && start != Start::Compacted)
-            .then(|| language.say("boot-proposals", &[("count", &waiting.to_string())])),
-        brief.map(|brief| language.say("boot-handoff", &[("brief", brief.trim())])),
+        (waiting > 0 && start != StartReason::Compacted)
+            .then(|| language.format("boot-proposals", &[("count", &waiting.to_string())])),
+        brief.map(|brief| language.format("boot-handoff", &[("brief", brief.trim())])),
         hook.take_notes(),
         (!more.is_empty()).then(|| more.to_owned()),
     ];

@@ -19,6 +19,8 @@ pub(super) fn answer(hook: &mut Hook<'_>, forced: bool) -> Option<Reply> {
         .filter(|path| snapshot.tree.is_file(path))?;
     conversation.reminded_to_evolve = true;
     Some(Reply::Continue(
-        snapshot.language().say("memory-remind", &[("path", &path)]),
+        snapshot
+            .language()
+            .format("memory-remind", &[("path", &path)]),
     ))
 }

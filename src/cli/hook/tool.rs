@@ -1,16 +1,16 @@
 //! Around each tool call: the guard, and noticing skills and work. No skill is loaded for it.
 
 use super::{Hook, start, stop};
-use crate::guard::{self, Effect, Scene, Verdict, refusal};
+use crate::guard::{self, Effect, ProjectView, Verdict, refusal};
 use crate::model::config::GuardMode;
-use crate::model::event::{Call, Reply, Start};
+use crate::model::event::{Call, Reply, StartReason};
 use crate::model::layout;
 use crate::policy::scope::Scopes;
 use crate::project::{scan, usage};
 use crate::text::paths;
 
 pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
-    let (snapshot, scene) = (hook.snapshot, Scene::of(hook.snapshot));
+    let (snapshot, scene) = (hook.snapshot, ProjectView::of(hook.snapshot));
     let effects = guard::effects(&scene, call);
     let judgement = scene.judge(&effects);
     if judgement.blocks(snapshot.config.guard.mode) {
@@ -27,7 +27,7 @@ pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
 }
 
 pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
-    let scene = Scene::of(hook.snapshot);
+    let scene = ProjectView::of(hook.snapshot);
     let mut effects = guard::effects(&scene, call);
     let advice = (!hook.client.hears_before_tool)
         .then(|| advice(hook, &scene, &effects))
@@ -36,7 +36,7 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     effects.retain(|effect| *effect != Effect::Works);
     observe(hook, &effects);
     if hook.conversation.lost_boot {
-        return start::answer(hook, Start::Compacted, "").map(Reply::Context);
+        return start::answer(hook, StartReason::Compacted, "").map(Reply::Context);
     }
     advice
 }
@@ -47,7 +47,7 @@ fn trespass(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
     let me = snapshot.environment.variable("HARNESS_OWNER")?;
     let scopes = hook.attempt(Scopes::load(snapshot.tree))?;
     effects.iter().find_map(|effect| match effect {
-        Effect::Writes(path) => Some(snapshot.language().say(
+        Effect::Writes(path) => Some(snapshot.language().format(
             "scope-denied",
             &[("path", path), ("owner", scopes.holder(me, path)?)],
         )),
@@ -92,7 +92,7 @@ fn loaded(hook: &mut Hook<'_>, path: &str) {
 }
 
 /// Words for the agent that never block it.
-fn advice(hook: &mut Hook<'_>, scene: &Scene<'_>, effects: &[Effect]) -> Option<Reply> {
+fn advice(hook: &mut Hook<'_>, scene: &ProjectView<'_>, effects: &[Effect]) -> Option<Reply> {
     let (snapshot, conversation, judgement) =
         (hook.snapshot, &mut hook.conversation, scene.judge(effects));
     if snapshot.config.guard.mode == GuardMode::Warn && judgement.verdict == Verdict::Deny {
@@ -108,7 +108,7 @@ fn advice(hook: &mut Hook<'_>, scene: &Scene<'_>, effects: &[Effect]) -> Option<
         return None;
     }
     conversation.reminders += 1;
-    Some(Reply::Context(snapshot.language().say(
+    Some(Reply::Context(snapshot.language().format(
         "recall-reminder",
         &[("paths", &conversation.suggested.join(", "))],
     )))

@@ -12,7 +12,7 @@ use crate::project::disk::Disk;
 use crate::text::prose;
 
 pub(super) fn run(context: &Context<'_>, disk: &Disk, persona: Option<&str>) -> Result<Status> {
-    let change = context.change_exactly(disk, "memory distill", |snapshot, plan| {
+    let change = context.change_without_sync(disk, "memory distill", |snapshot, plan| {
         distill::plan(
             snapshot,
             plan,
@@ -28,8 +28,8 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, persona: Option<&str>) -> 
         count => format!(
             "Drafted {} from {}; see `harness memory review`.",
             prose::counted(count, "skill"),
-            prose::some_of(&entries, 5)
+            prose::short_list(&entries, 5)
         ),
     };
-    Ok(context.tell(&change, &headline, json!({ "proposals": ids })))
+    Ok(context.report(&change, &headline, json!({ "proposals": ids })))
 }

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Add an entry yourself
-    Add(write::Entry),
+    Add(write::EntryArguments),
     /// For agents: queue an entry, or a new or changed skill, for the user to review
     Propose(propose::Arguments),
     /// Accept, edit or reject what agents have proposed

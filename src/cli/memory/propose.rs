@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::write::{Admitted, Entry, admitted};
+use super::write::{Admitted, EntryArguments, admitted};
 use crate::cli::Status;
 use crate::cli::context::Context;
 use crate::memory::proposal::{self, Subject};
@@ -14,7 +14,7 @@ use crate::project::disk::Disk;
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    entry: Entry,
+    entry: EntryArguments,
     /// The entry that this one would replace
     #[arg(long, value_name = "ID")]
     supersedes: Option<String>,
@@ -44,7 +44,7 @@ pub(super) fn run(
             .transpose()?,
     );
     let draft = it.entry.draft(it.supersedes.as_ref());
-    let change = context.change_exactly(
+    let change = context.change_without_sync(
         disk,
         "memory propose",
         |snapshot, plan| -> Result<Admitted> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::cli::context::Context;
 use crate::cli::{Status, printer};
 use crate::memory::Memory;
-use crate::model::entry::{Entry, Field};
+use crate::model::entry::{Field, MemoryEntry};
 use crate::project::disk::Disk;
 
 use crate::text::prose;
@@ -23,7 +23,7 @@ pub(super) struct Search {
 pub(super) fn list(context: &Context<'_>, disk: &Disk, persona: Option<&str>) -> Result<Status> {
     let snapshot = context.read(disk)?;
     let memory = Memory::load(disk, snapshot.persona(persona)?)?;
-    let row = |entry: &Entry| {
+    let row = |entry: &MemoryEntry| {
         let category = if entry.is_superseded {
             "(superseded)"
         } else {
@@ -58,7 +58,7 @@ pub(super) fn search(
     let snapshot = context.read(disk)?;
     let memory = Memory::load(disk, snapshot.persona(persona)?)?;
     let words = search.words.join(" ");
-    let mut found: Vec<&Entry> = match memory.find(&words) {
+    let mut found: Vec<&MemoryEntry> = match memory.find(&words) {
         Ok(entry) if entry.id().eq_ignore_ascii_case(&words) => vec![entry],
         _ => memory
             .search(&words)
@@ -90,7 +90,7 @@ pub(super) fn search(
     Ok(Status::FINE)
 }
 
-fn describe(entry: &Entry) -> Value {
+fn describe(entry: &MemoryEntry) -> Value {
     json!({
         "id": entry.id(),
         "category": entry.get(Field::Category),
@@ -103,7 +103,7 @@ fn describe(entry: &Entry) -> Value {
 }
 
 /// As typed, if it can't be read.
-fn date(entry: &Entry) -> String {
+fn date(entry: &MemoryEntry) -> String {
     entry.date().map_or_else(
         || entry.get(Field::Date).to_owned(),
         |date| date.to_string(),

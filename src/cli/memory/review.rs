@@ -75,7 +75,7 @@ pub(super) fn run(
     stuck
         .iter()
         .for_each(|message| context.printer.warn(message));
-    context.tell(
+    context.report(
         &change,
         &settled.join("\n"),
         json!({ "settled": settled, "stuck": stuck }),

@@ -11,7 +11,7 @@ use crate::model::entry::Field;
 use crate::project::disk::Disk;
 
 #[derive(clap::Args)]
-pub(super) struct Entry {
+pub(super) struct EntryArguments {
     /// preference, decision, solution, correction, or one that EVO.md lists
     #[arg(long)]
     category: Option<String>,
@@ -37,13 +37,13 @@ pub(super) struct Superseding {
     #[arg(long, value_name = "ID", conflicts_with_all = ["category", "trigger", "content", "reason"])]
     by: Option<String>,
     #[command(flatten)]
-    entry: Entry,
+    entry: EntryArguments,
 }
 
 /// The new id, or else the id and content of what says the same already.
 pub(super) type Admitted = Result<String, (String, String)>;
 
-impl Entry {
+impl EntryArguments {
     pub(super) fn draft(&self, supersedes: Option<&String>) -> Draft {
         let [category, trigger, content, reason] =
             [&self.category, &self.trigger, &self.content, &self.reason]
@@ -62,7 +62,7 @@ pub(super) fn add(
     context: &Context<'_>,
     disk: &Disk,
     persona: Option<&str>,
-    entry: &Entry,
+    entry: &EntryArguments,
 ) -> Result<Status> {
     let (snapshot, draft) = (context.read(disk)?, entry.draft(None));
     let memory = Memory::load(disk, snapshot.persona(persona)?)?;
@@ -83,7 +83,7 @@ pub(super) fn supersede(
     it: &Superseding,
 ) -> Result<Status> {
     let label = format!("memory supersede {}", it.id);
-    let Entry {
+    let EntryArguments {
         category,
         trigger,
         content,
@@ -103,7 +103,7 @@ pub(super) fn supersede(
                 snapshot.language(),
             )
         })?;
-        return Ok(context.tell(
+        return Ok(context.report(
             &change,
             &format!("{} is superseded.", it.id),
             json!({ "id": it.id }),
@@ -165,7 +165,7 @@ pub(super) fn admitted(
     headline: impl Fn(&str) -> String,
 ) -> Status {
     match &change.value {
-        Ok(id) => context.tell(change, &headline(id), json!({ "id": id })),
+        Ok(id) => context.report(change, &headline(id), json!({ "id": id })),
         Err((id, content)) => {
             let text = || {
                 format!(

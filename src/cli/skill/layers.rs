@@ -7,17 +7,22 @@ use crate::cli::Status;
 use crate::cli::context::Context;
 use crate::cli::writing::Change;
 use crate::library::History;
-use crate::library::moves::{self, Move, Moved};
+use crate::library::moves::{self, LayerMove, Moved};
 use crate::model::skill::Layer;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::project::usage;
 
-pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -> Result<Status> {
+pub(super) fn shift(
+    context: &Context<'_>,
+    verb: &str,
+    name: &str,
+    how: &LayerMove,
+) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let found = snapshot.catalog()?.locate(name)?;
-    if *how == Move::Release && found.layer == Layer::Isolation {
+    if *how == LayerMove::Release && found.layer == Layer::Isolation {
         let reason = snapshot
             .layers()?
             .skills
@@ -47,7 +52,7 @@ pub(super) fn shift(context: &Context<'_>, verb: &str, name: &str, how: &Move) -
         Layer::Archive => "archived: out of the index, but `recall` still finds it",
         Layer::Isolation => "isolated: never indexed, recalled or read until you release it",
     };
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("`{}` is {state}.", moved.name),
         json!(moved),

@@ -24,7 +24,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         mut shadowed,
     } = context.read(&disk)?.namespaces()?;
     if arguments.all {
-        catalog.active.append(&mut catalog.put_away);
+        catalog.active.append(&mut catalog.inactive);
     }
     let own_paths = catalog.active.iter_mut().map(|it| &mut it.path);
     let others = shadowed

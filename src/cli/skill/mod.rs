@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::Status;
 use super::context::Context;
-use crate::library::moves::Move;
+use crate::library::moves::LayerMove;
 
 use crate::scaffold::rename::{self, Rename};
 use crate::scaffold::skill;
@@ -75,15 +75,18 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Show { name } => show::run(context, name),
         Command::Rename { name, new_name } => rename(context, name, new_name),
         Command::Remove { name } => remove(context, name),
-        Command::Pin { name } => layers::shift(context, "pin", name, &Move::Pin),
-        Command::Unpin { name } => layers::shift(context, "unpin", name, &Move::Unpin),
-        Command::Shelve { name } => layers::shift(context, "shelve", name, &Move::Shelve),
-        Command::Archive { name } => layers::shift(context, "archive", name, &Move::Archive),
-        Command::Restore { name } => layers::shift(context, "restore", name, &Move::Restore),
-        Command::Isolate { name, reason } => {
-            layers::shift(context, "isolate", name, &Move::Isolate(reason.clone()))
-        }
-        Command::Release { name } => layers::shift(context, "release", name, &Move::Release),
+        Command::Pin { name } => layers::shift(context, "pin", name, &LayerMove::Pin),
+        Command::Unpin { name } => layers::shift(context, "unpin", name, &LayerMove::Unpin),
+        Command::Shelve { name } => layers::shift(context, "shelve", name, &LayerMove::Shelve),
+        Command::Archive { name } => layers::shift(context, "archive", name, &LayerMove::Archive),
+        Command::Restore { name } => layers::shift(context, "restore", name, &LayerMove::Restore),
+        Command::Isolate { name, reason } => layers::shift(
+            context,
+            "isolate",
+            name,
+            &LayerMove::Isolate(reason.clone()),
+        ),
+        Command::Release { name } => layers::shift(context, "release", name, &LayerMove::Release),
         Command::Outcome {
             name,
             outcome,
@@ -125,7 +128,7 @@ fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
                 .map(|used| (new.clone(), used)),
         )
     });
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         &format!("The skill is now called `{new}`."),
         json!({ "name": new, "folder": change.value.folders().1 }),
@@ -140,5 +143,5 @@ fn remove(context: &Context<'_>, name: &str) -> Result<Status> {
         skill::remove(snapshot, plan, &snapshot.catalog()?.locate(name)?)
     })?;
     let headline = format!("`harness undo` brings back the skill `{}`.", found.name);
-    Ok(context.tell(&change, &headline, json!({ "name": found.name })))
+    Ok(context.report(&change, &headline, json!({ "name": found.name })))
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::layers::{history, record};
 use crate::cli::context::Context;
 use crate::cli::{Status, printer};
-use crate::library::moves::{self, Move};
+use crate::library::moves::{self, LayerMove};
 use crate::library::tidy;
 use crate::text::prose;
 
@@ -14,8 +14,8 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let suggestions = tidy::suggestions(&snapshot, &history(context, &snapshot)?)?;
-    let verb = |how: &Move| {
-        if *how == Move::Shelve {
+    let verb = |how: &LayerMove| {
+        if *how == LayerMove::Shelve {
             "shelve"
         } else {
             "archive"
@@ -54,7 +54,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         moves::plan(snapshot, plan, &agreed.collect::<Vec<_>>())
     })?;
     record(context, &disk, &change);
-    Ok(context.tell(
+    Ok(context.report(
         &change,
         "`harness skill restore NAME` brings one back, and `harness undo` all.",
         json!({ "moves": listed }),

@@ -12,7 +12,7 @@ use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::source::{Opened, Source};
-use crate::upkeep::Tally;
+use crate::upkeep::MergeReport;
 use crate::upkeep::import::{self, Provenance};
 
 #[derive(clap::Args)]
@@ -36,7 +36,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     }
     drop(progress);
     let build = |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| {
-        let (mut tally, mut changed, mut failures) = (Tally::default(), Vec::new(), Vec::new());
+        let (mut tally, mut changed, mut failures) =
+            (MergeReport::default(), Vec::new(), Vec::new());
         for (name, old) in &wanted {
             let (skill, mut attempt) = (snapshot.catalog()?.find(name)?, plan.clone());
             let opened = sources[old.source.as_str()]

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::context::Context;
 use super::{Status, printer, telling};
 use crate::change::diff;
-use crate::index::{self, Report, Shape};
+use crate::index::{self, Shape, SyncReport};
 use crate::model::layout;
-use crate::text::prose::{counted, some_of};
+use crate::text::prose::{counted, short_list};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -28,10 +28,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         return staged::run(context, &disk, arguments.check);
     }
     if !arguments.check {
-        let change = context.change_exactly(&disk, "sync", index::update)?;
+        let change = context.change_without_sync(&disk, "sync", index::update)?;
         context.notice(&disk, &change.steps, &change.value);
         warn_about(context, &change.value);
-        return Ok(context.tell(&change, &headline(&change.value), json!(change.value)));
+        return Ok(context.report(&change, &headline(&change.value), json!(change.value)));
     }
     context.mention_pending(&disk);
     let change = context.preview(&disk, &index::update)?;
@@ -54,7 +54,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     Ok(Status::findings_if(!is_true))
 }
 
-fn warn_about(context: &Context<'_>, report: &Report) {
+fn warn_about(context: &Context<'_>, report: &SyncReport) {
     for skipped in &report.skipped {
         context.printer.warn(&format!(
             "{}: not indexed: {}",
@@ -75,7 +75,7 @@ fn warn_about(context: &Context<'_>, report: &Report) {
     if !report.manual.is_empty() {
         context.printer.note(&format!(
             "not offered to agents, because of `disable-model-invocation`: {}",
-            some_of(&report.manual, 5)
+            short_list(&report.manual, 5)
         ));
     }
     for row in &report.dead_rows {
@@ -85,7 +85,7 @@ fn warn_about(context: &Context<'_>, report: &Report) {
     }
 }
 
-fn headline(report: &Report) -> String {
+fn headline(report: &SyncReport) -> String {
     let shape = match report.shape {
         Shape::Whole => String::new(),
         Shape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),

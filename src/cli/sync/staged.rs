@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::change::diff;
-use crate::change::journal::Entry;
+use crate::change::journal::JournalEntry;
 use crate::cli::context::Context;
 use crate::cli::{Status, printer};
 use crate::commit::{Commit, Review};
@@ -52,7 +52,7 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
 
 /// Whatever is wrong with the files on disk is no reason to stop this commit.
 fn sync_disk(context: &Context<'_>, disk: &Disk) -> Vec<String> {
-    let entry = Entry::automatic("sync", context.environment.now);
+    let entry = JournalEntry::automatic("sync", context.environment.now);
     match context.change_as(disk, &entry, index::update) {
         Ok(change) => change.notes,
         Err(error) => vec![format!("the indexes on disk are not synced: {error:#}")],
@@ -60,8 +60,8 @@ fn sync_disk(context: &Context<'_>, disk: &Disk) -> Vec<String> {
 }
 
 fn mend_on_disk(context: &Context<'_>, disk: &Disk, review: &Review) -> Result<()> {
-    let entry = Entry::automatic("sync", context.environment.now);
-    context.change_as(disk, &entry, |_, plan| plan.take_over(&review.steps))?;
+    let entry = JournalEntry::automatic("sync", context.environment.now);
+    context.change_as(disk, &entry, |_, plan| plan.add_steps(&review.steps))?;
     Ok(())
 }
 
@@ -95,12 +95,12 @@ fn print(context: &Context<'_>, review: &Review, writes: bool, leaves_staging: b
         printer.result(&output, || {
             format!(
                 "Stale: {}.\nRun `harness sync --staged` to stage the right version, and commit again.",
-                prose::some_of(&stale, 3)
+                prose::short_list(&stale, 3)
             )
         });
     } else {
         printer.summary(&output, || {
-            format!("Synced and staged {}.", prose::some_of(&stale, 3))
+            format!("Synced and staged {}.", prose::short_list(&stale, 3))
         });
     }
 }

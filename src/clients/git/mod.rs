@@ -22,7 +22,7 @@ const SHEBANG: &str = "#!/bin/sh\n";
 const KEPT_FILE: &str = "pre-commit.kept";
 const KEPT_LINK: &str = "kept/pre-commit";
 
-pub(crate) struct Hook {
+pub(crate) struct GitHook {
     /// Absolute.
     pub path: String,
     top: String,
@@ -32,7 +32,7 @@ pub(crate) struct Hook {
     pub is_shared: bool,
 }
 
-impl Hook {
+impl GitHook {
     /// `None` outside a repository.
     pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
         // `init DIR` asks before the folder exists.
@@ -43,7 +43,9 @@ impl Hook {
             .unwrap_or(snapshot.root);
         let ask = |what: &[&str]| -> Result<String> {
             let path = Git::at(existing).line(&[&["rev-parse"], what].concat())?;
-            Ok(paths::from_native(&disk::landing(&existing.join(path))?))
+            Ok(paths::from_native(&disk::real_destination(
+                &existing.join(path),
+            )?))
         };
         if !Git::at(existing).is_repository()? {
             return Ok(None);

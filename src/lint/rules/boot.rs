@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
 use crate::lint::{Subject, orders};
-use crate::model::boot::{self, DEFAULT_ORDER, PERSONA_MEMORY, Step};
+use crate::model::boot::{self, BootStep, DEFAULT_ORDER, PERSONA_MEMORY};
 use crate::model::{layout, persona, reference};
 use crate::text::document::Encoding;
 use crate::text::passages::passages;
@@ -59,9 +59,9 @@ pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_
     let Some(text) = subject.text(layout::BOOT) else {
         return;
     };
-    let rank = |step: &Step| DEFAULT_ORDER.iter().position(|it| *it == role(step));
+    let rank = |step: &BootStep| DEFAULT_ORDER.iter().position(|it| *it == role(step));
     let steps = subject.snapshot.boot_steps();
-    let ranked: Vec<(usize, &Step)> = steps
+    let ranked: Vec<(usize, &BootStep)> = steps
         .iter()
         .filter_map(|step| Some((rank(step)?, step)))
         .collect();
@@ -196,7 +196,7 @@ pub(in crate::lint) fn over_budget(subject: &Subject<'_>, found: &mut Findings<'
 }
 
 /// Which of the five steps this one is. Any persona's MEM.md will do for the fourth.
-fn role(step: &Step) -> &str {
+fn role(step: &BootStep) -> &str {
     let is_memory = paths::file_name(&step.path) == layout::MEMORY_FILE
         && paths::is_within(&step.path, layout::MEMORY);
     if is_memory {

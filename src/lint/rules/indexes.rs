@@ -109,7 +109,7 @@ fn difference(old: &str, new: &str) -> String {
     let (old, new) = (targets(old), targets(new));
     let only_in = |one: &[String], other: &[String]| {
         let other: HashSet<&String> = other.iter().collect();
-        prose::some_of(
+        prose::short_list(
             &one.iter()
                 .filter(|target| !other.contains(target))
                 .collect::<Vec<_>>(),

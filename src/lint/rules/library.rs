@@ -24,7 +24,7 @@ pub(in crate::lint) fn name_conflict(
             let message = format!(
                 "`{}` also names {}, so none of them is active",
                 conflict.name,
-                prose::some_of(&others, 2)
+                prose::short_list(&others, 2)
             );
             let text = subject.text(path).unwrap_or_default();
             found.at(

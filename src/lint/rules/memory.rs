@@ -7,7 +7,7 @@ use crate::lint::diagnostic::{Findings, Source};
 use crate::lint::fix::Fix;
 use crate::memory::renumber::Mentions;
 use crate::memory::{self, proposal};
-use crate::model::entry::{self, Entry, FIELDS, Field};
+use crate::model::entry::{self, FIELDS, Field, MemoryEntry};
 use crate::model::words::Language;
 
 use crate::text::paths;
@@ -18,7 +18,7 @@ const MOST_PER_FILE: usize = 200;
 pub(in crate::lint) fn duplicate_id(
     subject: &Subject<'_>,
     source: Source<'_>,
-    entries: &[Entry],
+    entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
     let mut seen = HashSet::new();
@@ -77,10 +77,10 @@ pub(in crate::lint) fn duplicate_id(
 pub(in crate::lint) fn missing_field(
     _: &Subject<'_>,
     source: Source<'_>,
-    entries: &[Entry],
+    entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
-    let lacking = |entry: &Entry| {
+    let lacking = |entry: &MemoryEntry| {
         let missing = FIELDS[..=Field::Date as usize]
             .iter()
             .filter(|(field, ..)| entry.get(*field).is_empty());
@@ -106,7 +106,7 @@ pub(in crate::lint) fn missing_field(
 pub(in crate::lint) fn bad_date(
     _: &Subject<'_>,
     source: Source<'_>,
-    entries: &[Entry],
+    entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
     for entry in entries
@@ -128,7 +128,7 @@ pub(in crate::lint) fn bad_date(
 pub(in crate::lint) fn supersedes_nothing(
     _: &Subject<'_>,
     source: Source<'_>,
-    entries: &[Entry],
+    entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
     let known: HashSet<u64> = entries.iter().map(|entry| entry.number).collect();

@@ -9,7 +9,7 @@ use crate::model::layout;
 use crate::model::skill_file::SkillFile;
 use crate::text::document::Encoding;
 use crate::text::edit::Edit;
-use crate::text::fields::Slip;
+use crate::text::fields::Mistake;
 use crate::text::frontmatter::{self, Split};
 use crate::text::{paths, yaml};
 
@@ -31,7 +31,7 @@ pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut F
         .fields
         .repairs
         .iter()
-        .filter(|it| it.slip == Slip::Unquoted)
+        .filter(|it| it.slip == Mistake::Unquoted)
     {
         if !is_placeholder(&file.text()[repair.edit.span.clone()]) {
             let message = format!(
@@ -64,14 +64,14 @@ fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
 pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     for repair in &file.fields.repairs {
         let message = match repair.slip {
-            Slip::KeyCase => format!("`{}` must be in lower case", repair.key),
-            Slip::Colon => {
+            Mistake::KeyCase => format!("`{}` must be in lower case", repair.key),
+            Mistake::Colon => {
                 format!(
                     "`{}` must be followed by a plain colon and a space",
                     repair.key
                 )
             }
-            Slip::Unquoted => continue,
+            Mistake::Unquoted => continue,
         };
         found
             .at(source(file), repair.edit.span.clone(), message)

@@ -65,7 +65,7 @@ pub(crate) const FIELDS: [(Field, &str, &[&str]); 7] = [
 ];
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct MemoryEntry {
     pub number: u64,
     /// From the heading to the end of the last field's line.
     pub span: Range<usize>,
@@ -114,7 +114,7 @@ impl Field {
     }
 }
 
-impl Entry {
+impl MemoryEntry {
     pub(crate) fn id(&self) -> String {
         id_of(self.number)
     }
@@ -144,7 +144,7 @@ impl Entry {
 }
 
 /// Every entry, in the file's order. An example in a code fence or a comment is none.
-pub(crate) fn parse(text: &str) -> Vec<Entry> {
+pub(crate) fn parse(text: &str) -> Vec<MemoryEntry> {
     let mut entries = Reader::after(text).entries;
     for at in 1..entries.len() {
         if let [first, second] = &mut entries[at - 1..=at]
@@ -167,7 +167,7 @@ pub(crate) fn parse(text: &str) -> Vec<Entry> {
 
 /// A `Supersedes` line retires an entry only if no other has its id: after a merge, the namesake
 /// may be another branch's entry, which still holds.
-fn mark_superseded(entries: &mut [Entry]) {
+fn mark_superseded(entries: &mut [MemoryEntry]) {
     let mut replaced = HashSet::new();
     let mut bearers: HashMap<u64, usize> = HashMap::new();
     for entry in entries.iter() {

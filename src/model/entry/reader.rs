@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{ESCAPED, Entry, FIELDS, Field};
+use super::{ESCAPED, FIELDS, Field, MemoryEntry};
 use crate::model::words::Language;
 use crate::text::lines::{Fences, Line, lines};
 
 #[derive(Default)]
 pub(super) struct Reader {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MemoryEntry>,
     fences: Fences,
     in_comment: bool,
     in_entry: bool,
@@ -93,15 +93,15 @@ impl Reader {
     /// When two branches add the same id, git keeps their common lines once, the heading too.
     fn split_if_repeated(&mut self, field: Field, line: Line<'_>) {
         let is_repeated =
-            |entry: &&Entry| field.is_required() && entry.values[field as usize].is_some();
+            |entry: &&MemoryEntry| field.is_required() && entry.values[field as usize].is_some();
         if let Some(first) = self.entries.last().filter(is_repeated) {
             self.last = None;
-            self.entries.push(Entry {
+            self.entries.push(MemoryEntry {
                 number: first.number,
                 span: line.start..line.end,
                 number_span: first.number_span.clone(),
                 shares_heading: true,
-                ..Entry::default()
+                ..MemoryEntry::default()
             });
         }
     }
@@ -115,11 +115,11 @@ impl Reader {
         if let Some((number, digits)) = number {
             let start = line.span().end - title.len();
             let number_span = start + digits.start..start + digits.end;
-            self.entries.push(Entry {
+            self.entries.push(MemoryEntry {
                 number,
                 span: line.start..line.end,
                 number_span,
-                ..Entry::default()
+                ..MemoryEntry::default()
             });
         }
     }

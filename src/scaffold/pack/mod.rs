@@ -29,7 +29,7 @@ pub(crate) struct File {
 pub(crate) type Files = BTreeMap<String, File>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layer {
+pub(crate) struct PackLayer {
     pub manifest: Manifest,
     /// A built-in name, a folder or a URL.
     pub origin: String,
@@ -43,18 +43,18 @@ pub(crate) struct Layer {
 /// The lowest layer first.
 #[derive(Clone, Debug)]
 pub(crate) struct Pack {
-    pub layers: Vec<Layer>,
+    pub layers: Vec<PackLayer>,
 }
 
 /// A file of a pack that supplies a file of the project.
 #[derive(Clone, Copy)]
 pub(crate) struct Supply<'p> {
-    pub layer: &'p Layer,
+    pub layer: &'p PackLayer,
     pub source: &'p str,
     pub file: &'p File,
 }
 
-impl Layer {
+impl PackLayer {
     pub(crate) fn new(origin: &str, files: Files) -> Result<Self> {
         let path = paths::child(origin, MANIFEST);
         let file = files.get(MANIFEST).with_context(|| {
@@ -114,7 +114,7 @@ impl Supply<'_> {
 
 impl Pack {
     pub(crate) fn built_in(name: &str) -> Result<Self> {
-        let layer = Layer::built_in(name)?;
+        let layer = PackLayer::built_in(name)?;
         let below = layer
             .manifest
             .extends

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::{File, Layer, MANIFEST, Pack, Supply};
+use super::{File, MANIFEST, Pack, PackLayer, Supply};
 use crate::model::environment::Environment;
 use crate::model::toml_file::Table;
 use crate::model::words::Language;
@@ -113,7 +113,7 @@ impl Pack {
     }
 
     /// Whether a layer above `supplier` leaves `path` out.
-    fn excludes(&self, supplier: &Layer, path: &str) -> Result<bool> {
+    fn excludes(&self, supplier: &PackLayer, path: &str) -> Result<bool> {
         for layer in self
             .layers
             .iter()

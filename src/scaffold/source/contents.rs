@@ -58,7 +58,7 @@ impl Contents {
             if !names.is_empty() {
                 notes.push(format!(
                     "{owner}: left out, as {reason}: {}",
-                    prose::some_of(&names, 8)
+                    prose::short_list(&names, 8)
                 ));
             }
         }

@@ -8,7 +8,7 @@ use super::{Source, unwanted};
 use crate::model::layout::MIB;
 use crate::process::git::Git;
 use crate::project::disk::Disk;
-use crate::project::tree::{Kind, Tree};
+use crate::project::tree::{FileKind, Tree};
 use crate::scaffold::pack::{File, Files};
 use crate::text::paths;
 
@@ -106,17 +106,19 @@ impl Opened {
                 let path = paths::child(&folder, &name);
                 let item = match (kind, disk.meta(&path)) {
                     _ if name.eq_ignore_ascii_case(".git") => Item::Odd,
-                    _ if unwanted::is_litter_on(disk, &path, kind == Kind::Folder) => Item::Litter,
-                    (Kind::Folder, _) => {
+                    _ if unwanted::is_litter_on(disk, &path, kind == FileKind::Folder) => {
+                        Item::Litter
+                    }
+                    (FileKind::Folder, _) => {
                         waiting.push(path);
                         continue;
                     }
-                    (Kind::File, Ok(meta)) => Item::File {
+                    (FileKind::File, Ok(meta)) => Item::File {
                         id: path.clone(),
                         size: meta.size,
                         runs: meta.mode & 0o100 != 0,
                     },
-                    (Kind::Link, _) => {
+                    (FileKind::Link, _) => {
                         Item::Link(match disk.link_target(&path).unwrap_or_default() {
                             target if paths::is_within(&target, &root) => {
                                 paths::relative(&paths::child(&root, &folder), &target)

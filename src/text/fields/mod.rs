@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-pub(crate) use self::repair::{Repair, Slip};
+pub(crate) use self::repair::{Mistake, Repair};
 use self::repair::{is_suspect, repairs_of};
 use super::edit::{self};
-use super::frontmatter::{self, Block, Entry, Split};
+use super::frontmatter::{self, Frontmatter, KeyValue, Split};
 use super::lines::lines;
 use super::merge;
 use super::yaml::{self, Problem};
@@ -41,7 +41,7 @@ impl Fields {
         }
     }
 
-    pub(crate) fn read(text: &str, block: &Block) -> Self {
+    pub(crate) fn read(text: &str, block: &Frontmatter) -> Self {
         let first_failure = match parse_map(text, block.yaml.clone()) {
             Ok(map) if !map.keys().any(|key| is_suspect(key)) => {
                 return Self {
@@ -77,7 +77,7 @@ impl Fields {
                 failure: None,
             },
             Err(mut failure) => {
-                let map = salvage(&mended, &Block { yaml, ..*block });
+                let map = salvage(&mended, &Frontmatter { yaml, ..*block });
                 if !repairs.is_empty() {
                     failure.span = locate(&mended, failure.span.start, block, &entries)
                         .or(first_failure.map(|first| first.span))
@@ -194,8 +194,13 @@ fn parse_map(text: &str, yaml: Range<usize>) -> Result<Map<String, Value>, Failu
 }
 
 /// Maps a place in the mended text to the same entry's first line in the original.
-fn locate(mended: &str, at: usize, block: &Block, all: &[Entry<'_>]) -> Option<Range<usize>> {
-    let whole = Block {
+fn locate(
+    mended: &str,
+    at: usize,
+    block: &Frontmatter,
+    all: &[KeyValue<'_>],
+) -> Option<Range<usize>> {
+    let whole = Frontmatter {
         yaml: block.yaml.start..mended.len(),
         ..*block
     };
@@ -205,7 +210,7 @@ fn locate(mended: &str, at: usize, block: &Block, all: &[Entry<'_>]) -> Option<R
     all.get(index).map(|entry| entry.start..entry.colon.end)
 }
 
-fn salvage(text: &str, block: &Block) -> Map<String, Value> {
+fn salvage(text: &str, block: &Frontmatter) -> Map<String, Value> {
     let mut entries = frontmatter::entries(text, block);
     entries.truncate(MOST_ENTRIES);
     entries

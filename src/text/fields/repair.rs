@@ -1,7 +1,7 @@
 //! The slips that people make in frontmatter, each with the edit that mends it.
 
 use crate::text::edit::Edit;
-use crate::text::frontmatter::Entry;
+use crate::text::frontmatter::KeyValue;
 use crate::text::lines::lines;
 use crate::text::yaml::{self, Problem};
 
@@ -15,7 +15,7 @@ const CASE_BLIND: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slip {
+pub(crate) enum Mistake {
     KeyCase,
     Colon,
     Unquoted,
@@ -23,7 +23,7 @@ pub(crate) enum Slip {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Repair {
-    pub slip: Slip,
+    pub slip: Mistake,
     pub key: String,
     pub edit: Edit,
 }
@@ -38,7 +38,7 @@ fn lower_spelling(key: &str) -> Option<&'static str> {
         .find(|known| key != *known && key.eq_ignore_ascii_case(known))
 }
 
-pub(super) fn repairs_of(text: &str, entry: &Entry<'_>, all: &[Entry<'_>]) -> Vec<Repair> {
+pub(super) fn repairs_of(text: &str, entry: &KeyValue<'_>, all: &[KeyValue<'_>]) -> Vec<Repair> {
     let repair = |slip, edit| Repair {
         slip,
         key: entry.key.to_owned(),
@@ -49,7 +49,7 @@ pub(super) fn repairs_of(text: &str, entry: &Entry<'_>, all: &[Entry<'_>]) -> Ve
         && !all.iter().any(|other| other.key == lower)
     {
         repairs.push(repair(
-            Slip::KeyCase,
+            Mistake::KeyCase,
             Edit::new(entry.start..entry.colon.start, lower),
         ));
     }
@@ -57,12 +57,15 @@ pub(super) fn repairs_of(text: &str, entry: &Entry<'_>, all: &[Entry<'_>]) -> Ve
     let spaced = rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']);
     if (entry.colon.len() > 1 || !spaced) && entry.key.is_ascii() && !rest.starts_with("//") {
         let colon = if spaced { ":" } else { ": " };
-        repairs.push(repair(Slip::Colon, Edit::new(entry.colon.clone(), colon)));
+        repairs.push(repair(
+            Mistake::Colon,
+            Edit::new(entry.colon.clone(), colon),
+        ));
     }
     if let Some(meant) = unquoted_value(rest) {
         let start = entry.end - rest.trim_start_matches([' ', '\t']).len();
         repairs.push(repair(
-            Slip::Unquoted,
+            Mistake::Unquoted,
             Edit::new(start..entry.end, yaml::scalar(&meant)),
         ));
     }

@@ -10,7 +10,7 @@ const HEADING_COUNT: u16 = 4;
 
 /// What a skill, an entry or a persona is found by, the weightiest part first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Fields<'a> {
+pub(crate) struct SearchFields<'a> {
     pub name: &'a str,
     /// One phrase a line.
     pub triggers: &'a str,
@@ -35,7 +35,7 @@ pub(crate) struct Depth {
     pub phrasing: usize,
 }
 
-pub(crate) fn analyse(analyser: &mut Analyser, fields: Fields<'_>, depth: Depth) -> Analysed {
+pub(crate) fn analyse(analyser: &mut Analyser, fields: SearchFields<'_>, depth: Depth) -> Analysed {
     let mut lengths = Lengths::default();
     let mut found: Vec<(u64, u16)> = Vec::new();
     let whole = [

@@ -7,7 +7,7 @@ mod document;
 
 use std::collections::HashMap;
 
-pub(crate) use self::document::{Analysed, Depth, Fields, analyse};
+pub(crate) use self::document::{Analysed, Depth, SearchFields, analyse};
 use super::terms::{Analyser, Term};
 use super::tokens;
 
@@ -72,7 +72,7 @@ pub(crate) fn add_counts(one: u16, other: u16) -> u16 {
 }
 
 /// Ranks a few documents without an index.
-pub(crate) fn among(documents: &[Fields<'_>], text: &str) -> Vec<Hit> {
+pub(crate) fn among(documents: &[SearchFields<'_>], text: &str) -> Vec<Hit> {
     let (query, mut analyser) = (Query::new(text), Analyser::default());
     let mut postings: HashMap<u64, Vec<Posting>> =
         query.hashes().map(|hash| (hash, Vec::new())).collect();
