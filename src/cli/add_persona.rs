@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, prompt};
+use super::exit::Status;
+use super::prompt;
 use crate::model::name;
 use crate::scaffold::persona;
 

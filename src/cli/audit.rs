@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use super::printer::{BAD, DIM, GOOD};
 use crate::audit::{AuditReport, Auditor};
 use crate::clients::transcript::Transcript;

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::model::event::SizeLimit;
 use crate::{boot, index};
 

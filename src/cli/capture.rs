@@ -8,8 +8,8 @@ use std::process::{Command, ExitStatus};
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::policy::capture::Capture;
 
 #[derive(clap::Args)]

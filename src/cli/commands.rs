@@ -1,13 +1,18 @@
-//! The table of commands, and the flags that all of them take.
+//! The table of commands.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::context::Context;
-use super::*;
+use super::exit::Status;
+use super::flags::Global;
+use super::{
+    add_persona, add_skill, audit, boot, capture, completions, connect, context, dispatch, doctor,
+    explain, graph, guard, handoff, hook, init, lint, man, memory, persona, recall, route, scope,
+    skill, status, sync, template, undo, uninstall, upgrade, verify,
+};
 use crate::model::layout::MIB;
 use crate::scaffold::render;
 
@@ -59,29 +64,6 @@ pub(super) struct Cli {
     pub global: Global,
     #[command(subcommand)]
     pub command: Command,
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Options for every command")]
-pub(super) struct Global {
-    /// Run as if started in this folder
-    #[arg(short = 'C', global = true, value_name = "DIR")]
-    pub folder: Option<PathBuf>,
-    /// Print the result as one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Print only results, warnings and errors
-    #[arg(short, long, global = true)]
-    pub quiet: bool,
-    /// When to use colour; `auto` honours NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: ColorChoice,
-    /// Print the diff and write nothing
-    #[arg(long, global = true)]
-    pub dry_run: bool,
-    /// Ask nothing: take the defaults and give consent
-    #[arg(short, long, global = true)]
-    pub yes: bool,
 }
 
 #[derive(Subcommand)]

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::commands;
 use super::context::Context;
-use super::{Status, commands};
+use super::exit::Status;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

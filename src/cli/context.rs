@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
-use super::commands::Global;
+use super::flags::Global;
 use super::printer::Printer;
-use super::prompt;
+use super::{logging, prompt};
 use crate::change::journal::Journal;
 use crate::change::replaced::ReplacedFiles;
 use crate::change::writer::Writer;
@@ -29,6 +29,9 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(super) fn new(global: &Global, printer: &'a Printer) -> Result<Self> {
         let mut environment = Environment::read()?;
+        if let Some(level) = logging::level(&environment) {
+            logging::start(level, env_logger::Target::Stderr);
+        }
         if let Some(folder) = &global.folder {
             let real = environment
                 .cwd

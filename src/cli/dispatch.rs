@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
 use super::route::{self};
-use super::{Status, printer, prompt};
+use super::{printer, prompt};
 use crate::clients::{self, Headless};
 use crate::model::layout::POLICY;
 use crate::policy::config::{Policy, ROLES};

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use super::printer::{BAD, BOLD, CAUTION, GOOD};
 use crate::clients::doctor::{self, Diagnosis, Examination, Health};
 use crate::project::snapshot::Snapshot;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
+use super::printer;
 use super::printer::BOLD;
-use super::{Status, printer};
 use crate::lint::registry::{self, RULES, Rule};
 
 #[derive(clap::Args)]

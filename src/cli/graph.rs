@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::boot::graph;
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::guard::{self, ProjectView, Verdict, refusal};
 use crate::model::event::{Call, Tool};
 use crate::text::paths;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::policy::handoff::{self, Kind, SAVED};
 use crate::text::tokens;
 

@@ -6,9 +6,10 @@ use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
 use super::printer::{self, BOLD};
 use super::writing::Change;
-use super::{Status, connect, packs, prompt, telling};
+use super::{connect, packs, prompt, report};
 use crate::change::step::Step;
 use crate::model::layout;
 use crate::model::toml_file::Table;
@@ -205,9 +206,9 @@ fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<Init
         InitKind::Again if change.steps.is_empty() => {
             return "This harness is set up already.".into();
         }
-        InitKind::Again => return telling::listing(change) + "This harness is up to date now.",
+        InitKind::Again => return report::listing(change) + "This harness is up to date now.",
         InitKind::Adopted => {
-            telling::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
+            report::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
         }
         InitKind::Fresh => {
             let describe = |step: &Step| {

@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, telling};
+use super::exit::Status;
+use super::report;
 use crate::change::diff;
 use crate::change::plan::Plan;
 use crate::lint::{self, LintReport, Request, fix, formats};
@@ -80,7 +81,11 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             .notes
             .iter()
             .for_each(|note| context.printer.warn(note));
-        fixing = telling::as_json(&change, json!({ "fixed": change.value.0 }), context.dry_run);
+        fixing = json!(report::as_json(
+            &change,
+            json!({ "fixed": change.value.0 }),
+            context.dry_run
+        ));
         if format == Format::Text && context.dry_run {
             context
                 .printer

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::commands;
 use super::context::Context;
-use super::{Status, commands};
+use super::exit::Status;
 use crate::project::disk::{self, Disk};
 
 #[derive(clap::Args)]

@@ -11,7 +11,9 @@ mod connect;
 mod context;
 mod dispatch;
 mod doctor;
+mod exit;
 mod explain;
+mod flags;
 #[cfg(test)]
 mod generated;
 mod graph;
@@ -20,6 +22,7 @@ mod handoff;
 mod hook;
 mod init;
 mod lint;
+mod logging;
 mod man;
 mod memory;
 mod packs;
@@ -28,12 +31,12 @@ mod persona;
 mod printer;
 mod prompt;
 mod recall;
+mod report;
 mod route;
 mod scope;
 mod skill;
 mod status;
 mod sync;
-mod telling;
 mod template;
 mod undo;
 mod uninstall;
@@ -47,21 +50,8 @@ use clap::FromArgMatches;
 
 use self::commands::Cli;
 use self::context::Context;
+use self::exit::Status;
 use self::printer::Printer;
-
-/// The exit status of a command that ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Status(u8);
-
-impl Status {
-    const FINE: Self = Self(0);
-    const FINDINGS: Self = Self(1);
-    const REFUSED: Self = Self(2);
-
-    fn findings_if(found: bool) -> Self {
-        if found { Self::FINDINGS } else { Self::FINE }
-    }
-}
 
 pub(crate) fn run(arguments: &[OsString]) -> u8 {
     if let Some((client, folder)) = hook::invocation(arguments) {

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, printer};
+use super::exit::Status;
+use super::printer;
 use crate::memory::proposal;
 use crate::model::persona::Persona;
 use crate::project::disk::Disk;

@@ -12,7 +12,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::commands::Global;
+use super::flags::Global;
 use super::paint::{self, Paint};
 pub(super) use super::paint::{BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::lint::{Diagnostic, formats};

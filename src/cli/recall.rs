@@ -6,13 +6,11 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
+use super::printer;
 use super::printer::{BOLD, DIM};
-use super::{Status, printer};
-use crate::change::plan::Plan;
-use crate::library::moves::{self, LayerMove, Moved};
-use crate::model::skill::Layer;
-use crate::project::snapshot::Snapshot;
-
+use crate::library::moves;
+use crate::recall::revive::{is_revivable, plan_reviving, relocate};
 use crate::recall::{Match, Recall, evaluate};
 use crate::text::prose;
 
@@ -96,32 +94,6 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         });
     }
     Ok(Status::FINE)
-}
-
-pub(super) fn is_revivable(found: &Match) -> bool {
-    found.confident && matches!(found.layer, Layer::Dormant | Layer::Archive)
-}
-
-pub(super) fn plan_reviving(
-    snapshot: &Snapshot<'_>,
-    plan: &mut Plan<'_>,
-    matches: &[Match],
-) -> Result<Vec<Moved>> {
-    let catalog = snapshot.catalog()?;
-    let wanted = matches
-        .iter()
-        .filter(|it| is_revivable(it))
-        .map(|it| Ok((catalog.find(&it.path)?, LayerMove::Restore)));
-    moves::plan(snapshot, plan, &wanted.collect::<Result<Vec<_>>>()?)
-}
-
-/// Gives the matches that were revived their new places.
-pub(super) fn relocate(matches: &mut [Match], revived: &[Moved]) {
-    for found in matches {
-        if let Some(moved) = revived.iter().find(|moved| moved.name == found.name) {
-            (found.path, found.layer) = (moved.path.clone(), moved.layer);
-        }
-    }
 }
 
 fn row(found: &Match) -> Vec<String> {

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::context::Context;
+use super::exit::Status;
+use super::printer;
 use super::printer::BOLD;
-use super::{Status, printer};
 use crate::boot;
 use crate::policy::changes::{self, Changes};
 use crate::policy::config::{Policy, Risk};

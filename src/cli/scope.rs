@@ -4,7 +4,8 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, printer};
+use super::exit::Status;
+use super::printer;
 use crate::policy::scope::{Scopes, Violation};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;

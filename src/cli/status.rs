@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
+use super::printer;
 use super::printer::{BAD, BOLD, DIM, GOOD};
-use super::{Status, printer};
 use crate::change::plan::Plan;
 use crate::index;
 use crate::memory::proposal;

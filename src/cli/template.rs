@@ -6,8 +6,9 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
 use super::printer::BAD;
-use super::{Status, packs, printer};
+use super::{packs, printer};
 
 use crate::model::config::Level;
 use crate::model::layout;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
+use super::printer;
 use super::writing::Change;
-use super::{Status, printer};
 use crate::change::journal::{Journal, JournalEntry};
 use crate::change::plan::Plan;
 use crate::change::undo;

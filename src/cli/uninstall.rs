@@ -3,8 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
+use super::connect;
 use super::context::Context;
-use super::{Status, connect};
+use super::exit::Status;
 use crate::change::journal::Journal;
 use crate::change::plan::Plan;
 use crate::memory::proposal;

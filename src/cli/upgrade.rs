@@ -4,8 +4,9 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
+use super::packs;
 use super::writing::Change;
-use super::{Status, packs};
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::scaffold::init::InitOptions;

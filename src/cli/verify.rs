@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::context::Context;
+use super::exit::Status;
 use super::printer::{BAD, DIM, GOOD};
-use super::{Status, prompt, route};
+use super::{prompt, route};
 use crate::model::layout::POLICY;
 use crate::policy::config::Policy;
 use crate::policy::draft;

@@ -2,6 +2,7 @@
 
 pub(crate) mod evaluate;
 mod profile;
+pub(crate) mod revive;
 mod store;
 
 use std::collections::HashMap;

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::Arguments;
 use crate::cli::context::Context;
-use crate::cli::{Status, prompt};
+use crate::cli::exit::Status;
+use crate::cli::prompt;
 use crate::model::name;
 use crate::project::disk::Disk;
 use crate::scaffold::source::Source;

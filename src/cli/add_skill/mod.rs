@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, prompt};
+use super::exit::Status;
+use super::prompt;
 use crate::model::name;
 use crate::scaffold::skill;
 use crate::scaffold::template::TemplateValues;

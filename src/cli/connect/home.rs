@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::Arguments;
 use crate::change::plan::Plan;
-use crate::cli::Status;
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
 use crate::clients::global::{self, Home};
 use crate::model::words::Language;
 use crate::project::disk::Disk;

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use self::home::globally;
 use super::context::Context;
-use super::{Status, prompt};
+use super::exit::Status;
+use super::prompt;
 use crate::change::plan::Plan;
 use crate::clients::git::GitHook;
 use crate::clients::{self, CLIENTS};

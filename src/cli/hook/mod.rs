@@ -11,8 +11,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::commands::Global;
 use super::context;
+use super::flags::Global;
 use super::printer::Printer;
 use crate::change::journal::JournalEntry;
 use crate::change::plan::Plan;

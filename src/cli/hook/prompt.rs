@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::{Hook, start};
 use crate::boot;
-use crate::cli::recall::{is_revivable, plan_reviving, relocate};
 use crate::index;
 use crate::library::moves::{self, Moved};
 use crate::memory::Memory;
@@ -14,6 +13,7 @@ use crate::model::skill::Layer;
 use crate::model::usage::task_summary;
 use crate::project::root;
 use crate::project::usage;
+use crate::recall::revive::{is_revivable, plan_reviving, relocate};
 use crate::recall::{Match, Recall};
 use crate::text::prose;
 

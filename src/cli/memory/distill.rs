@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::Status;
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
 
 use crate::memory::{Memory, distill};
 use crate::project::disk::Disk;

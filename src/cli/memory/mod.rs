@@ -8,8 +8,8 @@ mod write;
 
 use anyhow::Result;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

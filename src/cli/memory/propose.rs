@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::write::{Admitted, EntryArguments, admitted};
-use crate::cli::Status;
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
 use crate::memory::proposal::{self, Subject};
 use crate::memory::{Memory, gates};
 use crate::project::disk::Disk;

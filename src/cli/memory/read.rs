@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::cli::context::Context;
-use crate::cli::{Status, printer};
+use crate::cli::exit::Status;
+use crate::cli::printer;
 use crate::memory::Memory;
 use crate::model::entry::{Field, MemoryEntry};
 use crate::project::disk::Disk;

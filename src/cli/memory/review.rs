@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use crate::cli::context::Context;
-use crate::cli::{Status, printer, prompt};
+use crate::cli::exit::Status;
+use crate::cli::{printer, prompt};
 use crate::memory::proposal::{self, Proposal, Subject};
 use crate::project::disk::Disk;
 

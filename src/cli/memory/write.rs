@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::Status;
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
 use crate::cli::writing::Change;
 use crate::memory::{Draft, Memory, gates, write};
 use crate::model::entry::Field;

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::context::Context;
-use crate::cli::{Status, printer};
+use crate::cli::exit::Status;
+use crate::cli::printer;
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
 use crate::project::namespaces::Namespaces;

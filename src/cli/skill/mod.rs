@@ -12,8 +12,8 @@ mod update;
 use anyhow::Result;
 use serde_json::json;
 
-use super::Status;
 use super::context::Context;
+use super::exit::Status;
 use crate::library::moves::LayerMove;
 
 use crate::scaffold::rename::{self, Rename};

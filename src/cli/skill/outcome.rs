@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::Status;
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
 use crate::project::usage;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

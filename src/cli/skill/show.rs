@@ -6,8 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 
 use crate::cli::context::Context;
+use crate::cli::exit::Status;
+use crate::cli::printer;
 use crate::cli::printer::BOLD;
-use crate::cli::{Status, printer};
 use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::model::skill_file::{SkillFile, Skipped};

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::layers::{history, record};
 use crate::cli::context::Context;
-use crate::cli::{Status, printer};
+use crate::cli::exit::Status;
+use crate::cli::printer;
 use crate::library::moves::{self, LayerMove};
 use crate::library::tidy;
 use crate::text::prose;

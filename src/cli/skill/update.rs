@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::change::plan::Plan;
 use crate::cli::context::Context;
-use crate::cli::{Status, upgrade};
+use crate::cli::exit::Status;
+use crate::cli::upgrade;
 use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;

@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{Status, printer, telling};
+use super::exit::Status;
+use super::{printer, report};
 use crate::change::diff;
 use crate::index::{self, Shape, SyncReport};
 use crate::model::layout;
@@ -37,7 +38,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let change = context.preview(&disk, &index::update)?;
     warn_about(context, &change.value);
     let is_true = change.steps.is_empty() && change.value.dead_rows.is_empty();
-    let mut object = telling::as_json(&change, json!(change.value), true);
+    let mut object = json!(report::as_json(&change, &change.value, true));
     object["in_sync"] = is_true.into();
     if is_true {
         context.printer.summary(&object, || headline(&change.value));
