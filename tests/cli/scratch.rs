@@ -50,47 +50,47 @@ pub(crate) fn lacks(text: impl AsRef<str>, part: &str) {
 
 /// One field of each object in a list.
 pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it[field].as_str().unwrap().to_owned())
+    let rows = list.as_array().unwrap().iter();
+    rows.map(|row| row[field].as_str().unwrap().to_owned())
         .collect()
 }
 
+/// The only variables that a test's programs see. The binary under test is first on the PATH.
+fn environment(home: &Path) -> BTreeMap<&'static str, String> {
+    let binary_folder = Path::new(BINARY).parent().unwrap().display();
+    let path = format!("{binary_folder}:{}", std::env::var("PATH").unwrap());
+
+    let variables = [
+        ("PATH", path.as_str()),
+        ("HOME", home.to_str().unwrap()),
+        ("LANG", "C"),
+        ("TZ", "UTC"),
+        ("GIT_CONFIG_NOSYSTEM", "1"),
+        ("GIT_AUTHOR_NAME", "t"),
+        ("GIT_AUTHOR_EMAIL", "t"),
+        ("GIT_COMMITTER_NAME", "t"),
+        ("GIT_COMMITTER_EMAIL", "t"),
+    ];
+    variables
+        .map(|(name, value)| (name, value.to_owned()))
+        .into()
+}
+
 impl Scratch {
+    /// A repository with no harness and no commit.
     pub(crate) fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let top = folder.path().canonicalize().unwrap();
-        let path = format!(
-            "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
-        let mut env = BTreeMap::from([
-            ("PATH", path),
-            ("HOME", top.join("home").display().to_string()),
-        ]);
-        env.extend(
-            [("LANG", "C"), ("TZ", "UTC"), ("GIT_CONFIG_NOSYSTEM", "1")]
-                .map(|(key, it)| (key, it.to_owned())),
-        );
-        env.extend(
-            [
-                "GIT_AUTHOR_NAME",
-                "GIT_AUTHOR_EMAIL",
-                "GIT_COMMITTER_NAME",
-                "GIT_COMMITTER_EMAIL",
-            ]
-            .map(|key| (key, "t".to_owned())),
-        );
+        let top = dunce::canonicalize(folder.path()).unwrap();
+        let root = top.join("project");
+        let home = top.join("home");
+        fs::create_dir(&root).unwrap();
+        fs::create_dir(&home).unwrap();
+
         let scratch = Self {
-            root: top.join("project"),
             _folder: folder,
-            env,
+            root,
+            env: environment(&home),
         };
-        fs::create_dir(&scratch.root)
-            .and_then(|()| fs::create_dir(top.join("home")))
-            .unwrap();
         scratch.sh("git init -q -b main");
         scratch
     }
@@ -104,12 +104,9 @@ impl Scratch {
     /// A copy of a folder of this repository.
     pub(crate) fn copy_of(path: &str) -> Self {
         let scratch = Self::empty();
-        fs_extra::dir::copy(
-            repository(path),
-            &scratch.root,
-            &fs_extra::dir::CopyOptions::new().content_only(true),
-        )
-        .unwrap();
+        let options = fs_extra::dir::CopyOptions::new().content_only(true);
+
+        fs_extra::dir::copy(repository(path), &scratch.root, &options).unwrap();
         scratch
     }
 
@@ -128,6 +125,8 @@ impl Scratch {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
+
+        // A program may end without reading its input.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
         let out = String::from_utf8_lossy(&output.stdout).into_owned();
@@ -142,15 +141,10 @@ impl Scratch {
 
     /// `line` is split as a shell would split it.
     pub(crate) fn run(&self, line: &str) -> Run {
-        self.call(
-            BINARY,
-            &shlex::split(line)
-                .unwrap()
-                .iter()
-                .map(String::as_str)
-                .collect::<Vec<_>>(),
-            "",
-        )
+        let words = shlex::split(line).unwrap();
+        let arguments: Vec<&str> = words.iter().map(String::as_str).collect();
+
+        self.call(BINARY, &arguments, "")
     }
 
     #[track_caller]
@@ -168,7 +162,8 @@ impl Scratch {
     /// It exits 2 and changes nothing.
     #[track_caller]
     pub(crate) fn refuses(&self, line: &str) -> String {
-        let (before, said) = (self.files(), self.exits(2, line));
+        let before = self.files();
+        let said = self.exits(2, line);
         assert_eq!(self.files(), before, "harness {line}");
         said
     }
@@ -231,11 +226,11 @@ impl Scratch {
     /// Types `line` just above the file's last end marker.
     pub(crate) fn type_in_region(&self, path: &str, line: &str) {
         let text = self.read(path);
-        let at = text[..text.rfind("harness:end").unwrap()]
-            .rfind('\n')
-            .unwrap()
-            + 1;
-        self.write(path, format!("{}{line}\n{}", &text[..at], &text[at..]));
+        let marker = text.rfind("harness:end").unwrap();
+        let line_start = text[..marker].rfind('\n').unwrap() + 1;
+
+        let (above, below) = text.split_at(line_start);
+        self.write(path, format!("{above}{line}\n{below}"));
     }
 
     pub(crate) fn exists(&self, path: &str) -> bool {
@@ -245,13 +240,10 @@ impl Scratch {
     /// `folder` is from the project's root, and names the skill.
     pub(crate) fn skill(&self, folder: &str, description: &str, body: &str) {
         let name = folder.rsplit('/').next().unwrap();
-        self.write(
-            &format!("{folder}/SKILL.md"),
-            format!(
-                "---\nname: {name}\ndescription: {}\n---\n{body}",
-                json!(description)
-            ),
-        );
+        let quoted = json!(description);
+
+        let text = format!("---\nname: {name}\ndescription: {quoted}\n---\n{body}");
+        self.write(&format!("{folder}/SKILL.md"), text);
     }
 
     /// Every file, but for git's and this machine's own.
@@ -259,27 +251,27 @@ impl Scratch {
         let listed = self.sh(
             "find . -name .git -prune -o -path ./Agent/.harness/local -prune -o -type f -print",
         );
-        listed
-            .lines()
-            .map(|path| {
-                (
-                    path[2..].to_owned(),
-                    String::from_utf8_lossy(&fs::read(self.root.join(path)).unwrap()).into(),
-                )
-            })
-            .collect()
+
+        let mut files = BTreeMap::new();
+        for path in listed.lines().map(|line| line.trim_start_matches("./")) {
+            let text = String::from_utf8_lossy(&self.bytes(path)).into_owned();
+            files.insert(path.to_owned(), text);
+        }
+        files
     }
 
     /// The reply to an event of the conversation `one`, or null.
     pub(crate) fn hook(&self, client: &str, event: &str, mut fields: Value) -> Value {
-        (fields["hook_event_name"], fields["cwd"]) = (event.into(), json!(self.root));
-        fields
-            .as_object_mut()
-            .unwrap()
-            .entry("session_id")
-            .or_insert("one".into());
+        fields["hook_event_name"] = event.into();
+        fields["cwd"] = json!(self.root);
+        if fields.get("session_id").is_none() {
+            fields["session_id"] = "one".into();
+        }
+
         let run = self.call(BINARY, &["hook", client], &fields.to_string());
-        assert_eq!((run.status, &run.said), (0, &run.out));
+
+        assert_eq!(run.status, 0);
+        assert_eq!(run.said, run.out, "a hook prints nothing to stderr");
         serde_json::from_str(&run.out).unwrap_or_default()
     }
 
@@ -291,6 +283,7 @@ impl Scratch {
             .to_owned()
     }
 
+    /// The reply of Claude Code's hook before a call of this tool, or null.
     pub(crate) fn tool(&self, name: &str, input: Value) -> Value {
         self.hook(
             "claude",

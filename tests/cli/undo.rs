@@ -156,3 +156,30 @@ fn an_entry_can_be_distilled_again_once_that_is_undone() {
     assert_eq!(first.as_array().unwrap().len(), 1);
     assert_eq!(project.json("memory distill")["proposals"], first);
 }
+
+#[test]
+fn undoing_an_isolation_needs_consent() {
+    let project = Scratch::init("");
+    project.ok("skill isolate test --reason Unsafe");
+
+    has(project.refuses("undo"), "let agents use that skill again");
+}
+
+#[test]
+fn undoing_the_isolation_of_a_linked_skill_needs_consent() {
+    let project = Scratch::init("");
+    project.skill("shared/deploy", "Use it.", "");
+    project.sh("ln -s ../../shared/deploy Agent/skills/deploy");
+    project.ok("skill isolate deploy --reason Unsafe");
+
+    has(project.refuses("undo"), "let agents use that skill again");
+}
+
+#[test]
+fn undoing_init_leaves_nothing() {
+    let project = Scratch::init("");
+
+    project.ok("undo");
+
+    assert_eq!(project.sh("ls -A"), ".git\n");
+}
