@@ -21,6 +21,7 @@ mod process;
 mod project;
 mod recall;
 mod scaffold;
+mod setups;
 mod text;
 mod upkeep;
 
@@ -30,9 +31,8 @@ use std::process::ExitCode;
 /// Runs one command line, program name first, and returns its exit status: 0 fine, 1 findings,
 /// 2 could not run.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    ExitCode::from(cli::run(
-        &arguments.into_iter().map(Into::into).collect::<Vec<_>>(),
-    ))
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    ExitCode::from(cli::run(&arguments))
 }
 
 /// Property tests try the same cases on every run.

@@ -1,20 +1,12 @@
 //! `harness status`
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::context::Context;
 use super::exit::Status;
-use super::printer;
-use super::printer::{BAD, BOLD, DIM, GOOD};
-use crate::change::plan::Plan;
-use crate::index;
-use crate::memory::proposal;
-use crate::model::catalog::Catalog;
-use crate::model::skill::Layer;
-use crate::project::chain::Cost;
-use crate::project::root::{self, Mode};
-use crate::project::snapshot::Snapshot;
+use super::printer::{self, BAD, BOLD, DIM, GOOD};
+use crate::project::root::Mode;
+use crate::setups::overview::{self, BootCost, Overview};
 use crate::text::prose;
 
 const BAR_WIDTH: usize = 24;
@@ -22,148 +14,101 @@ const BAR_WIDTH: usize = 24;
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let catalog = snapshot.catalog()?;
-    let mode = match root::mode(disk.root()) {
-        Ok(mode) => mode,
-        Err(refusal) => {
-            context.printer.warn(&format!(
-                "the mode is judged by .gitignore alone: {refusal:#}"
-            ));
-            if root::ignores_harness(&disk)? {
-                Mode::Private
-            } else {
-                Mode::Tracked
-            }
-        }
-    };
-    let in_use = snapshot.persona(None).map_or("", |persona| &persona.name);
-    let (costs, budget, drift) = (
-        snapshot.costs(in_use),
-        snapshot.config.budget.boot,
-        drift(&snapshot),
-    );
-    let total: usize = costs.iter().map(|cost| cost.tokens).sum();
-    let personas: Vec<&str> = snapshot
-        .personas()
-        .iter()
-        .map(|persona| persona.name.as_str())
-        .collect();
-    let proposals = proposal::count(&disk)?;
-    for error in snapshot.unreadable_boot_files(in_use) {
-        context.printer.warn(&format!("not counted: {error:#}"));
+
+    let overview = overview::of(&snapshot)?;
+
+    for warning in &overview.warnings {
+        context.printer.warn(warning);
     }
-    let object = json!({
-        "mode": mode,
-        "language": snapshot.language(),
-        "personas": personas,
-        "persona": in_use,
-        "skills": catalog.active.len(),
-        "drift": drift,
-        "proposals": proposals,
-        "boot": { "tokens": total, "budget": budget, "files": costs },
-    });
-    context.printer.result(&object, || {
-        let mode = match mode {
-            Mode::Private => "private (git ignores it)",
-            Mode::Tracked => "tracked by git",
-            Mode::OutsideGit => "outside git",
-        };
-        let indexes = match &drift[..] {
-            [] => format!("{GOOD}in sync{GOOD:#}"),
-            stale => format!(
-                "{BAD}stale{BAD:#}: {}; `harness sync` mends it or says how",
-                prose::short_list(stale, 3)
-            ),
-        };
-        let mut facts = vec![
-            ("Mode", mode.to_owned()),
-            (
-                "Personas",
-                format!("{} (booting {in_use})", prose::short_list(&personas, 6)),
-            ),
-            ("Skills", skills(catalog)),
-            ("Indexes", indexes),
-        ];
-        facts.extend((proposals > 0).then(|| {
-            (
-                "Proposals",
-                format!("{proposals} waiting; run `harness memory review`"),
-            )
-        }));
-        let rows: Vec<_> = facts
-            .into_iter()
-            .map(|(name, fact)| vec![format!("{BOLD}{name}{BOLD:#}"), fact])
-            .collect();
-        let whole = Cost {
-            path: "Boot, in tokens".into(),
-            tokens: total,
-        };
-        let mut bars: Vec<_> = costs
-            .iter()
-            .chain([&whole])
-            .map(|cost| bar(cost, budget))
-            .collect();
-        bars.last_mut()
-            .into_iter()
-            .for_each(|row| row.push(format!("of {budget}")));
-        format!("{}\n{}", printer::table(&rows), printer::table(&bars))
+    context.printer.result(&overview, || {
+        format!("{}\n{}", facts(&overview), chart(&overview.boot))
     });
     Ok(Status::FINE)
 }
 
-/// The files that a sync would change, or what would stop it.
-fn drift(snapshot: &Snapshot<'_>) -> Vec<String> {
-    let mut plan = Plan::new(snapshot.tree);
-    match index::update(snapshot, &mut plan) {
-        Ok(report) => {
-            let rows = report
-                .dead_rows
-                .iter()
-                .map(|row| format!("your own row at {}:{}", row.path, row.line));
-            plan.into_steps()
-                .iter()
-                .filter(|step| !step.is_folder())
-                .map(|step| step.path().to_owned())
-                .chain(rows)
-                .collect()
-        }
-        Err(error) => vec![format!("{error:#}")],
-    }
-}
+fn facts(overview: &Overview<'_>) -> String {
+    let mode = match overview.mode {
+        Mode::Private => "private (git ignores it)",
+        Mode::Tracked => "tracked by git",
+        Mode::OutsideGit => "outside git",
+    };
+    let personas = prose::short_list(&overview.personas, 6);
 
-fn skills(catalog: &Catalog) -> String {
-    let in_layer = |layer: Layer| catalog.all().filter(|skill| skill.layer == layer).count();
-    let twins: usize = catalog
-        .conflicts
-        .iter()
-        .map(|conflict| conflict.paths.len())
-        .sum();
-    let others = [
-        (in_layer(Layer::Hot), "pinned"),
-        (in_layer(Layer::Dormant), "dormant"),
-        (in_layer(Layer::Archive), "archived"),
-        (in_layer(Layer::Isolation), "isolated"),
-        (
-            catalog.skipped.len() + twins,
-            "left out (see `harness lint`)",
+    let mut rows = vec![
+        fact("Mode", mode.to_owned()),
+        fact(
+            "Personas",
+            format!("{personas} (booting {})", overview.persona),
         ),
+        fact("Skills", skills(overview)),
+        fact("Indexes", indexes(&overview.drift)),
     ];
-    let others = others.iter().filter(|(count, _)| *count > 0);
-    others.fold(
-        format!("{} indexed", catalog.active.len()),
-        |text, (count, what)| format!("{text}, {count} {what}"),
-    )
+    if overview.proposals > 0 {
+        let waiting = format!(
+            "{} waiting; run `harness memory review`",
+            overview.proposals
+        );
+        rows.push(fact("Proposals", waiting));
+    }
+
+    printer::table(&rows)
 }
 
-fn bar(cost: &Cost, budget: usize) -> Vec<String> {
-    let filled = (cost.tokens * BAR_WIDTH)
-        .div_ceil(budget.max(1))
-        .min(BAR_WIDTH);
-    let colour = if cost.tokens > budget { BAD } else { GOOD };
-    let bar = format!(
-        "{colour}{}{colour:#}{DIM}{}{DIM:#}",
-        "█".repeat(filled),
-        "░".repeat(BAR_WIDTH - filled)
-    );
-    vec![cost.path.clone(), bar, format!("{:>5}", cost.tokens)]
+fn fact(name: &str, value: String) -> Vec<String> {
+    vec![format!("{BOLD}{name}{BOLD:#}"), value]
+}
+
+fn skills(overview: &Overview<'_>) -> String {
+    let layers = &overview.layers;
+    let counts = [
+        (layers.pinned, "pinned"),
+        (layers.dormant, "dormant"),
+        (layers.archived, "archived"),
+        (layers.isolated, "isolated"),
+        (layers.left_out, "left out (see `harness lint`)"),
+    ];
+
+    let mut text = format!("{} indexed", overview.skills);
+    for (count, word) in counts {
+        if count > 0 {
+            text += &format!(", {count} {word}");
+        }
+    }
+    text
+}
+
+fn indexes(drift: &[String]) -> String {
+    if drift.is_empty() {
+        return format!("{GOOD}in sync{GOOD:#}");
+    }
+
+    let stale = prose::short_list(drift, 3);
+    format!("{BAD}stale{BAD:#}: {stale}; `harness sync` mends it or says how")
+}
+
+/// A bar for each boot file, and one for them all, against the budget.
+fn chart(boot: &BootCost) -> String {
+    let mut rows = Vec::new();
+    for file in &boot.files {
+        rows.push(bar(&file.path, file.tokens, boot.budget));
+    }
+
+    let mut total = bar("Boot, in tokens", boot.tokens, boot.budget);
+    total.push(format!("of {}", boot.budget));
+    rows.push(total);
+
+    printer::table(&rows)
+}
+
+fn bar(label: &str, tokens: usize, budget: usize) -> Vec<String> {
+    let width = (tokens * BAR_WIDTH).div_ceil(budget.max(1)).min(BAR_WIDTH);
+    let filled = "█".repeat(width);
+    let empty = "░".repeat(BAR_WIDTH - width);
+    let colour = if tokens > budget { BAD } else { GOOD };
+
+    vec![
+        label.to_owned(),
+        format!("{colour}{filled}{colour:#}{DIM}{empty}{DIM:#}"),
+        format!("{tokens:>5}"),
+    ]
 }

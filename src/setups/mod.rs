@@ -1,0 +1,3 @@
+//! How a project is set up for its agents.
+
+pub(crate) mod overview;
