@@ -1,7 +1,5 @@
 //! The table of commands.
 
-use std::fmt::Write;
-
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -134,6 +132,7 @@ pub(super) enum Command {
     Completions(completions::Arguments),
     /// Print or write the manual pages
     Man(man::Arguments),
+    // We start ourselves with this to render someone else's template under limits.
     #[command(name = render::COMMAND, hide = true)]
     RenderJob,
 }
@@ -187,41 +186,49 @@ impl Command {
 /// Clap has no headings for commands, so the list in `--help` is laid out here.
 pub(super) fn command() -> clap::Command {
     let command = Cli::command();
-    let (heading, literal) = (
-        command.get_styles().get_header(),
-        command.get_styles().get_literal(),
+    let heading = command.get_styles().get_header();
+
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n\
+         {}{heading}Options:{heading:#}\n{{options}}{{after-help}}",
+        grouped_commands(&command)
     );
+    command.help_template(template)
+}
+
+fn grouped_commands(main: &clap::Command) -> String {
+    let heading = main.get_styles().get_header();
+    let literal = main.get_styles().get_literal();
+
     let mut list = String::new();
     for (title, names) in GROUPS {
-        let _ = writeln!(list, "{heading}{title}:{heading:#}");
-        for each in names
-            .iter()
-            .filter_map(|name| command.find_subcommand(name))
-        {
-            let about = each
+        list += &format!("{heading}{title}:{heading:#}\n");
+
+        for command in names.iter().filter_map(|name| main.find_subcommand(name)) {
+            let name = command.get_name();
+            let about = command
                 .get_about()
                 .map(ToString::to_string)
                 .unwrap_or_default();
-            let _ = writeln!(list, "  {literal}{:12}{literal:#} {about}", each.get_name());
+            list += &format!("  {literal}{name:12}{literal:#} {about}\n");
         }
         list.push('\n');
     }
-    let template = format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{heading}Options:{heading:#}\n{{options}}{{after-help}}"
-    );
-    command.help_template(template)
+    list
 }
 
 /// The main command, then each one below it, in the order of `--help`.
 pub(super) fn all() -> Vec<clap::Command> {
     let mut main = command().disable_help_subcommand(true);
     main.build();
-    let top = GROUPS
-        .iter()
-        .flat_map(|(_, names)| *names)
-        .filter_map(|name| main.find_subcommand(name));
-    let below = top.flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
-    [&main].into_iter().chain(below).cloned().collect()
+
+    let mut commands = vec![main.clone()];
+    let names = GROUPS.iter().flat_map(|(_, names)| *names);
+    for command in names.filter_map(|name| main.find_subcommand(name)) {
+        commands.push(command.clone());
+        commands.extend(command.get_subcommands().cloned());
+    }
+    commands
 }
 
 #[cfg(test)]
@@ -229,17 +236,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_has_a_heading() {
+    fn the_arguments_are_sound() {
         command().debug_assert();
-        for each in command()
+    }
+
+    #[test]
+    fn every_command_has_a_heading() {
+        let listed: Vec<&str> = GROUPS
+            .iter()
+            .flat_map(|(_, names)| names.iter().copied())
+            .collect();
+
+        for shown in command()
             .get_subcommands()
-            .filter(|each| !each.is_hide_set())
+            .filter(|command| !command.is_hide_set())
         {
             assert!(
-                GROUPS
-                    .iter()
-                    .any(|(_, names)| names.contains(&each.get_name())),
-                "{each}"
+                listed.contains(&shown.get_name()),
+                "add `{shown}` to GROUPS"
             );
         }
     }

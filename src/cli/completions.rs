@@ -1,6 +1,7 @@
 //! `harness completions`
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::commands;
 use super::context::Context;
@@ -11,17 +12,19 @@ pub(super) struct Arguments {
     shell: clap_complete::Shell,
 }
 
+#[derive(Serialize)]
+struct ScriptJson<'a> {
+    script: &'a str,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut commands::command(),
-        "harness",
-        &mut script,
-    );
-    let script = String::from_utf8(script)?;
+    let mut command = commands::command();
+    let mut bytes = Vec::new();
+    clap_complete::generate(arguments.shell, &mut command, "harness", &mut bytes);
+    let script = String::from_utf8(bytes)?;
+
     context
         .printer
-        .result(&serde_json::json!({ "script": script }), || script.clone());
+        .result(&ScriptJson { script: &script }, || script.clone());
     Ok(Status::FINE)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::commands;
 use super::context::Context;
@@ -15,28 +16,49 @@ pub(super) struct Arguments {
     dir: Option<PathBuf>,
 }
 
+#[derive(Serialize)]
+struct PageJson<'a> {
+    page: &'a str,
+}
+
+struct ManPage {
+    file_name: String,
+    roff: String,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let mut pages = Vec::new();
-    for command in commands::all() {
-        let (page, mut roff) = (clap_mangen::Man::new(command), Vec::new());
-        page.render(&mut roff)?;
-        pages.push((page.get_filename(), String::from_utf8(roff)?));
-    }
+    let pages: Vec<ManPage> = commands::all()
+        .into_iter()
+        .map(render)
+        .collect::<Result<_>>()?;
+
     let Some(dir) = &arguments.dir else {
-        context
-            .printer
-            .result(&serde_json::json!({ "page": pages[0].1 }), || {
-                pages[0].1.clone()
-            });
+        let page = &pages[0].roff;
+        context.printer.result(&PageJson { page }, || page.clone());
         return Ok(Status::FINE);
     };
+
     let disk = Disk::loose(&disk::real_destination(&context.absolute(dir))?);
     let change = context.change_without_undo(&disk, "man", |_, plan| {
-        pages
-            .iter()
-            .try_for_each(|(name, roff)| plan.write(name, roff.as_str()))
+        for page in &pages {
+            plan.write(&page.file_name, page.roff.as_str())?;
+        }
+        Ok(())
     })?;
-    Ok(context.report_with(&change, serde_json::json!({}), || {
+
+    Ok(context.report_with(&change, (), || {
         format!("Wrote {} pages to {}.", pages.len(), dir.display())
     }))
+}
+
+fn render(command: clap::Command) -> Result<ManPage> {
+    let page = clap_mangen::Man::new(command);
+
+    let mut roff = Vec::new();
+    page.render(&mut roff)?;
+
+    Ok(ManPage {
+        file_name: page.get_filename(),
+        roff: String::from_utf8(roff)?,
+    })
 }
