@@ -21,34 +21,47 @@ pub(crate) fn unified(old_name: &str, old: &str, new_name: &str, new: &str) -> S
         .set_original_filename(old_name.to_owned())
         .set_modified_filename(new_name.to_owned());
     let patch = options.create_patch(old, new).to_string();
+
     // The library quotes names that aren't ASCII; people would rather read them.
     let hunks = patch.splitn(3, '\n').nth(2).unwrap_or_default();
     format!("--- {old_name}\n+++ {new_name}\n{hunks}")
 }
 
 fn render_step(step: &Step) -> String {
-    let (path, before, after) = match step {
-        Step::Move { from, to } => return format!("rename from {from}\nrename to {to}\n"),
+    match step {
+        Step::Move { from, to } => format!("rename from {from}\nrename to {to}\n"),
         Step::Put {
             path,
             before,
             after,
-        } => (path, before, after),
-    };
-    let name = |side: &str, content: &Content| match content {
+        } => render_put(path, before, after)
+            .unwrap_or_else(|| format!("Binary file {path}: {}\n", step.action())),
+    }
+}
+
+/// `None` if either side is not text.
+fn render_put(path: &str, before: &Content, after: &Content) -> Option<String> {
+    let old = text_of(before)?;
+    let new = text_of(after)?;
+
+    let old_name = name_in_header("a", path, before);
+    let new_name = name_in_header("b", path, after);
+    Some(unified(&old_name, &old, &new_name, &new))
+}
+
+fn name_in_header(side: &str, path: &str, content: &Content) -> String {
+    match content {
         Content::Absent => "/dev/null".to_owned(),
-        _ if paths::is_absolute(path) => path.clone(),
+        _ if paths::is_absolute(path) => path.to_owned(),
         _ => format!("{side}/{path}"),
-    };
-    match (text_of(before), text_of(after)) {
-        (Some(old), Some(new)) => unified(&name("a", before), &old, &name("b", after), &new),
-        _ => format!("Binary file {path}: {}\n", step.action()),
     }
 }
 
 fn text_of(content: &Content) -> Option<String> {
     match content {
-        Content::File { bytes, .. } => Document::decode(bytes.clone()).ok().map(|it| it.text),
+        Content::File { bytes, .. } => Document::decode(bytes.clone())
+            .ok()
+            .map(|document| document.text),
         Content::Link(target) => Some(format!("symbolic link to {target}\n")),
         Content::Absent | Content::Folder => Some(String::new()),
     }

@@ -43,11 +43,16 @@ pub(super) fn of_link(target: &Path, destination: &str) -> io::Result<PathBuf> {
     })
 }
 
+/// A draft that can't be removed does no harm: the next one takes its name.
+pub(super) fn discard(draft: &Path) {
+    let _ = fs::remove_file(draft);
+}
+
 fn make(target: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
     let draft = beside(target);
-    let _ = fs::remove_file(&draft);
+    discard(&draft);
 
-    fill(&draft).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    fill(&draft).inspect_err(|_| discard(&draft))?;
     Ok(draft)
 }
 

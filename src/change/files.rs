@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::step::{Content, Step};
+use super::step::{Content, Links, Step};
 use super::{draft, plan, rename, replaced};
 use crate::model::layout;
 use crate::project::disk::{self, Disk};
@@ -20,7 +20,7 @@ const LARGEST_APPEND: usize = 64 * 1024;
 const SAVING: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum StepState {
     Ready,
     Done,
     /// Someone else has changed the file. It is left alone.
@@ -28,35 +28,35 @@ pub(super) enum State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum StepOutcome {
     Done,
     /// Someone else changed the file first, and it is as they left it.
     Overtaken,
 }
 
 /// Takes over a file that has left its place, given the bytes that we know it to hold.
-pub(super) type Keeper<'k> = &'k mut dyn FnMut(&Path, &[u8]);
+pub(super) type KeepReplaced<'k> = &'k mut dyn FnMut(&Path, &[u8]);
 
-pub(super) fn state(disk: &Disk, step: &Step) -> Result<State> {
+pub(super) fn state(disk: &Disk, step: &Step) -> Result<StepState> {
     let tree = disk.tree();
     Ok(match step {
         Step::Move { from, to } => match (tree.exists(from), tree.exists(to)) {
-            (true, false) => State::Ready,
-            (false, true) => State::Done,
-            _ => State::Changed,
+            (true, false) => StepState::Ready,
+            (false, true) => StepState::Done,
+            _ => StepState::Changed,
         },
         Step::Put {
             path,
             before,
             after,
         } => {
-            let current = plan::content(tree, path, follows_links(step))?;
+            let current = plan::content(tree, path, step.links())?;
             if current.matches(before) {
-                State::Ready
+                StepState::Ready
             } else if current.matches(after) {
-                State::Done
+                StepState::Done
             } else {
-                State::Changed
+                StepState::Changed
             }
         }
     })
@@ -66,22 +66,24 @@ pub(super) fn state(disk: &Disk, step: &Step) -> Result<State> {
 /// hold one only where the user asked for it.
 pub(super) fn check(disk: &Disk, step: &Step) -> Result<()> {
     if let Step::Move { from, .. } = step {
-        confined(disk, from, false)?;
+        confined(disk, from, Links::Keep)?;
     }
-    confined(disk, step.path(), follows_links(step)).map(drop)
+    confined(disk, step.path(), step.links())?;
+    Ok(())
 }
 
-pub(super) fn perform(disk: &Disk, step: &Step, keep: Keeper<'_>) -> Result<Outcome> {
+pub(super) fn perform(disk: &Disk, step: &Step, keep: KeepReplaced<'_>) -> Result<StepOutcome> {
     match state(disk, step)? {
-        State::Ready => {}
-        State::Done => return Ok(Outcome::Done),
-        State::Changed => return Ok(Outcome::Overtaken),
+        StepState::Ready => {}
+        StepState::Done => return Ok(StepOutcome::Done),
+        StepState::Changed => return Ok(StepOutcome::Overtaken),
     }
 
-    let target = confined(disk, step.path(), follows_links(step))?;
+    let target = confined(disk, step.path(), step.links())?;
     let outcome = match step {
         Step::Move { from, .. } => {
-            rename::to_free_name(&confined(disk, from, false)?, &target).map(|()| Outcome::Done)
+            rename::to_free_name(&confined(disk, from, Links::Keep)?, &target)
+                .map(|()| StepOutcome::Done)
         }
         Step::Put { before, after, .. } => put(&target, before, after, keep),
     };
@@ -89,15 +91,15 @@ pub(super) fn perform(disk: &Disk, step: &Step, keep: Keeper<'_>) -> Result<Outc
     match outcome {
         // The file has come or gone since we looked.
         Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) => {
-            Ok(Outcome::Overtaken)
+            Ok(StepOutcome::Overtaken)
         }
         other => other.with_context(|| format!("{}: cannot {} it", step.path(), step.action())),
     }
 }
 
 /// Clears away the draft that a killed step may have left. It can be the old file by then.
-pub(super) fn sweep(disk: &Disk, step: &Step, keep: Keeper<'_>) {
-    let Ok(target) = confined(disk, step.path(), follows_links(step)) else {
+pub(super) fn keep_old_draft(disk: &Disk, step: &Step, keep: KeepReplaced<'_>) {
+    let Ok(target) = confined(disk, step.path(), step.links()) else {
         return;
     };
     let draft = draft::beside(&target);
@@ -117,32 +119,28 @@ pub(super) fn sweep(disk: &Disk, step: &Step, keep: Keeper<'_>) {
     }
 }
 
-/// Removes whatever [`sweep`] found no use for.
+/// Removes whatever [`keep_old_draft`] found no use for.
 pub(super) fn remove_draft(disk: &Disk, step: &Step) {
-    if let Ok(target) = confined(disk, step.path(), follows_links(step)) {
-        let _ = fs::remove_file(draft::beside(&target));
+    if let Ok(target) = confined(disk, step.path(), step.links()) {
+        draft::discard(&draft::beside(&target));
     }
 }
 
-pub(super) fn follows_links(step: &Step) -> bool {
-    let is_link = |content: &Content| matches!(content, Content::Link(_));
-    matches!(step, Step::Put { before, after, .. } if !is_link(before) && !is_link(after))
-}
-
-fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
+/// The real place of `path`, if that is one that we may write to.
+fn confined(disk: &Disk, path: &str, links: Links) -> Result<PathBuf> {
     let joined = disk.root().join(path);
-    let target = if follow {
-        disk::real_destination(&joined)
-    } else {
-        disk::beside_real_parent(&joined)
+    let target = match links {
+        Links::Follow => disk::real_destination(&joined),
+        Links::Keep => disk::beside_real_parent(&joined),
     };
     let target = target.with_context(|| format!("{path}: cannot be reached; check its folders"))?;
 
     let inside = target.strip_prefix(disk.root()).ok();
-    let is_git = |inside: &Path| inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+
     // A removed skill may be a clone, whose own `.git` goes with it and comes back by undo.
     let is_ours = inside.is_some_and(|inside| inside.starts_with(layout::SKILLS));
-    if !paths::is_absolute(path) && inside.is_none_or(|inside| is_git(inside) && !is_ours) {
+    if !paths::is_absolute(path) && inside.is_none_or(|inside| is_in_git_folder(inside) && !is_ours)
+    {
         bail!(
             "{path}: it leads to {}, outside the project's files, and nothing is written there; \
              replace the symbolic link with the real file or folder",
@@ -152,7 +150,16 @@ fn confined(disk: &Disk, path: &str, follow: bool) -> Result<PathBuf> {
     Ok(target)
 }
 
-fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io::Result<Outcome> {
+fn is_in_git_folder(path: &Path) -> bool {
+    path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+}
+
+fn put(
+    target: &Path,
+    before: &Content,
+    after: &Content,
+    keep: KeepReplaced<'_>,
+) -> io::Result<StepOutcome> {
     match (before, after) {
         (
             Content::File {
@@ -162,8 +169,9 @@ fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io
             Content::File { bytes: new, mode },
         ) => {
             if old.is_empty() && replaced::changed_within(target, SAVING) {
-                return Ok(Outcome::Overtaken);
+                return Ok(StepOutcome::Overtaken);
             }
+
             if let Some(tail) = new.strip_prefix(old.as_slice())
                 && mode == old_mode
                 && tail.len() <= LARGEST_APPEND
@@ -171,6 +179,7 @@ fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io
             {
                 return append(file, old, tail);
             }
+
             return replace(target, old, new, *mode, keep);
         }
         (Content::File { bytes, .. }, Content::Absent) => return remove(target, bytes, keep),
@@ -182,30 +191,30 @@ fn put(target: &Path, before: &Content, after: &Content, keep: Keeper<'_>) -> io
         (_, Content::Absent) => fs::remove_file(target)?,
         (_, Content::Folder) => owner::create_folders(target)?,
         (_, Content::Link(destination)) => {
-            settle(&draft::of_link(target, destination)?, target, before)?;
+            put_in_place(&draft::of_link(target, destination)?, target, before)?;
         }
         (_, Content::File { bytes, mode }) => {
-            settle(&draft::of_new_file(target, bytes, *mode)?, target, before)?;
+            put_in_place(&draft::of_new_file(target, bytes, *mode)?, target, before)?;
         }
     }
-    Ok(Outcome::Done)
+    Ok(StepOutcome::Done)
 }
 
 /// Gives a draft its name, where no text of the user's is expected to be.
-fn settle(draft: &Path, target: &Path, before: &Content) -> io::Result<()> {
+fn put_in_place(draft: &Path, target: &Path, before: &Content) -> io::Result<()> {
     let renamed = match before {
         Content::Absent => rename::to_free_name(draft, target),
         _ => fs::rename(draft, target),
     };
-    renamed.inspect_err(|_| drop(fs::remove_file(draft)))
+    renamed.inspect_err(|_| draft::discard(draft))
 }
 
 /// The file stays the same one, so what others append to it, however late, stays too.
-fn append(mut file: File, old: &[u8], tail: &[u8]) -> io::Result<Outcome> {
+fn append(mut file: File, old: &[u8], tail: &[u8]) -> io::Result<StepOutcome> {
     let mut present = Vec::new();
     file.read_to_end(&mut present)?;
     if present != old {
-        return Ok(Outcome::Overtaken);
+        return Ok(StepOutcome::Overtaken);
     }
 
     if let Err(error) = file.write_all(tail) {
@@ -214,7 +223,7 @@ fn append(mut file: File, old: &[u8], tail: &[u8]) -> io::Result<Outcome> {
         return Err(error);
     }
     file.sync_data()?;
-    Ok(Outcome::Done)
+    Ok(StepOutcome::Done)
 }
 
 /// Exchanges the two files, and only then trusts that the old one held what the plan saw.
@@ -223,8 +232,8 @@ fn replace(
     old: &[u8],
     new: &[u8],
     mode: u32,
-    keep: Keeper<'_>,
-) -> io::Result<Outcome> {
+    keep: KeepReplaced<'_>,
+) -> io::Result<StepOutcome> {
     let draft = draft::of_replacement(target, new, mode)?;
     let exchanged = match fs::read(target) {
         // Writing the draft took a while.
@@ -232,30 +241,30 @@ fn replace(
         Ok(_) => rename::exchange(&draft, target),
         Err(error) => Err(error),
     };
-    let has_old_file = exchanged.inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    let has_old_file = exchanged.inspect_err(|_| draft::discard(&draft))?;
     if !has_old_file {
-        return Ok(Outcome::Done);
+        return Ok(StepOutcome::Done);
     }
 
     if fs::read(&draft).is_ok_and(|displaced| displaced == old) {
         keep(&draft, old);
-        return Ok(Outcome::Done);
+        return Ok(StepOutcome::Done);
     }
 
     // For a moment our file stood in the place, and someone may have opened that too.
     rename::exchange(&draft, target)?;
     keep(&draft, new);
-    Ok(Outcome::Overtaken)
+    Ok(StepOutcome::Overtaken)
 }
 
 /// Takes the name away first, so that the file which is judged is the one which goes.
-fn remove(target: &Path, old: &[u8], keep: Keeper<'_>) -> io::Result<Outcome> {
+fn remove(target: &Path, old: &[u8], keep: KeepReplaced<'_>) -> io::Result<StepOutcome> {
     let aside = draft::beside(target);
     fs::rename(target, &aside)?;
 
     if fs::read(&aside).is_ok_and(|displaced| displaced == old) {
         keep(&aside, old);
-        return Ok(Outcome::Done);
+        return Ok(StepOutcome::Done);
     }
-    rename::to_free_name(&aside, target).map(|()| Outcome::Overtaken)
+    rename::to_free_name(&aside, target).map(|()| StepOutcome::Overtaken)
 }

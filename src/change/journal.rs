@@ -5,15 +5,13 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 
-use anyhow::{Context, Result, anyhow};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-
-use super::step::{Content, Step};
+pub(crate) use super::journal_entry::JournalEntry;
 use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
 use crate::project::local::Local;
-use crate::project::namespaces::CLIENT_ROOTS;
+use anyhow::{Context, Result, anyhow};
+use jiff::Timestamp;
+
 use crate::project::tree::Tree;
 use crate::text::paths;
 
@@ -23,100 +21,9 @@ const PENDING: &str = "journal/pending";
 const MOST_ENTRIES: usize = 100;
 const MOST_BYTES: u64 = 256 * layout::MIB;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct JournalEntry {
-    pub format: u32,
-    /// The command, as the user would type it.
-    pub label: String,
-    pub time: Timestamp,
-    /// Made by a hook of an agent or of git, not asked for by the user.
-    pub by_hook: bool,
-    /// The entry that this one takes back.
-    pub undoes: Option<u64>,
-    /// Ties the entry to this copy of the journal. One that came with a clone is not obeyed.
-    pub origin: u64,
-    /// Where the journal lay then. Absolute paths mean nothing once the project has moved.
-    #[serde(default)]
-    place: String,
-    pub steps: Vec<Step>,
-    sizes: Vec<u64>,
-}
-
+/// The folder of entries in this machine's state.
 pub(crate) struct Journal {
     local: Local,
-}
-
-impl JournalEntry {
-    /// The writer fills in the steps.
-    pub(crate) fn new(label: &str, time: Timestamp) -> Self {
-        Self {
-            format: layout::FORMAT,
-            label: label.to_owned(),
-            time,
-            by_hook: false,
-            undoes: None,
-            origin: 0,
-            place: String::new(),
-            steps: Vec::new(),
-            sizes: Vec::new(),
-        }
-    }
-
-    /// For a change that the user did not ask for, and that a plain `undo` passes over.
-    pub(crate) fn automatic(label: &str, time: Timestamp) -> Self {
-        Self {
-            by_hook: true,
-            ..Self::new(label, time)
-        }
-    }
-
-    /// Whether it changed only what a sync makes.
-    pub(super) fn is_sync(&self) -> bool {
-        let is_generated = |path: &str| {
-            layout::is_index(path) || CLIENT_ROOTS.iter().any(|root| paths::is_within(path, root))
-        };
-        self.steps
-            .iter()
-            .all(|step| step.is_folder() || is_generated(step.path()))
-    }
-
-    /// Hooks and agents make these all day.
-    fn is_routine(&self) -> bool {
-        self.by_hook
-            || self.is_sync()
-            || self.steps.iter().all(|step| step.path() == layout::SCOPES)
-    }
-
-    /// Whether it may hold the only copy of a file of the user's.
-    fn holds_removed_files(&self) -> bool {
-        self.steps.iter().any(|step| match step {
-            Step::Put {
-                path,
-                before: Content::File { .. },
-                after: Content::Absent,
-            } => !layout::is_index(path) && !paths::is_within(path, layout::RECORDS),
-            _ => false,
-        })
-    }
-
-    pub(super) fn reaches_outside(&self) -> bool {
-        let is_absolute = |step: &Step| {
-            paths::is_absolute(step.path())
-                || matches!(step, Step::Move { from, .. } if paths::is_absolute(from))
-        };
-        self.steps.iter().any(is_absolute)
-    }
-
-    fn blobs(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
-        let contents = self.steps.iter_mut().flat_map(|step| match step {
-            Step::Put { before, after, .. } => vec![before, after],
-            Step::Move { .. } => Vec::new(),
-        });
-        contents.filter_map(|content| match content {
-            Content::File { bytes, .. } => Some(bytes),
-            _ => None,
-        })
-    }
 }
 
 impl Journal {
@@ -129,29 +36,41 @@ impl Journal {
     }
 
     pub(crate) fn pending(&self) -> Result<JournalEntry> {
-        self.read(PENDING, true)
+        self.read_whole(PENDING)
+    }
+
+    /// Whether the command that was killed last was itself an undo.
+    pub(crate) fn has_pending_undo(&self) -> bool {
+        self.pending().is_ok_and(|entry| entry.undoes.is_some())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.is_pending() && self.ids().is_empty()
     }
 
     /// Newest first.
     pub(crate) fn ids(&self) -> Vec<u64> {
-        let entries = fs::read_dir(self.local.path("journal"))
-            .into_iter()
+        let Ok(files) = fs::read_dir(self.local.path("journal")) else {
+            return Vec::new();
+        };
+
+        let mut ids: Vec<u64> = files
             .flatten()
-            .flatten();
-        let mut ids: Vec<u64> = entries
-            .filter_map(|it| it.file_name().to_str()?.parse().ok())
+            .filter_map(|file| file.file_name().to_str()?.parse().ok())
             .collect();
-        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids.sort_unstable();
+        ids.reverse();
         ids
     }
 
     /// Without the files' bytes.
     pub(crate) fn header(&self, id: u64) -> Result<JournalEntry> {
-        self.read(&name_of(id), false)
+        let (entry, _) = self.open(&name_of(id))?;
+        Ok(entry)
     }
 
     pub(crate) fn entry(&self, id: u64) -> Result<JournalEntry> {
-        self.read(&name_of(id), true)
+        self.read_whole(&name_of(id))
     }
 
     /// Whether `entry` was written to this very journal.
@@ -159,19 +78,20 @@ impl Journal {
         entry.origin == self.origin() && (entry.place == self.place() || !entry.reaches_outside())
     }
 
+    /// Saves the entry as the pending one. No step may be performed before this.
     pub(super) fn begin(&self, entry: &mut JournalEntry) -> Result<()> {
         self.local.prepare(PENDING)?;
-        (entry.origin, entry.place) = (self.origin(), self.place());
+        entry.origin = self.origin();
+        entry.place = self.place();
         entry.sizes = entry.blobs().map(|bytes| bytes.len() as u64).collect();
+
         let header = serde_json::to_string(entry)? + "\n";
         let mut parts = vec![header.as_bytes()];
         parts.extend(entry.blobs().map(|bytes| bytes.as_slice()));
         self.local.write(PENDING, &parts)?;
-        let synced = File::options()
-            .append(true)
-            .open(self.local.path(PENDING))
-            .and_then(|it| it.sync_data());
-        synced
+
+        let file = File::options().append(true).open(self.local.path(PENDING));
+        file.and_then(|file| file.sync_data())
             .inspect_err(|_| self.abandon())
             .context("cannot save the undo journal; free some space")
     }
@@ -197,10 +117,8 @@ impl Journal {
     /// Drops the oldest entries of one kind. The newest two stay, whatever their size.
     fn trim(&self, routine: bool) -> Vec<String> {
         let ids = self.ids();
-        let size_of =
-            |id: u64| fs::metadata(self.local.path(&name_of(id))).map_or(0, |meta| meta.len());
-        if ids.len() <= MOST_ENTRIES && ids.iter().copied().map(size_of).sum::<u64>() <= MOST_BYTES
-        {
+        let all_bytes: u64 = ids.iter().map(|id| self.size_of(*id)).sum();
+        if ids.len() <= MOST_ENTRIES && all_bytes <= MOST_BYTES {
             return Vec::new();
         }
 
@@ -213,7 +131,7 @@ impl Journal {
         let mut notes = Vec::new();
         let mut total = 0;
         for (age, (id, entry)) in alike.enumerate() {
-            total += size_of(id);
+            total += self.size_of(id);
             if age < MOST_ENTRIES && (total <= MOST_BYTES || age < 2) {
                 continue;
             }
@@ -229,6 +147,11 @@ impl Journal {
         notes
     }
 
+    fn size_of(&self, id: u64) -> u64 {
+        fs::metadata(self.local.path(&name_of(id))).map_or(0, |meta| meta.len())
+    }
+
+    /// Forgets the pending entry, once its steps are rolled back.
     pub(super) fn abandon(&self) {
         let _ = fs::remove_file(self.local.path(PENDING));
     }
@@ -245,6 +168,7 @@ impl Journal {
         paths::from_native(&self.local.path("journal"))
     }
 
+    /// The inode of the journal's folder, which a clone or a copy does not keep.
     fn origin(&self) -> u64 {
         let folder = Disk::new(&self.local.path("journal")).meta("");
         folder
@@ -253,25 +177,39 @@ impl Journal {
             .map_or(0, |stamp| stamp.inode)
     }
 
-    fn read(&self, name: &str, with_bytes: bool) -> Result<JournalEntry> {
-        let path = format!("{}/{name}", layout::LOCAL);
-        let damaged = || anyhow!("{path}: this journal entry is missing or damaged; delete it");
-        let mut reader = BufReader::new(self.local.open(name).ok_or_else(damaged)?);
-        let mut line = String::new();
-        reader.read_line(&mut line).map_err(|_| damaged())?;
-        toml_file::check_json_format(&path, &line)?;
-        let mut entry: JournalEntry = serde_json::from_str(&line).map_err(|_| damaged())?;
-        if with_bytes {
-            let mut sizes = entry.sizes.clone().into_iter();
-            for bytes in entry.blobs() {
-                let size = sizes.next().ok_or_else(damaged)?;
-                let read = reader.by_ref().take(size).read_to_end(bytes).ok();
-                read.filter(|read| *read as u64 == size)
-                    .ok_or_else(damaged)?;
+    /// The header, and a reader at the files' bytes.
+    fn open(&self, name: &str) -> Result<(JournalEntry, BufReader<File>)> {
+        let file = self.local.open(name).ok_or_else(|| damaged(name))?;
+        let mut reader = BufReader::new(file);
+
+        let mut header = String::new();
+        reader.read_line(&mut header).map_err(|_| damaged(name))?;
+        toml_file::check_json_format(&format!("{}/{name}", layout::LOCAL), &header)?;
+
+        let entry = serde_json::from_str(&header).map_err(|_| damaged(name))?;
+        Ok((entry, reader))
+    }
+
+    fn read_whole(&self, name: &str) -> Result<JournalEntry> {
+        let (mut entry, mut reader) = self.open(name)?;
+        let mut sizes = entry.sizes.clone().into_iter();
+
+        for bytes in entry.blobs() {
+            let size = sizes.next().ok_or_else(|| damaged(name))?;
+            let read = reader.by_ref().take(size).read_to_end(bytes);
+            if !read.is_ok_and(|length| length as u64 == size) {
+                return Err(damaged(name));
             }
         }
         Ok(entry)
     }
+}
+
+fn damaged(name: &str) -> anyhow::Error {
+    anyhow!(
+        "{}/{name}: this journal entry is missing or damaged; delete it",
+        layout::LOCAL
+    )
 }
 
 fn name_of(id: u64) -> String {

@@ -9,47 +9,67 @@ use super::step::Content;
 use crate::project::tree::{FileKind, Meta, Tree};
 use crate::text::paths;
 
-enum Place<'p> {
+/// Where the content of a path comes from.
+enum ContentSource<'p> {
     Planned(&'p Content),
     /// Untouched content, at this path of the base.
     Base(Cow<'p, str>),
 }
 
 impl Plan<'_> {
-    fn place<'p>(&'p self, path: &'p str) -> Place<'p> {
+    fn source_of<'p>(&'p self, path: &'p str) -> ContentSource<'p> {
         if let Some(change) = self.changes.get(path) {
-            return Place::Planned(&change.after);
+            return ContentSource::Planned(&change.after);
         }
+
+        // The nearest folder that the plan touches decides.
         for above in paths::ancestors(path) {
-            if let Some(old) = self
-                .arrivals
-                .get(above)
-                .and_then(|from| paths::rebase(path, above, from))
+            if let Some(from) = self.arrivals.get(above)
+                && let Some(old_path) = paths::rebase(path, above, from)
             {
-                return Place::Base(old.into());
+                return ContentSource::Base(old_path.into());
             }
-            match self.changes.get(above).map(|change| &change.after) {
-                Some(Content::Link(target)) => {
-                    let target = paths::join(paths::parent(above), target);
-                    return Place::Base(
-                        paths::rebase(path, above, &target).unwrap_or(target).into(),
-                    );
-                }
-                Some(_) => return Place::Planned(&Content::Absent),
-                None if self.departures.contains_key(above) => {
-                    return Place::Planned(&Content::Absent);
-                }
-                None => {}
+
+            let planned = self.changes.get(above).map(|change| &change.after);
+            if let Some(Content::Link(target)) = planned {
+                let target = paths::join(paths::parent(above), target);
+                let behind_link = paths::rebase(path, above, &target).unwrap_or(target);
+                return ContentSource::Base(behind_link.into());
+            }
+            if planned.is_some() || self.departures.contains_key(above) {
+                return ContentSource::Planned(&Content::Absent);
             }
         }
-        Place::Base(path.into())
+
+        ContentSource::Base(path.into())
     }
 
-    /// Like `place`, but a planned link stands for its target.
-    fn followed<'p>(&'p self, path: &'p str) -> Place<'p> {
-        match self.place(path) {
-            Place::Planned(Content::Link(target)) => {
-                Place::Base(paths::join(paths::parent(path), target).into())
+    /// The paths directly in `folder` that the plan moves or changes.
+    fn touched_in(&self, folder: &str) -> Vec<&String> {
+        let departed = paths::below_in(&self.departures, folder).map(|(path, _)| path);
+        let arrived = paths::below_in(&self.arrivals, folder).map(|(path, _)| path);
+        let changed = paths::below_in(&self.changes, folder).map(|(path, _)| path);
+
+        departed
+            .chain(arrived)
+            .chain(changed)
+            .filter(|path| paths::parent(path) == folder)
+            .collect()
+    }
+
+    /// What a listing shows for `path`, in which a link is not source_behind_links.
+    fn listed_kind(&self, path: &str) -> Option<FileKind> {
+        match self.link_target(path) {
+            Some(_) => Some(FileKind::Link),
+            None => self.tree().kind(path),
+        }
+    }
+
+    /// Like `source_of`, but a planned link stands for its target.
+    fn source_behind_links<'p>(&'p self, path: &'p str) -> ContentSource<'p> {
+        match self.source_of(path) {
+            ContentSource::Planned(Content::Link(target)) => {
+                ContentSource::Base(paths::join(paths::parent(path), target).into())
             }
             other => other,
         }
@@ -62,58 +82,50 @@ fn absent<T>() -> io::Result<T> {
 
 impl Tree for Plan<'_> {
     fn meta(&self, path: &str) -> io::Result<Meta> {
-        match self.followed(path) {
-            Place::Planned(Content::File { bytes, mode }) => Ok(Meta {
+        match self.source_behind_links(path) {
+            ContentSource::Planned(Content::File { bytes, mode }) => Ok(Meta {
                 kind: FileKind::File,
                 size: bytes.len() as u64,
                 mode: *mode,
                 stamp: None,
             }),
-            Place::Planned(Content::Folder) => Ok(Meta {
+            ContentSource::Planned(Content::Folder) => Ok(Meta {
                 kind: FileKind::Folder,
                 size: 0,
                 mode: 0,
                 stamp: None,
             }),
-            Place::Planned(_) => absent(),
-            Place::Base(old) => self.base.meta(&old),
+            ContentSource::Planned(_) => absent(),
+            ContentSource::Base(old) => self.base.meta(&old),
         }
     }
 
     fn link_target(&self, path: &str) -> Option<String> {
-        match self.place(path) {
-            Place::Planned(Content::Link(target)) => Some(target.clone()),
-            Place::Planned(_) => None,
-            Place::Base(old) => self.base.link_target(&old),
+        match self.source_of(path) {
+            ContentSource::Planned(Content::Link(target)) => Some(target.clone()),
+            ContentSource::Planned(_) => None,
+            ContentSource::Base(old) => self.base.link_target(&old),
         }
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>> {
-        let listed = match self.followed(folder) {
-            Place::Planned(Content::Folder) => Vec::new(),
-            Place::Planned(_) => return absent(),
-            Place::Base(old) if folder.is_empty() => self.base.list(&old).unwrap_or_default(),
-            Place::Base(old) => self.base.list(&old)?,
+        let listed = match self.source_behind_links(folder) {
+            ContentSource::Planned(Content::Folder) => Vec::new(),
+            ContentSource::Planned(_) => return absent(),
+            ContentSource::Base(old) if folder.is_empty() => {
+                self.base.list(&old).unwrap_or_default()
+            }
+            ContentSource::Base(old) => self.base.list(&old)?,
         };
-        let moved = paths::below_in(&self.departures, folder)
-            .chain(paths::below_in(&self.arrivals, folder));
-        let touched = moved
-            .map(|(path, _)| path)
-            .chain(paths::below_in(&self.changes, folder).map(|(path, _)| path));
-        let mut touched = touched
-            .filter(|path| paths::parent(path) == folder)
-            .peekable();
-        if touched.peek().is_none() {
+        let touched = self.touched_in(folder);
+        if touched.is_empty() {
             return Ok(listed);
         }
+
         let mut entries: BTreeMap<String, FileKind> = listed.into_iter().collect();
         for path in touched {
             let name = paths::file_name(path).to_owned();
-            match self
-                .link_target(path)
-                .map(|_| FileKind::Link)
-                .or(self.tree().kind(path))
-            {
+            match self.listed_kind(path) {
                 Some(kind) => entries.insert(name, kind),
                 None => entries.remove(&name),
             };
@@ -122,26 +134,25 @@ impl Tree for Plan<'_> {
     }
 
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>> {
-        match self.followed(path) {
-            Place::Planned(content) => content
-                .bytes()
-                .map_or_else(absent, |bytes| Ok(bytes.into())),
-            Place::Base(old) => self.base.bytes(&old, size),
+        match self.source_behind_links(path) {
+            ContentSource::Planned(Content::File { bytes, .. }) => Ok(bytes.clone()),
+            ContentSource::Planned(_) => absent(),
+            ContentSource::Base(old) => self.base.bytes(&old, size),
         }
     }
 
     fn changed_between_reads(&self, path: &str) -> bool {
-        matches!(self.followed(path), Place::Base(old) if self.base.changed_between_reads(&old))
+        matches!(self.source_behind_links(path), ContentSource::Base(old) if self.base.changed_between_reads(&old))
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        match self.followed(path) {
-            Place::Planned(Content::Absent) => None,
-            Place::Planned(_) => Some(paths::child(
+        match self.source_behind_links(path) {
+            ContentSource::Planned(Content::Absent) => None,
+            ContentSource::Planned(_) => Some(paths::child(
                 &self.base.real_path("").unwrap_or_default(),
                 path,
             )),
-            Place::Base(old) => self.base.real_path(&old),
+            ContentSource::Base(old) => self.base.real_path(&old),
         }
     }
 }

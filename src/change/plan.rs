@@ -8,16 +8,16 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
 
-use super::step::{Content, EXECUTABLE, PLAIN, Step};
+use super::step::{Content, EXECUTABLE, Links, PLAIN, Step};
 use crate::model::{layout, toml_file};
 use crate::project::tree::{FileKind, Tree, Unreadable};
 use crate::text::document::Document;
-use crate::text::region::Region;
-use crate::text::{lines, paths, prose};
+use crate::text::paths;
 
 /// A removed file is kept in the journal, so its size has a limit.
 const LARGEST_KEPT: u64 = 256 * layout::MIB;
 
+/// What a command wants to change. It can be read as the tree that it would leave.
 #[derive(Clone)]
 pub(crate) struct Plan<'a> {
     pub(super) base: &'a dyn Tree,
@@ -25,7 +25,7 @@ pub(crate) struct Plan<'a> {
     pub(super) arrivals: BTreeMap<String, String>,
     /// The new place, by the old one.
     pub(super) departures: BTreeMap<String, String>,
-    pub(super) changes: BTreeMap<String, Change>,
+    pub(super) changes: BTreeMap<String, PlannedContent>,
     /// What the user should know about this plan, whether or not it is applied.
     pub notes: Vec<String>,
     /// A file that someone else changed while this was planned. Copies of the plan share it, so
@@ -33,20 +33,20 @@ pub(crate) struct Plan<'a> {
     overtaken: Arc<OnceLock<String>>,
 }
 
+/// What is at one path before the plan, and after it.
 #[derive(Clone)]
-pub(super) struct Change {
+pub(super) struct PlannedContent {
     pub before: Content,
     pub after: Content,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(base: &'a dyn Tree) -> Self {
-        let (arrivals, departures, changes) = Default::default();
         Self {
             base,
-            arrivals,
-            departures,
-            changes,
+            arrivals: BTreeMap::new(),
+            departures: BTreeMap::new(),
+            changes: BTreeMap::new(),
             notes: Vec::new(),
             overtaken: Arc::default(),
         }
@@ -82,14 +82,21 @@ impl<'a> Plan<'a> {
         self.write_file(path, bytes.into(), false)
     }
 
-    pub(crate) fn write_file(&mut self, path: &str, bytes: Vec<u8>, runs: bool) -> Result<()> {
+    /// Like [`Self::write`]. An executable file may be run by whoever may read it.
+    pub(crate) fn write_file(
+        &mut self,
+        path: &str,
+        bytes: Vec<u8>,
+        is_executable: bool,
+    ) -> Result<()> {
         let current = self.file_at(path)?;
         let mode = match current {
-            Content::File { mode, .. } if runs => mode | (mode & 0o444) >> 2,
+            Content::File { mode, .. } if is_executable => mode | (mode & 0o444) >> 2,
             Content::File { mode, .. } => mode,
-            _ if runs => EXECUTABLE,
+            _ if is_executable => EXECUTABLE,
             _ => PLAIN,
         };
+
         self.put(path, current, Content::File { bytes, mode })
     }
 
@@ -103,21 +110,7 @@ impl<'a> Plan<'a> {
         path: &str,
         change: impl FnOnce(&str) -> Result<String>,
     ) -> Result<()> {
-        let (current, mode) = match self.tree().meta(path).map_err(Unreadable::from) {
-            Err(Unreadable::Absent) => (Content::Absent, PLAIN),
-            meta => {
-                let meta = meta.map_err(|cause| cause.at(path))?;
-                let read = self.tree().read_as(path, meta, layout::size_limit(path));
-                let bytes = read.map_err(|cause| cause.at(path))?;
-                (
-                    Content::File {
-                        bytes,
-                        mode: meta.mode,
-                    },
-                    meta.mode,
-                )
-            }
-        };
+        let current = self.text_file_at(path)?;
         self.check_unchanged(path)?;
 
         let bytes = current.bytes().unwrap_or_default().to_vec();
@@ -126,67 +119,16 @@ impl<'a> Plan<'a> {
         if text == document.text {
             return Ok(());
         }
+
         let bytes = document.encode(&text).with_context(|| path.to_owned())?;
+        let mode = match current {
+            Content::File { mode, .. } => mode,
+            _ => PLAIN,
+        };
         self.put(path, current, Content::File { bytes, mode })
     }
 
-    /// In a file that was there but empty, a blank line comes first, so that removal spares it.
-    pub(crate) fn put_region(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
-        self.note_users_lines(path, region, content)?;
-
-        let exists = self.tree().is_file(path);
-        self.edit(path, |text| {
-            let sign = if exists && text.is_empty() { "\n" } else { "" };
-            Ok(sign.to_owned() + &region.put(text, content)?)
-        })
-    }
-
-    /// Says which of the user's lines are leaving a part of `path` that we generate.
-    pub(crate) fn note_moved_lines(&mut self, path: &str, moved: &[impl AsRef<str>]) {
-        let quoted: Vec<String> = moved
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|line| !line.trim().is_empty())
-            .map(|line| format!("`{}`", prose::shorten(&prose::one_line(line), 16)))
-            .collect();
-
-        if !quoted.is_empty() {
-            self.note(format!(
-                "{path}: your own text stood between our markers, and is kept outside them: {}",
-                prose::short_list(&quoted, 3)
-            ));
-        }
-    }
-
-    fn note_users_lines(&mut self, path: &str, region: Region, content: &str) -> Result<()> {
-        let text = self.tree().text(path)?.unwrap_or_default();
-        let moved = region
-            .users_lines(&text, content)
-            .with_context(|| path.to_owned())?;
-        self.note_moved_lines(path, &moved);
-        Ok(())
-    }
-
-    /// Takes our region out. The file goes too if it held nothing else.
-    pub(crate) fn remove_region(&mut self, path: &str, region: Region) -> Result<()> {
-        self.note_users_lines(path, region, "")?;
-
-        let Some(document) = self.tree().document(path)? else {
-            return Ok(());
-        };
-        let rest = region
-            .remove(&document.text)
-            .with_context(|| path.to_owned())?;
-        if rest.is_empty() && !document.text.is_empty() && self.link_target(path).is_none() {
-            return self.remove(path);
-        }
-        let is_signed = region.find(&document.text).is_ok_and(|found| {
-            found.is_some_and(|it| it.outer == (rest.len()..document.text.len()))
-        });
-        let was_empty = is_signed && rest == lines::ending(&rest);
-        self.edit(path, |_| Ok(if was_empty { String::new() } else { rest }))
-    }
-
+    /// Makes the folders above it too.
     pub(crate) fn make_folder(&mut self, path: &str) -> Result<()> {
         match self.tree().kind(path) {
             _ if path.is_empty() => Ok(()),
@@ -199,11 +141,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn link(&mut self, path: &str, target: &str) -> Result<()> {
-        self.put(
-            path,
-            self.content_at(path)?,
-            Content::Link(target.to_owned()),
-        )
+        let current = self.content_at(path)?;
+        self.put(path, current, Content::Link(target.to_owned()))
     }
 
     /// Removes a file, a link or a whole folder. Links are never followed.
@@ -243,46 +182,6 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    pub(crate) fn rename(&mut self, from: &str, to: &str) -> Result<()> {
-        if self.tree().exists(to) || paths::is_within(to, from) {
-            bail!(
-                "{to}: it exists already, or lies inside {from}; move it away or choose another name"
-            );
-        }
-        // A relative link would lead elsewhere from another folder.
-        if let Some(target) = self
-            .link_target(from)
-            .filter(|target| !paths::is_absolute(target))
-            && paths::parent(from) != paths::parent(to)
-        {
-            self.remove(from)?;
-            let target = paths::join(paths::parent(from), &target);
-            return self.link(to, &paths::relative(paths::parent(to), &target));
-        }
-        let overlaps = |moves: &BTreeMap<String, String>| {
-            paths::ancestors(from).any(|above| moves.contains_key(above))
-                || paths::below_in(moves, from).next().is_some()
-        };
-        if overlaps(&self.arrivals) || overlaps(&self.departures) || !self.base.exists(from) {
-            bail!("{from}: it would be moved twice in one change; move one skill at a time");
-        }
-        self.make_folder(paths::parent(to))?;
-        let mut carried: Vec<String> = paths::below_in(&self.changes, from)
-            .map(|(path, _)| path.clone())
-            .collect();
-        carried.push(from.to_owned());
-        for old in carried {
-            if let (Some(change), Some(new)) =
-                (self.changes.remove(&old), paths::rebase(&old, from, to))
-            {
-                self.changes.insert(new, change);
-            }
-        }
-        self.arrivals.insert(to.to_owned(), from.to_owned());
-        self.departures.insert(from.to_owned(), to.to_owned());
-        Ok(())
-    }
-
     /// Adds the changes to files that were planned over another view of this tree. A file that
     /// is different here is left alone.
     pub(crate) fn add_steps(&mut self, steps: &[Step]) -> Result<()> {
@@ -306,13 +205,16 @@ impl<'a> Plan<'a> {
 
     /// In the order of writing: folders that moves need, moves, new content, removals.
     pub(crate) fn into_steps(self) -> Vec<Step> {
-        let (mut first, mut later, mut removals) = (Vec::new(), Vec::new(), Vec::new());
-        for (path, Change { before, after }) in self.changes {
+        let mut new_folders = Vec::new();
+        let mut new_contents = Vec::new();
+        let mut removals = Vec::new();
+
+        for (path, PlannedContent { before, after }) in self.changes {
             let is_moved = paths::ancestors(&path).any(|above| self.arrivals.contains_key(above));
             let phase = match after {
                 Content::Absent => &mut removals,
-                Content::Folder if !is_moved => &mut first,
-                _ => &mut later,
+                Content::Folder if !is_moved => &mut new_folders,
+                _ => &mut new_contents,
             };
             phase.push(Step::Put {
                 path,
@@ -320,42 +222,41 @@ impl<'a> Plan<'a> {
                 after,
             });
         }
-        let moves = self
-            .arrivals
-            .into_iter()
-            .map(|(to, from)| Step::Move { from, to });
-        first
-            .into_iter()
-            .chain(moves)
-            .chain(later)
-            .chain(removals.into_iter().rev())
-            .collect()
+
+        let mut steps = new_folders;
+        steps.extend(
+            self.arrivals
+                .into_iter()
+                .map(|(to, from)| Step::Move { from, to }),
+        );
+        steps.extend(new_contents);
+        // A folder goes after what is in it.
+        steps.extend(removals.into_iter().rev());
+        steps
     }
 
+    /// Plans `after` for a path that holds `current` at this point of the plan.
     pub(super) fn put(&mut self, path: &str, current: Content, after: Content) -> Result<()> {
         self.check_unchanged(path)?;
 
-        if after != Content::Absent && current == Content::Absent {
+        if current == Content::Absent && after != Content::Absent {
             self.make_folder(paths::parent(path))?;
         }
-        let was = self
-            .changes
-            .get(path)
-            .map_or(&current, |change| &change.before);
-        if ![was, &after].contains(&&Content::Absent)
-            && (*was == Content::Folder) != (after == Content::Folder)
-        {
+
+        let earlier = self.changes.get(path);
+        if swaps_file_and_folder(earlier.map_or(&current, |change| &change.before), &after) {
             bail!(
                 "{path}: a file can't turn into a folder or back in one change; move it away first"
             );
         }
-        let before = self
-            .changes
-            .remove(path)
-            .map_or(current, |change| change.before);
+
+        let before = match self.changes.remove(path) {
+            Some(earlier) => earlier.before,
+            None => current,
+        };
         if before != after {
             self.changes
-                .insert(path.to_owned(), Change { before, after });
+                .insert(path.to_owned(), PlannedContent { before, after });
         }
         Ok(())
     }
@@ -369,20 +270,42 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn content_at(&self, path: &str) -> Result<Content> {
-        content(self, path, false)
+        content(self, path, Links::Keep)
+    }
+
+    /// Like [`Self::file_at`], within the size limit for a text.
+    fn text_file_at(&self, path: &str) -> Result<Content> {
+        let meta = match self.tree().meta(path).map_err(Unreadable::from) {
+            Err(Unreadable::Absent) => return Ok(Content::Absent),
+            other => other.map_err(|cause| cause.at(path))?,
+        };
+
+        let read = self.tree().read_as(path, meta, layout::size_limit(path));
+        let bytes = read.map_err(|cause| cause.at(path))?;
+        Ok(Content::File {
+            bytes,
+            mode: meta.mode,
+        })
     }
 
     fn file_at(&self, path: &str) -> Result<Content> {
-        match content(self, path, true)? {
+        match content(self, path, Links::Follow)? {
             Content::Folder => Err(Unreadable::NotAFile.at(path)),
             other => Ok(other),
         }
     }
 }
 
-/// What is at `path` now. With `follow`, a link stands for its target.
-pub(super) fn content(tree: &dyn Tree, path: &str, follow: bool) -> Result<Content> {
-    if let Some(target) = tree.link_target(path).filter(|_| !follow) {
+fn swaps_file_and_folder(before: &Content, after: &Content) -> bool {
+    let both_exist = *before != Content::Absent && *after != Content::Absent;
+    both_exist && (*before == Content::Folder) != (*after == Content::Folder)
+}
+
+/// What is at `path` now.
+pub(super) fn content(tree: &dyn Tree, path: &str, links: Links) -> Result<Content> {
+    if links == Links::Keep
+        && let Some(target) = tree.link_target(path)
+    {
         return Ok(Content::Link(target));
     }
     match tree.meta(path).map_err(Unreadable::from) {

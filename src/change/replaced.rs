@@ -27,20 +27,20 @@ const BUSY: Duration = Duration::from_secs(2);
 
 pub(crate) struct ReplacedFiles {
     local: Local,
-    record: Record,
+    record: ReplacedList,
     is_saved: bool,
     /// One that was taken in just now had changed shortly before.
     has_busy_file: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Record {
+struct ReplacedList {
     /// The oldest first.
-    files: Vec<Replaced>,
+    files: Vec<ReplacedFile>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Replaced {
+struct ReplacedFile {
     /// Its name in our folder.
     number: u64,
     /// Where it stood in the project.
@@ -53,7 +53,7 @@ struct Replaced {
 
 /// What has been written to one replaced file since we last looked.
 pub(crate) struct LateText {
-    file: Replaced,
+    file: ReplacedFile,
     bytes: Vec<u8>,
 }
 
@@ -91,7 +91,7 @@ impl ReplacedFiles {
             return;
         }
 
-        let file = Replaced {
+        let file = ReplacedFile {
             number,
             path: path.to_owned(),
             time: now,
@@ -108,17 +108,23 @@ impl ReplacedFiles {
     }
 
     pub(crate) fn late_texts(&self) -> Vec<LateText> {
-        let late_text = |file: &Replaced| {
-            let bytes = self
-                .local
-                .read(&name_of(file.number), layout::size_limit(&file.path))?;
-            let is_ours = !paths::escapes(&file.path);
-            (is_ours && xxh3_64(&bytes) != file.hash).then(|| LateText {
-                file: file.clone(),
-                bytes,
-            })
-        };
-        self.record.files.iter().filter_map(late_text).collect()
+        let files = self.record.files.iter();
+        files.filter_map(|file| self.late_text_in(file)).collect()
+    }
+
+    fn late_text_in(&self, file: &ReplacedFile) -> Option<LateText> {
+        let bytes = self
+            .local
+            .read(&name_of(file.number), layout::size_limit(&file.path))?;
+
+        // The record may have come with a clone, so its path is checked.
+        if paths::escapes(&file.path) || xxh3_64(&bytes) == file.hash {
+            return None;
+        }
+        Some(LateText {
+            file: file.clone(),
+            bytes,
+        })
     }
 
     /// Notes that `late` is in the project now. Its writer may go on, so the file stays.
@@ -177,7 +183,10 @@ impl LateText {
         if let Some((_, tail)) = appended
             && let Ok(present) = plan.tree().read(path, layout::size_limit(path))
         {
-            plan.note(format!("{path}: another program wrote to it as we replaced it; its text is added at the end"));
+            plan.note(format!(
+                "{path}: another program wrote to it as we replaced it; \
+                 its text is added at the end"
+            ));
             return plan.write(path, [&present, tail].concat());
         }
 
@@ -186,7 +195,8 @@ impl LateText {
             .find(|name| !plan.tree().exists(name))
             .unwrap_or_default();
         plan.note(format!(
-            "{path}: another program wrote to it as we replaced it; take what you want from {beside}, then delete that"
+            "{path}: another program wrote to it as we replaced it; \
+             take what you want from {beside}, then delete that"
         ));
         plan.write(&beside, self.bytes.clone())
     }

@@ -1,8 +1,10 @@
 //! Applying steps to git's index, leaving the files on disk alone.
 
 use std::fmt::Write;
+use std::fs;
 
 use anyhow::{Context, Result};
+use log::debug;
 
 use super::step::{Content, Step};
 use crate::process::git::Git;
@@ -10,39 +12,54 @@ use crate::text::paths;
 
 /// `git` must be at the project root.
 pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
-    let files: Vec<(&String, &Content)> = steps
-        .iter()
-        .filter(|step| !step.is_folder())
-        .filter_map(|step| match step {
-            Step::Put { path, after, .. } => Some((path, after)),
-            Step::Move { .. } => None,
-        })
-        .collect();
-    if files.is_empty() {
+    let mut paths = Vec::new();
+    let mut contents = Vec::new();
+    for step in steps.iter().filter(|step| !step.is_folder()) {
+        if let Step::Put { path, after, .. } = step {
+            debug!("staging {path}");
+            paths.push(path);
+            contents.push(after);
+        }
+    }
+    if paths.is_empty() {
         return Ok(());
     }
-    // Through files, so that one git process stores any number of pages.
-    let drafts = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
+
+    let ids = store_objects(git, &contents)?;
+    let prefix = git.prefix();
+
+    let mut entries = String::new();
+    for ((path, content), id) in paths.iter().zip(contents).zip(ids) {
+        write!(entries, "{} {id}\t{prefix}{path}\0", git_mode(content))?;
+    }
+
+    git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes())?;
+    Ok(())
+}
+
+/// Returns the objects' ids. They go through files, so that one git process stores them all.
+fn store_objects(git: &Git, contents: &[&Content]) -> Result<Vec<String>> {
+    let folder = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
+
     let mut names = String::new();
-    for (number, (_, content)) in files.iter().enumerate() {
-        let draft = drafts.path().join(number.to_string());
-        std::fs::write(&draft, content.bytes().unwrap_or_default())
-            .context("cannot write a temporary file")?;
-        writeln!(names, "{}", paths::from_native(&draft))?;
+    for (number, content) in contents.iter().enumerate() {
+        let file = folder.path().join(number.to_string());
+        let bytes = content.bytes().unwrap_or_default();
+
+        fs::write(&file, bytes).context("cannot write a temporary file")?;
+        writeln!(names, "{}", paths::from_native(&file))?;
     }
-    let ids = git.feed(
-        &["hash-object", "-w", "--no-filters", "--stdin-paths"],
-        names.as_bytes(),
-    )?;
-    let (prefix, mut entries) = (git.prefix(), String::new());
-    for ((path, content), id) in files.iter().zip(String::from_utf8(ids)?.lines()) {
-        let mode = match content {
-            Content::File { mode, .. } if mode & 0o100 != 0 => "100755",
-            Content::File { .. } => "100644",
-            _ => "0",
-        };
-        write!(entries, "{mode} {id}\t{prefix}{path}\0")?;
+
+    let command = ["hash-object", "-w", "--no-filters", "--stdin-paths"];
+    let ids = String::from_utf8(git.feed(&command, names.as_bytes())?)?;
+    Ok(ids.lines().map(str::to_owned).collect())
+}
+
+/// The mode 0 takes a file out of the index.
+fn git_mode(content: &Content) -> &'static str {
+    match content {
+        Content::File { mode, .. } if mode & 0o100 != 0 => "100755",
+        Content::File { .. } => "100644",
+        _ => "0",
     }
-    git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes())
-        .map(drop)
 }

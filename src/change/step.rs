@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) const PLAIN: u32 = 0o644;
 pub(crate) const EXECUTABLE: u32 = 0o755;
 
+/// What is at a path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Content {
@@ -33,12 +34,33 @@ pub(crate) enum Step {
     },
 }
 
+/// What a step does, as the user is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Action {
+    Create,
+    Update,
+    Move,
+    Remove,
+}
+
+/// Whether a symbolic link stands for its target, or for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Links {
+    Follow,
+    Keep,
+}
+
 impl Content {
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         match self {
             Self::File { bytes, .. } => Some(bytes),
             _ => None,
         }
+    }
+
+    fn is_link(&self) -> bool {
+        matches!(self, Self::Link(_))
     }
 
     /// Equal but for permissions, which the umask decides for a new file.
@@ -71,21 +93,46 @@ impl Step {
     }
 
     pub(crate) fn action(&self) -> &'static str {
+        self.kind().verb()
+    }
+
+    pub(crate) fn kind(&self) -> Action {
         match self {
-            Self::Move { .. } => "move",
-            Self::Put {
-                before: Content::Absent,
-                ..
-            } => "create",
-            Self::Put {
-                after: Content::Absent,
-                ..
-            } => "remove",
-            Self::Put { .. } => "update",
+            Self::Move { .. } => Action::Move,
+            Self::Put { before, .. } if *before == Content::Absent => Action::Create,
+            Self::Put { after, .. } if *after == Content::Absent => Action::Remove,
+            Self::Put { .. } => Action::Update,
         }
     }
 
+    /// Whether it only makes or removes an empty folder, which nobody needs to hear about.
     pub(crate) fn is_folder(&self) -> bool {
-        matches!(self, Self::Put { before, after, .. } if [before, after].contains(&&Content::Folder))
+        match self {
+            Self::Put { before, after, .. } => {
+                *before == Content::Folder || *after == Content::Folder
+            }
+            Self::Move { .. } => false,
+        }
+    }
+
+    /// A file is written through its link, unless the step is about the link itself.
+    pub(super) fn links(&self) -> Links {
+        match self {
+            Self::Put { before, after, .. } if !before.is_link() && !after.is_link() => {
+                Links::Follow
+            }
+            _ => Links::Keep,
+        }
+    }
+}
+
+impl Action {
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Move => "move",
+            Self::Remove => "remove",
+        }
     }
 }

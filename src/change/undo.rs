@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::files;
 use super::journal::{Journal, JournalEntry};
 use super::plan::{self, Plan};
 use super::step::{Content, Step};
 use crate::model::layers::Layers;
 use crate::model::{layout, toml_file};
+use crate::project::disk::Disk;
 use crate::text::document::Document;
 use crate::text::merge;
 use crate::text::region::Region;
@@ -16,7 +16,7 @@ use crate::text::region::Region;
 pub(crate) type GeneratedRegion = fn(&str) -> Option<Region>;
 
 /// One step of an entry, to be reversed in a file that has changed since.
-struct Rebase<'s> {
+struct Reversal<'s> {
     path: &'s str,
     before: &'s Content,
     after: &'s Content,
@@ -50,7 +50,8 @@ pub(crate) fn plan(
     let entry = journal.entry(id)?;
     if entry.reaches_outside() && !journal.is_own(&entry) {
         bail!(
-            "change {id} reaches outside the project and was made before it was moved or copied; mend it by hand"
+            "change {id} reaches outside the project and was made before it was moved or copied; \
+             mend it by hand"
         );
     }
 
@@ -58,7 +59,8 @@ pub(crate) fn plan(
     for step in entry.steps.iter().rev() {
         let is_reversed = match step {
             Step::Move { from, to } if plan.tree().exists(to) => {
-                plan.rename(to, from).map(|()| true)?
+                plan.rename(to, from)?;
+                true
             }
             Step::Move { .. } => false,
             Step::Put {
@@ -66,22 +68,22 @@ pub(crate) fn plan(
                 before,
                 after,
             } => {
-                let present = plan::content(plan.tree(), path, files::follows_links(step))?;
-                let rebase = Rebase {
+                let present = plan::content(plan.tree(), path, step.links())?;
+                let reversal = Reversal {
                     path,
                     before,
                     after,
                     present,
                 };
 
-                if rebase.reverse_exactly(plan)? {
+                if reversal.reverse_exactly(plan)? {
                     true
                 } else if let Some(region) = generated_region(path) {
                     needs_sync = true;
                     // To generate the indexes again would not take a sync back.
-                    !entry.is_sync() && rebase.reverse_around(plan, region)?
+                    !entry.is_sync() && reversal.reverse_around(plan, region)?
                 } else {
-                    rebase.reverse_in_record(plan)?
+                    reversal.reverse_in_record(plan)?
                 }
             }
         };
@@ -93,6 +95,15 @@ pub(crate) fn plan(
     Ok(needs_sync)
 }
 
+/// After an undo of the first `init`, or of the last change outside a project, the folder of this
+/// machine's state is all that is left of us.
+pub(crate) fn leaves_only_local_state(disk: &Disk, undone: &JournalEntry) -> Result<bool> {
+    let has_no_harness = !disk.is_project()
+        || undone.makes_the_harness() && disk.tree().names(layout::RECORDS)? == ["local"];
+
+    Ok(has_no_harness && Journal::new(disk.local()).ids().is_empty())
+}
+
 fn changed_since(path: &str, entry: &JournalEntry) -> anyhow::Error {
     anyhow::anyhow!(
         "{path}: it has changed since `harness {}`, so undoing that would lose the change; \
@@ -102,7 +113,7 @@ fn changed_since(path: &str, entry: &JournalEntry) -> anyhow::Error {
 }
 
 /// Each method returns false if it can't reverse the step.
-impl Rebase<'_> {
+impl Reversal<'_> {
     fn reverse_exactly(&self, plan: &mut Plan<'_>) -> Result<bool> {
         let path = self.path;
         if self.present == Content::Folder && !plan.tree().names(path)?.is_empty() {
@@ -127,8 +138,10 @@ impl Rebase<'_> {
             return Ok(false);
         }
 
-        let frame = |content: &Content| region.frame(&text_of(content)?).ok();
-        let (Some(before), Some(after)) = (frame(self.before), frame(self.after)) else {
+        let Some(before) = frame_of(self.before, region) else {
+            return Ok(false);
+        };
+        let Some(after) = frame_of(self.after, region) else {
             return Ok(false);
         };
         if before == after {
@@ -165,12 +178,9 @@ impl Rebase<'_> {
     }
 
     fn reverse_layers(&self, plan: &mut Plan<'_>) -> Result<bool> {
-        let parse = |content: &Content| -> Result<Layers> {
-            toml_file::from_toml(self.path, &text_of(content).unwrap_or_default())
-        };
-        let before = parse(self.before)?.skills;
-        let after = parse(self.after)?.skills;
-        let mut layers = parse(&self.present)?;
+        let before = layers_in(self.before)?.skills;
+        let after = layers_in(self.after)?.skills;
+        let mut layers = layers_in(&self.present)?;
 
         for name in before.keys().chain(after.keys()) {
             let old = before.get(name);
@@ -186,8 +196,18 @@ impl Rebase<'_> {
                 None => layers.skills.remove(name),
             };
         }
-        plan.write_toml(self.path, &layers).map(|()| true)
+        plan.write_toml(self.path, &layers)?;
+        Ok(true)
     }
+}
+
+/// The text around the region.
+fn frame_of(content: &Content, region: Region) -> Option<String> {
+    region.frame(&text_of(content)?).ok()
+}
+
+fn layers_in(content: &Content) -> Result<Layers> {
+    toml_file::from_toml(layout::LAYERS, &text_of(content).unwrap_or_default())
 }
 
 /// An absent file has an empty text.

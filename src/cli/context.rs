@@ -4,13 +4,12 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use log::debug;
 
 use super::flags::Global;
 use super::printer::Printer;
 use super::{logging, prompt};
-use crate::change::journal::Journal;
-use crate::change::replaced::ReplacedFiles;
-use crate::change::writer::Writer;
+use crate::change::transaction;
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
 use crate::project::disk::Disk;
@@ -19,6 +18,10 @@ use crate::project::snapshot::Snapshot;
 use crate::text::document::Document;
 use crate::text::paths;
 
+const LARGEST_INPUT: u64 = 64 * MIB;
+
+/// The environment, the printer and the global flags. `writing.rs` and `report.rs` add the methods
+/// for commands that write.
 pub(super) struct Context<'a> {
     pub environment: Environment,
     pub printer: &'a Printer,
@@ -32,17 +35,15 @@ impl<'a> Context<'a> {
         if let Some(level) = logging::level(&environment) {
             logging::start(level, env_logger::Target::Stderr);
         }
+
         if let Some(folder) = &global.folder {
-            let real = environment
-                .cwd
-                .join(folder)
-                .canonicalize()
-                .ok()
-                .filter(|it| it.is_dir());
-            environment.cwd = real.with_context(|| {
-                format!("{}: there is no such folder; check `-C`", folder.display())
-            })?;
+            environment.cwd = match dunce::canonicalize(environment.cwd.join(folder)) {
+                Ok(real) if real.is_dir() => real,
+                _ => bail!("{}: there is no such folder; check `-C`", folder.display()),
+            };
         }
+        debug!("working in {}", environment.cwd.display());
+
         Ok(Self {
             environment,
             printer,
@@ -68,52 +69,37 @@ impl<'a> Context<'a> {
         Snapshot::load(disk, &self.environment)
     }
 
+    /// Warns of a change that was interrupted, which a command that only reads leaves as it is.
     pub(super) fn mention_pending(&self, disk: &Disk) {
-        // While its writer holds the lock, a pending change is merely under way.
-        let is_pending = || Journal::new(disk.local()).is_pending();
-        if is_pending()
-            && Writer::try_lock(disk, self.environment.now)
-                .map_or(true, |lock| lock.is_some() && is_pending())
-        {
-            self.printer
-                .warn("a change was interrupted; `harness sync` finishes it");
-        }
-
-        for late in ReplacedFiles::load(disk.local()).late_texts() {
-            self.printer.warn(&format!(
-"{}: another program wrote to it after we replaced it; `harness sync` brings that text back",
-late.path()
-));
-        }
+        transaction::mention_unfinished(disk, self.environment.now, self.printer);
     }
 
+    /// A path that the user typed, taken from the working folder.
     pub(super) fn absolute(&self, typed: &Path) -> PathBuf {
-        paths::join(
-            &paths::from_native(&self.environment.cwd),
-            &paths::from_native(typed),
-        )
-        .into()
+        let cwd = paths::from_native(&self.environment.cwd);
+        paths::join(&cwd, &paths::from_native(typed)).into()
     }
 
     /// A path that the user typed, as the project's trees know it.
     pub(super) fn in_project(&self, disk: &Disk, typed: &Path) -> String {
-        paths::relative(
-            &paths::from_native(disk.root()),
-            &paths::from_native(&self.absolute(typed)),
-        )
+        let root = paths::from_native(disk.root());
+        paths::relative(&root, &paths::from_native(&self.absolute(typed)))
     }
 
     /// A text file that the user named; `-` is standard input.
     pub(super) fn read_text(&self, typed: &Path) -> Result<String> {
-        let (limit, name) = (64 * MIB, typed.display().to_string());
-        let path = paths::from_native(&self.absolute(typed));
-        let bytes = match name.as_str() {
-            "-" => read_stdin(limit)?,
-            _ => Disk::loose(&self.environment.cwd)
-                .tree()
-                .read(&path, limit)
-                .map_err(|cause| cause.at(&name))?,
+        let name = typed.display().to_string();
+
+        let bytes = if name == "-" {
+            read_stdin(LARGEST_INPUT)?
+        } else {
+            let path = paths::from_native(&self.absolute(typed));
+            let disk = Disk::loose(&self.environment.cwd);
+            disk.tree()
+                .read(&path, LARGEST_INPUT)
+                .map_err(|cause| cause.at(&name))?
         };
+
         Ok(Document::decode(bytes).context(name)?.text)
     }
 
@@ -122,11 +108,12 @@ late.path()
         !self.yes && !self.printer.json && io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
-    /// `action` completes "This would …".
+    /// Fails unless the user agrees. `action` completes "This would …".
     pub(super) fn consent(&self, action: &str) -> Result<()> {
         if self.yes || self.dry_run {
             return Ok(());
         }
+
         if !self.may_ask() {
             bail!("this would {action}; add `--yes` to agree, or `--dry-run` to look first");
         }
@@ -143,6 +130,7 @@ pub(super) fn read_stdin(limit: u64) -> Result<Vec<u8>> {
         .take(limit + 1)
         .read_to_end(&mut bytes)
         .context("cannot read standard input")?;
+
     if bytes.len() as u64 > limit {
         bail!("standard input is over the limit of {} MiB", limit / MIB);
     }

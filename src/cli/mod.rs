@@ -35,6 +35,7 @@ mod report;
 mod route;
 mod scope;
 mod skill;
+mod spinner;
 mod status;
 mod sync;
 mod template;
@@ -53,30 +54,47 @@ use self::context::Context;
 use self::exit::Status;
 use self::printer::Printer;
 
+/// Runs one command line, and returns its exit status.
 pub(crate) fn run(arguments: &[OsString]) -> u8 {
+    // Clap's usage errors exit 2, which would make a client block the agent's call.
     if let Some((client, folder)) = hook::invocation(arguments) {
         hook::run(client, folder);
         return Status::FINE.0;
     }
-    let parsed = commands::command().try_get_matches_from(arguments);
-    let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
-        Err(usage) => {
-            let _ = usage.print();
-            return if usage.use_stderr() {
-                Status::REFUSED.0
-            } else {
-                Status::FINE.0
-            };
-        }
+
+    let status = match parse(arguments) {
+        Ok(cli) => run_command(&cli),
+        Err(usage) => print_usage(&usage),
     };
-    let printer = Printer::new(&cli.global);
-    let outcome = Context::new(&cli.global, &printer).and_then(|context| cli.command.run(&context));
-    match outcome.and_then(|status| printer.finish().map(|()| status)) {
-        Ok(status) => status.0,
-        Err(error) => {
-            printer.error(&error);
-            Status::REFUSED.0
-        }
+    status.0
+}
+
+fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
+    let matches = commands::command().try_get_matches_from(arguments)?;
+    Cli::from_arg_matches(&matches)
+}
+
+/// Clap reports `--help` and `--version` as errors too, but prints those to stdout.
+fn print_usage(usage: &clap::Error) -> Status {
+    let _ = usage.print();
+    if usage.use_stderr() {
+        Status::REFUSED
+    } else {
+        Status::FINE
     }
+}
+
+fn run_command(cli: &Cli) -> Status {
+    let printer = Printer::new(&cli.global);
+
+    let outcome = Context::new(&cli.global, &printer).and_then(|context| {
+        let status = cli.command.run(&context)?;
+        printer.finish()?;
+        Ok(status)
+    });
+
+    outcome.unwrap_or_else(|error| {
+        printer.error(&error);
+        Status::REFUSED
+    })
 }

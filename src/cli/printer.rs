@@ -1,20 +1,19 @@
 //! The one printer: results go to stdout, and messages to stderr.
 
+use std::any::Any;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::JoinHandle;
-use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::flags::Global;
 use super::paint::{self, Paint};
 pub(super) use super::paint::{BAD, BOLD, CAUTION, DIM, GOOD};
+use super::spinner::Spinner;
+use crate::change::transaction::Messages;
 use crate::lint::{Diagnostic, formats};
 use crate::text::visible;
 
@@ -22,19 +21,15 @@ pub(super) struct Printer {
     pub json: bool,
     pub quiet: bool,
     colour: ColorChoice,
+    /// Standard output holds one JSON object at most, so a later error goes to stderr alone.
     has_result: AtomicBool,
+    /// The first failure to print. [`Self::finish`] reports it, so that printing needs no `?`.
     failure: Mutex<Option<io::Error>>,
 }
 
-pub(super) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some((done, spinner)) = self.0.take() {
-            drop(done);
-            let _ = spinner.join();
-        }
-    }
+#[derive(Serialize)]
+struct ErrorJson<'a> {
+    error: &'a str,
 }
 
 impl Printer {
@@ -44,13 +39,13 @@ impl Printer {
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         };
-        let (has_result, failure) = Default::default();
+
         Self {
             json: global.json,
             quiet: global.quiet,
             colour,
-            has_result,
-            failure,
+            has_result: AtomicBool::new(false),
+            failure: Mutex::new(None),
         }
     }
 
@@ -70,15 +65,10 @@ impl Printer {
         }
     }
 
+    /// `value` as one line of JSON, whatever the flags say.
     pub(super) fn object(&self, value: &impl Serialize) {
         self.has_result.store(true, Ordering::Relaxed);
-        let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
-        self.check(
-            written
-                .and_then(|()| out.write_all(b"\n"))
-                .and_then(|()| out.flush()),
-        );
+        self.check(write_json(value));
     }
 
     /// Text that may hold colours. A missing final newline is added.
@@ -127,7 +117,7 @@ impl Printer {
     pub(super) fn error(&self, error: &anyhow::Error) {
         let message = format!("{error:#}");
         if self.json && !self.has_result.load(Ordering::Relaxed) {
-            self.object(&serde_json::json!({ "error": message }));
+            self.object(&ErrorJson { error: &message });
         }
         self.message(BAD, "error", &message);
     }
@@ -141,25 +131,10 @@ impl Printer {
         );
     }
 
-    /// A spinner on a terminal until the result is dropped. Work that ends soon shows none.
-    pub(super) fn progress(&self, doing: &str) -> Option<Progress> {
-        (!self.quiet && io::stderr().is_terminal()).then(|| {
-            let ((done, finished), doing) = (mpsc::channel::<()>(), doing.to_owned());
-            let spinner = std::thread::spawn(move || {
-                if finished.recv_timeout(Duration::from_millis(400))
-                    == Err(RecvTimeoutError::Timeout)
-                {
-                    let spinner = indicatif::ProgressBar::new_spinner().with_message(doing);
-                    while finished.recv_timeout(Duration::from_millis(80))
-                        == Err(RecvTimeoutError::Timeout)
-                    {
-                        spinner.tick();
-                    }
-                    spinner.finish_and_clear();
-                }
-            });
-            Progress(Some((done, spinner)))
-        })
+    /// A spinner on a terminal until the result is dropped.
+    pub(super) fn progress(&self, doing: &str) -> Option<Spinner> {
+        let is_watched = !self.quiet && io::stderr().is_terminal();
+        is_watched.then(|| Spinner::start(doing))
     }
 
     /// A closed pipe is the reader's choice. Any other failure to print is an error.
@@ -183,10 +158,34 @@ impl Printer {
     }
 
     fn check(&self, written: io::Result<()>) {
-        if let (Err(error), Ok(mut failure)) = (written, self.failure.lock()) {
+        if let Err(error) = written
+            && let Ok(mut failure) = self.failure.lock()
+        {
             failure.get_or_insert(error);
         }
     }
+}
+
+impl Messages for Printer {
+    fn note(&self, message: &str) {
+        Self::note(self, message);
+    }
+
+    fn warn(&self, message: &str) {
+        Self::warn(self, message);
+    }
+
+    fn progress(&self, doing: &str) -> Box<dyn Any> {
+        Box::new(Self::progress(self, doing))
+    }
+}
+
+fn write_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+
+    serde_json::to_writer(&mut out, value)?;
+    out.write_all(b"\n")?;
+    out.flush()
 }
 
 /// Rows with their columns aligned. The last column is never padded.

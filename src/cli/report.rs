@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, DIM};
-use super::writing::Change;
 use crate::change::diff;
-use crate::change::step::Step;
+use crate::change::result::Change;
+use crate::change::step::{Action, Step};
 use crate::model::layout;
 use crate::text::{paths, prose, visible};
 
@@ -28,7 +28,7 @@ pub(super) struct ChangeJson<'a, F> {
 
 #[derive(Serialize)]
 struct StepJson<'a> {
-    action: &'static str,
+    action: Action,
     path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<&'a str>,
@@ -91,7 +91,7 @@ fn step_json<'a, T>(change: &Change<T>, step: &'a Step) -> StepJson<'a> {
     };
 
     StepJson {
-        action: step.action(),
+        action: step.kind(),
         path: change.root.relative(step.path()),
         from,
     }

@@ -1,17 +1,18 @@
 //! `harness undo`
 
 use anyhow::Result;
-use serde_json::json;
+use jiff::Timestamp;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
 use super::printer;
-use super::writing::Change;
 use crate::change::journal::{Journal, JournalEntry};
 use crate::change::plan::Plan;
+use crate::change::result::Change;
 use crate::change::undo;
 use crate::index;
-use crate::model::layout;
+use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
 #[derive(clap::Args)]
@@ -23,88 +24,133 @@ pub(super) struct Arguments {
     list: bool,
 }
 
+#[derive(Serialize)]
+struct UndoJson<'a> {
+    undone: &'a str,
+}
+
+#[derive(Default, Serialize)]
+struct HistoryJson {
+    changes: Vec<PastChange>,
+}
+
+#[derive(Serialize)]
+struct PastChange {
+    id: u64,
+    command: String,
+    time: Timestamp,
+    by_hook: bool,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = context.project_or_here();
+    // `lint --fix` leaves a journal outside a project too.
+    let mut disk = context.project_or_here();
     if !disk.local().exists() {
-        context.project()?;
+        disk = context.project()?;
     }
     let journal = Journal::new(disk.local());
+
     if arguments.list {
-        return list(context, &journal);
+        list(context, &journal)
+    } else if journal.has_pending_undo() && !context.dry_run {
+        finish_interrupted(context, &disk)
+    } else {
+        take_back(context, &disk, &journal, arguments.id)
     }
-    if !context.dry_run && journal.pending().is_ok_and(|entry| entry.undoes.is_some()) {
-        // This run repeats one that was killed, so it must not take back a second change.
-        context.lock(&disk)?;
-        context.printer.summary(&json!({ "changes": [] }), || {
-            "Run it again to undo another change.".into()
-        });
-        return Ok(Status::FINE);
-    }
-    let has_history = journal.is_pending() || !journal.ids().is_empty();
-    let writer = (has_history && !context.dry_run)
-        .then(|| context.lock(&disk))
-        .transpose()?;
-    let id = undo::choose(&journal, arguments.id)?;
-    let label = journal.header(id)?.label;
-    if label.starts_with("skill isolate") {
+}
+
+/// This run repeats one that was killed, so it must not take back a second change.
+fn finish_interrupted(context: &Context<'_>, disk: &Disk) -> Result<Status> {
+    context.lock(disk)?;
+
+    context.printer.summary(&HistoryJson::default(), || {
+        "Run it again to undo another change.".into()
+    });
+    Ok(Status::FINE)
+}
+
+fn take_back(
+    context: &Context<'_>,
+    disk: &Disk,
+    journal: &Journal,
+    asked: Option<u64>,
+) -> Result<Status> {
+    // The lock comes first, so that the newest change stays the newest.
+    let writer = if journal.is_empty() || context.dry_run {
+        None
+    } else {
+        Some(context.lock(disk)?)
+    };
+
+    let id = undo::choose(journal, asked)?;
+    let undone = journal.header(id)?;
+    let label = &undone.label;
+    if undone.isolates_a_skill() {
         context.consent(&format!(
             "undo `harness {label}`, and let agents use that skill again"
         ))?;
     }
-    let build = |plan: &mut Plan<'_>| {
-        if undo::plan(plan, &journal, id, index::generated_region)? {
-            index::update(&Snapshot::load(&disk, &context.environment)?, plan)?;
-        }
-        Ok(())
-    };
-    let change = match writer {
-        None => Change::planned(&disk, build)?,
-        Some(mut writer) => {
-            let mut entry = JournalEntry::new("undo", context.environment.now);
-            entry.undoes = Some(id);
-            let applied = writer.apply(&entry, build)?;
 
-            // After undoing `init`, or outside a project, our own folder would be all that is left.
-            let is_alone = !disk.is_project()
-                || label == "init" && disk.tree().names(layout::RECORDS)? == ["local"];
-            if is_alone && journal.ids().is_empty() {
-                writer.remove_local_state()?;
-            }
-            Change::applied(&disk, applied)
+    let change = if let Some(mut writer) = writer {
+        let entry = JournalEntry::undo_of(id, context.environment.now);
+        let change = writer.apply(&entry, |plan| plan_undo(context, disk, id, plan))?;
+
+        if undo::leaves_only_local_state(disk, &undone)? {
+            writer.remove_local_state()?;
         }
+        change
+    } else {
+        let mut plan = Plan::new(disk);
+        plan_undo(context, disk, id, &mut plan)?;
+        Change::from_plan(disk, plan, ())?
     };
-    Ok(context.report(
-        &change,
-        &format!("Undid `harness {label}`."),
-        json!({ "undone": label }),
-    ))
+
+    let headline = format!("Undid `harness {label}`.");
+    Ok(context.report(&change, &headline, UndoJson { undone: label }))
+}
+
+fn plan_undo(context: &Context<'_>, disk: &Disk, id: u64, plan: &mut Plan<'_>) -> Result<()> {
+    let journal = Journal::new(disk.local());
+
+    let needs_sync = undo::plan(plan, &journal, id, index::generated_region)?;
+    if needs_sync {
+        index::update(&Snapshot::load(disk, &context.environment)?, plan)?;
+    }
+    Ok(())
 }
 
 fn list(context: &Context<'_>, journal: &Journal) -> Result<Status> {
-    let entries: Vec<(u64, JournalEntry)> = journal
-        .ids()
-        .into_iter()
-        .map(|id| Ok((id, journal.header(id)?)))
-        .collect::<Result<_>>()?;
-    let describe = |(id, it): &(u64, JournalEntry)| json!({ "id": id, "command": it.label, "time": it.time, "by_hook": it.by_hook });
-    let row = |(id, it): &(u64, JournalEntry)| {
-        let by = if it.by_hook { "(by a hook)" } else { "" };
-        vec![
-            id.to_string(),
-            it.time.strftime("%F %R UTC").to_string(),
-            it.label.clone(),
-            by.to_owned(),
-        ]
-    };
-    context.printer.result(
-        &json!({ "changes": entries.iter().map(describe).collect::<Vec<_>>() }),
-        || {
-            if entries.is_empty() {
-                "There is nothing to undo.".into()
-            } else {
-                printer::table(&entries.iter().map(row).collect::<Vec<_>>())
-            }
-        },
-    );
+    let mut history = HistoryJson::default();
+    for id in journal.ids() {
+        let entry = journal.header(id)?;
+        history.changes.push(PastChange {
+            id,
+            command: entry.label,
+            time: entry.time,
+            by_hook: entry.by_hook,
+        });
+    }
+
+    context
+        .printer
+        .result(&history, || history_table(&history.changes));
     Ok(Status::FINE)
+}
+
+fn history_table(changes: &[PastChange]) -> String {
+    if changes.is_empty() {
+        return "There is nothing to undo.".into();
+    }
+
+    let mut rows = Vec::new();
+    for change in changes {
+        let maker = if change.by_hook { "(by a hook)" } else { "" };
+        rows.push(vec![
+            change.id.to_string(),
+            change.time.strftime("%F %R UTC").to_string(),
+            change.command.clone(),
+            maker.to_owned(),
+        ]);
+    }
+    printer::table(&rows)
 }

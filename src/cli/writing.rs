@@ -1,12 +1,14 @@
-//! The way of every command that writes: lock, recover, plan, apply.
+//! How a command writes: load the project, plan, add the indexes, write.
 
 use anyhow::Result;
 
 use super::context::Context;
-use crate::change::journal::{Journal, JournalEntry};
+use crate::change::journal::JournalEntry;
 use crate::change::plan::Plan;
+pub(super) use crate::change::result::Change;
 use crate::change::step::Step;
-use crate::change::writer::{self, Applied, Writer};
+use crate::change::transaction::{self, Transaction};
+use crate::change::writer::Writer;
 use crate::index::{self, SyncReport};
 use crate::memory;
 use crate::model::layout;
@@ -16,142 +18,47 @@ use crate::project::snapshot::Snapshot;
 use crate::project::usage;
 use crate::text::{paths, prose};
 
-/// A plan that was applied, or under `--dry-run` would be.
-pub(super) struct Change<T> {
-    pub value: T,
-    pub steps: Vec<Step>,
-    pub notes: Vec<String>,
-    /// For showing the few paths that are absolute.
-    pub root: Disk,
-}
-
-impl<T> Change<T> {
-    /// Plans without writing.
-    pub(super) fn planned(
-        disk: &Disk,
-        build: impl FnOnce(&mut Plan<'_>) -> Result<T>,
-    ) -> Result<Self> {
-        let mut plan = Plan::new(disk);
-        let value = build(&mut plan)?;
-        let notes = plan.take_notes();
-        let steps = plan.into_steps();
-
-        writer::check(disk, &steps)?;
-        Ok(Self {
-            value,
-            steps,
-            notes,
-            root: disk.clone(),
-        })
-    }
-
-    pub(super) fn applied(
-        disk: &Disk,
-        Applied {
-            value,
-            steps,
-            notes,
-        }: Applied<T>,
-    ) -> Self {
-        Self {
-            value,
-            steps,
-            notes,
-            root: disk.clone(),
-        }
-    }
-}
-
 impl Context<'_> {
     /// Applies what `build` plans, together with the index updates that it calls for.
+    ///
+    /// `build` runs again if another program changes a file first, so it must not ask or print.
     pub(super) fn change<T>(
         &self,
         disk: &Disk,
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        let change = self.change_without_sync(disk, label, |snapshot, plan| {
-            let value = build(snapshot, plan)?;
-            let report = index::update(snapshot, plan)?;
-            plan.notes.extend(brief(&report));
-            Ok((value, report))
-        })?;
-        self.notice(disk, &change.steps, &change.value.1);
-        let Change {
-            value: (value, _),
-            steps,
-            notes,
-            root,
-        } = change;
-        Ok(Change {
-            value,
-            steps,
-            notes,
-            root,
-        })
+        let mut transaction = self.begin(disk, label)?;
+
+        let change = loop {
+            let mut plan = transaction.new_plan();
+            let snapshot = Snapshot::load(disk, &self.environment)?;
+
+            let planned = build(&snapshot, &mut plan)
+                .and_then(|value| Ok((value, add_indexes(&snapshot, &mut plan)?)));
+
+            if let Some(change) = transaction.write(plan, planned)? {
+                break change;
+            }
+        };
+        drop(transaction);
+
+        let (_, report) = &change.value;
+        self.record_first_seen(disk, &change.steps, report);
+        Ok(change.map(|(value, _)| value))
     }
 
-    /// Notes what is new on this machine: memory ids, and skills, whose idle clock starts.
-    pub(super) fn notice(&self, disk: &Disk, steps: &[Step], report: &SyncReport) {
-        if self.dry_run {
-            return;
-        }
-        Snapshot::load(disk, &self.environment)
-            .iter()
-            .for_each(memory::notice_ids);
-        if steps
-            .iter()
-            .any(|step| paths::is_within(step.path(), layout::SKILLS))
-        {
-            let names = report.names.iter().map(String::as_str);
-            usage::first_seen(disk.root(), names, self.environment.now, true);
-        }
-    }
-
-    /// Applies only what `build` plans. It may be called several times, so it must not ask or print.
+    /// Applies only what `build` plans.
     pub(super) fn change_without_sync<T>(
         &self,
         disk: &Disk,
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        self.change_as(disk, &JournalEntry::new(label, self.environment.now), build)
+        self.begin(disk, label)?.run(&self.environment, build)
     }
 
-    /// Like `change_exactly`, with the journal's heading given whole.
-    pub(super) fn change_as<T>(
-        &self,
-        disk: &Disk,
-        entry: &JournalEntry,
-        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
-    ) -> Result<Change<T>> {
-        if self.dry_run {
-            self.mention_pending(disk);
-            return self.preview(disk, &build);
-        }
-        let local = disk.local();
-        // Locking makes a folder, which neither a refusal nor a run with nothing to do should.
-        if !local.exists() {
-            let change = self.preview(disk, &build)?;
-            if change.steps.is_empty() {
-                return Ok(change);
-            }
-        }
-        let mut writer = match self.lock(disk) {
-            Ok(writer) => writer,
-            // A read-only tree is fine as long as there is nothing to write.
-            Err(error) if Journal::new(local).is_pending() => return Err(error),
-            Err(error) => {
-                return Some(self.preview(disk, &build)?)
-                    .filter(|it| it.steps.is_empty())
-                    .ok_or(error);
-            }
-        };
-        let applied = writer.apply(entry, |plan| self.plan_with(disk, plan, &build))?;
-        Ok(Change::applied(disk, applied))
-    }
-
-    /// Like `change_exactly`, but this machine's state goes too, so there is no undo.
+    /// Like [`Self::change_without_sync`], but this machine's state goes too, journal and all.
     pub(super) fn change_without_undo<T>(
         &self,
         disk: &Disk,
@@ -159,6 +66,7 @@ impl Context<'_> {
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
         let change = self.change_without_sync(disk, label, build)?;
+
         if !self.dry_run && disk.local().exists() {
             self.lock(disk)?.remove_local_state()?;
         }
@@ -171,17 +79,31 @@ impl Context<'_> {
         disk: &Disk,
         build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        Change::planned(disk, |plan| self.plan_with(disk, plan, build))
+        Transaction::preview(disk, self.printer).run(&self.environment, build)
     }
 
-    fn plan_with<T>(
-        &self,
-        disk: &Disk,
-        plan: &mut Plan<'_>,
-        build: &impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let _progress = self.printer.progress("Reading the project");
-        build(&Snapshot::load(disk, &self.environment)?, plan)
+    /// Takes the lock, and finishes whatever a killed command left.
+    pub(super) fn lock<'d>(&self, disk: &'d Disk) -> Result<Writer<'d>> {
+        transaction::lock(disk, self.environment.now, self.printer)
+    }
+
+    /// Records what is new on this machine: memory ids, and skills, whose idle time starts now.
+    pub(super) fn record_first_seen(&self, disk: &Disk, steps: &[Step], report: &SyncReport) {
+        if self.dry_run {
+            return;
+        }
+
+        if let Ok(snapshot) = Snapshot::load(disk, &self.environment) {
+            memory::notice_ids(&snapshot);
+        }
+
+        if steps
+            .iter()
+            .any(|step| paths::is_within(step.path(), layout::SKILLS))
+        {
+            let names = report.names.iter().map(String::as_str);
+            usage::first_seen(disk.root(), names, self.environment.now, true);
+        }
     }
 
     /// Counts something beside a change that has landed, so a failure is only a warning.
@@ -194,35 +116,32 @@ impl Context<'_> {
         }
     }
 
-    /// Takes the lock, and finishes whatever a killed command left.
-    pub(super) fn lock<'d>(&self, disk: &'d Disk) -> Result<Writer<'d>> {
-        let waiting = || self.printer.note("waiting for another harness command");
-        let mut writer = Writer::lock(disk, self.environment.now, waiting)?;
-        for message in writer.recover()? {
-            self.printer.warn(&message);
+    fn begin<'t>(&'t self, disk: &'t Disk, label: &str) -> Result<Transaction<'t>> {
+        if self.dry_run {
+            self.mention_pending(disk);
+            return Ok(Transaction::preview(disk, self.printer));
         }
-        Ok(writer)
+
+        let entry = JournalEntry::new(label, self.environment.now);
+        Transaction::begin(disk, entry, self.printer)
     }
 }
 
-/// What a command other than `sync` says about the indexes.
-fn brief(report: &SyncReport) -> Vec<String> {
-    let rows = report
-        .dead_rows
-        .iter()
-        .map(|row| format!("{}:{}: {}", row.path, row.line, row.message()));
-    let twins = report.conflicts.iter().flat_map(|conflict| &conflict.paths);
-    let left_out: Vec<&String> = report
-        .skipped
-        .iter()
-        .map(|skipped| &skipped.path)
-        .chain(twins)
-        .collect();
-    let rest = (!left_out.is_empty()).then(|| {
-        format!(
-            "not indexed: {}; `harness sync` says why",
-            prose::short_list(&left_out, 2)
-        )
-    });
-    rows.chain(rest).collect()
+/// Plans the indexes, with a short form of the warnings that `sync` gives in full.
+fn add_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<SyncReport> {
+    let report = index::update(snapshot, plan)?;
+
+    for row in &report.dead_rows {
+        plan.note(format!("{}:{}: {}", row.path, row.line, row.message()));
+    }
+
+    let unreadable = report.skipped.iter().map(|skipped| &skipped.path);
+    let namesakes = report.conflicts.iter().flat_map(|conflict| &conflict.paths);
+    let left_out: Vec<&String> = unreadable.chain(namesakes).collect();
+    if !left_out.is_empty() {
+        let listed = prose::short_list(&left_out, 2);
+        plan.note(format!("not indexed: {listed}; `harness sync` says why"));
+    }
+
+    Ok(report)
 }

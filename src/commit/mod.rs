@@ -1,179 +1,111 @@
 //! What happens at a commit: the indexes are made true of what it will hold.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+mod review;
 
 use anyhow::Result;
+use log::debug;
 
-use crate::change::plan::Plan;
-use crate::change::stage;
+use self::review::{Commit, Review};
+use crate::change::journal::JournalEntry;
 use crate::change::step::Step;
+use crate::change::transaction::{Messages, Transaction};
 use crate::index;
-use crate::lint::{self, Diagnostic, Request};
-use crate::model::config::Level;
+use crate::lint::Diagnostic;
 use crate::model::environment::Environment;
-use crate::model::layout;
-use crate::process::git::Git;
 use crate::project::disk::Disk;
-use crate::project::snapshot::Snapshot;
-use crate::project::staged::Staged;
 
-/// The commit that git is about to make.
-pub(crate) struct Commit<'a> {
-    disk: &'a Disk,
-    environment: &'a Environment,
-    git: Git,
-    /// The index that git has named for its hooks.
-    index_file: Option<PathBuf>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommitMode {
+    Write,
+    /// Writes nothing, and fails if an index is stale.
+    Check,
+    DryRun,
 }
 
-/// What a commit lacks.
-#[derive(Default)]
-pub(crate) struct Review {
-    /// False for a private tree, of which git holds nothing.
-    pub is_tracked: bool,
-    /// The changes that make its indexes true.
+/// What was found at a commit, and who is to stage what it lacks.
+pub(crate) struct CommitReport {
+    /// The changes that make the commit's indexes true.
     pub steps: Vec<Step>,
-    /// Lint errors in the files that it touches.
+    /// Lint errors in the files that the commit touches.
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    /// Under the pre-commit framework, staging is left to the user.
+    pub leaves_staging: bool,
+    pub stops_the_commit: bool,
 }
 
-impl<'a> Commit<'a> {
-    pub(crate) fn new(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
-        let git = Git::at(disk.root());
-        let Some(top) = git.top()? else {
-            anyhow::bail!("`--staged` needs a git repository; run plain `harness sync` here");
-        };
-
-        // Git names the index relative to the top of the work tree.
-        let index_file = environment
-            .variable("GIT_INDEX_FILE")
-            .map(|file| top.join(file));
-        Ok(Self {
-            disk,
-            environment,
-            git: git.with_index(index_file.clone()),
-            index_file,
-        })
-    }
-
-    /// Whether pre-commit or prek runs us. They put unstaged work aside while hooks run, and
-    /// can't bring it back over a file that a hook has staged.
-    pub(crate) fn is_run_by_framework(&self) -> bool {
-        self.environment.variable("PRE_COMMIT").is_some()
-    }
-
-    pub(crate) fn review(&self) -> Result<Review> {
-        // A framework shows hooks the files to judge on the disk, also for `--all-files`.
-        let files = if self.is_run_by_framework() {
-            Staged::as_on_disk(self.disk, &self.git)?
-        } else {
-            self.staged_in(&self.git)?
-        };
-        if !files.has_harness() {
-            return Ok(Review::default());
-        }
-
-        let project = Snapshot::load_leniently(self.disk, self.environment)?;
-        let mut plan = index_plan(&project, &files);
-        let errors = self.errors_in_touched_files(&project.after_leniently(&plan))?;
-        let notes = plan.take_notes();
-
-        Ok(Review {
-            is_tracked: true,
-            steps: steps_for_git(plan, &files),
-            errors,
-            notes,
-        })
-    }
-
-    pub(crate) fn stage(&self, review: &Review) -> Result<()> {
-        stage::apply(&self.git, &review.steps)?;
-
-        // `git commit PATH` commits a temporary index, and then makes the locked one current.
-        let Some(temporary) = self.index_file.as_deref().filter(|file| is_temporary(file)) else {
-            return Ok(());
-        };
-        let lasting = self
-            .git
-            .with_index(Some(temporary.with_file_name("index.lock")));
-        let files = self.staged_in(&lasting)?;
-        if !files.has_harness() {
-            return Ok(());
-        }
-
-        let project = Snapshot::load_leniently(self.disk, self.environment)?;
-        stage::apply(
-            &lasting,
-            &steps_for_git(index_plan(&project, &files), &files),
-        )
-    }
-
-    fn staged_in(&self, git: &Git) -> Result<Staged<'a>> {
-        Staged::load(self.disk, git, |path| index::region_of(path).is_some())
-    }
-
-    fn errors_in_touched_files(&self, snapshot: &Snapshot<'_>) -> Result<Vec<Diagnostic>> {
-        let command = [
-            "diff",
-            "--cached",
-            "--name-only",
-            "-z",
-            "--relative",
-            "--no-renames",
-        ];
-        let ours = ["--", layout::AGENT, layout::QUEST];
-        let touched: HashSet<String> = self
-            .git
-            .records(&[&command[..], &ours].concat())?
-            .into_iter()
-            .collect();
-        if touched.is_empty() {
-            return Ok(Vec::new());
-        }
-
-        let request = Request {
-            in_project: true,
-            ..Request::default()
-        };
-        let mut errors = lint::run(snapshot, &request)?.diagnostics;
-        errors.retain(|found| found.severity == Level::Error && touched.contains(&found.path));
-        Ok(errors)
-    }
-}
-
-impl Review {
+impl CommitReport {
     pub(crate) fn stale_files(&self) -> Vec<&str> {
-        self.steps
-            .iter()
-            .filter(|step| !step.is_folder())
-            .map(Step::path)
-            .collect()
+        let files = self.steps.iter().filter(|step| !step.is_folder());
+        files.map(Step::path).collect()
     }
 }
 
-/// An index that can't be built is no reason to stop a commit, so that becomes a note.
-fn index_plan<'f>(project: &Snapshot<'_>, files: &'f Staged<'_>) -> Plan<'f> {
-    let mut plan = Plan::new(files);
-    let updated = project
-        .after(files)
-        .and_then(|snapshot| index::update(&snapshot, &mut plan));
+/// Syncs the indexes on disk and in the commit that git is about to make.
+pub(crate) fn sync(
+    disk: &Disk,
+    environment: &Environment,
+    mode: CommitMode,
+    messages: &dyn Messages,
+) -> Result<CommitReport> {
+    let commit = Commit::new(disk, environment)?;
+    let review = commit.review()?;
+    let leaves_staging = commit.is_run_by_framework() && review.is_tracked;
+    debug!(
+        "tracked: {}; under the pre-commit framework: {}; blocking errors: {}",
+        review.is_tracked,
+        commit.is_run_by_framework(),
+        review.errors.len()
+    );
 
-    if let Err(error) = updated {
-        plan = Plan::new(files);
-        plan.note(format!("the staged indexes are not synced: {error:#}"));
+    let mut notes = review.notes.clone();
+    if mode == CommitMode::Write && leaves_staging {
+        mend_on_disk(disk, environment, &review, messages)?;
+    } else if mode == CommitMode::Write {
+        // Whatever is wrong with the files on disk is no reason to stop this commit.
+        match sync_on_disk(disk, environment, messages) {
+            Ok(sync_notes) => notes.extend(sync_notes),
+            Err(error) => notes.push(format!("the indexes on disk are not synced: {error:#}")),
+        }
+
+        if review.errors.is_empty() {
+            commit.stage(&review)?;
+        }
     }
-    plan
+    notes.sort();
+    notes.dedup();
+
+    let is_stale = review.steps.iter().any(|step| !step.is_folder());
+    let stays_stale = is_stale && (mode == CommitMode::Check || leaves_staging);
+    Ok(CommitReport {
+        stops_the_commit: stays_stale || !review.errors.is_empty(),
+        steps: review.steps,
+        errors: review.errors,
+        notes,
+        leaves_staging,
+    })
 }
 
-fn steps_for_git(plan: Plan<'_>, files: &Staged<'_>) -> Vec<Step> {
-    plan.into_steps()
-        .into_iter()
-        .filter(|step| files.can_hold(step.path()))
-        .collect()
+/// Returns the notes of the sync.
+fn sync_on_disk(
+    disk: &Disk,
+    environment: &Environment,
+    messages: &dyn Messages,
+) -> Result<Vec<String>> {
+    let entry = JournalEntry::automatic("sync", environment.now);
+    let change = Transaction::begin(disk, entry, messages)?.run(environment, index::update)?;
+    Ok(change.notes)
 }
 
-fn is_temporary(index_file: &Path) -> bool {
-    index_file.to_string_lossy().contains("next-index-")
+/// Writes the commit's version of the indexes, which leaves out the skills that git doesn't know.
+fn mend_on_disk(
+    disk: &Disk,
+    environment: &Environment,
+    review: &Review,
+    messages: &dyn Messages,
+) -> Result<()> {
+    let entry = JournalEntry::automatic("sync", environment.now);
+    Transaction::begin(disk, entry, messages)?
+        .run(environment, |_, plan| plan.add_steps(&review.steps))?;
+    Ok(())
 }

@@ -5,17 +5,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use jiff::Timestamp;
+use log::debug;
 
-use super::files::{self, Outcome};
+use super::files::{self, StepOutcome};
 use super::journal::{Journal, JournalEntry};
 use super::plan::{self, Plan};
-use super::replaced::ReplacedFiles;
-use super::step::{Content, Step};
+use super::replaced::{LateText, ReplacedFiles};
+use super::result::Change;
+use super::rollback;
+use super::step::{Links, Step};
 use crate::model::layout;
 use crate::model::toml_file::NewerFormat;
 use crate::project::disk::Disk;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// A wait for the lock that is longer than this is mentioned.
+const NOTICEABLE_WAIT: Duration = Duration::from_secs(2);
 /// How long to go on planning again while another program keeps changing a file.
 const LONGEST_CONTEST: Duration = Duration::from_secs(3);
 const LEAST_ATTEMPTS: u32 = 3;
@@ -27,25 +32,20 @@ pub(crate) struct Writer<'a> {
     journal: Journal,
     replaced: ReplacedFiles,
     now: Timestamp,
+    /// Set while other programs keep getting to a file first.
+    contest: Option<Contest>,
     _lock: File,
 }
 
-/// A plan that has landed.
-pub(crate) struct Applied<T> {
-    pub value: T,
-    pub steps: Vec<Step>,
-    pub notes: Vec<String>,
+struct Contest {
+    began: Instant,
+    attempts: u32,
 }
 
-enum Attempt<T> {
+enum WriteAttempt<T> {
     Landed(T),
     /// Someone else changed this file first. Nothing of ours is left.
     Overtaken(String),
-}
-
-/// Refuses steps that would write outside the project, before anything is locked or written.
-pub(crate) fn check(disk: &Disk, steps: &[Step]) -> Result<()> {
-    steps.iter().try_for_each(|step| files::check(disk, step))
 }
 
 impl<'a> Writer<'a> {
@@ -53,38 +53,46 @@ impl<'a> Writer<'a> {
     pub(crate) fn try_lock(disk: &'a Disk, now: Timestamp) -> Result<Option<Self>> {
         let local = disk.local();
         let lock = local.lock_file("lock")?;
+
         match lock.try_lock() {
-            Ok(()) => {
-                let replaced = ReplacedFiles::load(local.clone());
-                Ok(Some(Self {
-                    disk,
-                    journal: Journal::new(local),
-                    replaced,
-                    now,
-                    _lock: lock,
-                }))
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            Err(TryLockError::Error(error)) => {
+                let message = format!("{}: this file system can't lock files", layout::LOCAL);
+                return Err(error).context(message);
             }
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error)
-                .with_context(|| format!("{}: this file system can't lock files", layout::LOCAL)),
         }
+
+        Ok(Some(Self {
+            disk,
+            journal: Journal::new(local.clone()),
+            replaced: ReplacedFiles::load(local),
+            now,
+            contest: None,
+            _lock: lock,
+        }))
     }
 
-    /// Waits for its turn, and calls `waiting` once if that takes noticeably long.
-    pub(crate) fn lock(disk: &'a Disk, now: Timestamp, waiting: impl FnOnce()) -> Result<Self> {
-        let (began, mut waiting) = (Instant::now(), Some(waiting));
+    /// Waits for its turn, and calls `on_wait` once if that takes noticeably long.
+    pub(super) fn lock(disk: &'a Disk, now: Timestamp, on_wait: impl FnOnce()) -> Result<Self> {
+        let began = Instant::now();
+        let mut on_wait = Some(on_wait);
+
         loop {
             if let Some(writer) = Self::try_lock(disk, now)? {
                 return Ok(writer);
             }
+
             if began.elapsed() > LONGEST_WAIT {
                 bail!(
                     "{}/lock: another harness command holds it; end that one",
                     layout::LOCAL
                 );
             }
-            if let Some(say) = waiting.take_if(|_| began.elapsed() > Duration::from_secs(2)) {
-                say();
+            if began.elapsed() > NOTICEABLE_WAIT
+                && let Some(on_wait) = on_wait.take()
+            {
+                on_wait();
             }
             std::thread::sleep(Duration::from_millis(4));
         }
@@ -97,23 +105,48 @@ impl<'a> Writer<'a> {
         Ok(notes)
     }
 
-    /// Applies what `build` plans, under the heading of `entry`. Agents and editors write
-    /// without our lock, so `build` runs again whenever one of them changes a file first.
+    /// Applies what `build` plans, and calls it again for as long as [`Self::write`] asks.
     pub(crate) fn apply<T>(
         &mut self,
         entry: &JournalEntry,
-        build: impl FnMut(&mut Plan<'a>) -> Result<T>,
-    ) -> Result<Applied<T>> {
-        let applied = self.apply_until_landed(entry, build);
+        mut build: impl FnMut(&mut Plan<'a>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        loop {
+            let mut plan = self.new_plan();
+            let planned = build(&mut plan);
+
+            if let Some(change) = self.write(entry, plan, planned)? {
+                return Ok(change);
+            }
+        }
+    }
+
+    /// From here on the disk notes what is read, to find a file that changes between two reads.
+    pub(super) fn new_plan(&self) -> Plan<'a> {
+        self.disk.reads().start();
+        Plan::new(self.disk)
+    }
+
+    /// Writes a plan under the heading of `entry`. Agents and editors write without our lock, and
+    /// `None` means that one of them changed a file first, so the plan must be made again.
+    pub(super) fn write<T>(
+        &mut self,
+        entry: &JournalEntry,
+        plan: Plan<'_>,
+        planned: Result<T>,
+    ) -> Result<Option<Change<T>>> {
+        let Some(outcome) = self.write_or_pause(entry, plan, planned).transpose() else {
+            return Ok(None);
+        };
 
         if self.replaced.take_busy() {
             std::thread::sleep(GRACE);
         }
-        let rescued = self.rescue_late_text();
-        applied.map(|applied| Applied {
-            notes: [applied.notes, rescued].concat(),
-            ..applied
-        })
+        let rescue_notes = self.rescue_late_text();
+
+        let mut change = outcome?;
+        change.notes.extend(rescue_notes);
+        Ok(Some(change))
     }
 
     /// Removes this machine's state, and the folders around it if they are empty then.
@@ -121,63 +154,68 @@ impl<'a> Writer<'a> {
         self.disk.local().remove()
     }
 
-    fn apply_until_landed<T>(
+    fn write_or_pause<T>(
         &mut self,
         entry: &JournalEntry,
-        mut build: impl FnMut(&mut Plan<'a>) -> Result<T>,
-    ) -> Result<Applied<T>> {
-        let began = Instant::now();
-        let mut attempts = 0;
-        loop {
-            let contested = match self.attempt(entry.clone(), &mut build)? {
-                Attempt::Landed(applied) => return Ok(applied),
-                Attempt::Overtaken(path) => path,
-            };
+        plan: Plan<'_>,
+        planned: Result<T>,
+    ) -> Result<Option<Change<T>>> {
+        let contest = self.contest.take();
 
-            attempts += 1;
-            if attempts >= LEAST_ATTEMPTS && began.elapsed() > LONGEST_CONTEST {
-                bail!(
-                    "{contested}: another program keeps changing it, so nothing was changed; \
-run the command again when that one is done"
-                );
-            }
-            // Of uneven length, so that we don't keep step with a program that saves on a timer.
-            std::thread::sleep(Duration::from_millis((attempts % 7).into()));
+        let path = match self.attempt(entry.clone(), plan, planned)? {
+            WriteAttempt::Landed(change) => return Ok(Some(change)),
+            WriteAttempt::Overtaken(path) => path,
+        };
+        debug!("{path}: another program changed it first, so the plan is made again");
+
+        let mut contest = contest.unwrap_or_else(|| Contest {
+            began: Instant::now(),
+            attempts: 0,
+        });
+        contest.attempts += 1;
+        if contest.attempts >= LEAST_ATTEMPTS && contest.began.elapsed() > LONGEST_CONTEST {
+            bail!(
+                "{path}: another program keeps changing it, so nothing was changed; \
+                 run the command again when that one is done"
+            );
         }
+
+        // Of uneven length, so that we don't keep step with a program that saves on a timer.
+        std::thread::sleep(Duration::from_millis((contest.attempts % 7).into()));
+        self.contest = Some(contest);
+        Ok(None)
     }
 
     fn attempt<T>(
         &mut self,
         mut entry: JournalEntry,
-        build: &mut impl FnMut(&mut Plan<'a>) -> Result<T>,
-    ) -> Result<Attempt<Applied<T>>> {
-        self.disk.reads().start();
-        let mut plan = Plan::new(self.disk);
-        let built = build(&mut plan);
+        plan: Plan<'_>,
+        planned: Result<T>,
+    ) -> Result<WriteAttempt<Change<T>>> {
+        // A failure to plan may be only a result of that, so this is looked at first.
         if let Some(path) = plan.overtaken() {
-            return Ok(Attempt::Overtaken(path.to_owned()));
+            return Ok(WriteAttempt::Overtaken(path.to_owned()));
         }
 
-        let value = built?;
-        let notes = plan.take_notes();
-        entry.steps = plan.into_steps();
+        let mut change = Change::from_plan(self.disk, plan, planned?)?;
+        entry.steps = std::mem::take(&mut change.steps);
 
-        Ok(match self.write(&mut entry)? {
-            Attempt::Landed(more) => Attempt::Landed(Applied {
-                value,
-                steps: entry.steps,
-                notes: [notes, more].concat(),
-            }),
-            Attempt::Overtaken(path) => Attempt::Overtaken(path),
-        })
+        match self.perform_all(&mut entry)? {
+            WriteAttempt::Landed(journal_notes) => {
+                change.steps = entry.steps;
+                change.notes.extend(journal_notes);
+                Ok(WriteAttempt::Landed(change))
+            }
+            WriteAttempt::Overtaken(path) => Ok(WriteAttempt::Overtaken(path)),
+        }
     }
 
-    /// Journals the entry and performs its steps. What lands is the journal's notes.
-    fn write(&mut self, entry: &mut JournalEntry) -> Result<Attempt<Vec<String>>> {
+    /// Journals the entry and performs its steps. Returns the journal's notes if they all land.
+    fn perform_all(&mut self, entry: &mut JournalEntry) -> Result<WriteAttempt<Vec<String>>> {
         if entry.steps.is_empty() && entry.undoes.is_none() {
-            return Ok(Attempt::Landed(Vec::new()));
+            debug!("`{}` has nothing to write", entry.label);
+            return Ok(WriteAttempt::Landed(Vec::new()));
         }
-        check(self.disk, &entry.steps)?;
         self.journal.begin(entry)?;
 
         for (done, step) in entry.steps.iter().enumerate() {
@@ -187,8 +225,8 @@ run the command again when that one is done"
             let outcome = self.perform(step);
 
             let cause = match &outcome {
-                Ok(Outcome::Done) => continue,
-                Ok(Outcome::Overtaken) => {
+                Ok(StepOutcome::Done) => continue,
+                Ok(StepOutcome::Overtaken) => {
                     format!("{}: something else changed it just now", step.path())
                 }
                 Err(cause) => format!("{cause:#}"),
@@ -204,18 +242,20 @@ run the command again when that one is done"
                     "{cause}; nothing was changed, so check permissions and space and run it again"
                 );
             }
-            return Ok(Attempt::Overtaken(step.path().to_owned()));
+            return Ok(WriteAttempt::Overtaken(step.path().to_owned()));
         }
-        self.journal.finish(entry).map(Attempt::Landed)
+        self.journal.finish(entry).map(WriteAttempt::Landed)
     }
 
-    fn perform(&mut self, step: &Step) -> Result<Outcome> {
+    fn perform(&mut self, step: &Step) -> Result<StepOutcome> {
+        debug!("{} {}", step.action(), step.path());
         files::perform(self.disk, step, &mut |old, bytes| {
             self.replaced.keep(old, step.path(), bytes, self.now)
         })
     }
 
     fn roll_back(&mut self, steps: &[Step]) -> Result<()> {
+        debug!("rolling back {} steps", steps.len());
         for step in steps.iter().rev() {
             self.take_back(step)?;
         }
@@ -228,9 +268,9 @@ run the command again when that one is done"
         let mut reversal = step.reversed();
         let began = Instant::now();
 
-        while self.perform(&reversal)? == Outcome::Overtaken {
-            let present = plan::content(self.disk, step.path(), true)?;
-            match without_step(step, present) {
+        while self.perform(&reversal)? == StepOutcome::Overtaken {
+            let present = plan::content(self.disk, step.path(), Links::Follow)?;
+            match rollback::without_step(step, present) {
                 Some(rebased) if began.elapsed() < LONGEST_CONTEST => reversal = rebased,
                 _ => bail!(
                     "{} has been edited since our part of the change",
@@ -245,6 +285,7 @@ run the command again when that one is done"
         if !self.journal.is_pending() {
             return Ok(Vec::new());
         }
+
         let entry = match self.journal.pending() {
             Ok(entry) if self.journal.is_own(&entry) => entry,
             Err(error) if error.is::<NewerFormat>() => return Err(error),
@@ -256,15 +297,7 @@ run the command again when that one is done"
             }
         };
 
-        for step in &entry.steps {
-            files::sweep(self.disk, step, &mut |old, bytes| {
-                self.replaced.keep(old, step.path(), bytes, self.now)
-            });
-        }
-        entry
-            .steps
-            .iter()
-            .for_each(|step| files::remove_draft(self.disk, step));
+        self.clear_drafts(&entry.steps);
 
         let mut notes = vec![format!(
             "finished `harness {}`, which was interrupted",
@@ -273,11 +306,11 @@ run the command again when that one is done"
         for (done, step) in entry.steps.iter().enumerate() {
             let outcome = match files::state(self.disk, step) {
                 Ok(_) => self.perform(step),
-                Err(_) => Ok(Outcome::Overtaken),
+                Err(_) => Ok(StepOutcome::Overtaken),
             };
             match outcome {
-                Ok(Outcome::Done) => {}
-                Ok(Outcome::Overtaken) => notes.push(format!(
+                Ok(StepOutcome::Done) => {}
+                Ok(StepOutcome::Overtaken) => notes.push(format!(
                     "{}: changed since then, so left as it is",
                     step.path()
                 )),
@@ -293,6 +326,19 @@ run the command again when that one is done"
 
         notes.extend(self.journal.finish(&entry)?);
         Ok(notes)
+    }
+
+    /// Steps in one folder share a draft's name, so each gets to claim it before any is removed.
+    fn clear_drafts(&mut self, steps: &[Step]) {
+        for step in steps {
+            files::keep_old_draft(self.disk, step, &mut |old, bytes| {
+                self.replaced.keep(old, step.path(), bytes, self.now)
+            });
+        }
+
+        for step in steps {
+            files::remove_draft(self.disk, step);
+        }
     }
 
     /// Rolls back those steps of an interrupted change that nobody has touched since.
@@ -313,11 +359,10 @@ run the command again when that one is done"
         let mut is_all_back = true;
 
         for late in self.replaced.late_texts() {
-            let entry = JournalEntry::automatic("rescue", self.now);
-            match self.apply_until_landed(&entry, |plan| late.restore(plan)) {
-                Ok(applied) => {
+            match self.rescue(&late) {
+                Ok(change) => {
                     self.replaced.account_for(&late, self.now);
-                    notes.extend(applied.notes);
+                    notes.extend(change.notes);
                 }
                 Err(cause) => {
                     is_all_back = false;
@@ -332,39 +377,24 @@ run the command again when that one is done"
         if is_all_back {
             self.replaced.drop_old(self.now);
         }
-        notes.extend(self.replaced.save().err().map(|cause| format!("{cause:#}")));
+        if let Err(cause) = self.replaced.save() {
+            notes.push(format!("{cause:#}"));
+        }
         notes
     }
-}
 
-/// The step from `present` to the same without what `step` changed, if the two edits are apart.
-fn without_step(step: &Step, present: Content) -> Option<Step> {
-    let (
-        Step::Put {
-            path,
-            before,
-            after,
-        },
-        Content::File { bytes, mode },
-    ) = (step, &present)
-    else {
-        return None;
-    };
-    let (before, after) = (before.bytes()?, after.bytes()?);
+    fn rescue(&mut self, late: &LateText) -> Result<Change<()>> {
+        let entry = JournalEntry::automatic("rescue", self.now);
 
-    let rest = match bytes.strip_prefix(after) {
-        Some(appended) => [before, appended].concat(),
-        None => diffy::merge_bytes(after, bytes, before).ok()?,
-    };
-    let after = Content::File {
-        bytes: rest,
-        mode: *mode,
-    };
-    Some(Step::Put {
-        path: path.clone(),
-        before: present,
-        after,
-    })
+        loop {
+            let mut plan = self.new_plan();
+            let planned = late.restore(&mut plan);
+
+            if let Some(change) = self.write_or_pause(&entry, plan, planned)? {
+                return Ok(change);
+            }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -6,13 +6,14 @@ use std::fs;
 use std::io::Write;
 
 use super::*;
+use crate::change::step::Content;
 use crate::text::paths;
 
 const INDEX: &str = "p/INDEX.md";
 const LOG: &str = "p/LOG.md";
 
 #[derive(Clone, Copy)]
-enum Mishap {
+enum Interference {
     Failure,
     Kill,
     Edit(fn(&Disk)),
@@ -20,15 +21,15 @@ enum Mishap {
 
 thread_local! {
     /// How many steps may still succeed, and what happens before the next.
-    static FUSE: Cell<Option<(usize, Mishap)>> = const { Cell::new(None) };
+    static COUNTDOWN: Cell<Option<(usize, Interference)>> = const { Cell::new(None) };
 }
 
 pub(super) fn interfere(disk: &Disk) -> Result<()> {
-    match FUSE.take() {
-        Some((0, Mishap::Kill)) => std::panic::resume_unwind(Box::new("killed")),
-        Some((0, Mishap::Failure)) => bail!("injected failure"),
-        Some((0, Mishap::Edit(edit))) => edit(disk),
-        Some((left, mishap)) => FUSE.set(Some((left - 1, mishap))),
+    match COUNTDOWN.take() {
+        Some((0, Interference::Kill)) => std::panic::resume_unwind(Box::new("killed")),
+        Some((0, Interference::Failure)) => bail!("injected failure"),
+        Some((0, Interference::Edit(edit))) => edit(disk),
+        Some((left, interference)) => COUNTDOWN.set(Some((left - 1, interference))),
         None => {}
     }
     Ok(())
@@ -36,7 +37,7 @@ pub(super) fn interfere(disk: &Disk) -> Result<()> {
 
 fn project() -> (tempfile::TempDir, Disk) {
     let folder = tempfile::tempdir().unwrap();
-    let disk = Disk::new(&folder.path().canonicalize().unwrap());
+    let disk = Disk::new(&dunce::canonicalize(folder.path()).unwrap());
     for path in [
         "p/old/one/SKILL.md",
         "p/old/one/notes.md",
@@ -68,22 +69,27 @@ fn step_count() -> usize {
     apply(&project().1, build).unwrap().steps.len()
 }
 
-fn picture(disk: &Disk) -> BTreeMap<String, Content> {
+fn contents(disk: &Disk) -> BTreeMap<String, Content> {
     let all = disk.tree().descendants("p").unwrap().into_iter();
-    all.map(|(path, _)| (path.clone(), plan::content(disk, &path, false).unwrap()))
-        .collect()
+    all.map(|(path, _)| {
+        (
+            path.clone(),
+            plan::content(disk, &path, Links::Keep).unwrap(),
+        )
+    })
+    .collect()
 }
 
 fn writer(disk: &Disk) -> Writer<'_> {
     Writer::lock(disk, Timestamp::UNIX_EPOCH, || ()).unwrap()
 }
 
-fn apply(disk: &Disk, build: impl FnMut(&mut Plan<'_>) -> Result<()>) -> Result<Applied<()>> {
+fn apply(disk: &Disk, build: impl FnMut(&mut Plan<'_>) -> Result<()>) -> Result<Change<()>> {
     writer(disk).apply(&JournalEntry::new("test", Timestamp::UNIX_EPOCH), build)
 }
 
 fn kill_after(disk: &Disk, steps: usize) {
-    FUSE.set(Some((steps, Mishap::Kill)));
+    COUNTDOWN.set(Some((steps, Interference::Kill)));
     assert!(std::panic::catch_unwind(|| apply(disk, build)).is_err());
 }
 
@@ -105,12 +111,12 @@ fn type_a_line(disk: &Disk, path: &str) {
 #[test]
 fn a_failure_at_any_step_changes_nothing() {
     let (_folder, disk) = project();
-    let before = picture(&disk);
+    let before = contents(&disk);
 
     for step in 0..step_count() {
-        FUSE.set(Some((step, Mishap::Failure)));
+        COUNTDOWN.set(Some((step, Interference::Failure)));
         assert!(apply(&disk, build).is_err());
-        assert_eq!(picture(&disk), before, "step {step}");
+        assert_eq!(contents(&disk), before, "step {step}");
         assert!(!writer(&disk).journal.is_pending());
     }
 }
@@ -124,7 +130,7 @@ fn a_kill_at_any_step_is_finished_by_the_next_writer() {
         let (_folder, disk) = project();
         kill_after(&disk, step);
         assert_eq!(writer(&disk).recover().unwrap().len(), 1, "step {step}");
-        assert_eq!(picture(&disk), picture(&whole), "step {step}");
+        assert_eq!(contents(&disk), contents(&whole), "step {step}");
     }
 }
 
@@ -150,7 +156,7 @@ fn lines_typed_at_any_step_stay_and_our_change_lands_once() {
     for step in 0..step_count() {
         let (_folder, disk) = project();
         let edit = |disk: &Disk| [INDEX, LOG].iter().for_each(|path| type_a_line(disk, path));
-        FUSE.set(Some((step, Mishap::Edit(edit))));
+        COUNTDOWN.set(Some((step, Interference::Edit(edit))));
 
         apply(&disk, build).unwrap();
 
@@ -184,7 +190,7 @@ fn a_line_typed_between_two_reads_of_one_plan_stays() {
 fn a_file_that_appears_in_the_place_of_a_new_one_stays() {
     let (_folder, disk) = project();
     let edit = |disk: &Disk| fs::write(disk.root().join("p/new.md"), "theirs\n").unwrap();
-    FUSE.set(Some((0, Mishap::Edit(edit))));
+    COUNTDOWN.set(Some((0, Interference::Edit(edit))));
 
     apply(&disk, |plan| {
         plan.edit("p/new.md", |text| Ok(format!("ours\n{text}")))

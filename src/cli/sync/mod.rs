@@ -3,14 +3,16 @@
 mod staged;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
+use super::report::ChangeJson;
 use super::{printer, report};
 use crate::change::diff;
 use crate::index::{self, Shape, SyncReport};
 use crate::model::layout;
+use crate::project::disk::Disk;
 use crate::text::prose::{counted, short_list};
 
 #[derive(clap::Args)]
@@ -23,66 +25,93 @@ pub(super) struct Arguments {
     staged: bool,
 }
 
+#[derive(Serialize)]
+struct CheckJson<'a> {
+    #[serde(flatten)]
+    change: ChangeJson<'a, &'a SyncReport>,
+    in_sync: bool,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
+
     if arguments.staged {
-        return staged::run(context, &disk, arguments.check);
-    }
-    if !arguments.check {
-        let change = context.change_without_sync(&disk, "sync", index::update)?;
-        context.notice(&disk, &change.steps, &change.value);
-        warn_about(context, &change.value);
-        return Ok(context.report(&change, &headline(&change.value), json!(change.value)));
-    }
-    context.mention_pending(&disk);
-    let change = context.preview(&disk, &index::update)?;
-    warn_about(context, &change.value);
-    let is_true = change.steps.is_empty() && change.value.dead_rows.is_empty();
-    let mut object = json!(report::as_json(&change, &change.value, true));
-    object["in_sync"] = is_true.into();
-    if is_true {
-        context.printer.summary(&object, || headline(&change.value));
+        staged::run(context, &disk, arguments.check)
+    } else if arguments.check {
+        check(context, &disk)
     } else {
-        context.printer.result(&object, || {
+        sync(context, &disk)
+    }
+}
+
+fn sync(context: &Context<'_>, disk: &Disk) -> Result<Status> {
+    let change = context.change_without_sync(disk, "sync", index::update)?;
+    let report = &change.value;
+    context.record_first_seen(disk, &change.steps, report);
+
+    warn_about(context, report);
+    Ok(context.report(&change, &headline(report), report))
+}
+
+fn check(context: &Context<'_>, disk: &Disk) -> Result<Status> {
+    context.mention_pending(disk);
+    let change = context.preview(disk, &index::update)?;
+    warn_about(context, &change.value);
+
+    let json = CheckJson {
+        change: report::as_json(&change, &change.value, true),
+        in_sync: change.steps.is_empty() && change.value.dead_rows.is_empty(),
+    };
+    if json.in_sync {
+        context.printer.summary(&json, || headline(&change.value));
+    } else {
+        context.printer.result(&json, || {
             printer::coloured_diff(&diff::render(&change.steps))
         });
     }
+
     if !change.steps.is_empty() {
         context
             .printer
             .warn("the indexes are stale; run `harness sync`");
     }
-    Ok(Status::findings_if(!is_true))
+    Ok(Status::findings_if(!json.in_sync))
 }
 
 fn warn_about(context: &Context<'_>, report: &SyncReport) {
+    let printer = context.printer;
+
     for skipped in &report.skipped {
-        context.printer.warn(&format!(
+        printer.warn(&format!(
             "{}: not indexed: {}",
             skipped.path, skipped.message
         ));
     }
+
     for conflict in &report.conflicts {
-        let (name, paths) = (&conflict.name, conflict.paths.join(", "));
-        context.printer.warn(&format!(
-            "{paths}: not indexed: they share the name `{name}`; rename all but one"
+        printer.warn(&format!(
+            "{}: not indexed: they share the name `{}`; rename all but one",
+            conflict.paths.join(", "),
+            conflict.name
         ));
     }
+
     for path in &report.unfilled {
-        context.printer.warn(&format!(
-            "{path}: the template's `{{{{ … }}}}` is not indexed; fill in the name and the description"
+        printer.warn(&format!(
+            "{path}: the template's `{{{{ … }}}}` is not indexed; \
+             fill in the name and the description"
         ));
     }
+
     if !report.manual.is_empty() {
-        context.printer.note(&format!(
+        printer.note(&format!(
             "not offered to agents, because of `disable-model-invocation`: {}",
             short_list(&report.manual, 5)
         ));
     }
+
     for row in &report.dead_rows {
-        context
-            .printer
-            .warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
+        printer.warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
     }
 }
 
@@ -95,6 +124,7 @@ fn headline(report: &SyncReport) -> String {
             layout::PAGES
         ),
     };
+
     format!(
         "In sync: {} and {}.{shape}",
         counted(report.skills, "skill"),
