@@ -3,37 +3,56 @@
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
+use std::thread;
 use std::time::{Duration, Instant};
 
+use super::logging;
+
+/// The pause between two looks at the program starts short, so that a quick one is not delayed.
+const FIRST_PAUSE: Duration = Duration::from_micros(500);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
 /// The process group that is running now. It doesn't get the terminal's Ctrl-C.
-static RUNNING: Mutex<Option<u32>> = Mutex::new(None);
+static RUNNING_GROUP: Mutex<Option<u32>> = Mutex::new(None);
 
 /// The exit status, or `None` if the time ran out. Give the command files, not pipes: a
 /// process that it leaves behind could hold a pipe open for ever.
 pub(crate) fn run(command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
+    logging::log_program(command);
+
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = command.spawn()?;
-    set_running(Some(child.id()));
-    let outcome = wait(&mut child, limit);
-    if !matches!(outcome, Ok(Some(_))) {
+    set_running_group(Some(child.id()));
+
+    let ending = wait(&mut child, limit);
+    if let Ok(Some(status)) = ending {
+        log::debug!("it ended with {status}");
+    } else {
+        log::debug!("it was not seen to end within {limit:?}, so its process group is killed");
         end_running();
         let _ = child.kill();
         let _ = child.wait();
     }
-    set_running(None);
-    outcome
+
+    set_running_group(None);
+    ending
 }
 
-/// For the interrupt handler.
+/// Kills the program that [`run`] is waiting for, with all that it started. The interrupt handler
+/// calls this too.
 pub(crate) fn end_running() {
     #[cfg(unix)]
-    if let Some(id) = RUNNING.lock().ok().and_then(|running| *running)
-        && let Some(group) = i32::try_from(id)
-            .ok()
-            .and_then(rustix::process::Pid::from_raw)
     {
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        use rustix::process::{Pid, Signal, kill_process_group};
+
+        let running = RUNNING_GROUP.lock().ok().and_then(|group| *group);
+        if let Some(id) = running
+            && let Ok(id) = i32::try_from(id)
+            && let Some(group) = Pid::from_raw(id)
+        {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
     }
 }
 
@@ -41,39 +60,44 @@ pub(crate) fn end_running() {
 pub(crate) fn cap_self(bytes: u64, seconds: u64) {
     #[cfg(unix)]
     {
-        use rustix::process::{Resource, Rlimit, setrlimit};
-        for (resource, most) in [
-            (Resource::As, bytes),
-            (Resource::Cpu, seconds),
-            (Resource::Core, 0),
-        ] {
-            let _ = setrlimit(
-                resource,
-                Rlimit {
-                    current: Some(most),
-                    maximum: Some(most),
-                },
-            );
-        }
+        use rustix::process::Resource;
+
+        cap(Resource::As, bytes);
+        cap(Resource::Cpu, seconds);
+        cap(Resource::Core, 0);
     }
+
     #[cfg(not(unix))]
     let _ = (bytes, seconds);
 }
 
-fn set_running(id: Option<u32>) {
-    if let Ok(mut running) = RUNNING.lock() {
+#[cfg(unix)]
+fn cap(resource: rustix::process::Resource, most: u64) {
+    let limit = rustix::process::Rlimit {
+        current: Some(most),
+        maximum: Some(most),
+    };
+
+    let _ = rustix::process::setrlimit(resource, limit);
+}
+
+fn set_running_group(id: Option<u32>) {
+    if let Ok(mut running) = RUNNING_GROUP.lock() {
         *running = id;
     }
 }
 
 fn wait(child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
-    let (began, mut pause) = (Instant::now(), Duration::from_micros(500));
+    let began = Instant::now();
+    let mut pause = FIRST_PAUSE;
+
     loop {
         let status = child.try_wait()?;
         if status.is_some() || began.elapsed() >= limit {
             return Ok(status);
         }
-        std::thread::sleep(pause);
-        pause = Duration::from_millis(20).min(pause * 2);
+
+        thread::sleep(pause);
+        pause = LONGEST_PAUSE.min(pause * 2);
     }
 }
