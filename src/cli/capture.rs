@@ -1,16 +1,15 @@
 //! `harness capture`
 
-use std::ffi::OsString;
-use std::io::{BufRead, ErrorKind};
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
-use std::process::{Command, ExitStatus};
 
-use anyhow::{Context as _, Result};
-use serde_json::json;
+use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use crate::policy::capture::Capture;
+use crate::policy::capture::{self, Capture, CapturedRun};
+use crate::project::local::Local;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -18,103 +17,118 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ID", conflicts_with = "command")]
     show: Option<String>,
     /// Only these lines of it, counted from 1; either end may be left out
-    #[arg(long, value_name = "A:B", requires = "show", value_parser = range)]
+    #[arg(long, value_name = "A:B", requires = "show", value_parser = parse_range)]
     lines: Option<RangeInclusive<usize>>,
     /// The program and its arguments; its exit status becomes ours
     #[arg(trailing_var_arg = true, required_unless_present = "show")]
     command: Vec<OsString>,
 }
 
-pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let local = context.project()?.local();
-    let [program, rest @ ..] = &arguments.command[..] else {
-        let capture = Capture::find(&local, arguments.show.as_deref().unwrap_or_default())?;
-        return show(
-            context,
-            &capture,
-            arguments.lines.clone().unwrap_or(1..=usize::MAX),
-        );
-    };
-    if context.dry_run {
-        context
-            .printer
-            .result(&json!({ "id": null, "output": "" }), || {
-                format!("Would run {}.", program.display())
-            });
-        return Ok(Status::FINE);
-    }
-    let (capture, mut command) = (Capture::begin(&local)?, Command::new(program));
-    capture.attach(command.args(rest).current_dir(&context.environment.cwd))?;
-    let code = match command.status() {
-        Ok(status) => code_of(status),
-        Err(error) => {
-            capture.discard();
-            context.printer.error(&anyhow::anyhow!(
-                "`{}` can't be run: {error}; check its name",
-                program.display()
-            ));
-            // As a shell would.
-            return Ok(Status(if error.kind() == ErrorKind::NotFound {
-                127
-            } else {
-                126
-            }));
-        }
-    };
-    let output = capture.shortened()?;
-    context.printer.result(
-        &json!({ "id": capture.id, "output": output, "status": code }),
-        || output.clone(),
-    );
-    Ok(Status(code))
+#[derive(Default, Serialize)]
+struct CaptureJson<'a> {
+    id: Option<&'a str>,
+    output: &'a str,
+    /// Only for a command that has just run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u8>,
 }
 
-fn show(context: &Context<'_>, capture: &Capture, wanted: RangeInclusive<usize>) -> Result<Status> {
-    let (mut reader, mut kept) = (capture.reader()?, Vec::new());
-    for number in 1..=*wanted.end() {
-        let read = if wanted.contains(&number) {
-            reader.read_until(b'\n', &mut kept)?
-        } else {
-            reader.skip_until(b'\n')?
-        };
-        if read == 0 {
-            break;
-        } else if kept.len() > 1 << 16 && !context.printer.json {
-            context.printer.raw(&std::mem::take(&mut kept));
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let local = context.project()?.local();
+
+    match arguments.command.split_first() {
+        Some((program, args)) => run_program(context, &local, program, args),
+        None => show(context, &local, arguments),
+    }
+}
+
+fn run_program(
+    context: &Context<'_>,
+    local: &Local,
+    program: &OsStr,
+    args: &[OsString],
+) -> Result<Status> {
+    let printer = context.printer;
+    let name = program.display();
+
+    if context.dry_run {
+        printer.result(&CaptureJson::default(), || format!("Would run {name}."));
+        return Ok(Status::FINE);
+    }
+
+    match capture::run(local, &context.environment.cwd, program, args)? {
+        CapturedRun::Ended { capture, exit_code } => {
+            let output = capture.shortened()?;
+            let json = CaptureJson {
+                id: Some(&capture.id),
+                output: &output,
+                status: Some(exit_code),
+            };
+
+            printer.result(&json, || output.clone());
+            Ok(Status(exit_code))
+        }
+        CapturedRun::NotStarted { error, exit_code } => {
+            printer.error(&anyhow!("`{name}` can't be run: {error}; check its name"));
+            Ok(Status(exit_code))
         }
     }
-    match context.printer.json {
-        true => context
-            .printer
-            .object(&json!({ "id": capture.id, "output": String::from_utf8_lossy(&kept) })),
-        false => context.printer.raw(&kept),
+}
+
+fn show(context: &Context<'_>, local: &Local, arguments: &Arguments) -> Result<Status> {
+    let capture = Capture::find(local, arguments.show.as_deref().unwrap_or_default())?;
+    let wanted = arguments.lines.clone().unwrap_or(1..=usize::MAX);
+
+    if context.printer.json {
+        let mut output = Vec::new();
+        capture.read_lines(&wanted, |chunk| output.extend_from_slice(chunk))?;
+
+        context.printer.object(&CaptureJson {
+            id: Some(&capture.id),
+            output: &String::from_utf8_lossy(&output),
+            status: None,
+        });
+    } else {
+        capture.read_lines(&wanted, |chunk| context.printer.raw(chunk))?;
     }
+
     Ok(Status::FINE)
 }
 
-fn range(text: &str) -> Result<RangeInclusive<usize>> {
+fn parse_range(text: &str) -> Result<RangeInclusive<usize>> {
     let (first, last) = text.split_once(':').unwrap_or((text, text));
-    let number = |text: &str, missing: usize| {
-        if text.is_empty() {
-            Some(missing)
-        } else {
-            text.parse().ok()
-        }
-    };
-    let range = number(first, 1)
-        .zip(number(last, usize::MAX))
-        .filter(|(first, last)| first <= last);
-    range
-        .map(|(first, last)| first..=last)
-        .context("write it like 120:160")
+
+    match (parse_bound(first, 1), parse_bound(last, usize::MAX)) {
+        (Some(first), Some(last)) if first <= last => Ok(first..=last),
+        _ => bail!("write it like 120:160"),
+    }
 }
 
-fn code_of(status: ExitStatus) -> u8 {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return (128 + signal) as u8;
+fn parse_bound(text: &str, if_left_out: usize) -> Option<usize> {
+    if text.is_empty() {
+        return Some(if_left_out);
     }
-    status
-        .code()
-        .map_or(1, |code| u8::try_from(code).unwrap_or(1))
+
+    text.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_end_of_a_range_may_be_left_out() {
+        assert_eq!(parse_range(":9").unwrap(), 1..=9);
+        assert_eq!(parse_range("9:").unwrap(), 9..=usize::MAX);
+    }
+
+    #[test]
+    fn one_number_is_one_line() {
+        assert_eq!(parse_range("9").unwrap(), 9..=9);
+    }
+
+    #[test]
+    fn a_range_that_runs_backwards_is_refused() {
+        assert!(parse_range("9:1").is_err());
+    }
 }
