@@ -1,14 +1,12 @@
 //! `harness handoff`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::context::Context;
 use super::exit::Status;
-use crate::policy::handoff::{self, Kind, SAVED};
-use crate::text::tokens;
+use crate::policy::handoff::{self, HandoffCheck, HandoffKind, Requirements};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -19,7 +17,7 @@ pub(super) enum Command {
         file: PathBuf,
         /// [default: told from its parts]
         #[arg(long)]
-        kind: Option<Kind>,
+        kind: Option<HandoffKind>,
         /// In tokens [default: 1000 for a brief, 400 for a report]
         #[arg(long)]
         budget: Option<usize>,
@@ -45,53 +43,63 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
             budget,
             trivial,
         } => {
-            let text = context.read_text(file)?;
-            let kind = kind.unwrap_or_else(|| Kind::of(&text));
-            let mut faults = handoff::faults(&text, kind, *trivial);
-            faults.extend(handoff::over_budget(&text, budget.unwrap_or(kind.budget())));
-            Ok(report(context, &text, kind, &faults))
+            let requirements = Requirements {
+                kind: *kind,
+                budget: *budget,
+                trivial: *trivial,
+            };
+
+            let check = handoff::check(&context.read_text(file)?, &requirements);
+            Ok(print_check(context, &check))
         }
-        Command::Save { file } => {
-            let (disk, text) = (context.project()?, context.read_text(file)?);
-            let is_blank = text
-                .trim()
-                .is_empty()
-                .then(|| "it is empty; write the brief first".to_owned());
-            if let Some(fault) = is_blank.or(handoff::over_budget(&text, Kind::Brief.budget())) {
-                return Ok(report(context, &text, Kind::Brief, &[fault]));
-            }
-            let change = context.change_without_sync(&disk, "handoff save", |_, plan| {
-                plan.write(SAVED, text.as_str())
-            })?;
-            if !handoff::faults(&text, Kind::Brief, false).is_empty() {
-                context.printer.note(
-                    "the brief lacks some parts; `harness handoff check --kind brief` names them",
-                );
-            }
-            Ok(context.report(
-                &change,
-                "Saved. It is delivered after each compaction until `harness handoff clear`.",
-                json!({}),
-            ))
-        }
-        Command::Clear => {
-            let change =
-                context.change_without_sync(&context.project()?, "handoff clear", |_, plan| {
-                    plan.remove(SAVED)
-                })?;
-            Ok(context.report(&change, "No brief is stored now.", json!({})))
-        }
+        Command::Save { file } => save(context, file),
+        Command::Clear => clear(context),
     }
 }
 
-fn report(context: &Context<'_>, text: &str, kind: Kind, faults: &[String]) -> Status {
-    let cost = tokens::estimate(text);
-    context.printer.result(
-        &json!({ "kind": kind, "tokens": cost, "faults": faults }),
-        || match faults {
-            [] => format!("It has every part, in about {cost} tokens."),
-            _ => faults.join("\n"),
-        },
-    );
-    Status::findings_if(!faults.is_empty())
+fn save(context: &Context<'_>, file: &Path) -> Result<Status> {
+    let disk = context.project()?;
+    let text = context.read_text(file)?;
+
+    let check = handoff::check_before_saving(&text);
+    if !check.faults.is_empty() {
+        return Ok(print_check(context, &check));
+    }
+
+    let change = context.change_without_sync(&disk, "handoff save", |_, plan| {
+        plan.write(handoff::SAVED, text.as_str())
+    })?;
+
+    if !handoff::is_complete_brief(&text) {
+        let note = "the brief lacks some parts; `harness handoff check --kind brief` names them";
+        context.printer.note(note);
+    }
+
+    let headline = "Saved. It is delivered after each compaction until `harness handoff clear`.";
+    Ok(context.report(&change, headline, ()))
+}
+
+fn clear(context: &Context<'_>) -> Result<Status> {
+    let disk = context.project()?;
+
+    let change = context.change_without_sync(&disk, "handoff clear", |_, plan| {
+        plan.remove(handoff::SAVED)
+    })?;
+
+    Ok(context.report(&change, "No brief is stored now.", ()))
+}
+
+fn print_check(context: &Context<'_>, check: &HandoffCheck) -> Status {
+    context.printer.result(check, || check_text(check));
+
+    Status::findings_if(!check.faults.is_empty())
+}
+
+fn check_text(check: &HandoffCheck) -> String {
+    if check.faults.is_empty() {
+        return format!("It has every part, in about {} tokens.", check.tokens);
+    }
+
+    let lines: Vec<String> = check.faults.iter().map(ToString::to_string).collect();
+    lines.join("\n")
 }

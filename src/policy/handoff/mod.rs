@@ -1,235 +1,238 @@
 //! Holding a brief or a final report to its required parts and its budget.
 
+mod fault;
+mod part;
+mod section;
+
+use serde::Serialize;
 use serde_json::Value;
 
+use self::fault::HandoffFault;
+pub(crate) use self::part::HandoffKind;
+use self::part::HandoffPart;
+use self::section::Section;
 use crate::text::tokens;
 
+/// Where `handoff save` stores the brief.
 pub(crate) const SAVED: &str = "Agent/.harness/local/handoff.md";
-const MOST_ITEMS: usize = 12;
-const MOST_SKILLS: usize = 4;
-const MOST_NEXT_STEPS: usize = 3;
-/// Each part, under all the labels that it may have. The first is its name.
-const BRIEF: [&[&str]; 11] = [
-    &["goal", "目标", "цель"],
-    &["scope", "范围", "область"],
-    &["relevant files", "files", "相关文件", "文件", "файлы"],
-    &["symbols", "符号", "символы"],
-    &["dependencies", "依赖", "зависимости"],
-    &["tests", "测试", "тесты"],
-    &["constraints", "限制", "约束", "ограничения"],
-    &[
-        "protected paths",
-        "protected",
-        "受保护路径",
-        "защищённые пути",
-    ],
-    &["risks", "风险", "риски"],
-    &["recommended skills", "skills", "技能", "навыки"],
-    &["unknowns", "未知项", "неизвестное"],
-];
-const REPORT: [&[&str]; 4] = [
-    &[
-        "status",
-        "done",
-        "状态",
-        "完成",
-        "статус",
-        "сделано",
-        "готово",
-    ],
-    &["checks", "检查", "проверки"],
-    &["git"],
-    &["next", "下一步", "дальше", "далее"],
-];
 
-const GIT_STEPS: [[&str; 3]; 2] = [["commit", "提交", "коммит"], ["push", "推送", "пуш"]];
-const ANSWERS: [&str; 11] = [
+const MOST_REPORT_LINES: usize = 24;
+const MOST_TRIVIAL_REPORT_LINES: usize = 8;
+
+const COMMIT_LABELS: [&str; 3] = ["commit", "提交", "коммит"];
+const PUSH_LABELS: [&str; 3] = ["push", "推送", "пуш"];
+const PLAIN_ANSWERS: [&str; 11] = [
     "yes", "no", "true", "false", "是", "否", "已", "未", "да", "нет", "не ",
 ];
+const SHORTEST_COMMIT_ID: usize = 7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
-    Brief,
-    Report,
+/// What a text is held to.
+#[derive(Default)]
+pub(crate) struct Requirements {
+    /// By default, the kind that the text has more parts of.
+    pub kind: Option<HandoffKind>,
+    /// In tokens. By default, the usual one of the kind.
+    pub budget: Option<usize>,
+    /// A report on a trivial task is shorter, and needs no next step.
+    pub trivial: bool,
 }
 
-struct Part {
-    label: String,
-    text: String,
-    items: usize,
+/// What was found in a text.
+#[derive(Serialize)]
+pub(crate) struct HandoffCheck {
+    pub kind: HandoffKind,
+    pub tokens: usize,
+    pub faults: Vec<HandoffFault>,
 }
 
-impl Kind {
-    pub(crate) fn of(text: &str) -> Self {
-        let parts = parts(text);
-        let count = |table: &[&[&str]]| {
-            parts
-                .iter()
-                .filter(|part| table.iter().any(|it| it.contains(&part.label.as_str())))
-                .count()
-        };
-        if count(&BRIEF) > count(&REPORT) {
-            Self::Brief
-        } else {
-            Self::Report
-        }
-    }
+pub(crate) fn check(text: &str, requirements: &Requirements) -> HandoffCheck {
+    let sections = section::parse(text);
+    let kind = requirements.kind.unwrap_or_else(|| guess_kind(&sections));
+    let tokens = tokens::estimate(text);
+    log::debug!("checking {} known parts as a {kind:?}", sections.len());
 
-    pub(crate) fn budget(self) -> usize {
-        if self == Self::Brief { 1000 } else { 400 }
-    }
-}
-
-pub(crate) fn over_budget(text: &str, budget: usize) -> Option<String> {
-    let cost = tokens::estimate(text);
-    (cost > budget)
-        .then(|| format!("it takes about {cost} tokens, over the budget of {budget}; shorten it"))
-}
-
-/// Everything that is wrong with its parts. A `trivial` report needs no next step.
-pub(crate) fn faults(text: &str, kind: Kind, trivial: bool) -> Vec<String> {
-    if let Some(error) = serde_json::from_str::<Value>(text)
-        .err()
-        .filter(|_| text.trim_start().starts_with('{'))
-    {
-        return vec![format!("it is not valid JSON ({error}); correct it")];
-    }
-    let (parts, mut faults) = (parts(text), Vec::new());
-    for labels in if kind == Kind::Brief {
-        &BRIEF[..]
+    let mut faults = Vec::new();
+    if let Some(error) = json_error(text) {
+        faults.push(HandoffFault::InvalidJson(error));
     } else {
-        &REPORT
-    } {
-        let name = labels[0];
-        let most = match name {
-            "recommended skills" => MOST_SKILLS,
-            "next" => MOST_NEXT_STEPS,
-            _ => MOST_ITEMS,
-        };
-        match parts
-            .iter()
-            .find(|part| labels.contains(&part.label.as_str()))
-        {
-            None if trivial && name == "next" => {}
-            None => faults.push(format!(
-                "`{name}` is missing; add it, if only to say \"none\""
-            )),
-            Some(part) if part.text.trim().is_empty() => faults.push(format!(
-                "`{name}` is empty; fill it in, if only with \"none\""
-            )),
-            Some(part) if part.items > most => {
-                faults.push(format!("`{name}` has {} items; keep {most}", part.items))
-            }
-            Some(part)
-                if name == "recommended skills"
-                    && part.text.split([',', '，', '、']).count() > most =>
-            {
-                faults.push(format!("`{name}` names too many; keep {most}"));
-            }
-            Some(part)
-                if name == "git"
-                    && !GIT_STEPS
-                        .iter()
-                        .all(|labels| is_answered(&part.text, labels)) =>
-            {
-                faults.push(
-                    "`git` must say both `Commit:` and `Push:`, each yes, no or not performed"
-                        .to_owned(),
-                );
-            }
-            Some(_) => {}
+        faults.extend(part_faults(&sections, kind, requirements));
+        faults.extend(length_fault(text, kind, requirements));
+    }
+
+    let budget = requirements.budget.unwrap_or(kind.budget());
+    faults.extend(budget_fault(tokens, budget));
+
+    HandoffCheck {
+        kind,
+        tokens,
+        faults,
+    }
+}
+
+/// Finds only what keeps a brief from being saved. Missing parts don't.
+pub(crate) fn check_before_saving(text: &str) -> HandoffCheck {
+    let kind = HandoffKind::Brief;
+    let tokens = tokens::estimate(text);
+
+    let fault = if text.trim().is_empty() {
+        Some(HandoffFault::Blank)
+    } else {
+        budget_fault(tokens, kind.budget())
+    };
+
+    HandoffCheck {
+        kind,
+        tokens,
+        faults: Vec::from_iter(fault),
+    }
+}
+
+pub(crate) fn is_complete_brief(text: &str) -> bool {
+    let requirements = Requirements {
+        kind: Some(HandoffKind::Brief),
+        ..Requirements::default()
+    };
+
+    check(text, &requirements).faults.is_empty()
+}
+
+fn guess_kind(sections: &[Section]) -> HandoffKind {
+    let of_brief = sections
+        .iter()
+        .filter(|section| HandoffKind::Brief.parts().contains(&section.part))
+        .count();
+    let of_report = sections.len() - of_brief;
+
+    if of_brief > of_report {
+        HandoffKind::Brief
+    } else {
+        HandoffKind::Report
+    }
+}
+
+/// Why a text that starts like JSON is none.
+fn json_error(text: &str) -> Option<serde_json::Error> {
+    if !text.trim_start().starts_with('{') {
+        return None;
+    }
+
+    serde_json::from_str::<Value>(text).err()
+}
+
+fn part_faults(
+    sections: &[Section],
+    kind: HandoffKind,
+    requirements: &Requirements,
+) -> Vec<HandoffFault> {
+    let mut faults = Vec::new();
+
+    for &part in kind.parts() {
+        let is_optional = requirements.trivial && part == HandoffPart::Next;
+
+        match sections.iter().find(|section| section.part == part) {
+            Some(section) => faults.extend(section_fault(section)),
+            None if is_optional => {}
+            None => faults.push(HandoffFault::Missing(part)),
         }
     }
-    let (lines, most) = (
-        text.lines().filter(|line| !line.trim().is_empty()).count(),
-        if trivial { 8 } else { 24 },
-    );
-    faults.extend(
-        (kind == Kind::Report && lines > most)
-            .then(|| format!("it has {lines} lines; keep {most}")),
-    );
+
     faults
 }
 
+fn section_fault(section: &Section) -> Option<HandoffFault> {
+    let part = section.part;
+    let text = section.text.as_str();
+
+    if text.trim().is_empty() {
+        return Some(HandoffFault::Empty(part));
+    }
+    if section.items > part.most_items() {
+        let items = section.items;
+        return Some(HandoffFault::TooManyItems { part, items });
+    }
+
+    match part {
+        HandoffPart::Skills if text.split([',', '，', '、']).count() > part.most_items() => {
+            Some(HandoffFault::TooManyNames(part))
+        }
+        HandoffPart::Git if !answers(text, &COMMIT_LABELS) || !answers(text, &PUSH_LABELS) => {
+            Some(HandoffFault::GitUnanswered)
+        }
+        _ => None,
+    }
+}
+
 /// Whether one of `labels` is followed by a plain answer, or by a commit's id.
-fn is_answered(text: &str, labels: &[&str]) -> bool {
+fn answers(text: &str, labels: &[&str]) -> bool {
     labels
         .iter()
         .filter_map(|label| text.split_once(label))
-        .any(|(_, after)| {
-            let answer = after.trim_start_matches(|each: char| !each.is_alphanumeric());
-            ANSWERS.iter().any(|it| answer.starts_with(it))
-                || answer.bytes().take_while(u8::is_ascii_hexdigit).count() >= 7
-        })
+        .any(|(_, after)| starts_with_answer(after))
 }
 
-/// A report's labels may also follow one another on a line.
-fn split_at_labels(line: &str) -> Vec<&str> {
-    let mut starts: Vec<usize> = line
-        .match_indices([':', '：'])
-        .filter_map(|(colon, _)| {
-            let (before, word) = line[..colon].rsplit_once(' ')?;
-            let is_label = REPORT
-                .iter()
-                .any(|labels| labels.contains(&word.to_lowercase().as_str()));
-            (is_label && !word.starts_with(char::is_lowercase) && before.contains([':', '：']))
-                .then_some(before.len() + 1)
-        })
-        .collect();
-    starts.insert(0, 0);
-    starts.push(line.len());
-    starts
-        .windows(2)
-        .map(|pair| &line[pair[0]..pair[1]])
-        .collect()
+fn starts_with_answer(text: &str) -> bool {
+    let text = text.trim_start_matches(|character: char| !character.is_alphanumeric());
+    let hex_digits = text.bytes().take_while(u8::is_ascii_hexdigit).count();
+
+    PLAIN_ANSWERS.iter().any(|answer| text.starts_with(answer)) || hex_digits >= SHORTEST_COMMIT_ID
 }
 
-/// From a JSON object's keys, or from headings and `Label:` lines.
-fn parts(text: &str) -> Vec<Part> {
-    let plain = |label: &str| {
-        label
-            .trim_matches(|each: char| !each.is_alphabetic())
-            .to_lowercase()
-            .replace(['_', '-'], " ")
+/// Only a report has a limit in lines.
+fn length_fault(
+    text: &str,
+    kind: HandoffKind,
+    requirements: &Requirements,
+) -> Option<HandoffFault> {
+    let most = match kind {
+        HandoffKind::Brief => return None,
+        HandoffKind::Report if requirements.trivial => MOST_TRIVIAL_REPORT_LINES,
+        HandoffKind::Report => MOST_REPORT_LINES,
     };
-    if let Ok(Value::Object(fields)) = serde_json::from_str(text) {
-        let part = |(key, value): (&String, &Value)| Part {
-            label: plain(key),
-            text: value
-                .as_str()
-                .map_or(value.to_string(), str::to_owned)
-                .to_lowercase(),
-            items: value.as_array().map_or(0, Vec::len),
+
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).count();
+    (lines > most).then_some(HandoffFault::TooManyLines { lines, most })
+}
+
+fn budget_fault(tokens: usize, budget: usize) -> Option<HandoffFault> {
+    (tokens > budget).then_some(HandoffFault::OverBudget { tokens, budget })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WITHOUT_NEXT: &str = "Done: it\nChecks: all\nGit: Commit: 81b37fd, Push: no\n";
+
+    fn faults(text: &str, requirements: &Requirements) -> Vec<String> {
+        let faults = check(text, requirements).faults;
+
+        faults.iter().map(ToString::to_string).collect()
+    }
+
+    #[test]
+    fn only_a_trivial_report_may_lack_a_next_step() {
+        let trivial = Requirements {
+            trivial: true,
+            ..Requirements::default()
         };
-        return fields.iter().map(part).collect();
+
+        assert!(faults(WITHOUT_NEXT, &trivial).is_empty());
+        assert_eq!(
+            faults(WITHOUT_NEXT, &Requirements::default()),
+            ["`next` is missing; add it, if only to say \"none\""]
+        );
     }
-    let mut parts: Vec<Part> = Vec::new();
-    for line in text.lines().flat_map(split_at_labels) {
-        let (label, rest) = line
-            .split_once([':', '：'])
-            .unwrap_or((if line.starts_with('#') { line } else { "" }, ""));
-        if BRIEF
-            .iter()
-            .chain(&REPORT)
-            .any(|labels| labels.contains(&plain(label).as_str()))
-        {
-            parts.push(Part {
-                label: plain(label),
-                text: rest.trim_matches('*').to_lowercase(),
-                items: 0,
-            });
-        } else if let Some(open) = parts.last_mut() {
-            let unnumbered = line
-                .trim_start()
-                .trim_start_matches(|each: char| each.is_ascii_digit());
-            open.items += usize::from(
-                ["- ", "* ", "+ ", ". ", ") "]
-                    .iter()
-                    .any(|mark| unnumbered.starts_with(mark)),
-            );
-            open.text += &line.to_lowercase();
-        }
+
+    #[test]
+    fn skills_on_one_line_are_counted_too() {
+        let faults = faults("Skills: a, b, c, d, e", &Requirements::default());
+
+        assert!(faults.contains(&"`recommended skills` names too many; keep 4".to_owned()));
     }
-    parts
+
+    #[test]
+    fn a_brief_that_lacks_parts_may_still_be_saved() {
+        assert!(check_before_saving("Goal: ship").faults.is_empty());
+        assert!(!is_complete_brief("Goal: ship"));
+    }
 }
