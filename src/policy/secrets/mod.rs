@@ -1,17 +1,32 @@
 //! Finding tokens and private keys. A finding never holds the secret.
 
 mod patterns;
+mod search;
 pub(super) mod versions;
 
 use crate::text::{lines, paths};
 
 /// Either excuses its line. The second is gitleaks' own, which a team may use already.
-const ALLOW: [&str; 2] = ["harness:allow secret", "gitleaks:allow"];
+const ALLOW_MARKS: [&str; 2] = ["harness:allow secret", "gitleaks:allow"];
 
-/// The number of each line that holds a secret, and the secret's kind.
-pub(super) fn find(path: &str, text: &str) -> Vec<(usize, &'static str)> {
-    let is_environment = paths::is_environment_file(path);
-    let mut secrets = patterns::find(text).into_iter().peekable();
+/// In a file such as `.env`, a variable with one of these in its name holds a secret.
+const SECRET_VARIABLE_WORDS: [&str; 4] = ["SECRET", "TOKEN", "PASSWORD", "API_KEY"];
+const SHORTEST_SECRET_VALUE: usize = 8;
+const SHORTEST_KEY_BODY_LINE: usize = 40;
+
+/// A line that holds a secret.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct SecretLine {
+    /// Counted from 1.
+    pub number: usize,
+    /// The kind of the first secret in it, such as "a GitHub token".
+    pub kind: &'static str,
+}
+
+/// The lines that hold a secret, and are not excused.
+pub(super) fn find(path: &str, text: &str) -> Vec<SecretLine> {
+    let is_environment_file = paths::is_environment_file(path);
+    let mut secrets = search::find(text).into_iter().peekable();
     let mut found = Vec::new();
 
     for (number, line) in (1..).zip(lines::lines(text)) {
@@ -19,37 +34,39 @@ pub(super) fn find(path: &str, text: &str) -> Vec<(usize, &'static str)> {
         while let Some(secret) = secrets.next_if(|secret| secret.span.start < line.end) {
             kind.get_or_insert(secret.kind);
         }
-        if is_environment && sets_a_secret(line.text) {
+        if is_environment_file && sets_a_secret(line.text) {
             kind.get_or_insert("a secret setting");
         }
 
         if let Some(kind) = kind
-            && !ALLOW.iter().any(|mark| line.text.contains(mark))
+            && !ALLOW_MARKS.iter().any(|mark| line.text.contains(mark))
         {
-            found.push((number, kind));
+            found.push(SecretLine { number, kind });
         }
     }
 
     found
 }
 
-pub(crate) fn redact(text: &str) -> String {
+/// The text with `[redacted]` in the place of each secret.
+pub(super) fn redact(text: &str) -> String {
     let text = without_key_bodies(text);
 
     let mut redacted = String::with_capacity(text.len());
-    let mut done = 0;
-    for secret in patterns::find(&text) {
-        if secret.span.start >= done {
-            redacted.push_str(&text[done..secret.span.start]);
+    let mut handled_until = 0;
+    for secret in search::find(&text) {
+        // Secrets that overlap become one mark.
+        if secret.span.start >= handled_until {
+            redacted.push_str(&text[handled_until..secret.span.start]);
             redacted.push_str("[redacted]");
         }
-        done = done.max(secret.span.end);
+        handled_until = handled_until.max(secret.span.end);
     }
 
-    redacted + &text[done..]
+    redacted + &text[handled_until..]
 }
 
-/// The pattern for a private key knows only its first line.
+/// Removes the lines after a private key's first, since its pattern matches only that one.
 fn without_key_bodies(text: &str) -> String {
     if !text.contains("PRIVATE KEY") {
         return text.to_owned();
@@ -58,34 +75,40 @@ fn without_key_bodies(text: &str) -> String {
     let mut kept = String::new();
     let mut in_key = false;
     for line in text.split_inclusive('\n') {
-        if !in_key && !is_base64(line.trim()) {
+        if !in_key && !looks_like_key_body(line.trim()) {
             kept.push_str(line);
         }
 
         let opens = line.contains("BEGIN") && line.contains("PRIVATE KEY");
         // A line in brackets says that output was left out, and the key's end may be too.
         let closes = line.contains("-----END") || line.starts_with('[');
-        in_key = opens || in_key && !closes;
+        in_key = opens || (in_key && !closes);
     }
+
     kept
 }
 
-fn is_base64(line: &str) -> bool {
-    line.len() >= 40
+/// Whether it is a long line of Base64.
+fn looks_like_key_body(line: &str) -> bool {
+    line.len() >= SHORTEST_KEY_BODY_LINE
         && line
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
 }
 
+/// Whether a line of an environment file gives a real value to a secret variable.
 fn sets_a_secret(line: &str) -> bool {
-    let (name, value) = line.split_once('=').unwrap_or_default();
+    let Some((name, value)) = line.split_once('=') else {
+        return false;
+    };
     let name = name.to_uppercase();
     let value = value.trim().trim_matches(['"', '\'']);
 
-    let is_secret = ["SECRET", "TOKEN", "PASSWORD", "API_KEY"]
-        .iter()
-        .any(|word| name.contains(word));
-    is_secret && !name.starts_with('#') && value.len() >= 8 && !value.starts_with(['$', '<'])
+    let is_comment = name.starts_with('#');
+    let is_secret_name = SECRET_VARIABLE_WORDS.iter().any(|word| name.contains(word));
+    let is_placeholder = value.len() < SHORTEST_SECRET_VALUE || value.starts_with(['$', '<']);
+
+    is_secret_name && !is_comment && !is_placeholder
 }
 
 #[cfg(test)]
@@ -103,7 +126,10 @@ mod tests {
             token()
         );
 
-        assert_eq!(find("a.txt", &text), [(2, "a GitHub token")]);
+        let found = find("a.txt", &text);
+
+        let kind = "a GitHub token";
+        assert_eq!(found, [SecretLine { number: 2, kind }]);
     }
 
     #[test]

@@ -194,7 +194,7 @@ fn own_scan(snapshot: &Snapshot<'_>, changes: &Changes) -> Result<(CheckStatus, 
             return Ok(());
         };
 
-        for (line, kind) in secrets::find(&path, text) {
+        for secrets::SecretLine { number: line, kind } in secrets::find(&path, text) {
             faults.push(format!("{path}:{line} ({side}): {kind}, redacted"));
         }
         Ok(())
