@@ -1,26 +1,14 @@
 //! `harness dispatch`
 
-use std::process::{Command, Stdio};
-use std::time::Duration;
-
-use anyhow::{Context as _, Result, bail};
+use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
 
 use super::context::Context;
 use super::exit::Status;
-use super::route::{self};
+use super::route::{self, RiskTable};
 use super::{printer, prompt};
-use crate::clients::{self, Headless};
-use crate::model::layout::POLICY;
-use crate::policy::config::{Policy, ROLES};
-use crate::policy::dispatch::{Attempt, Briefing};
-use crate::policy::route::{self as stages, Stage};
-use crate::process::limited;
-use crate::project::snapshot::Snapshot;
-
-const LONGEST_RUN: Duration = Duration::from_secs(900);
-const LONGEST_TASK: usize = 16 * 1024;
+use crate::policy::config::{Policy, Role};
+use crate::policy::dispatch::{self, AttemptOutcome, Dispatch, Launch, Repeat, StageRun};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,196 +21,126 @@ pub(super) struct Arguments {
     #[arg(long, requires = "stage")]
     execute: bool,
     /// The stage to run
-    #[arg(long, requires = "execute", value_parser = ROLES)]
-    stage: Option<String>,
+    #[arg(long, requires = "execute")]
+    stage: Option<Role>,
     /// Run it although this task and stage were attempted at this commit
     #[arg(long, requires = "execute")]
     again: bool,
 }
 
-/// Without an `argv`, the policy gives this role to nobody. No other role stands in for it.
 #[derive(Serialize)]
-struct Launch {
-    #[serde(flatten)]
-    stage: Stage,
-    client: Option<String>,
-    model: Option<String>,
-    argv: Option<Vec<String>>,
+struct RolesJson<'a> {
+    roles: &'a [Launch],
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let (snapshot, policy) = (context.read(&disk)?, Policy::load(&disk)?);
+    let snapshot = context.read(&disk)?;
+    let policy = Policy::load(&disk)?;
+
     if arguments.models {
-        let roles: Vec<Launch> = ROLES
-            .iter()
-            .map(|role| launch(&policy, stages::stage(&policy, role), "PROMPT"))
-            .collect::<Result<_>>()?;
-        context.printer.result(&json!({ "roles": roles }), || {
-            printer::table(&roles.iter().map(cells).collect::<Vec<_>>())
-        });
-        return Ok(Status::FINE);
+        return Ok(print_roles(context, &dispatch::all_roles(&policy)?));
     }
-    let (route, task) = (
-        route::plan(&snapshot, &policy, &arguments.route)?,
-        arguments.route.task.join(" "),
-    );
-    if task.len() > LONGEST_TASK {
-        bail!("the task is over the limit of 16 KiB; put the detail into a file and name that");
-    }
-    let briefing = Briefing {
-        task: &task,
-        risk: route.assessment.risk,
-        skills: &route.skills,
-        changed: &route.changed,
+
+    let task = arguments.route.task();
+    let dispatch = Dispatch::plan(&snapshot, &policy, &arguments.route.request(&task))?;
+
+    let role = match arguments.stage {
+        Some(role) if !context.dry_run => role,
+        _ => return Ok(print_plan(context, &dispatch)),
     };
-    let planned = route.stages.iter().map(|stage| {
-        launch(
-            &policy,
-            stage.clone(),
-            &briefing.prompt(stage, snapshot.language()),
-        )
-    });
-    let launches: Vec<Launch> = planned.collect::<Result<_>>()?;
-    let unassigned: Vec<&str> = launches
-        .iter()
-        .filter(|it| it.argv.is_none())
-        .map(|it| it.stage.role)
-        .collect();
-    let advice = format!(
-        "{POLICY}: no client is set for {}; add `[roles.NAME]` for each",
-        unassigned.join(", ")
-    );
-    if let Some(role) = arguments.stage.as_deref().filter(|_| !context.dry_run) {
-        let roles: Vec<&str> = launches.iter().map(|it| it.stage.role).collect();
-        let launch = launches.iter().find(|it| it.stage.role == role);
-        let launch = launch.with_context(|| {
-            format!(
-                "this task has no stage `{role}`; its stages are {}",
-                roles.join(", ")
-            )
-        })?;
-        // Work that its required reviewer could never see is not begun.
-        let lacks_reviewer =
-            launch.stage.writes && unassigned.iter().any(|role| role.ends_with("reviewer"));
-        let argv = launch
-            .argv
-            .as_ref()
-            .filter(|_| !lacks_reviewer)
-            .context(advice)?;
-        return execute(context, &snapshot, &task, role, argv, arguments.again);
-    }
-    let mut object = json!(route);
-    (object["stages"], object["ready"]) = (json!(launches), unassigned.is_empty().into());
-    context.printer.result(&object, || {
-        let command = |it: &Launch| {
-            it.argv
-                .as_ref()
-                .and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok())
-        };
-        let describe = |it: &Launch| {
-            format!(
-                "\n{}{}\n",
-                printer::table(&[cells(it)]),
-                command(it).unwrap_or_default()
-            )
-        };
-        route::facts(&route.assessment, Vec::new())
-            + &launches.iter().map(describe).collect::<String>()
-    });
-    if !unassigned.is_empty() {
-        context.printer.warn(&advice);
-    }
-    Ok(Status::FINE)
+    let attempt = dispatch.begin(&snapshot, role, arguments.repeat())?;
+
+    prompt::catch_interrupt();
+    let progress = context
+        .printer
+        .progress(&format!("Running the {}", role.name()));
+    let stage_run = attempt.run(snapshot.root)?;
+    drop(progress);
+
+    Ok(print_run(context, role, &stage_run))
 }
 
-fn launch(policy: &Policy, stage: Stage, prompt: &str) -> Result<Launch> {
-    let Some(role) = policy.roles.get(stage.role) else {
-        return Ok(Launch {
-            stage,
-            client: None,
-            model: None,
-            argv: None,
-        });
-    };
-    let headless = clients::find(&role.client).and_then(|client| client.headless);
-    let headless = headless.with_context(|| {
-        format!(
-            "{POLICY}: `{}` can't run a stage; use claude, codex, gemini or opencode",
-            role.client
-        )
-    })?;
-    let argv = headless(&Headless {
-        prompt,
-        model: role.model.as_deref(),
-        effort: &stage.effort,
-        writes: stage.writes,
-    });
-    Ok(Launch {
-        stage,
-        client: Some(role.client.clone()),
-        model: role.model.clone(),
-        argv: Some(argv),
-    })
+impl Arguments {
+    fn repeat(&self) -> Repeat {
+        if self.again {
+            Repeat::Allowed
+        } else {
+            Repeat::Refused
+        }
+    }
 }
 
-fn cells(it: &Launch) -> Vec<String> {
-    let access = if it.stage.writes {
+fn print_roles(context: &Context<'_>, roles: &[Launch]) -> Status {
+    context.printer.result(&RolesJson { roles }, || {
+        let rows: Vec<Vec<String>> = roles.iter().map(launch_row).collect();
+        printer::table(&rows)
+    });
+
+    Status::FINE
+}
+
+fn print_plan(context: &Context<'_>, dispatch: &Dispatch<'_>) -> Status {
+    context.printer.result(dispatch, || plan_text(dispatch));
+
+    if !dispatch.ready {
+        context.printer.warn(&dispatch.missing_clients_advice());
+    }
+
+    Status::FINE
+}
+
+fn print_run(context: &Context<'_>, role: Role, stage_run: &StageRun<'_>) -> Status {
+    let outcome = stage_run.record.outcome;
+    let ending = match outcome {
+        AttemptOutcome::Started => "started",
+        AttemptOutcome::Completed => "completed",
+        AttemptOutcome::Failed => "failed",
+        AttemptOutcome::TimedOut => "timed out",
+    };
+
+    let printer = context.printer;
+    printer.result(stage_run, || stage_run.output.clone());
+    printer.note(&format!("the stage `{}` {ending}", role.name()));
+
+    Status::findings_if(outcome != AttemptOutcome::Completed)
+}
+
+fn plan_text(dispatch: &Dispatch<'_>) -> String {
+    let mut text = RiskTable::new(&dispatch.assessment).render();
+
+    for launch in &dispatch.stages {
+        let heading = printer::table(&[launch_row(launch)]);
+        let command = shell_command(launch).unwrap_or_default();
+        text += &format!("\n{heading}{command}\n");
+    }
+
+    text
+}
+
+/// The stage's command, quoted so that it can be pasted into a shell.
+fn shell_command(launch: &Launch) -> Option<String> {
+    let argv = launch.argv.as_ref()?;
+
+    shlex::try_join(argv.iter().map(String::as_str)).ok()
+}
+
+fn launch_row(launch: &Launch) -> Vec<String> {
+    let stage = launch.stage;
+    let client = launch.client.as_deref().unwrap_or("(no client)");
+    let model = launch.model.as_deref().unwrap_or_default();
+    let access = if stage.writes {
         "may write"
     } else {
         "read-only"
     };
-    let (client, model) = (
-        it.client.as_deref().unwrap_or("(no client)"),
-        it.model.as_deref().unwrap_or_default(),
-    );
-    [it.stage.role, client, model, &it.stage.effort, access]
-        .map(str::to_owned)
-        .into()
-}
 
-fn execute(
-    context: &Context<'_>,
-    snapshot: &Snapshot<'_>,
-    task: &str,
-    role: &str,
-    argv: &[String],
-    again: bool,
-) -> Result<Status> {
-    if !context.environment.has_program(&argv[0]) {
-        bail!(
-            "`{}` is not on PATH, and no other client stands in for the {role}; install it",
-            argv[0]
-        );
-    }
-    let (mut attempt, capture) = Attempt::begin(snapshot, task, role, argv, again)?;
-    prompt::catch_interrupt();
-    let (mut command, progress) = (
-        Command::new(&argv[0]),
-        context.printer.progress(&format!("Running the {role}")),
-    );
-    capture.attach(
-        command
-            .args(&argv[1..])
-            .current_dir(snapshot.root)
-            .stdin(Stdio::null()),
-    )?;
-    let status = limited::run(&mut command, LONGEST_RUN)
-        .with_context(|| format!("`{}` can't be run", argv[0]))?;
-    drop(progress);
-    let outcome = status.map_or("timed_out", |status| {
-        if status.success() {
-            "completed"
-        } else {
-            "failed"
-        }
-    });
-    attempt.record(outcome)?;
-    let (mut object, output) = (json!(attempt), capture.shortened()?);
-    object["output"] = output.as_str().into();
-    context.printer.result(&object, || output);
-    context
-        .printer
-        .note(&format!("the stage `{role}` {}", outcome.replace('_', " ")));
-    Ok(Status::findings_if(outcome != "completed"))
+    let cells = [
+        stage.role.name(),
+        client,
+        model,
+        stage.effort.name(),
+        access,
+    ];
+    cells.map(str::to_owned).into()
 }

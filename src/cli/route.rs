@@ -1,22 +1,13 @@
-//! `harness route`, and the flags that it shares with `dispatch` and `verify`.
+//! `harness route`, and the flags and the table that it shares with `dispatch` and `verify`.
 
-use std::collections::BTreeSet;
-
-use anyhow::{Context as _, Result};
-use clap::ValueEnum;
-use serde::Serialize;
+use anyhow::Result;
 
 use super::context::Context;
 use super::exit::Status;
-use super::printer;
-use super::printer::BOLD;
-use crate::boot;
-use crate::policy::changes::{self, Changes};
+use super::printer::{self, BOLD};
 use crate::policy::config::{Policy, Risk};
-use crate::policy::risk::{self, Assessment};
-use crate::policy::route::{self, Chosen, Size, Stage};
-use crate::process::git::Git;
-use crate::project::snapshot::Snapshot;
+use crate::policy::risk::{Assessment, RiskRequest};
+use crate::policy::route::{self, ChosenSkill, Route, RouteRequest, Stage, TaskSize};
 
 #[derive(clap::Args)]
 pub(super) struct RiskArguments {
@@ -35,9 +26,9 @@ pub(super) struct RiskArguments {
 #[group(id = "routing")]
 pub(super) struct Arguments {
     /// What is to be done
-    pub task: Vec<String>,
+    task: Vec<String>,
     #[command(flatten)]
-    reach: RiskArguments,
+    risk: RiskArguments,
     /// A skill to load whatever recall finds; repeat for more
     #[arg(long = "skill", value_name = "NAME")]
     skills: Vec<String>,
@@ -46,7 +37,7 @@ pub(super) struct Arguments {
     profile: Option<String>,
     /// How large the task is
     #[arg(long, default_value = "normal")]
-    size: Size,
+    size: TaskSize,
     /// Add a reviewer below high risk too
     #[arg(long)]
     review: bool,
@@ -55,121 +46,92 @@ pub(super) struct Arguments {
     architect: bool,
 }
 
-#[derive(Serialize)]
-pub(super) struct Route {
-    #[serde(flatten)]
-    pub assessment: Assessment,
-    pub persona: Option<String>,
-    pub skills: Vec<Chosen>,
-    pub stages: Vec<Stage>,
-    pub changed: BTreeSet<String>,
-}
-
-impl RiskArguments {
-    /// The risk, and the paths that it was judged from.
-    pub(super) fn assess(
-        &self,
-        snapshot: &Snapshot<'_>,
-        policy: &Policy,
-        task: &str,
-    ) -> Result<(Assessment, Changes)> {
-        let environment = snapshot.environment;
-        let parse = |text| {
-            Risk::from_str(text, true).ok().with_context(|| {
-                format!("VERIFY_RISK: `{text}` is no risk; use low, medium, high or critical")
-            })
-        };
-        let floor = self
-            .risk
-            .max(environment.variable("VERIFY_RISK").map(parse).transpose()?);
-        let mut changed = changes::since(
-            &Git::at(snapshot.root),
-            self.base.as_deref().or(environment.variable("VERIFY_BASE")),
-        )?;
-        for path in &self.paths {
-            changed.add_typed(snapshot.root, path);
-        }
-
-        Ok((
-            risk::assess(snapshot, policy, &changed.names(), task, floor)?,
-            changed,
-        ))
-    }
-}
-
-pub(super) fn plan(
-    snapshot: &Snapshot<'_>,
-    policy: &Policy,
-    arguments: &Arguments,
-) -> Result<Route> {
-    let task = Some(arguments.task.join(" "))
-        .filter(|task| !task.trim().is_empty())
-        .context("say what the task is, as in `harness route \"fix the login\"`")?;
-    let (mut assessment, changed) = arguments.reach.assess(snapshot, policy, &task)?;
-    assessment.needs_architect |= arguments.architect;
-    Ok(Route {
-        persona: boot::choose(snapshot, None, Some(&task))
-            .ok()
-            .map(|persona| persona.name.clone()),
-        skills: route::skills(
-            snapshot,
-            policy,
-            &task,
-            &arguments.skills,
-            arguments.profile.as_deref(),
-            arguments.size,
-        )?,
-        stages: route::stages(policy, &assessment, arguments.size, arguments.review),
-        assessment,
-        changed: changed.names(),
-    })
+/// Lines under headings, starting with the risk and its reasons.
+pub(super) struct RiskTable {
+    rows: Vec<Vec<String>>,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let route = plan(&context.read(&disk)?, &Policy::load(&disk)?, arguments)?;
-    context.printer.result(&route, || {
-        let skills = route
-            .skills
-            .iter()
-            .map(|it| format!("{} ({})", it.path, it.reason))
-            .collect();
-        let stages: Vec<String> = route
-            .stages
-            .iter()
-            .map(|it| format!("{} ({})", it.role, it.effort))
-            .collect();
-        facts(
-            &route.assessment,
-            vec![
-                ("Persona", route.persona.iter().cloned().collect()),
-                ("Skills", skills),
-                ("Stages", vec![stages.join(", ")]),
-            ],
-        )
-    });
+    let snapshot = context.read(&disk)?;
+    let policy = Policy::load(&disk)?;
+
+    let task = arguments.task();
+    let route = route::plan(&snapshot, &policy, &arguments.request(&task))?;
+
+    context.printer.result(&route, || route_text(&route));
     Ok(Status::FINE)
 }
 
-/// The risk with its reasons, then more headed lines.
-pub(super) fn facts(assessment: &Assessment, more: Vec<(&str, Vec<String>)>) -> String {
-    let all = [
-        ("Risk", vec![assessment.risk.name().to_owned()]),
-        ("Because", assessment.reasons.clone()),
-    ]
-    .into_iter()
-    .chain(more);
-    let rows = all.flat_map(|(name, lines)| {
-        lines.into_iter().enumerate().map(move |(at, line)| {
-            vec![
-                if at == 0 {
-                    format!("{BOLD}{name}{BOLD:#}")
-                } else {
-                    String::new()
-                },
-                line,
-            ]
-        })
-    });
-    printer::table(&rows.collect::<Vec<_>>())
+impl RiskArguments {
+    pub(super) fn request<'a>(&'a self, task: &'a str) -> RiskRequest<'a> {
+        RiskRequest {
+            task,
+            base: self.base.as_deref(),
+            floor: self.risk,
+            paths: &self.paths,
+        }
+    }
+}
+
+impl Arguments {
+    /// The task may be typed as several words, without quotes.
+    pub(super) fn task(&self) -> String {
+        self.task.join(" ")
+    }
+
+    pub(super) fn request<'a>(&'a self, task: &'a str) -> RouteRequest<'a> {
+        RouteRequest {
+            risk: self.risk.request(task),
+            skills: &self.skills,
+            profile: self.profile.as_deref(),
+            size: self.size,
+            wants_review: self.review,
+            wants_architect: self.architect,
+        }
+    }
+}
+
+impl RiskTable {
+    pub(super) fn new(assessment: &Assessment) -> Self {
+        let mut table = Self { rows: Vec::new() };
+
+        table.add("Risk", [assessment.risk.name().to_owned()]);
+        table.add("Because", assessment.reasons.iter().cloned());
+
+        table
+    }
+
+    /// The heading stands beside the first line. Without lines, it is left out.
+    pub(super) fn add(&mut self, heading: &str, lines: impl IntoIterator<Item = String>) {
+        let mut first_cell = format!("{BOLD}{heading}{BOLD:#}");
+
+        for line in lines {
+            self.rows.push(vec![first_cell, line]);
+            first_cell = String::new();
+        }
+    }
+
+    pub(super) fn render(&self) -> String {
+        printer::table(&self.rows)
+    }
+}
+
+fn route_text(route: &Route) -> String {
+    let stages: Vec<String> = route.stages.iter().map(stage_text).collect();
+
+    let mut table = RiskTable::new(&route.assessment);
+    table.add("Persona", route.persona.clone());
+    table.add("Skills", route.skills.iter().map(skill_text));
+    table.add("Stages", [stages.join(", ")]);
+
+    table.render()
+}
+
+fn skill_text(skill: &ChosenSkill) -> String {
+    format!("{} ({})", skill.path, skill.reason)
+}
+
+fn stage_text(stage: &Stage) -> String {
+    format!("{} ({})", stage.role.name(), stage.effort.name())
 }

@@ -1,21 +1,26 @@
 //! `harness verify`
 
-use anyhow::{Result, bail};
-use serde_json::json;
+use anyhow::Result;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{BAD, DIM, GOOD};
-use super::{prompt, route};
+use super::prompt;
+use super::route::{RiskArguments, RiskTable};
 use crate::model::layout::POLICY;
+use crate::model::toml_file::Table;
 use crate::policy::config::Policy;
 use crate::policy::draft;
-use crate::policy::verify::{self, CheckResult, CheckStatus};
+use crate::policy::risk::Assessment;
+use crate::policy::stack::Stack;
+use crate::policy::verify::{CheckResult, CheckStatus, PlannedCheck, Verification};
+use crate::project::disk::Disk;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    reach: route::RiskArguments,
+    risk: RiskArguments,
     /// The task, whose words can raise the risk
     #[arg(long, default_value = "", hide_default_value = true)]
     task: String,
@@ -24,85 +29,135 @@ pub(super) struct Arguments {
     init: bool,
 }
 
+#[derive(Serialize)]
+struct VerifyJson<'a> {
+    #[serde(flatten)]
+    assessment: &'a Assessment,
+    checks: &'a [CheckResult],
+    waived: &'a Table<String>,
+}
+
+#[derive(Serialize)]
+struct DraftJson<'a> {
+    stacks: &'a [Stack],
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     if arguments.init {
-        let change =
-            context.change_without_sync(&disk, "verify --init", |_, plan| draft::plan(plan))?;
-        let headline = format!(
-            "Next: make {POLICY} true of this project, and run `harness verify --dry-run`."
-        );
-        return Ok(context.report(&change, &headline, json!({ "stacks": change.value })));
+        return draft_policy(context, &disk);
     }
-    let (snapshot, policy) = (context.read(&disk)?, Policy::load(&disk)?);
-    if !disk.tree().exists(POLICY) {
-        bail!("{POLICY}: there is no policy to verify by; `harness verify --init` drafts one");
-    }
-    let (assessment, changed) = arguments
-        .reach
-        .assess(&snapshot, &policy, &arguments.task)?;
-    let planned = verify::plan(&snapshot, &policy, assessment.risk)?;
-    let waived = policy
-        .not_applicable
-        .iter()
-        .map(|(category, why)| format!("{category}: {why}"))
-        .collect();
-    let show = |text: &str| (!context.printer.json).then(|| context.printer.styled(text));
-    show(&route::facts(&assessment, vec![("Waived", waived)]));
-    let mut outcomes: Vec<CheckResult> = Vec::new();
-    let mut add = |outcome: CheckResult| {
-        show(&line(&outcome));
-        outcomes.push(outcome);
-    };
-    if context.dry_run {
-        ["harness-lint", "secret-scan"]
-            .into_iter()
-            .for_each(|id| add(CheckResult::skipped(id, "would run: built in")));
+
+    let snapshot = context.read(&disk)?;
+    let policy = Policy::load(&disk)?;
+
+    let request = arguments.risk.request(&arguments.task);
+    let verification = Verification::plan(&snapshot, &policy, &request)?;
+    print_unless_json(context, &heading(&verification.assessment, &policy));
+
+    let results = if context.dry_run {
+        preview_checks(context, &verification)
     } else {
-        prompt::catch_interrupt();
-        add(verify::lint_harness(&snapshot));
-        verify::scan_for_secrets(&snapshot, &changed)
-            .into_iter()
-            .for_each(&mut add);
-    }
-    for (check, skip) in planned {
-        let progress = context.printer.progress(&format!("Running {}", check.id));
-        let skip = skip.or(context
-            .dry_run
-            .then(|| format!("would run: {}", check.argv.join(" "))));
-        let outcome = skip.map_or_else(
-            || verify::run(&snapshot, check),
-            |why| CheckResult::skipped(&check.id, &why),
-        );
-        drop(progress);
-        add(outcome);
-    }
-    let passed = outcomes
-        .iter()
-        .all(|it| matches!(it.status, CheckStatus::Passed | CheckStatus::Skipped));
-    let object = json!({ "risk": assessment.risk, "reasons": assessment.reasons, "checks": outcomes, "waived": policy.not_applicable });
-    context.printer.result(&object, String::new);
-    Ok(Status::findings_if(!passed))
+        run_checks(context, &verification)
+    };
+
+    let json = VerifyJson {
+        assessment: &verification.assessment,
+        checks: &results,
+        waived: &policy.not_applicable,
+    };
+    context.printer.result(&json, String::new);
+
+    let has_failure = results.iter().any(CheckResult::is_failure);
+    Ok(Status::findings_if(has_failure))
 }
 
-fn line(
-    CheckResult {
+fn draft_policy(context: &Context<'_>, disk: &Disk) -> Result<Status> {
+    let change = context.change_without_sync(disk, "verify --init", |_, plan| draft::plan(plan))?;
+
+    let headline =
+        format!("Next: make {POLICY} true of this project, and run `harness verify --dry-run`.");
+    let json = DraftJson {
+        stacks: &change.value,
+    };
+    Ok(context.report(&change, &headline, json))
+}
+
+fn preview_checks(context: &Context<'_>, verification: &Verification<'_>) -> Vec<CheckResult> {
+    let results = verification.preview();
+
+    for result in &results {
+        print_unless_json(context, &result_text(result));
+    }
+
+    results
+}
+
+/// Prints each result as soon as it is known, since a check may take minutes.
+fn run_checks(context: &Context<'_>, verification: &Verification<'_>) -> Vec<CheckResult> {
+    prompt::catch_interrupt();
+
+    let mut results = Vec::new();
+    for planned in &verification.checks() {
+        let progress = match planned {
+            PlannedCheck::Command(check) => {
+                context.printer.progress(&format!("Running {}", check.id))
+            }
+            _ => None,
+        };
+        let result = verification.run(planned);
+        drop(progress);
+
+        print_unless_json(context, &result_text(&result));
+        results.push(result);
+    }
+
+    results
+}
+
+fn print_unless_json(context: &Context<'_>, text: &str) {
+    if !context.printer.json {
+        context.printer.styled(text);
+    }
+}
+
+fn heading(assessment: &Assessment, policy: &Policy) -> String {
+    let waivers = policy
+        .not_applicable
+        .iter()
+        .map(|(category, reason)| format!("{category}: {reason}"));
+
+    let mut table = RiskTable::new(assessment);
+    table.add("Waived", waivers);
+
+    table.render()
+}
+
+fn result_text(result: &CheckResult) -> String {
+    let CheckResult {
         id,
         status,
         seconds,
         detail,
-    }: &CheckResult,
-) -> String {
-    let label = json!(status).as_str().unwrap_or_default().replace('_', " ");
+    } = result;
+    let label = status_label(*status);
+
     match status {
         CheckStatus::Skipped => format!("{DIM}{label:12}{DIM:#}{id} ({detail})"),
         CheckStatus::Passed => format!("{GOOD}{label:12}{GOOD:#}{id} ({seconds:.1} s)"),
-        _ => format!(
-            "{BAD}{label:12}{BAD:#}{id}\n{}",
-            detail
-                .lines()
-                .map(|line| format!("    {line}\n"))
-                .collect::<String>()
-        ),
+        CheckStatus::Failed | CheckStatus::Unavailable | CheckStatus::TimedOut => {
+            let indented: String = detail.lines().map(|line| format!("    {line}\n")).collect();
+            format!("{BAD}{label:12}{BAD:#}{id}\n{indented}")
+        }
+    }
+}
+
+fn status_label(status: CheckStatus) -> &'static str {
+    match status {
+        CheckStatus::Passed => "passed",
+        CheckStatus::Failed => "failed",
+        CheckStatus::Unavailable => "unavailable",
+        CheckStatus::TimedOut => "timed out",
+        CheckStatus::Skipped => "skipped",
     }
 }

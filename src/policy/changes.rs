@@ -9,12 +9,14 @@ use ignore::WalkBuilder;
 use crate::process::git::Git;
 use crate::text::paths;
 
-const DIFF: [&str; 5] = ["diff", "--name-only", "-z", "--relative", "--no-renames"];
+/// As a base, this many zeros or more mean that there is no earlier commit. CI gives such a base
+/// for a branch's first push.
+pub(super) const NO_COMMIT: &str = "0000000";
 
 /// Paths from the project's root. They stay as git gives them, since a name need not be UTF-8.
 #[derive(Debug, Default)]
-pub(crate) struct Changes {
-    pub files: BTreeSet<PathBuf>,
+pub(super) struct Changes {
+    files: BTreeSet<PathBuf>,
     /// Those of them that the user named, which may be folders.
     typed: Vec<PathBuf>,
     /// Outside git, nothing tells what has changed.
@@ -22,16 +24,31 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// For matching and showing.
-    pub(crate) fn names(&self) -> BTreeSet<String> {
-        self.files
-            .iter()
-            .map(|file| paths::from_native(file))
-            .collect()
+    /// Changed since `base` (by default HEAD), staged, or untracked. Both sides of a rename count.
+    pub(super) fn since(git: &Git, base: Option<&str>) -> Result<Self> {
+        if !git.is_repository()? && base.is_none() {
+            log::debug!("the project is in no repository, so no change is known");
+            return Ok(Self::default());
+        }
+
+        let mut files = BTreeSet::new();
+        match starting_commit(git, base)? {
+            Some(commit) => files.extend(diff(git, &[&commit, "--"])?),
+            None => files.extend(git.paths(&["ls-files", "-z"])?),
+        }
+        files.extend(diff(git, &["--cached"])?);
+        files.extend(git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
+        log::debug!("changed, staged or untracked files: {}", files.len());
+
+        Ok(Self {
+            files,
+            typed: Vec::new(),
+            in_repository: true,
+        })
     }
 
     /// Adds a path that the user typed: from the project's root, or an absolute one.
-    pub(crate) fn add_typed(&mut self, root: &Path, typed: &str) {
+    pub(super) fn add_typed(&mut self, root: &Path, typed: &str) {
         let path = paths::join("", typed);
         let inside = paths::below(&path, &paths::from_native(root)).unwrap_or(&path);
         let file = PathBuf::from(inside.trim_start_matches('/'));
@@ -40,16 +57,29 @@ impl Changes {
         self.typed.push(file);
     }
 
+    /// Whether git or the user has told which files changed, even if that is none.
+    pub(super) fn are_known(&self) -> bool {
+        self.in_repository || !self.files.is_empty()
+    }
+
+    /// The paths as text, for matching and showing.
+    pub(super) fn names(&self) -> BTreeSet<String> {
+        self.files
+            .iter()
+            .map(|file| paths::from_native(file))
+            .collect()
+    }
+
     /// The changed files, and all that git does not ignore in a folder that the user named.
-    pub(crate) fn files_to_scan(&self, root: &Path) -> Result<BTreeSet<PathBuf>> {
+    pub(super) fn files_to_scan(&self, root: &Path) -> Result<BTreeSet<PathBuf>> {
         let mut files = self.files.clone();
 
-        for folder in self
-            .typed
-            .iter()
-            .map(|typed| root.join(typed))
-            .filter(|path| path.is_dir())
-        {
+        for typed in &self.typed {
+            let folder = root.join(typed);
+            if !folder.is_dir() {
+                continue;
+            }
+
             let walk = WalkBuilder::new(&folder)
                 .hidden(false)
                 .filter_entry(|entry| entry.file_name() != ".git")
@@ -60,29 +90,16 @@ impl Changes {
                 files.insert(entry.path().strip_prefix(root)?.to_owned());
             }
         }
+
         Ok(files)
     }
 }
 
-/// Changed since `base` (by default HEAD), staged, or untracked. Both sides of a rename count.
-pub(crate) fn since(git: &Git, base: Option<&str>) -> Result<Changes> {
-    if !git.is_repository()? && base.is_none() {
-        return Ok(Changes::default());
-    }
+fn diff(git: &Git, against: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut args = vec!["diff", "--name-only", "-z", "--relative", "--no-renames"];
+    args.extend(against);
 
-    let mut files = BTreeSet::new();
-    match starting_commit(git, base)? {
-        Some(commit) => files.extend(git.paths(&[&DIFF[..], &[&commit, "--"]].concat())?),
-        None => files.extend(git.paths(&["ls-files", "-z"])?),
-    }
-    files.extend(git.paths(&[&DIFF[..], &["--cached"]].concat())?);
-    files.extend(git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
-
-    Ok(Changes {
-        files,
-        typed: Vec::new(),
-        in_repository: true,
-    })
+    git.paths(&args)
 }
 
 /// `None` where there is no earlier commit, so that every file counts as changed.
@@ -90,28 +107,27 @@ fn starting_commit(git: &Git, base: Option<&str>) -> Result<Option<String>> {
     let Some(base) = base else {
         return Ok(resolve(git, "HEAD"));
     };
-
-    // CI gives zeros for a branch's first push.
-    if base.len() >= 7 && base.bytes().all(|byte| byte == b'0') {
+    if base.len() >= NO_COMMIT.len() && base.bytes().all(|byte| byte == b'0') {
         return Ok(None);
     }
 
     let commit = resolve(git, base).with_context(|| {
         format!("`{base}` is no commit here; fetch it, or give another `--base`")
     })?;
-    Ok(Some(
-        git.line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit),
-    ))
+    let fork_point = git.line(&["merge-base", &commit, "HEAD"]);
+
+    Ok(Some(fork_point.unwrap_or(commit)))
 }
 
 fn resolve(git: &Git, name: &str) -> Option<String> {
     let commit = format!("{name}^{{commit}}");
-    git.line(&[
+    let args = [
         "rev-parse",
         "--verify",
         "--quiet",
         "--end-of-options",
         &commit,
-    ])
-    .ok()
+    ];
+
+    git.line(&args).ok()
 }

@@ -1,9 +1,21 @@
 //! `Agent/policy.toml`
+//!
+//! The doc comments on what is deserialised here become the descriptions in the file's schema.
 
-use anyhow::{Context, Result, bail, ensure};
+mod check;
+mod level;
+mod profile;
+mod role;
+
+use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+pub(super) use self::check::{Check, CheckCategory, DEFAULT_TIMEOUT_SECONDS};
+pub(crate) use self::level::Risk;
+use self::profile::Profile;
+pub(crate) use self::role::Role;
+pub(super) use self::role::{Effort, RoleSettings};
 use crate::model::layout::POLICY;
 use crate::model::toml_file::Table;
 use crate::project::tree::Tree;
@@ -20,55 +32,11 @@ pub(crate) struct Policy {
     pub not_applicable: Table<String>,
     /// Rules that raise the risk, besides the built-in ones.
     pub risk: Vec<RiskRule>,
-    pub profiles: Table<Profile>,
-    pub roles: Table<Role>,
+    profiles: Table<Profile>,
+    roles: Table<RoleSettings>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Risk {
-    #[default]
-    #[serde(alias = "LOW")]
-    Low,
-    #[serde(alias = "MEDIUM")]
-    Medium,
-    #[serde(alias = "HIGH")]
-    High,
-    #[serde(alias = "CRITICAL")]
-    Critical,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Check {
-    pub id: String,
-    /// The program and its arguments. No shell is involved.
-    pub argv: Vec<String>,
-    /// Of focused, lint, types, unit, integration, security and rollback.
-    pub covers: Vec<String>,
-    /// It is skipped below this risk.
-    #[serde(default)]
-    pub min_risk: Risk,
-    /// Seconds, from 1 to 3600. By default 300.
-    pub timeout: Option<u64>,
-    /// It is skipped unless the project has one of these: rust, node, python, go, java.
-    #[serde(default)]
-    pub stacks: Vec<String>,
-}
-
+/// Raises the risk to `level` if any of its paths or words match.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RiskRule {
@@ -82,133 +50,59 @@ pub(crate) struct RiskRule {
     pub reason: Option<String>,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Profile {
-    /// What the profile is for.
-    description: String,
-    pub skills: Vec<String>,
-    /// Other profiles whose skills belong to this one too.
-    pub include: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Role {
-    /// claude, codex, gemini or opencode.
-    pub client: String,
-    /// By default, the client's own.
-    pub model: Option<String>,
-    /// low, medium, high or xhigh. By default, the stage's own.
-    pub effort: Option<String>,
-}
-
-pub(crate) const ROLES: [&str; 7] = [
-    "scout",
-    "worker",
-    "lead",
-    "architect",
-    "medium-reviewer",
-    "high-reviewer",
-    "critical-reviewer",
-];
-const EFFORTS: [&str; 5] = ["minimal", "low", "medium", "high", "xhigh"];
-
-impl Risk {
-    pub(crate) fn name(self) -> &'static str {
-        ["low", "medium", "high", "critical"][self as usize]
-    }
-}
-
 impl Policy {
     /// Without the file, the policy is empty.
     pub(crate) fn load(tree: &dyn Tree) -> Result<Self> {
-        let policy: Self = tree.toml(POLICY)?.unwrap_or_default();
+        let Some(policy): Option<Self> = tree.toml(POLICY)? else {
+            log::debug!("there is no {POLICY}, so the policy is empty");
+            return Ok(Self::default());
+        };
+
         policy.validate().context(POLICY)?;
+        log::debug!(
+            "read {POLICY} (checks: {}, risk rules: {}, roles: {})",
+            policy.checks.len(),
+            policy.risk.len(),
+            policy.roles.len()
+        );
+
         Ok(policy)
     }
 
     /// The skills of a profile and of those that it includes.
-    pub(crate) fn skills_of(&self, profile: &str) -> Result<Vec<&str>> {
-        let (mut skills, mut done) = (Vec::new(), Vec::new());
-        self.gather(profile, &mut Vec::new(), &mut done, &mut skills)?;
-        Ok(skills)
+    pub(super) fn skills_of(&self, profile: &str) -> Result<Vec<&str>> {
+        profile::skills_of(&self.profiles, profile)
     }
 
-    fn gather<'p>(
-        &'p self,
-        name: &str,
-        path: &mut Vec<&'p str>,
-        done: &mut Vec<&'p str>,
-        skills: &mut Vec<&'p str>,
-    ) -> Result<()> {
-        let (name, profile) = self.profiles.get_key_value(name).with_context(|| {
-            format!("there is no profile `{name}`; add `[profiles.{name}]` to {POLICY}")
-        })?;
-        if path.contains(&name.as_str()) || path.len() > 64 {
-            bail!(
-                "the profiles include each other in a cycle, {} -> {name}; break it",
-                path.join(" -> ")
-            );
-        } else if !done.contains(&name.as_str()) {
-            skills.extend(profile.skills.iter().map(String::as_str));
-            path.push(name);
-            profile
-                .include
-                .iter()
-                .try_for_each(|other| self.gather(other, path, done, skills))?;
-            done.extend(path.pop());
-        }
-        Ok(())
+    pub(super) fn settings_of(&self, role: Role) -> Option<&RoleSettings> {
+        self.roles.get(role.name())
+    }
+
+    pub(super) fn waives(&self, category: CheckCategory) -> bool {
+        self.not_applicable.contains_key(category.name())
     }
 
     fn validate(&self) -> Result<()> {
-        for (
-            at,
-            Check {
-                id, argv, timeout, ..
-            },
-        ) in self.checks.iter().enumerate()
-        {
-            let is_taken = self.checks[..at].iter().any(|other| other.id == *id);
-            ensure!(
-                !is_taken && !id.trim().is_empty(),
-                "the check id `{id}` is blank or taken; choose another"
-            );
-            ensure!(
-                argv.first().is_some_and(|program| !program.is_empty()),
-                "the check `{id}` has no program; fill in `argv`"
-            );
-            ensure!(
-                timeout.is_none_or(|it| (1..=3600).contains(&it)),
-                "the timeout of `{id}` is out of range; give 1 to 3600 seconds"
-            );
+        for (position, check) in self.checks.iter().enumerate() {
+            check.validate(&self.checks[..position])?;
         }
+
         for (category, reason) in &self.not_applicable {
             ensure!(
                 !reason.trim().is_empty(),
                 "`{category}` is waived without a reason; say why it does not apply"
             );
         }
-        for (name, role) in &self.roles {
-            ensure!(
-                ROLES.contains(&name.as_str()),
-                "there is no role `{name}`; use {}",
-                ROLES.join(", ")
-            );
-            if let Some(effort) = role
-                .effort
-                .as_deref()
-                .filter(|effort| !EFFORTS.contains(effort))
-            {
-                bail!(
-                    "the effort `{effort}` of `{name}` is never chosen; use {}",
-                    EFFORTS.join(", ")
-                );
-            }
+
+        for (name, settings) in &self.roles {
+            settings.validate(name)?;
         }
-        self.profiles
-            .keys()
-            .try_for_each(|name| self.skills_of(name).map(drop))
+
+        // Following the includes finds a cycle, or a profile that is missing.
+        for name in self.profiles.keys() {
+            self.skills_of(name)?;
+        }
+
+        Ok(())
     }
 }

@@ -1,117 +1,128 @@
-//! What a stage is told, and the record that it was attempted.
+//! Giving each stage of a task to a client, and running one.
+
+mod attempt;
+mod briefing;
+mod launch;
 
 use std::collections::BTreeSet;
-use std::fs::File;
 
 use anyhow::{Result, bail};
-use jiff::Timestamp;
 use serde::Serialize;
 
-use super::capture::Capture;
-use super::config::Risk;
-use super::route::{Chosen, Stage};
-use crate::model::words::Language;
-use crate::process::git::Git;
-use crate::project::cache;
-use crate::project::local::Local;
+pub(crate) use self::attempt::{Attempt, AttemptOutcome, Repeat, StageRun};
+use self::briefing::Briefing;
+pub(crate) use self::launch::Launch;
+use super::config::{Policy, Role};
+use super::risk::Assessment;
+use super::route::{self, ChosenSkill, RouteRequest, Stage};
+use crate::model::layout::POLICY;
 use crate::project::snapshot::Snapshot;
-use crate::text::prose;
 
-const MOST_LISTED: usize = 40;
+const LONGEST_TASK_BYTES: usize = 16 * 1024;
 
-/// What every stage of one task is told.
-pub(crate) struct Briefing<'a> {
-    pub task: &'a str,
-    pub risk: Risk,
-    pub skills: &'a [Chosen],
-    pub changed: &'a BTreeSet<String>,
-}
-
+/// A route whose stages have their commands.
 #[derive(Serialize)]
-pub(crate) struct Attempt<'a> {
+pub(crate) struct Dispatch<'a> {
+    #[serde(skip)]
     task: &'a str,
-    stage: &'a str,
-    argv: &'a [String],
-    started: Timestamp,
-    capture: String,
-    outcome: &'static str,
-    #[serde(skip)]
-    local: Local,
-    #[serde(skip)]
-    record: String,
+    #[serde(flatten)]
+    pub assessment: Assessment,
+    persona: Option<String>,
+    skills: Vec<ChosenSkill>,
+    pub stages: Vec<Launch>,
+    changed: BTreeSet<String>,
+    /// Whether every stage has a client.
+    pub ready: bool,
 }
 
-impl Briefing<'_> {
-    pub(crate) fn prompt(&self, stage: &Stage, language: Language) -> String {
-        let duty = language.word(match stage.role {
-            "scout" => "duty-scout",
-            "architect" => "duty-architect",
-            _ if stage.writes => "duty-worker",
-            _ => "duty-reviewer",
-        });
-        let skills = listed(self.skills.iter().map(|skill| &skill.path).collect());
-        let changed = listed(self.changed.iter().collect());
-        let values = [
-            ("duty", duty),
-            ("task", self.task),
-            ("risk", self.risk.name()),
-            ("skills", &skills),
-            ("changed", &changed),
-        ];
-        language
-            .format("stage-prompt", &values)
-            .trim_end()
-            .to_owned()
-    }
+/// Every role with its client and its command, in which a placeholder stands for the prompt.
+pub(crate) fn all_roles(policy: &Policy) -> Result<Vec<Launch>> {
+    Role::ALL
+        .into_iter()
+        .map(|role| Launch::new(policy, Stage::of(policy, role), "PROMPT"))
+        .collect()
 }
 
-impl<'a> Attempt<'a> {
-    /// It is on record before anything starts, so a crash can't lead to a second run.
-    pub(crate) fn begin(
+impl<'a> Dispatch<'a> {
+    pub(crate) fn plan(
         snapshot: &Snapshot<'_>,
-        task: &'a str,
-        stage: &'a str,
-        argv: &'a [String],
-        again: bool,
-    ) -> Result<(Self, Capture)> {
-        let local = Local::of(snapshot.root);
-        let head = Git::at(snapshot.root)
-            .line(&["rev-parse", "HEAD"])
-            .unwrap_or_default();
-        let record = format!(
-            "attempts/{stage}-{:016x}.json",
-            cache::key_of(&(task, head))
-        );
-        if File::create_new(local.prepare(&record)?).is_err() && !again {
+        policy: &Policy,
+        request: &RouteRequest<'a>,
+    ) -> Result<Self> {
+        let route = route::plan(snapshot, policy, request)?;
+
+        let task = request.task();
+        if task.len() > LONGEST_TASK_BYTES {
+            bail!("the task is over the limit of 16 KiB; put the detail into a file and name that");
+        }
+
+        let briefing = Briefing::new(task, &route, snapshot.language());
+        let mut stages = Vec::new();
+        for &stage in &route.stages {
+            stages.push(Launch::new(policy, stage, &briefing.prompt(stage.role))?);
+        }
+
+        Ok(Self {
+            task,
+            assessment: route.assessment,
+            persona: route.persona,
+            skills: route.skills,
+            ready: stages.iter().all(|launch| launch.argv.is_some()),
+            stages,
+            changed: route.changed,
+        })
+    }
+
+    /// What to tell the user if the plan is not [ready](Self::ready).
+    pub(crate) fn missing_clients_advice(&self) -> String {
+        format!(
+            "{POLICY}: no client is set for {}; add `[roles.NAME]` for each",
+            Role::list(self.roles_without_client())
+        )
+    }
+
+    /// Puts an attempt at one stage on record, unless something forbids running it.
+    pub(crate) fn begin(
+        &self,
+        snapshot: &Snapshot<'_>,
+        role: Role,
+        repeat: Repeat,
+    ) -> Result<Attempt<'_>> {
+        let argv = self.command_of(role)?;
+
+        let program = &argv[0];
+        if !snapshot.environment.has_program(program) {
             bail!(
-                "the stage `{stage}` was attempted for this task already; add `--again` to run it once more"
+                "`{program}` is not on PATH, and no other client stands in for the {}; install it",
+                role.name()
             );
         }
-        let capture = Capture::begin(&local)?;
-        let started = snapshot.environment.now;
-        let mut attempt = Self {
-            task,
-            stage,
-            argv,
-            started,
-            capture: capture.id.clone(),
-            outcome: "",
-            local,
-            record,
+
+        Attempt::begin(snapshot, self.task, role, argv, repeat)
+    }
+
+    fn command_of(&self, role: Role) -> Result<&[String]> {
+        let Some(launch) = self.stages.iter().find(|launch| launch.stage.role == role) else {
+            bail!(
+                "this task has no stage `{}`; its stages are {}",
+                role.name(),
+                Role::list(self.stages.iter().map(|launch| launch.stage.role))
+            );
         };
-        attempt.record("started").map(|()| (attempt, capture))
+
+        // A stage that writes does not start while no client could review its work.
+        let lacks_reviewer = role.may_write() && self.roles_without_client().any(Role::is_reviewer);
+
+        match &launch.argv {
+            Some(argv) if !lacks_reviewer => Ok(argv),
+            _ => bail!(self.missing_clients_advice()),
+        }
     }
 
-    pub(crate) fn record(&mut self, outcome: &'static str) -> Result<()> {
-        self.outcome = outcome;
-        self.local.write_json(&self.record, self)
-    }
-}
-
-fn listed(paths: Vec<&String>) -> String {
-    if paths.is_empty() {
-        "-".to_owned()
-    } else {
-        prose::short_list(&paths, MOST_LISTED)
+    fn roles_without_client(&self) -> impl Iterator<Item = Role> {
+        self.stages
+            .iter()
+            .filter(|launch| launch.argv.is_none())
+            .map(|launch| launch.stage.role)
     }
 }

@@ -1,80 +1,79 @@
 //! A first policy, made of the checks that the project really has.
 
-mod stacks;
-
-use std::fmt::Write;
+mod check;
+mod proposals;
+mod python;
+mod scripts;
 
 use anyhow::{Result, bail};
 
-use self::stacks::{Proposal, STACKS};
+use self::check::DraftCheck;
+use super::config::CheckCategory;
+use super::stack::Stack;
 use crate::change::plan::Plan;
 use crate::model::layout::POLICY;
-use crate::project::tree::Tree;
 
 const FRAME: &str = include_str!("../../../templates/policy/frame.toml");
-/// A project may do without these. Its tests are never waived for it.
-const OPTIONAL: [(&str, &str); 2] = [("lint", "linter"), ("types", "type checker")];
 
-pub(super) fn stacks(tree: &dyn Tree) -> Vec<&'static str> {
-    STACKS
-        .iter()
-        .filter(|stack| stack.is_in(tree))
-        .map(|stack| stack.name)
-        .collect()
+/// A category that the draft waives if the project lacks the tool for it.
+struct OptionalTool {
+    category: CheckCategory,
+    name: &'static str,
 }
 
-pub(super) fn is_stack(name: &str) -> bool {
-    STACKS.iter().any(|stack| stack.name == name)
-}
+/// The tests are not among these: the draft never waives them.
+const OPTIONAL_TOOLS: [OptionalTool; 2] = [
+    OptionalTool {
+        category: CheckCategory::Lint,
+        name: "linter",
+    },
+    OptionalTool {
+        category: CheckCategory::Types,
+        name: "type checker",
+    },
+];
 
-/// Returns the stacks that were found.
-pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<&'static str>> {
+/// Plans the policy file, and returns the stacks that were found.
+pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<Stack>> {
     if plan.tree().exists(POLICY) {
         bail!("{POLICY}: it exists already; edit it, or remove it to get a new draft");
     }
 
-    let proposals = stacks::proposals(plan.tree())?;
-    let is_covered = |category| {
-        proposals
-            .iter()
-            .any(|proposal| proposal.covers.contains(&category))
-    };
+    let stacks = Stack::detect(plan.tree());
+    let checks = proposals::propose(plan.tree(), &stacks)?;
 
-    let mut waivers = String::new();
-    for (category, tool) in OPTIONAL
-        .into_iter()
-        .filter(|(category, _)| !is_covered(category))
-    {
-        writeln!(
-            waivers,
-            "{category} = \"No {tool} was found; replace this line with a check\""
-        )?;
-        plan.note(format!(
-            "no {tool} was found, so the draft waives `{category}`"
-        ));
-    }
-    if !is_covered("unit") {
+    let waivers = waive_missing_tools(plan, &checks);
+    if !check::any_covers(&checks, CheckCategory::Unit) {
         plan.note(format!(
             "no tests were found; add their command to {POLICY}, or `verify` can't pass"
         ));
     }
 
-    let checks: Vec<String> = proposals.iter().map(table).collect();
+    let tables: String = checks.iter().map(DraftCheck::to_toml).collect();
     let policy = FRAME
-        .replace("# CHECKS\n", &checks.concat())
+        .replace("# CHECKS\n", &tables)
         .replace("# WAIVERS\n", &waivers);
     plan.write(POLICY, policy)?;
-    Ok(stacks(plan.tree()))
+
+    Ok(stacks)
 }
 
-fn table(proposal: &Proposal) -> String {
-    let id = toml::Value::from(proposal.id.as_str());
-    let argv = toml::Value::from(proposal.argv.clone());
-    let covers = toml::Value::from(proposal.covers.to_vec());
-    let stacks = proposal
-        .stack
-        .map(|stack| format!("stacks = [\"{stack}\"]\n"))
-        .unwrap_or_default();
+/// Returns the lines for `[not_applicable]`, and notes each for the user.
+fn waive_missing_tools(plan: &mut Plan<'_>, checks: &[DraftCheck]) -> String {
+    let mut waivers = String::new();
 
-    format!("[[checks]]\nid = {id}\nargv = {argv}\ncovers = {covers}\n{stacks}\n")
+    for OptionalTool { category, name } in OPTIONAL_TOOLS {
+        if check::any_covers(checks, category) {
+            continue;
+        }
+
+        let category = category.name();
+        waivers +=
+            &format!("{category} = \"No {name} was found; replace this line with a check\"\n");
+        plan.note(format!(
+            "no {name} was found, so the draft waives `{category}`"
+        ));
+    }
+
+    waivers
 }

@@ -1,159 +1,139 @@
 //! How risky a change is, and why. Only whole words and whole path segments count.
 
+mod instructions;
+mod path;
+mod reasons;
+mod task;
+
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 use serde::Serialize;
 
-use super::config::{Policy, Risk};
-use super::instructions::{self, Instruction};
+use self::reasons::Reasons;
+use super::changes::Changes;
+use super::config::{Policy, Risk, RiskRule};
+use crate::model::environment::Environment;
 use crate::model::layout;
-use crate::model::name::to_kebab;
+use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::Tree;
 use crate::text::globs::Globs;
-use crate::text::{paths, prose, terms};
+use crate::text::terms;
 
-const DOCUMENTS: [&str; 9] = [
-    "md", "txt", "css", "rst", "png", "jpg", "jpeg", "gif", "webp",
-];
+/// What the user has said about the work.
+pub(crate) struct RiskRequest<'a> {
+    pub task: &'a str,
+    /// The commit since which changes count. By default `VERIFY_BASE`, else HEAD.
+    pub base: Option<&'a str>,
+    /// The least risk to assume. The higher of this and `VERIFY_RISK` holds.
+    pub floor: Option<Risk>,
+    /// Paths that the work will touch.
+    pub paths: &'a [String],
+}
 
-const HIGH_TOPS: [&str; 6] = [
-    "policies",
-    "profiles",
-    "integrations",
-    "scripts",
-    ".github",
-    ".circleci",
-];
-const HIGH_NAMES: &str = "auth authn authz oauth authenticate authorize authentication authorization authorisation infra infrastructure security \
-    payment payments migrate migration migrations terraform concurrency makefile jenkinsfile";
-const CRITICAL_NAMES: &str = "prod production secrets credentials";
-const KEY_EXTENSIONS: [&str; 4] = ["pem", "key", "p12", "pfx"];
-const HIGH_WORDS: &str = "auth|authentication|authorization|authorisation|public api|concurrency|security|payment|payments|\
-    secrets|credentials|database migration*|migrate the database|数据库迁移|миграци* баз*|\
-    认证|鉴权|授权|公开接口|公共 api|并发|安全|支付|\
-    аутентификаци*|авторизаци*|публичн* api|конкурентн*|многопоточн*|безопасност*|платеж*|платёж*";
-const CRITICAL_WORDS: &str = "irreversibl*|destructive migration*|production|to prod|in prod|on prod|financial flow*|\
-    不可逆|破坏性迁移|生产环境|线上环境|生产数据|资金流|\
-    необратим*|деструктивн* миграци*|продакш*|на проде|на прод|в прод|финансов* поток*";
-const RULE_WORDS: &str = "global rules|architecture|全局规则|架构|глобальн* правил*|архитектур*";
-
-#[derive(Debug, Default, Serialize)]
+/// The risk of a change, with its reasons.
+#[derive(Debug, Serialize)]
 pub(crate) struct Assessment {
     pub risk: Risk,
     /// The gravest first.
     pub reasons: Vec<String>,
     /// The change is about the architecture, or the rules that agents work under.
     #[serde(skip)]
-    pub needs_architect: bool,
+    pub(super) needs_architect: bool,
+    /// The paths that it was judged from.
+    #[serde(skip)]
+    pub(super) changes: Changes,
 }
 
-/// The highest level wins, so `floor` can only raise it.
-pub(crate) fn assess(
+/// The highest level wins, so nothing can lower the risk.
+pub(super) fn assess(
     snapshot: &Snapshot<'_>,
     policy: &Policy,
-    changed: &BTreeSet<String>,
-    task: &str,
-    floor: Option<Risk>,
+    request: &RiskRequest<'_>,
 ) -> Result<Assessment> {
-    let mut groups: std::collections::BTreeMap<(Risk, String), Vec<&str>> = Default::default();
-    let mut add =
-        |risk: Risk, why: &str, what| groups.entry((risk, why.to_owned())).or_default().push(what);
-    let rules = instructions::loaded_by_rules(snapshot);
-    for path in changed {
-        let (risk, why) = of_path(snapshot.tree, path, rules.contains(path));
-        add(risk, why, path.as_str());
-    }
-    let task = task.to_lowercase();
-    for (risk, list) in [(Risk::High, HIGH_WORDS), (Risk::Critical, CRITICAL_WORDS)] {
-        list.split('|')
-            .filter(|it| terms::has_phrase(&task, it))
-            .for_each(|it| add(risk, "the task mentions", it.trim_end_matches('*')));
-    }
+    let floor = request.floor.max(floor_variable(snapshot.environment)?);
+    let changes = find_changes(snapshot, request)?;
+    let changed = changes.names();
+    let task = request.task.to_lowercase();
+
+    let mut reasons = Reasons::default();
+    path::add_reasons(&mut reasons, snapshot, &changed);
+    task::add_reasons(&mut reasons, &task);
     for rule in &policy.risk {
-        let (globs, why) = (
-            Globs::new(&rule.paths).context(layout::POLICY)?,
-            rule.reason.as_deref().unwrap_or("the policy names"),
-        );
-        let words = rule
-            .words
-            .iter()
-            .filter(|it| terms::has_phrase(&task, &it.to_lowercase()));
-        changed
-            .iter()
-            .filter(|path| globs.matches(path))
-            .chain(words)
-            .for_each(|it| add(rule.level, why, it));
+        add_rule_reasons(&mut reasons, rule, &changed, &task)?;
     }
     if changed.is_empty() {
-        add(
-            Risk::Medium,
-            "nothing has changed yet, so the reach is unknown",
-            "",
-        );
+        let why = "nothing has changed yet, so the reach is unknown";
+        reasons.add(Risk::Medium, why, "");
     }
-    floor
-        .into_iter()
-        .for_each(|risk| add(risk, "asked for with", "--risk"));
-    let describe = |((risk, why), what): (&(Risk, String), &Vec<&str>)| {
-        format!("{}: {why}: {}", risk.name(), prose::short_list(what, 4))
-            .trim_end_matches([':', ' '])
-            .to_owned()
-    };
+    if let Some(floor) = floor {
+        reasons.add(floor, "asked for with", "--risk");
+    }
+
+    let risk = reasons.highest_risk();
+    log::debug!("the risk is {} (paths: {})", risk.name(), changed.len());
+
     Ok(Assessment {
-        risk: groups
-            .keys()
-            .map(|(risk, _)| *risk)
-            .max()
-            .unwrap_or_default(),
-        reasons: groups.iter().rev().map(describe).collect(),
-        needs_architect: RULE_WORDS.split('|').any(|it| terms::has_phrase(&task, it))
-            || changed
-                .iter()
-                .any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str())),
+        risk,
+        reasons: reasons.lines(),
+        needs_architect: task::is_about_architecture(&task) || changes_instructions(&changed),
+        changes,
     })
 }
 
-fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
-    paths::ancestors(path).any(|folder| tree.is_file(&paths::child(folder, layout::SKILL_FILE)))
+fn floor_variable(environment: &Environment) -> Result<Option<Risk>> {
+    let Some(text) = environment.variable("VERIFY_RISK") else {
+        return Ok(None);
+    };
+
+    let ignore_case = true;
+    match Risk::from_str(text, ignore_case) {
+        Ok(risk) => Ok(Some(risk)),
+        Err(_) => bail!("VERIFY_RISK: `{text}` is no risk; use low, medium, high or critical"),
+    }
 }
 
-fn of_path(tree: &dyn Tree, path: &str, is_loaded_as_rule: bool) -> (Risk, &'static str) {
-    let lower = path.to_lowercase();
-    let (name, extension) = (
-        paths::file_name(&lower),
-        lower.rsplit_once('.').map_or("", |(_, it)| it),
-    );
-    // `AuthService` has the word too, and `authors` doesn't.
-    let words = format!("{}-{}", lower.replace(['/', '.', '_'], "-"), to_kebab(path));
-    let has_name = |names: &str| {
-        words
-            .split('-')
-            .any(|word| names.split(' ').any(|it| it == word))
-    };
-    let is_key =
-        KEY_EXTENSIONS.contains(&extension) || ["id_rsa", "id_ecdsa", "id_ed25519"].contains(&name);
-    let instruction = instructions::kind_of(path, || is_in_skill(tree, path));
+fn find_changes(snapshot: &Snapshot<'_>, request: &RiskRequest<'_>) -> Result<Changes> {
+    let base = request
+        .base
+        .or(snapshot.environment.variable("VERIFY_BASE"));
 
-    if has_name(CRITICAL_NAMES) || paths::is_environment_file(name) || is_key {
-        (Risk::Critical, "production, secrets or keys")
-    } else if is_loaded_as_rule || instruction == Some(Instruction::Rule) {
-        (Risk::High, "the rules that agents follow")
-    } else if has_name(HIGH_NAMES)
-        || lower.contains("public-api")
-        || name == ".gitlab-ci.yml"
-        || HIGH_TOPS.iter().any(|top| paths::is_within(&lower, top))
-    {
-        (Risk::High, "a sensitive area")
-    } else if instruction == Some(Instruction::Guidance) {
-        (Risk::Medium, "skills, memory or prompts that agents follow")
-    } else if DOCUMENTS.contains(&extension)
-        && !name.starts_with("requirements")
-        && name != "cmakelists.txt"
-    {
-        (Risk::Low, "documents and styles")
-    } else {
-        (Risk::Medium, "code or configuration")
+    let mut changes = Changes::since(&Git::at(snapshot.root), base)?;
+    for path in request.paths {
+        changes.add_typed(snapshot.root, path);
     }
+
+    Ok(changes)
+}
+
+/// Adds the paths and the words that one of the team's own rules matches.
+fn add_rule_reasons<'a>(
+    reasons: &mut Reasons<'a>,
+    rule: &'a RiskRule,
+    changed: &'a BTreeSet<String>,
+    task: &str,
+) -> Result<()> {
+    let globs = Globs::new(&rule.paths).context(layout::POLICY)?;
+    let why = rule.reason.as_deref().unwrap_or("the policy names");
+
+    for path in changed {
+        if globs.matches(path) {
+            reasons.add(rule.level, why, path);
+        }
+    }
+
+    for word in &rule.words {
+        if terms::has_phrase(task, &word.to_lowercase()) {
+            reasons.add(rule.level, why, word);
+        }
+    }
+
+    Ok(())
+}
+
+fn changes_instructions(changed: &BTreeSet<String>) -> bool {
+    changed
+        .iter()
+        .any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str()))
 }

@@ -213,7 +213,7 @@ impl Claim {
     fn touched(&self, snapshot: &Snapshot<'_>) -> Result<Table<String>> {
         let (git, protected) = (Git::at(snapshot.root), self.protected()?);
         let mut paths =
-            changes::since(&git, Some(self.head.as_deref().unwrap_or("0000000")))?.names();
+            changes::Changes::since(&git, Some(self.head.as_deref().unwrap_or("0000000")))?.names();
         let ignored = git.records(&[
             "ls-files",
             "-z",

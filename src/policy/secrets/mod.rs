@@ -2,7 +2,6 @@
 
 mod patterns;
 mod search;
-pub(super) mod versions;
 
 use crate::text::{lines, paths};
 

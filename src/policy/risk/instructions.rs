@@ -1,0 +1,186 @@
+//! The files that agents obey. They look like documents, but a change to one changes what an
+//! agent does.
+
+use std::collections::BTreeSet;
+
+use crate::model::layout;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+use crate::text::paths;
+
+/// Files that a client loads by itself, in whichever folder they lie. All are in lower case.
+const RULE_NAMES: [&str; 20] = [
+    "agents.md",
+    "agent.md",
+    "agents.override.md",
+    "claude.md",
+    "claude.local.md",
+    "gemini.md",
+    "qwen.md",
+    "warp.md",
+    "crush.md",
+    "conventions.md",
+    ".goosehints",
+    "hermes.md",
+    ".hermes.md",
+    "soul.md",
+    "copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".roorules",
+    ".rules",
+];
+const RULE_ENDINGS: [&str; 2] = [".mdc", ".instructions.md"];
+
+/// The folders in which clients keep their rules, hooks, commands and skills.
+const CLIENT_FOLDERS: [&str; 23] = [
+    ".agent",
+    ".agents",
+    ".aiassistant",
+    ".amazonq",
+    ".augment",
+    ".claude",
+    ".clinerules",
+    ".codebuddy",
+    ".codex",
+    ".continue",
+    ".cursor",
+    ".gemini",
+    ".hermes",
+    ".junie",
+    ".kilocode",
+    ".kiro",
+    ".opencode",
+    ".openhands",
+    ".qoder",
+    ".qwen",
+    ".roo",
+    ".trae",
+    ".windsurf",
+];
+
+/// Inside a client's folder, these hold rules.
+const RULE_FOLDERS: [&str; 4] = ["rules", "steering", "microagents", ".clinerules"];
+const GUIDANCE_ENDINGS: [&str; 3] = [".prompt.md", ".agent.md", ".chatmode.md"];
+
+/// The folders whose rule files are searched for imports and links. The first is the root.
+const TOP_RULE_FOLDERS: [&str; 3] = ["", ".claude", ".github"];
+
+/// When an agent follows a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum InstructionKind {
+    /// It binds every task.
+    Rule,
+    /// A skill, a memory or a prompt, which is followed when it is loaded.
+    Guidance,
+}
+
+/// What the place and the name of a file make it, if agents obey it at all.
+pub(super) fn kind_of(tree: &dyn Tree, path: &str) -> Option<InstructionKind> {
+    if is_rule(path) {
+        Some(InstructionKind::Rule)
+    } else if is_guidance(path) || is_in_skill(tree, path) {
+        Some(InstructionKind::Guidance)
+    } else {
+        None
+    }
+}
+
+/// Files of any name that are rules because a boot step, an `@` import or a symbolic link in a
+/// rule's place leads to them.
+pub(super) fn loaded_by_rules(snapshot: &Snapshot<'_>) -> BTreeSet<String> {
+    let tree = snapshot.tree;
+    let root = paths::from_native(snapshot.root);
+
+    let mut waiting = snapshot.chain("");
+    waiting.retain(|path| !is_harness_file(path));
+    waiting.extend(top_rule_files(tree));
+
+    let mut loaded = BTreeSet::new();
+    while let Some(path) = waiting.pop() {
+        if paths::escapes(&path) || !tree.is_file(&path) || !loaded.insert(path.clone()) {
+            continue;
+        }
+
+        let real_path = tree.real_path(&path).unwrap_or_default();
+        if let Some(link_target) = paths::below(&real_path, &root) {
+            waiting.push(link_target.to_owned());
+        }
+
+        let text = tree.text(&path).ok().flatten().unwrap_or_default();
+        for import in imports(&text) {
+            waiting.push(paths::join(paths::parent(&path), import));
+        }
+    }
+
+    log::debug!("files that are loaded as rules: {loaded:?}");
+    loaded
+}
+
+fn is_rule(path: &str) -> bool {
+    [layout::POLICY, layout::RULES, layout::BOOT].contains(&path)
+        || paths::is_within(path, "Agent/rules")
+        || is_clients_rule(&path.to_lowercase())
+}
+
+fn is_clients_rule(lower: &str) -> bool {
+    let is_in_hidden_rules = lower.starts_with('.') && lower.split('/').nth(1) == Some("rules");
+    let is_in_clients_rules =
+        has_component(lower, &CLIENT_FOLDERS) && has_component(lower, &RULE_FOLDERS);
+
+    RULE_NAMES.contains(&paths::file_name(lower))
+        || has_ending(lower, &RULE_ENDINGS)
+        || lower.ends_with(".junie/guidelines.md")
+        || is_in_hidden_rules
+        || is_in_clients_rules
+}
+
+fn is_guidance(path: &str) -> bool {
+    let lower = path.to_lowercase();
+
+    is_harness_file(path)
+        || layout::is_skill_file(paths::file_name(&lower))
+        || has_component(&lower, &CLIENT_FOLDERS)
+        || has_component(&lower, &["memory-bank"])
+        || has_ending(&lower, &GUIDANCE_ENDINGS)
+}
+
+fn is_harness_file(path: &str) -> bool {
+    path == layout::QUEST || paths::is_within(path, layout::AGENT)
+}
+
+/// Whether the path lies in the folder of a skill, wherever that is.
+fn is_in_skill(tree: &dyn Tree, path: &str) -> bool {
+    paths::ancestors(path).any(|folder| tree.is_file(&paths::child(folder, layout::SKILL_FILE)))
+}
+
+fn has_component(path: &str, wanted: &[&str]) -> bool {
+    path.split('/').any(|component| wanted.contains(&component))
+}
+
+fn has_ending(path: &str, endings: &[&str]) -> bool {
+    let name = paths::file_name(path);
+
+    endings.iter().any(|ending| name.ends_with(ending))
+}
+
+fn top_rule_files(tree: &dyn Tree) -> Vec<String> {
+    let mut files = Vec::new();
+
+    for folder in TOP_RULE_FOLDERS {
+        // A folder that can't be listed can't be loaded from either.
+        let names = tree.names(folder).unwrap_or_default();
+        files.extend(names.iter().map(|name| paths::child(folder, name)));
+    }
+
+    files.retain(|path| is_rule(path));
+    files
+}
+
+/// The path of each `@path`, without the punctuation that follows it in a sentence.
+fn imports(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace()
+        .filter_map(|word| word.strip_prefix('@'))
+        .map(|import| import.trim_end_matches(['.', ',', ';', ':', ')']))
+}
