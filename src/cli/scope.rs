@@ -1,12 +1,12 @@
 //! `harness scope`
 
-use anyhow::{Context as _, Result};
-use serde_json::json;
+use anyhow::{Result, bail};
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
 use super::printer;
-use crate::policy::scope::{Scopes, Violation};
+use crate::policy::scope::{ClaimConflict, Scopes, Violation, ViolationKind};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
@@ -40,129 +40,195 @@ enum Command {
     Close,
 }
 
+#[derive(Serialize)]
+struct ClaimedJson<'a> {
+    owner: &'a str,
+    conflict: Option<&'a ClaimConflict>,
+}
+
+#[derive(Serialize)]
+struct ClosedJson<'a> {
+    owner: &'a str,
+}
+
+#[derive(Serialize)]
+struct ViolationsJson<'a> {
+    violations: &'a [Violation],
+}
+
+#[derive(Serialize)]
+struct ClaimsJson<'a> {
+    claims: Vec<ClaimJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ClaimJson<'a> {
+    owner: &'a str,
+    allow: &'a [String],
+    protect: &'a [String],
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let owner = arguments
-        .owner
-        .as_deref()
-        .or(context.environment.variable("HARNESS_OWNER"));
-    let owner = owner
-        .filter(|it| !it.trim().is_empty())
-        .context("say whose claim with `--owner`, or set HARNESS_OWNER");
+
     match &arguments.command {
-        Command::List => list(context, &disk),
-        Command::Check => {
-            let violations = Scopes::load(&disk)?.check(&context.read(&disk)?, owner?, true)?;
-            Ok(report(
-                context,
-                &violations,
-                "Every edit is within the scope.",
-            ))
-        }
-        Command::Checkpoint => {
-            let owner = owner?;
-            let violations = alter(context, &disk, "scope checkpoint", |snapshot, scopes| {
-                let violations = scopes.check(snapshot, owner, false)?;
-                violations
-                    .is_empty()
-                    .then(|| scopes.checkpoint(snapshot, owner))
-                    .transpose()
-                    .map(|_| violations)
-            })?;
-            Ok(report(context, &violations, "The checkpoint is set."))
-        }
         Command::Claim { allow, protect } => {
-            let owner = owner?;
-            let clash = alter(context, &disk, "scope claim", |snapshot, scopes| {
-                scopes.claim(snapshot, owner, allow, protect)
-            })?;
-            let object = json!({ "owner": owner, "conflict": clash.as_ref().map(|(other, glob)| json!({ "owner": other, "glob": glob })) });
-            context.printer.result(&object, || match &clash {
-                Some((other, glob)) => format!("Refused: `{other}` holds {glob}. Narrow the claim, or wait for `harness scope close --owner {other}`."),
-                None => format!("`{owner}` holds {}.", allow.join(", ")),
-            });
-            Ok(Status::findings_if(clash.is_some()))
+            claim(context, &disk, arguments.owner(context)?, allow, protect)
         }
-        Command::Close => {
-            let owner = owner?;
-            alter(context, &disk, "scope close", |snapshot, scopes| {
-                scopes.close(snapshot, owner)
-            })?;
-            context.printer.summary(&json!({ "owner": owner }), || {
-                format!("`{owner}` holds nothing now.")
-            });
-            Ok(Status::FINE)
+        Command::Check => check(context, &disk, arguments),
+        Command::Checkpoint => checkpoint(context, &disk, arguments.owner(context)?),
+        Command::List => list(context, &disk),
+        Command::Close => close(context, &disk, arguments.owner(context)?),
+    }
+}
+
+impl Arguments {
+    fn owner<'a>(&'a self, context: &'a Context<'_>) -> Result<&'a str> {
+        let from_environment = context.environment.variable("HARNESS_OWNER");
+
+        match self.owner.as_deref().or(from_environment) {
+            Some(owner) if !owner.trim().is_empty() => Ok(owner),
+            _ => bail!("say whose claim with `--owner`, or set HARNESS_OWNER"),
         }
     }
 }
 
-fn alter<T>(
+fn claim(
+    context: &Context<'_>,
+    disk: &Disk,
+    owner: &str,
+    allow: &[String],
+    protect: &[String],
+) -> Result<Status> {
+    let conflict = change_scopes(context, disk, "scope claim", |snapshot, scopes| {
+        scopes.claim(snapshot, owner, allow, protect)
+    })?;
+
+    let json = ClaimedJson {
+        owner,
+        conflict: conflict.as_ref(),
+    };
+    context.printer.result(&json, || match &conflict {
+        Some(ClaimConflict { owner: other, glob }) => format!(
+            "Refused: `{other}` holds {glob}. \
+             Narrow the claim, or wait for `harness scope close --owner {other}`."
+        ),
+        None => format!("`{owner}` holds {}.", allow.join(", ")),
+    });
+
+    Ok(Status::findings_if(conflict.is_some()))
+}
+
+fn check(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
+    let scopes = Scopes::load(disk)?;
+    let snapshot = context.read(disk)?;
+
+    let violations = scopes.check(&snapshot, arguments.owner(context)?)?;
+
+    let all_fine = "Every edit is within the scope.";
+    Ok(print_violations(context, &violations, all_fine))
+}
+
+fn checkpoint(context: &Context<'_>, disk: &Disk, owner: &str) -> Result<Status> {
+    let violations = change_scopes(context, disk, "scope checkpoint", |snapshot, scopes| {
+        scopes.checkpoint(snapshot, owner)
+    })?;
+
+    let all_fine = "The checkpoint is set.";
+    Ok(print_violations(context, &violations, all_fine))
+}
+
+fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
+    let scopes = Scopes::load(disk)?;
+
+    let claims = scopes.claims.iter().map(|(owner, claim)| ClaimJson {
+        owner,
+        allow: &claim.allow,
+        protect: &claim.protect,
+    });
+    let json = ClaimsJson {
+        claims: claims.collect(),
+    };
+
+    context.printer.result(&json, || claims_text(&json.claims));
+    Ok(Status::FINE)
+}
+
+fn close(context: &Context<'_>, disk: &Disk, owner: &str) -> Result<Status> {
+    change_scopes(context, disk, "scope close", |snapshot, scopes| {
+        scopes.close(snapshot, owner)
+    })?;
+
+    context.printer.summary(&ClosedJson { owner }, || {
+        format!("`{owner}` holds nothing now.")
+    });
+    Ok(Status::FINE)
+}
+
+/// Loads the claims, applies `edit` and stores them, all as one change.
+fn change_scopes<T>(
     context: &Context<'_>,
     disk: &Disk,
     label: &str,
-    change: impl Fn(&Snapshot<'_>, &mut Scopes) -> Result<T>,
+    edit: impl Fn(&Snapshot<'_>, &mut Scopes) -> Result<T>,
 ) -> Result<T> {
     let change = context.change_without_sync(disk, label, |snapshot, plan| {
         let mut scopes = Scopes::load(disk)?;
-        let value = change(snapshot, &mut scopes)?;
-        scopes.save(plan).map(|()| value)
+        let value = edit(snapshot, &mut scopes)?;
+        scopes.save(plan)?;
+        Ok(value)
     })?;
+
     if context.dry_run {
         context
             .printer
             .note("this was a dry run, so nothing was written");
     }
+
     Ok(change.value)
 }
 
-fn report(context: &Context<'_>, violations: &[Violation], all_fine: &str) -> Status {
-    let line = |it: &Violation| {
-        let advice = match it.kind {
-            "outside" => "changed outside the scope; revert it, or claim it",
-            "protected" => "changed, though protected; restore it",
-            "already-dirty" => {
-                "held someone's uncommitted edits at the claim, and has changed; check with them"
-            }
-            _ => "changed since the checkpoint; if that was you, run `harness scope checkpoint`",
-        };
-        format!("{}: {advice}\n", it.path)
-    };
-    let text = || {
+fn print_violations(context: &Context<'_>, violations: &[Violation], all_fine: &str) -> Status {
+    context.printer.result(&ViolationsJson { violations }, || {
         if violations.is_empty() {
             all_fine.to_owned()
         } else {
-            violations.iter().map(line).collect()
+            violations.iter().map(violation_line).collect()
         }
-    };
-    context
-        .printer
-        .result(&json!({ "violations": violations }), text);
+    });
+
     Status::findings_if(!violations.is_empty())
 }
 
-fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
-    let claims = Scopes::load(disk)?.claims;
-    let listed: Vec<_> = claims
-        .iter()
-        .map(|(owner, it)| json!({ "owner": owner, "allow": it.allow, "protect": it.protect }))
-        .collect();
-    let protects = |globs: &[String]| {
-        if globs.is_empty() {
-            String::new()
-        } else {
-            format!("protects {}", globs.join(" "))
+fn violation_line(violation: &Violation) -> String {
+    let advice = match violation.kind {
+        ViolationKind::Outside => "changed outside the scope; revert it, or claim it",
+        ViolationKind::Protected => "changed, though protected; restore it",
+        ViolationKind::AlreadyDirty => {
+            "held someone's uncommitted edits at the claim, and has changed; check with them"
+        }
+        ViolationKind::Drift => {
+            "changed since the checkpoint; if that was you, run `harness scope checkpoint`"
         }
     };
-    let rows: Vec<_> = claims
-        .iter()
-        .map(|(owner, it)| vec![owner.clone(), it.allow.join(" "), protects(&it.protect)])
-        .collect();
-    context.printer.result(&json!({ "claims": listed }), || {
-        if rows.is_empty() {
-            "There is no claim.".into()
-        } else {
-            printer::table(&rows)
-        }
-    });
-    Ok(Status::FINE)
+
+    format!("{}: {advice}\n", violation.path)
+}
+
+fn claims_text(claims: &[ClaimJson<'_>]) -> String {
+    if claims.is_empty() {
+        return "There is no claim.".to_owned();
+    }
+
+    let rows: Vec<Vec<String>> = claims.iter().map(claim_row).collect();
+    printer::table(&rows)
+}
+
+fn claim_row(claim: &ClaimJson<'_>) -> Vec<String> {
+    let protects = match claim.protect {
+        [] => String::new(),
+        globs => format!("protects {}", globs.join(" ")),
+    };
+
+    vec![claim.owner.to_owned(), claim.allow.join(" "), protects]
 }

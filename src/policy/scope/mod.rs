@@ -1,31 +1,22 @@
 //! Claims on parts of one work tree, for agents that cooperate. They are advisory.
 
-use std::collections::BTreeSet;
+mod claim;
+mod violation;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::changes;
+use self::claim::Claim;
+use self::violation::Drift;
+pub(crate) use self::violation::{Violation, ViolationKind};
 use crate::change::plan::Plan;
-use crate::model::layout::{MIB, SCOPES};
+use crate::model::layout::SCOPES;
 use crate::model::toml_file::Table;
-use crate::process::git::Git;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::globs::{self, Globs};
+use crate::text::globs::Globs;
 
-const ALWAYS_PROTECTED: [&str; 9] = [
-    "**/.env",
-    "**/.env.local",
-    "**/.env.production",
-    "**/credentials*",
-    "*.key",
-    "*.pem",
-    "*.p12",
-    "*.db",
-    "*.sqlite*",
-];
-
+/// All the claims in a work tree, as they are stored.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Scopes {
     /// By owner.
@@ -33,22 +24,11 @@ pub(crate) struct Scopes {
     pub claims: Table<Claim>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    pub allow: Vec<String>,
-    pub protect: Vec<String>,
-    /// The commit at the time of the claim, so that committing hides no edit.
-    head: Option<String>,
-    /// Fingerprints of the files that were dirty then, or that a neighbour has left behind.
-    baseline: Table<String>,
-    /// Fingerprints of the changed files in the scope.
-    checkpoint: Option<Table<String>>,
-}
-
+/// The glob of another owner that a new claim would overlap.
 #[derive(Debug, Serialize)]
-pub(crate) struct Violation {
-    pub path: String,
-    pub kind: &'static str,
+pub(crate) struct ClaimConflict {
+    pub owner: String,
+    pub glob: String,
 }
 
 impl Scopes {
@@ -66,217 +46,111 @@ impl Scopes {
 
     /// The owner, other than `me`, whose claim holds `path`.
     pub(crate) fn holder(&self, me: &str, path: &str) -> Option<&str> {
-        let holds = |claim: &Claim| Globs::new(&claim.allow).is_ok_and(|globs| globs.matches(path));
         self.claims
             .iter()
-            .find(|(owner, claim)| *owner != me && holds(claim))
+            .find(|(owner, claim)| *owner != me && claim.holds(path))
             .map(|(owner, _)| owner.as_str())
     }
 
-    /// Adds or widens the claim, unless it overlaps another. Then it returns that one's owner and glob.
+    /// Adds or widens the owner's claim. If it would overlap another, nothing changes.
     pub(crate) fn claim(
         &mut self,
         snapshot: &Snapshot<'_>,
         owner: &str,
         allow: &[String],
         protect: &[String],
-    ) -> Result<Option<(String, String)>> {
-        let mut claim = Claim {
-            allow: checked(allow)?,
-            protect: checked(protect)?,
-            ..Claim::default()
-        };
-        let mut others = self
-            .claims
-            .iter()
-            .flat_map(|(other, it)| it.allow.iter().map(move |glob| (other, glob)));
-        if let Some((other, glob)) = others.find(|(other, theirs)| {
-            *other != owner && claim.allow.iter().any(|ours| overlap(ours, theirs))
-        }) {
-            return Ok(Some((other.clone(), glob.clone())));
+    ) -> Result<Option<ClaimConflict>> {
+        let mut claim = Claim::new(allow, protect)?;
+
+        if let Some(conflict) = self.conflict(owner, &claim) {
+            return Ok(Some(conflict));
         }
+
         if let Some(held) = self.claims.get_mut(owner) {
-            for (globs, more) in [
-                (&mut held.allow, claim.allow),
-                (&mut held.protect, claim.protect),
-            ] {
-                let new: Vec<String> = more
-                    .into_iter()
-                    .filter(|glob| !globs.contains(glob))
-                    .collect();
-                globs.extend(new);
-            }
-            return Ok(None);
+            log::debug!("`{owner}` has a claim already, so it is widened");
+            held.widen(claim);
+        } else {
+            claim.record_baseline(snapshot)?;
+            self.claims.insert(owner.to_owned(), claim);
         }
-        let git = Git::at(snapshot.root);
-        if !git.is_repository()? {
-            bail!(
-                "a scope is checked against git, and this project is in no repository; run `git init` first"
-            );
-        }
-        claim.head = git.line(&["rev-parse", "--verify", "--quiet", "HEAD"]).ok();
-        claim.baseline = claim.touched(snapshot)?;
-        self.claims.insert(owner.to_owned(), claim);
+
         Ok(None)
     }
 
-    pub(crate) fn check(
+    /// The edits that the owner's claim does not allow, and those since its checkpoint.
+    pub(crate) fn check(&self, snapshot: &Snapshot<'_>, owner: &str) -> Result<Vec<Violation>> {
+        self.violations(snapshot, owner, Drift::Reported)
+    }
+
+    /// Accepts the scope's files as they are now, unless there are violations, which it returns.
+    pub(crate) fn checkpoint(
+        &mut self,
+        snapshot: &Snapshot<'_>,
+        owner: &str,
+    ) -> Result<Vec<Violation>> {
+        let violations = self.violations(snapshot, owner, Drift::Accepted)?;
+
+        if violations.is_empty()
+            && let Some(claim) = self.claims.get_mut(owner)
+        {
+            claim.checkpoint = Some(claim.own_edits(snapshot)?);
+        }
+
+        Ok(violations)
+    }
+
+    /// Removes the claim. Its edits stay acceptable to the neighbours until they change again.
+    pub(crate) fn close(&mut self, snapshot: &Snapshot<'_>, owner: &str) -> Result<()> {
+        // A claim can be given up even where git no longer tells its edits.
+        let edits = self
+            .claim_of(owner)?
+            .own_edits(snapshot)
+            .unwrap_or_default();
+        self.claims.remove(owner);
+
+        for neighbour in self.claims.values_mut() {
+            neighbour.add_to_baseline(snapshot.tree, edits.keys())?;
+        }
+
+        Ok(())
+    }
+
+    fn violations(
         &self,
         snapshot: &Snapshot<'_>,
         owner: &str,
-        with_drift: bool,
+        drift: Drift,
     ) -> Result<Vec<Violation>> {
-        let claim = self.get(owner)?;
-        let (allowed, protected, now) = (
-            Globs::new(&claim.allow)?,
-            claim.protected()?,
-            claim.touched(snapshot)?,
-        );
-        let theirs: Vec<&String> = self
-            .claims
-            .iter()
-            .filter(|(other, _)| *other != owner)
-            .flat_map(|(_, it)| &it.allow)
+        let claim = self.claim_of(owner)?;
+        let neighbours_globs: Vec<&String> = self
+            .neighbours(owner)
+            .flat_map(|(_, neighbour)| &neighbour.allow)
             .collect();
-        let (neighbours, checkpoint) = (
-            Globs::new(&theirs)?,
-            claim.checkpoint.as_ref().filter(|_| with_drift),
-        );
-        let kind = |path: &String| match claim.baseline.get(path) {
-            _ if neighbours.matches(path) => None,
-            Some(then) if *then == fingerprint(snapshot.tree, path, &protected) => None,
-            _ if protected.matches(path) => Some("protected"),
-            Some(_) => Some("already-dirty"),
-            None if !allowed.matches(path) => Some("outside"),
-            None => checkpoint
-                .filter(|then| then.get(path) != now.get(path))
-                .map(|_| "drift"),
-        };
-        let paths: BTreeSet<&String> = now
-            .keys()
-            .chain(claim.baseline.keys())
-            .chain(checkpoint.into_iter().flat_map(Table::keys))
-            .collect();
-        Ok(paths
-            .into_iter()
-            .filter_map(|path| {
-                Some(Violation {
-                    kind: kind(path)?,
-                    path: path.clone(),
-                })
-            })
-            .collect())
+
+        violation::find(snapshot, claim, &Globs::new(&neighbours_globs)?, drift)
     }
 
-    pub(crate) fn checkpoint(&mut self, snapshot: &Snapshot<'_>, owner: &str) -> Result<()> {
-        let own = self.get(owner)?.own_edits(snapshot)?;
-        self.claims
-            .entry(owner.to_owned())
-            .and_modify(|claim| claim.checkpoint = Some(own));
-        Ok(())
-    }
-
-    /// Its edits stay acceptable to the neighbours, as long as they stay as they are.
-    pub(crate) fn close(&mut self, snapshot: &Snapshot<'_>, owner: &str) -> Result<()> {
-        let own = self.get(owner)?.own_edits(snapshot).unwrap_or_default();
-        self.claims.remove(owner);
-        for claim in self.claims.values_mut() {
-            let protected = claim.protected()?;
-            claim.baseline.extend(
-                own.keys()
-                    .map(|path| (path.clone(), fingerprint(snapshot.tree, path, &protected))),
-            );
+    fn conflict(&self, owner: &str, claim: &Claim) -> Option<ClaimConflict> {
+        for (other_owner, neighbour) in self.neighbours(owner) {
+            if let Some(glob) = neighbour.allow.iter().find(|glob| claim.overlaps(glob)) {
+                return Some(ClaimConflict {
+                    owner: other_owner.clone(),
+                    glob: glob.clone(),
+                });
+            }
         }
-        Ok(())
+
+        None
     }
 
-    fn get(&self, owner: &str) -> Result<&Claim> {
+    /// Every other owner, with its claim.
+    fn neighbours(&self, me: &str) -> impl Iterator<Item = (&String, &Claim)> {
+        self.claims.iter().filter(move |(owner, _)| *owner != me)
+    }
+
+    fn claim_of(&self, owner: &str) -> Result<&Claim> {
         self.claims.get(owner).with_context(|| {
             format!("`{owner}` has no claim; `harness scope list` shows those that do")
         })
     }
-}
-
-impl Claim {
-    fn protected(&self) -> Result<Globs> {
-        Globs::new(
-            &self
-                .protect
-                .iter()
-                .map(String::as_str)
-                .chain(ALWAYS_PROTECTED)
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    /// The changed files, and the protected ones that git ignores.
-    fn touched(&self, snapshot: &Snapshot<'_>) -> Result<Table<String>> {
-        let (git, protected) = (Git::at(snapshot.root), self.protected()?);
-        let mut paths =
-            changes::Changes::since(&git, Some(self.head.as_deref().unwrap_or("0000000")))?.names();
-        let ignored = git.records(&[
-            "ls-files",
-            "-z",
-            "--others",
-            "--ignored",
-            "--exclude-standard",
-            "--directory",
-        ])?;
-        paths.extend(
-            ignored
-                .into_iter()
-                .filter(|path| !path.ends_with('/') && protected.matches(path)),
-        );
-        Ok(paths
-            .into_iter()
-            .map(|path| (path.clone(), fingerprint(snapshot.tree, &path, &protected)))
-            .collect())
-    }
-
-    fn own_edits(&self, snapshot: &Snapshot<'_>) -> Result<Table<String>> {
-        let (allowed, mut touched) = (Globs::new(&self.allow)?, self.touched(snapshot)?);
-        touched.retain(|path, _| allowed.matches(path));
-        Ok(touched)
-    }
-}
-
-/// The globs as they are stored, so that two spellings of one folder are seen to overlap.
-fn checked(written: &[String]) -> Result<Vec<String>> {
-    Globs::new(written)?;
-
-    let mut stored = Vec::new();
-    for pattern in written {
-        let glob = globs::normalise(pattern);
-        if glob.contains('\\') || glob.split('/').any(|part| matches!(part, "" | "..")) {
-            bail!("`{pattern}` is no glob from the project's root; write one like `src/api/**`");
-        }
-        stored.push(glob);
-    }
-    Ok(stored)
-}
-
-/// A protected file is never opened: its size and time stand for it.
-fn fingerprint(tree: &dyn Tree, path: &str, protected: &Globs) -> String {
-    let content = (!protected.matches(path))
-        .then(|| tree.read(path, 64 * MIB).ok())
-        .flatten();
-    let stamp = || {
-        tree.meta(path)
-            .ok()
-            .and_then(|meta| meta.stamp)
-            .map(|it| format!("{}@{}", it.size, it.modified))
-    };
-    let hash = content.map(|bytes| format!("{:x}", xxhash_rust::xxh3::xxh3_128(&bytes)));
-    tree.link_target(path)
-        .or(hash)
-        .or_else(stamp)
-        .unwrap_or_else(|| "absent".to_owned())
-}
-
-/// Two globs are apart only if they differ in a literal component before either has a wildcard.
-fn overlap(one: &str, other: &str) -> bool {
-    one.split('/')
-        .zip(other.split('/'))
-        .take_while(|(a, b)| globs::is_literal(a) && globs::is_literal(b))
-        .all(|(a, b)| a == b)
 }
