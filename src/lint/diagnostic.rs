@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::fix::Fix;
 use super::registry::Rule;
-use super::suppress::Allowed;
+use super::suppress::Suppressions;
 use crate::model::config::Level;
 use crate::text::position::Positions;
 
@@ -31,7 +31,7 @@ pub(crate) struct Diagnostic {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct SourceFile<'a> {
     pub path: &'a str,
     pub text: &'a str,
 }
@@ -41,19 +41,19 @@ pub(super) struct Findings<'a> {
     level: Level,
     all: &'a mut Vec<Diagnostic>,
     /// Of the file with the last finding, since the next is likely to be in it too.
-    studied: Option<Studied>,
+    studied: Option<IndexedFile>,
 }
 
 /// What takes a pass over a file, and serves all findings in it.
-struct Studied {
+struct IndexedFile {
     path: String,
     length: usize,
-    allowed: Allowed,
+    allowed: Suppressions,
     positions: Positions,
 }
 
 /// A finding that was just added, unless a comment suppressed it.
-pub(super) struct Added<'a>(Option<&'a mut Diagnostic>, bool);
+pub(super) struct NewFinding<'a>(Option<&'a mut Diagnostic>, bool);
 
 fn is_some<S: serde::Serializer>(fix: &Option<Fix>, out: S) -> Result<S::Ok, S::Error> {
     out.serialize_bool(fix.is_some())
@@ -76,7 +76,7 @@ impl<'a> Findings<'a> {
     }
 
     /// About a file as a whole, or one that can't be read.
-    pub(super) fn in_file(&mut self, path: &str, message: impl Into<String>) -> Added<'_> {
+    pub(super) fn in_file(&mut self, path: &str, message: impl Into<String>) -> NewFinding<'_> {
         self.all.push(Diagnostic {
             rule: self.rule.id,
             severity: self.level,
@@ -88,19 +88,19 @@ impl<'a> Findings<'a> {
             fix: None,
             excerpt: None,
         });
-        Added(self.all.last_mut(), self.level == self.rule.level)
+        NewFinding(self.all.last_mut(), self.level == self.rule.level)
     }
 
     /// An empty `span` stands for the whole line.
     pub(super) fn at(
         &mut self,
-        source: Source<'_>,
+        source: SourceFile<'_>,
         span: Range<usize>,
         message: impl Into<String>,
-    ) -> Added<'_> {
+    ) -> NewFinding<'_> {
         let studied = self.study(source);
         if studied.allowed.covers(span.start) {
-            return Added(None, false);
+            return NewFinding(None, false);
         }
         let position = studied.positions.find(source.text, span.start);
 
@@ -121,13 +121,13 @@ impl<'a> Findings<'a> {
         added
     }
 
-    fn study(&mut self, source: Source<'_>) -> &mut Studied {
+    fn study(&mut self, source: SourceFile<'_>) -> &mut IndexedFile {
         self.studied
             .take_if(|last| last.path != source.path || last.length != source.text.len());
-        self.studied.get_or_insert_with(|| Studied {
+        self.studied.get_or_insert_with(|| IndexedFile {
             path: source.path.to_owned(),
             length: source.text.len(),
-            allowed: Allowed::new(source.text, self.rule.id),
+            allowed: Suppressions::new(source.text, self.rule.id),
             positions: Positions::new(source.text),
         })
     }
@@ -144,7 +144,7 @@ fn excerpt(line: &str, span: Range<usize>) -> (String, Range<usize>) {
     )
 }
 
-impl Added<'_> {
+impl NewFinding<'_> {
     pub(super) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
         if let Some(diagnostic) = &mut self.0 {
             diagnostic.fix = fix.into();

@@ -3,10 +3,10 @@
 mod diagnostic;
 pub(crate) mod fix;
 pub(crate) mod formats;
-mod orders;
+mod path_case;
+mod phrasing;
 pub(crate) mod registry;
 mod rules;
-mod spelling;
 mod suppress;
 
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 pub(crate) use self::diagnostic::Diagnostic;
-use self::diagnostic::{Findings, Source};
+use self::diagnostic::{Findings, SourceFile};
 use self::registry::{Check, RULES, Rule};
 use crate::guard::ProjectView;
 use crate::model::catalog::Catalog;
@@ -44,17 +44,17 @@ pub(crate) struct LintReport {
 }
 
 /// What every rule may look at.
-struct Subject<'a> {
+struct RuleContext<'a> {
     snapshot: &'a Snapshot<'a>,
     scene: ProjectView<'a>,
-    spelling: spelling::Spelling,
+    spelling: path_case::PathCase,
     /// The files of the boot chain, for the persona in use. Empty outside a project.
     chain: Vec<String>,
     rules: Vec<(&'static Rule, Level)>,
 }
 
 /// The skills of one root, with the other Markdown files among them.
-struct Library<'a> {
+struct SkillSet<'a> {
     catalog: &'a Catalog,
     documents: &'a [String],
 }
@@ -83,7 +83,7 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintRepo
     }
     let mut outcome = LintReport::default();
     if request.paths.is_empty() || !inside.is_empty() {
-        let (found, files) = Subject::new(snapshot, request, true).project()?;
+        let (found, files) = RuleContext::new(snapshot, request, true).project()?;
         let is_asked =
             |path: &str| inside.is_empty() || inside.iter().any(|it| paths::is_within(path, it));
         outcome
@@ -98,7 +98,7 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintRepo
         outcome.files += files.iter().filter(|path| is_asked(path)).count();
     }
     for path in outside {
-        let (found, files) = Subject::new(snapshot, request, false).loose(path)?;
+        let (found, files) = RuleContext::new(snapshot, request, false).loose(path)?;
         outcome.diagnostics.extend(found);
         outcome.files += files;
     }
@@ -109,7 +109,7 @@ pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintRepo
     Ok(outcome)
 }
 
-impl<'a> Subject<'a> {
+impl<'a> RuleContext<'a> {
     fn new(snapshot: &'a Snapshot<'a>, request: &Request, in_project: bool) -> Self {
         let level = |rule: &'static Rule| {
             let usual = if request.spec && rule.id == "skill-spec" {
@@ -180,7 +180,7 @@ impl<'a> Subject<'a> {
                 .cloned(),
         );
         documents.retain(|path| snapshot.tree.exists(path));
-        let library = Library {
+        let library = SkillSet {
             catalog: snapshot.catalog()?,
             documents: &documents,
         };
@@ -245,7 +245,7 @@ impl<'a> Subject<'a> {
         });
         found.extend(self.skipped(scan.skipped.iter()));
         let catalog = Catalog::new(scan.skills, Vec::new(), &Layers::default());
-        found.extend(self.whole(&Library {
+        found.extend(self.whole(&SkillSet {
             catalog: &catalog,
             documents: &documents,
         }));
@@ -253,7 +253,7 @@ impl<'a> Subject<'a> {
     }
 
     fn skill(&self, file: &SkillFile) -> Vec<Diagnostic> {
-        let source = Source {
+        let source = SourceFile {
             path: &file.path,
             text: file.text(),
         };
@@ -265,10 +265,10 @@ impl<'a> Subject<'a> {
     }
 
     /// The rules for other Markdown files, and those that look at many files.
-    fn whole(&self, library: &Library<'_>) -> Vec<Diagnostic> {
+    fn whole(&self, library: &SkillSet<'_>) -> Vec<Diagnostic> {
         let document = |path: &String| match self.snapshot.tree.load(path) {
             Ok(document) => {
-                let source = Source {
+                let source = SourceFile {
                     path,
                     text: &document.text,
                 };
@@ -292,7 +292,7 @@ impl<'a> Subject<'a> {
             .flat_map_iter(document)
             .collect();
         found.extend(self.apply(|check, found| match check {
-            Check::Library(check) => check(self, library, found),
+            Check::SkillSet(check) => check(self, library, found),
             Check::Project(check) | Check::TextAndMore(_, check) if self.in_project() => {
                 check(self, found)
             }

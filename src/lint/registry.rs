@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::diagnostic::{Findings, Source};
+use super::diagnostic::{Findings, SourceFile};
 use super::rules::{
-    boot, config, conflicts, content, frontmatter, indexes, library, links, memory, names, reach,
-    saved_form, traversal,
+    boot, compatibility, config, conflicts, content, frontmatter, indexes, links, memory, names,
+    skill_set, traversal, unreachable,
 };
-use super::{Library, Subject};
+use super::{RuleContext, SkillSet};
 use crate::model::config::Level;
 use crate::model::entry::MemoryEntry;
 use crate::model::name;
@@ -28,20 +28,20 @@ pub(crate) struct Rule {
 /// What a rule looks at.
 pub(super) enum Check {
     /// Each SKILL.md.
-    Skill(fn(&Subject<'_>, &SkillFile, &mut Findings<'_>)),
+    Skill(fn(&RuleContext<'_>, &SkillFile, &mut Findings<'_>)),
     /// Each Markdown file, skills included.
-    Text(fn(&Subject<'_>, Source<'_>, &mut Findings<'_>)),
+    Text(fn(&RuleContext<'_>, SourceFile<'_>, &mut Findings<'_>)),
     /// Each Markdown file, and in a harness some further files of the rule's own choosing.
     TextAndMore(
-        fn(&Subject<'_>, Source<'_>, &mut Findings<'_>),
-        fn(&Subject<'_>, &mut Findings<'_>),
+        fn(&RuleContext<'_>, SourceFile<'_>, &mut Findings<'_>),
+        fn(&RuleContext<'_>, &mut Findings<'_>),
     ),
     /// The entries of each MEM.md.
-    Memory(fn(&Subject<'_>, Source<'_>, &[MemoryEntry], &mut Findings<'_>)),
+    Memory(fn(&RuleContext<'_>, SourceFile<'_>, &[MemoryEntry], &mut Findings<'_>)),
     /// All the skills of a root together.
-    Library(fn(&Subject<'_>, &Library<'_>, &mut Findings<'_>)),
+    SkillSet(fn(&RuleContext<'_>, &SkillSet<'_>, &mut Findings<'_>)),
     /// A whole harness.
-    Project(fn(&Subject<'_>, &mut Findings<'_>)),
+    Project(fn(&RuleContext<'_>, &mut Findings<'_>)),
     /// Nothing: the scan reports it, since there is no text to look at.
     Scan,
 }
@@ -122,7 +122,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "file-unreachable",
         level: Level::Warning,
-        check: Check::Library(reach::unreachable),
+        check: Check::SkillSet(unreachable::unreachable),
         summary: "No index or SKILL.md leads to a Markdown file.",
         detail: "Agents may not list folders, so they never find it. Naming the file in its own skill is enough. READMEs, licences and changelogs are exempt.",
         hint: "link it from the SKILL.md or index that needs it, or remove it",
@@ -194,7 +194,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "flow-missing-skill",
         level: Level::Warning,
-        check: Check::Project(library::flow_missing_skill),
+        check: Check::Project(skill_set::flow_missing_skill),
         summary: "`metadata.next` or `metadata.on-failure` names no active skill.",
         detail: "The agent is sent to a skill that it can't find.",
         hint: "correct the name, restore that skill, or drop the route",
@@ -314,7 +314,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-name-conflict",
         level: Level::Error,
-        check: Check::Library(library::name_conflict),
+        check: Check::SkillSet(skill_set::name_conflict),
         summary: "Two skills in one root have the same name.",
         detail: "Neither is active, because picking one would hide the other.",
         hint: "rename one with `harness skill rename PATH NEW`",
@@ -354,7 +354,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-unquoted-value",
         level: Level::Warning,
-        check: Check::Skill(saved_form::unquoted),
+        check: Check::Skill(compatibility::unquoted),
         summary: "A value needs quotes to be valid YAML.",
         detail: "A colon followed by a space, or a leading `@` or backtick, is the usual cause. Harness reads it as meant; clients reject the file.",
         hint: "put the value in double quotes",
@@ -362,7 +362,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-key-form",
         level: Level::Warning,
-        check: Check::Skill(saved_form::key_form),
+        check: Check::Skill(compatibility::key_form),
         summary: "A key has capitals, a full-width colon, or no space after its colon.",
         detail: "Harness reads it as meant; clients don't find the field.",
         hint: "write it as `key: value`",
@@ -386,7 +386,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-bom",
         level: Level::Warning,
-        check: Check::Skill(saved_form::byte_order_mark),
+        check: Check::Skill(compatibility::byte_order_mark),
         summary: "A SKILL.md starts with a byte-order mark.",
         detail: "Several clients then find no frontmatter.",
         hint: "save it as UTF-8 without a BOM",
@@ -394,7 +394,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-encoding",
         level: Level::Warning,
-        check: Check::Skill(saved_form::encoding),
+        check: Check::Skill(compatibility::encoding),
         summary: "A SKILL.md is not UTF-8.",
         detail: "Clients fail on it or garble it. UTF-16 is fixed; a legacy encoding is a guess, so it is only named.",
         hint: "save it as UTF-8",
@@ -402,7 +402,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-file-name",
         level: Level::Warning,
-        check: Check::Skill(saved_form::file_name),
+        check: Check::Skill(compatibility::file_name),
         summary: "The file is `skill.md`, or in another letter case.",
         detail: "Clients look for `SKILL.md` exactly.",
         hint: "rename it to SKILL.md",
@@ -410,7 +410,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-leading-blank",
         level: Level::Warning,
-        check: Check::Skill(saved_form::leading_blank),
+        check: Check::Skill(compatibility::leading_blank),
         summary: "A blank line comes before the frontmatter.",
         detail: "Clients want the fence on the first line.",
         hint: "delete the blank line",

@@ -7,9 +7,9 @@ use crate::text::lines::{self, Fences, Line};
 const MARK: &str = "harness:allow";
 
 /// The parts of one text in which one rule is off.
-pub(super) struct Allowed(Vec<Range<usize>>);
+pub(super) struct Suppressions(Vec<Range<usize>>);
 
-impl Allowed {
+impl Suppressions {
     /// `allow` covers its own line, and the block after it if it stands alone. `allow-file` covers
     /// the file.
     pub(super) fn new(text: &str, rule: &str) -> Self {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::lint::fix::Fix;
-use crate::lint::{Subject, orders};
+use crate::lint::{RuleContext, phrasing};
 use crate::model::boot::{self, BootStep, DEFAULT_ORDER, PERSONA_MEMORY};
 use crate::model::{layout, persona, reference};
 use crate::text::document::Encoding;
 use crate::text::passages::passages;
 use crate::text::paths;
 
-pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn quest_no_boot(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let tree = subject.snapshot.tree;
     let Some(text) = subject.text(layout::QUEST) else {
         return;
@@ -21,7 +21,7 @@ pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings
         target == layout::BOOT || target == "BOOT.md"
     });
     if !leads_to_boot {
-        let source = Source {
+        let source = SourceFile {
             path: layout::QUEST,
             text: &text,
         };
@@ -35,7 +35,7 @@ pub(in crate::lint) fn quest_no_boot(subject: &Subject<'_>, found: &mut Findings
     }
 }
 
-pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn step_missing(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.text(layout::BOOT) else {
         return;
     };
@@ -45,7 +45,7 @@ pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<
         .filter(|it| !steps.iter().any(|step| role(step) == **it))
     {
         found.at(
-            Source {
+            SourceFile {
                 path: layout::BOOT,
                 text: &text,
             },
@@ -55,7 +55,7 @@ pub(in crate::lint) fn step_missing(subject: &Subject<'_>, found: &mut Findings<
     }
 }
 
-pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn step_order(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.text(layout::BOOT) else {
         return;
     };
@@ -68,7 +68,7 @@ pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_
     if let Some([(_, early), (_, late)]) = ranked.windows(2).find(|pair| pair[0].0 > pair[1].0) {
         let message = format!("{} is read before {}", early.path, late.path);
         found.at(
-            Source {
+            SourceFile {
                 path: layout::BOOT,
                 text: &text,
             },
@@ -78,11 +78,11 @@ pub(in crate::lint) fn step_order(subject: &Subject<'_>, found: &mut Findings<'_
     }
 }
 
-pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn preload(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.text(layout::BOOT) else {
         return;
     };
-    let source = Source {
+    let source = SourceFile {
         path: layout::BOOT,
         text: &text,
     };
@@ -112,7 +112,7 @@ pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) 
     for passage in passages(&text) {
         let pattern = ["*/SKILL.md", "*/MEM.md"].into_iter().find(|it| {
             passage.words.contains(&it.to_lowercase())
-                && !orders::forbids(&passage, &it.to_lowercase())
+                && !phrasing::forbids(&passage, &it.to_lowercase())
         });
         if let Some(pattern) = pattern {
             found.at(
@@ -120,7 +120,7 @@ pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) 
                 passage.span,
                 format!("every boot loads all of `{pattern}`"),
             );
-        } else if orders::loads_everything(&passage) {
+        } else if phrasing::loads_everything(&passage) {
             found.at(
                 source,
                 passage.span,
@@ -130,7 +130,7 @@ pub(in crate::lint) fn preload(subject: &Subject<'_>, found: &mut Findings<'_>) 
     }
 }
 
-pub(in crate::lint) fn file_missing(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn file_missing(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let snapshot = subject.snapshot;
     for path in layout::CORE_FILES
         .into_iter()
@@ -166,7 +166,7 @@ pub(in crate::lint) fn file_missing(subject: &Subject<'_>, found: &mut Findings<
     }
 }
 
-pub(in crate::lint) fn over_budget(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn over_budget(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let mut costs = subject.snapshot.highest_costs();
     let (total, budget) = (
         costs.iter().map(|it| it.tokens).sum::<usize>(),
@@ -185,7 +185,7 @@ pub(in crate::lint) fn over_budget(subject: &Subject<'_>, found: &mut Findings<'
         );
         let text = subject.text(&largest.path).unwrap_or_default();
         found.at(
-            Source {
+            SourceFile {
                 path: &largest.path,
                 text: &text,
             },
@@ -206,7 +206,7 @@ fn role(step: &BootStep) -> &str {
     }
 }
 
-pub(in crate::lint) fn guessed_encoding(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn guessed_encoding(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let snapshot = subject.snapshot;
     let mut files: BTreeSet<String> = snapshot.chain("").into_iter().collect();
     files.extend(

@@ -1,12 +1,12 @@
 //! Rules about harness.toml.
 
-use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::{Subject, registry};
+use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::{RuleContext, registry};
 use crate::model::config::Config;
 use crate::model::{layout, name, toml_file};
 use crate::text::edit;
 
-pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn invalid(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let snapshot = subject.snapshot;
     let text = match snapshot.tree.load(layout::CONFIG) {
         Ok(document) => document.text,
@@ -16,7 +16,7 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
             return;
         }
     };
-    let source = Source {
+    let source = SourceFile {
         path: layout::CONFIG,
         text: &text,
     };
@@ -52,11 +52,11 @@ pub(in crate::lint) fn invalid(subject: &Subject<'_>, found: &mut Findings<'_>) 
     }
 }
 
-pub(in crate::lint) fn unknown_key(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unknown_key(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.text(layout::CONFIG) else {
         return;
     };
-    let source = Source {
+    let source = SourceFile {
         path: layout::CONFIG,
         text: &text,
     };

@@ -5,15 +5,19 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use crate::index;
-use crate::lint::Subject;
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::RuleContext;
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::scaffold::record;
 use crate::text::lines::{self, Fences};
 use crate::text::{merge, paths};
 
-pub(in crate::lint) fn markers(_: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn markers(
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
+    found: &mut Findings<'_>,
+) {
     static MARKER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<<<<<<< "));
     if MARKER.find(source.text.as_bytes()).is_none() {
         return;
@@ -39,7 +43,7 @@ pub(in crate::lint) fn markers(_: &Subject<'_>, source: Source<'_>, found: &mut 
 }
 
 /// An update can leave a conflict in a file that no other rule looks at.
-pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unsettled_updates(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let tree = subject.snapshot.tree;
     // Records that can't be listed stop `upgrade` and `skill update`, which then name them.
     let based_in = |folder: &str| record::based_paths(tree, folder).unwrap_or_default();
@@ -62,7 +66,7 @@ pub(in crate::lint) fn unsettled_updates(subject: &Subject<'_>, found: &mut Find
         }
         markers(
             subject,
-            Source {
+            SourceFile {
                 path,
                 text: &subject.text(path).unwrap_or_default(),
             },

@@ -1,14 +1,18 @@
 //! Rules about what any Markdown file holds.
 
-use crate::lint::Subject;
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::RuleContext;
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::model::layout;
 use crate::text::frontmatter::{self, Split};
 use crate::text::{lines, paths, prose, tokens};
 
 const MOST_PER_FILE: usize = 5;
 
-pub(in crate::lint) fn hidden_text(_: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn hidden_text(
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
+    found: &mut Findings<'_>,
+) {
     let text = source.text;
     if let Some(start) = text.find('\x1b') {
         let message = "U+001B commands a terminal: an agent reads what a reviewer may not see";
@@ -60,7 +64,11 @@ fn has_a_job(before: &str, invisible: char, after: &str) -> bool {
     }
 }
 
-pub(in crate::lint) fn placeholder(_: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn placeholder(
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
+    found: &mut Findings<'_>,
+) {
     let Split::Found(block) = frontmatter::split(source.text) else {
         return;
     };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{source, span_of};
-use crate::lint::Subject;
+use crate::lint::RuleContext;
 use crate::lint::diagnostic::Findings;
 use crate::lint::fix::Fix;
 use crate::model::name;
@@ -40,7 +40,7 @@ const LOOK_ALIKES: [&str; 6] = [
 ];
 const LONGEST_DESCRIPTION: usize = 1024;
 
-pub(in crate::lint) fn absent(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn absent(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if file.split == Split::Absent {
         let filled = frontmatter::set(
             &frontmatter::set("", "name", &file.name().into()),
@@ -61,13 +61,21 @@ pub(in crate::lint) fn absent(_: &Subject<'_>, file: &SkillFile, found: &mut Fin
     }
 }
 
-pub(in crate::lint) fn unterminated(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unterminated(
+    _: &RuleContext<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
     if file.split == Split::Unterminated {
         found.at(source(file), 0..0, "the frontmatter is never closed");
     }
 }
 
-pub(in crate::lint) fn parse_error(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn parse_error(
+    _: &RuleContext<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
     if let Some(failure) = file
         .fields
         .failure
@@ -94,7 +102,7 @@ pub(in crate::lint) fn parse_error(_: &Subject<'_>, file: &SkillFile, found: &mu
     }
 }
 
-pub(in crate::lint) fn too_deep(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn too_deep(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if let Some(failure) = file
         .fields
         .failure
@@ -110,7 +118,7 @@ pub(in crate::lint) fn too_deep(_: &Subject<'_>, file: &SkillFile, found: &mut F
 }
 
 pub(in crate::lint) fn missing_description(
-    _: &Subject<'_>,
+    _: &RuleContext<'_>,
     file: &SkillFile,
     found: &mut Findings<'_>,
 ) {
@@ -143,7 +151,7 @@ pub(super) fn lacks(file: &SkillFile, key: &str) -> bool {
 }
 
 pub(in crate::lint) fn long_description(
-    _: &Subject<'_>,
+    _: &RuleContext<'_>,
     file: &SkillFile,
     found: &mut Findings<'_>,
 ) {
@@ -160,7 +168,7 @@ pub(in crate::lint) fn long_description(
     }
 }
 
-pub(in crate::lint) fn key_typo(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn key_typo(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     for key in unknown_keys(file).filter(|key| !LOOK_ALIKES.contains(&key.as_str())) {
         let absent = SPEC_KEYS.into_iter().chain(OTHER_KEYS).filter(|known| {
             // A slip rarely touches both ends, and most keys are settled by this alone.
@@ -180,7 +188,11 @@ pub(in crate::lint) fn key_typo(_: &Subject<'_>, file: &SkillFile, found: &mut F
     }
 }
 
-pub(in crate::lint) fn unknown_key(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unknown_key(
+    _: &RuleContext<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
     for key in unknown_keys(file) {
         found.at(
             source(file),
@@ -190,7 +202,7 @@ pub(in crate::lint) fn unknown_key(_: &Subject<'_>, file: &SkillFile, found: &mu
     }
 }
 
-pub(in crate::lint) fn spec(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn spec(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let mut report = |key: &str, message: String| {
         found.at(source(file), span_of(file.text(), key), message);
     };

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use crate::change::plan::Plan;
 use crate::change::step::{Content, Step};
 use crate::index;
-use crate::lint::Subject;
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::RuleContext;
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::document::Document;
 use crate::text::{links, prose};
 
-pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn damaged(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     // `file-unreadable` reports a folder of pages that can't be listed.
     let pages = index::page_files(subject.snapshot.tree).unwrap_or_default();
     for path in layout::INDEXES.map(str::to_owned).into_iter().chain(pages) {
@@ -20,7 +20,7 @@ pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) 
             && let Err(damage) = region.find(&text)
         {
             found.at(
-                Source {
+                SourceFile {
                     path: &path,
                     text: &text,
                 },
@@ -31,7 +31,7 @@ pub(in crate::lint) fn damaged(subject: &Subject<'_>, found: &mut Findings<'_>) 
     }
 }
 
-pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn stale(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let mut plan = Plan::new(subject.snapshot.tree);
     // What stops a sync is reported by the rule for that fault.
     let Ok(report) = index::update(subject.snapshot, &mut plan) else {
@@ -44,7 +44,7 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
     {
         let text = subject.text(row.path).unwrap_or_default();
         found.at(
-            Source {
+            SourceFile {
                 path: row.path,
                 text: &text,
             },
@@ -74,7 +74,7 @@ pub(in crate::lint) fn stale(subject: &Subject<'_>, found: &mut Findings<'_>) {
             let start = extent.map_or(0, |extent| extent.outer.start);
             found
                 .at(
-                    Source {
+                    SourceFile {
                         path: &path,
                         text: &old,
                     },

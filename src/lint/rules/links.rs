@@ -1,8 +1,8 @@
 //! Links that lead nowhere.
 
 use crate::index;
-use crate::lint::Subject;
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::RuleContext;
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::model::layout;
 use crate::model::reference::{self, PERSONA};
 use crate::project::tree::Tree;
@@ -19,7 +19,11 @@ const KINDS: [&str; 6] = [
     "README.md",
 ];
 
-pub(in crate::lint) fn broken(subject: &Subject<'_>, source: Source<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn broken(
+    subject: &RuleContext<'_>,
+    source: SourceFile<'_>,
+    found: &mut Findings<'_>,
+) {
     let (snapshot, tree) = (subject.snapshot, subject.snapshot.tree);
     let region = index::region_of(source.path).filter(|_| subject.in_project());
     let leads_the_way = region.is_some() || subject.in_project() && source.path == layout::BOOT;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::lint::Subject;
-use crate::lint::diagnostic::{Findings, Source};
+use crate::lint::RuleContext;
+use crate::lint::diagnostic::{Findings, SourceFile};
 use crate::lint::fix::Fix;
 use crate::memory::renumber::Mentions;
 use crate::memory::{self, proposal};
@@ -16,8 +16,8 @@ use crate::text::paths;
 const MOST_PER_FILE: usize = 200;
 
 pub(in crate::lint) fn duplicate_id(
-    subject: &Subject<'_>,
-    source: Source<'_>,
+    subject: &RuleContext<'_>,
+    source: SourceFile<'_>,
     entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
@@ -75,8 +75,8 @@ pub(in crate::lint) fn duplicate_id(
 }
 
 pub(in crate::lint) fn missing_field(
-    _: &Subject<'_>,
-    source: Source<'_>,
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
     entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
@@ -104,8 +104,8 @@ pub(in crate::lint) fn missing_field(
 }
 
 pub(in crate::lint) fn bad_date(
-    _: &Subject<'_>,
-    source: Source<'_>,
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
     entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {
@@ -126,8 +126,8 @@ pub(in crate::lint) fn bad_date(
 }
 
 pub(in crate::lint) fn supersedes_nothing(
-    _: &Subject<'_>,
-    source: Source<'_>,
+    _: &RuleContext<'_>,
+    source: SourceFile<'_>,
     entries: &[MemoryEntry],
     found: &mut Findings<'_>,
 ) {

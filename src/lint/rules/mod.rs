@@ -1,27 +1,27 @@
 //! One function for each rule.
 
 pub(super) mod boot;
+pub(super) mod compatibility;
 pub(super) mod config;
 pub(super) mod conflicts;
 pub(super) mod content;
 pub(super) mod frontmatter;
 pub(super) mod indexes;
-pub(super) mod library;
 pub(super) mod links;
 pub(super) mod memory;
 pub(super) mod names;
-pub(super) mod reach;
-pub(super) mod saved_form;
+pub(super) mod skill_set;
 pub(super) mod traversal;
+pub(super) mod unreachable;
 
 use std::ops::Range;
 
-use super::diagnostic::Source;
+use super::diagnostic::SourceFile;
 use crate::model::skill_file::SkillFile;
 use crate::text::frontmatter as block;
 
-fn source(file: &SkillFile) -> Source<'_> {
-    Source {
+fn source(file: &SkillFile) -> SourceFile<'_> {
+    SourceFile {
         path: &file.path,
         text: file.text(),
     }

@@ -2,14 +2,14 @@
 
 use super::content::is_placeholder;
 use super::{frontmatter::lacks, source, span_of};
-use crate::lint::Subject;
+use crate::lint::RuleContext;
 use crate::lint::diagnostic::Findings;
 use crate::lint::fix::Fix;
 use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::text::{frontmatter, paths, prose};
 
-pub(in crate::lint) fn missing(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn missing(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if lacks(file, "name") {
         found
             .at(
@@ -21,7 +21,7 @@ pub(in crate::lint) fn missing(_: &Subject<'_>, file: &SkillFile, found: &mut Fi
     }
 }
 
-pub(in crate::lint) fn invalid(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn invalid(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let Some(declared) = file.declared_name().filter(|it| !is_placeholder(it)) else {
         return;
     };
@@ -38,7 +38,7 @@ pub(in crate::lint) fn invalid(_: &Subject<'_>, file: &SkillFile, found: &mut Fi
     }
 }
 
-pub(in crate::lint) fn style(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn style(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if let Some(declared) = usable(file).filter(|it| !name::is_kebab(it)) {
         let message = format!(
             "`{declared}` is not lower-case words joined by hyphens, starting with a letter"
@@ -49,7 +49,11 @@ pub(in crate::lint) fn style(_: &Subject<'_>, file: &SkillFile, found: &mut Find
     }
 }
 
-pub(in crate::lint) fn unlike_folder(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unlike_folder(
+    _: &RuleContext<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
     let is_own_folder = layout::is_skill_file(paths::file_name(&file.path))
         && !["", ".."].contains(&file.folder_name());
     if let Some(declared) = usable(file).filter(|it| is_own_folder && it != file.folder_name()) {
@@ -63,7 +67,7 @@ pub(in crate::lint) fn unlike_folder(_: &Subject<'_>, file: &SkillFile, found: &
     }
 }
 
-pub(in crate::lint) fn too_long(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn too_long(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let length = usable(file).map_or(0, |name| name.chars().count());
     if length > name::LONGEST {
         let message = format!(

@@ -6,20 +6,20 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::guard::{self, Verdict};
-use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::{Subject, orders};
+use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::{RuleContext, phrasing};
 use crate::model::event::{Call, Tool};
 use crate::model::layout;
 use crate::text::lines;
 use crate::text::passages::{Passage, passages};
 
-pub(in crate::lint) fn no_ban(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn no_ban(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Some(text) = subject.text(layout::RULES) else {
         return;
     };
-    if !passages(&text).iter().any(orders::bans_listing) {
+    if !passages(&text).iter().any(phrasing::bans_listing) {
         found.at(
-            Source {
+            SourceFile {
                 path: layout::RULES,
                 text: &text,
             },
@@ -30,8 +30,8 @@ pub(in crate::lint) fn no_ban(subject: &Subject<'_>, found: &mut Findings<'_>) {
 }
 
 pub(in crate::lint) fn instruction(
-    subject: &Subject<'_>,
-    source: Source<'_>,
+    subject: &RuleContext<'_>,
+    source: SourceFile<'_>,
     found: &mut Findings<'_>,
 ) {
     if !subject.in_project() || !could_name_the_folder(source.text) {
@@ -55,12 +55,12 @@ pub(in crate::lint) fn instruction(
             .into_iter()
             .find_map(|(code, span)| {
                 let folder =
-                    denied(&code).filter(|_| !orders::forbids(passage, &code.to_lowercase()))?;
+                    denied(&code).filter(|_| !phrasing::forbids(passage, &code.to_lowercase()))?;
                 Some((folder, span))
             });
         if let Some((folder, span)) = command {
             found.at(source, span, format!("this command lists {folder}"));
-        } else if orders::object_of_walking(passage).is_some_and(names_a_folder_of_ours) {
+        } else if phrasing::object_of_walking(passage).is_some_and(names_a_folder_of_ours) {
             found.at(
                 source,
                 passage.span.clone(),
@@ -71,7 +71,7 @@ pub(in crate::lint) fn instruction(
 }
 
 /// Clients read these before Quest.md.
-pub(in crate::lint) fn instruction_at_entry(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn instruction_at_entry(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let tree = subject.snapshot.tree;
     for path in layout::INSTRUCTION_FILES
         .into_iter()
@@ -79,7 +79,7 @@ pub(in crate::lint) fn instruction_at_entry(subject: &Subject<'_>, found: &mut F
     {
         instruction(
             subject,
-            Source {
+            SourceFile {
                 path,
                 text: &subject.text(path).unwrap_or_default(),
             },

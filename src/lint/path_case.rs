@@ -12,11 +12,11 @@ type Listing = Arc<Vec<(String, String)>>;
 
 /// Lists each folder once, however many links lead through it.
 #[derive(Default)]
-pub(super) struct Spelling {
+pub(super) struct PathCase {
     listings: Mutex<foldhash::HashMap<String, Listing>>,
 }
 
-impl Spelling {
+impl PathCase {
     /// `None` if there is no such path in any letter case.
     pub(super) fn of(&self, tree: &dyn Tree, path: &str) -> Option<String> {
         let mut actual = String::new();

@@ -5,8 +5,8 @@ use std::ops::Bound;
 
 use rayon::prelude::*;
 
-use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::{Library, Subject};
+use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::{RuleContext, SkillSet};
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
 
@@ -16,8 +16,8 @@ use crate::text::{edit, paths};
 const FOR_PEOPLE: [&str; 5] = ["readme", "license", "licence", "changelog", "contributing"];
 
 pub(in crate::lint) fn unreachable(
-    subject: &Subject<'_>,
-    library: &Library<'_>,
+    subject: &RuleContext<'_>,
+    library: &SkillSet<'_>,
     found: &mut Findings<'_>,
 ) {
     let is_expected = |path: &&String| {
@@ -81,7 +81,7 @@ pub(in crate::lint) fn unreachable(
     for path in unseen {
         let text = subject.text(path).unwrap_or_default();
         found.at(
-            Source { path, text: &text },
+            SourceFile { path, text: &text },
             0..0,
             "no index or SKILL.md leads here, so an agent never finds it",
         );
@@ -89,7 +89,7 @@ pub(in crate::lint) fn unreachable(
 }
 
 /// The files among `unseen` that the file `from` links or, below its own folder, names.
-fn leads_to<'u>(subject: &Subject<'_>, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<&'u str> {
+fn leads_to<'u>(subject: &RuleContext<'_>, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<&'u str> {
     let Some(text) = subject.text(from) else {
         return Vec::new();
     };

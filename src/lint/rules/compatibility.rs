@@ -2,7 +2,7 @@
 
 use super::content::is_placeholder;
 use super::source;
-use crate::lint::Subject;
+use crate::lint::RuleContext;
 use crate::lint::diagnostic::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
@@ -13,7 +13,7 @@ use crate::text::fields::Mistake;
 use crate::text::frontmatter::{self, Split};
 use crate::text::{paths, yaml};
 
-pub(in crate::lint) fn unquoted(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn unquoted(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     if let Some(span) = cut_at_hash(file) {
         let quoted = Edit::new(
             span.clone(),
@@ -61,7 +61,7 @@ fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
         .then_some(entry.end - raw.len()..entry.end)
 }
 
-pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn key_form(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     for repair in &file.fields.repairs {
         let message = match repair.slip {
             Mistake::KeyCase => format!("`{}` must be in lower case", repair.key),
@@ -80,7 +80,7 @@ pub(in crate::lint) fn key_form(_: &Subject<'_>, file: &SkillFile, found: &mut F
 }
 
 pub(in crate::lint) fn byte_order_mark(
-    _: &Subject<'_>,
+    _: &RuleContext<'_>,
     file: &SkillFile,
     found: &mut Findings<'_>,
 ) {
@@ -91,7 +91,7 @@ pub(in crate::lint) fn byte_order_mark(
     }
 }
 
-pub(in crate::lint) fn encoding(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn encoding(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let encoding = file.document.encoding;
     if !matches!(encoding, Encoding::Utf8 | Encoding::Utf8Bom) {
         // A legacy encoding is a guess, and no file is rewritten on a guess.
@@ -110,7 +110,7 @@ pub(in crate::lint) fn encoding(_: &Subject<'_>, file: &SkillFile, found: &mut F
     }
 }
 
-pub(in crate::lint) fn file_name(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn file_name(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
     let name = paths::file_name(&file.path);
     if name != layout::SKILL_FILE && layout::is_skill_file(name) {
         found
@@ -123,7 +123,11 @@ pub(in crate::lint) fn file_name(_: &Subject<'_>, file: &SkillFile, found: &mut 
     }
 }
 
-pub(in crate::lint) fn leading_blank(_: &Subject<'_>, file: &SkillFile, found: &mut Findings<'_>) {
+pub(in crate::lint) fn leading_blank(
+    _: &RuleContext<'_>,
+    file: &SkillFile,
+    found: &mut Findings<'_>,
+) {
     if let Split::Found(block) = &file.split
         && block.start > 0
     {

@@ -4,14 +4,14 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::span_of;
-use crate::lint::diagnostic::{Findings, Source};
-use crate::lint::{Library, Subject};
+use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::{RuleContext, SkillSet};
 use crate::model::name;
 use crate::text::{edit, prose};
 
 pub(in crate::lint) fn name_conflict(
-    subject: &Subject<'_>,
-    library: &Library<'_>,
+    subject: &RuleContext<'_>,
+    library: &SkillSet<'_>,
     found: &mut Findings<'_>,
 ) {
     for conflict in &library.catalog.conflicts {
@@ -28,7 +28,7 @@ pub(in crate::lint) fn name_conflict(
             );
             let text = subject.text(path).unwrap_or_default();
             found.at(
-                Source { path, text: &text },
+                SourceFile { path, text: &text },
                 span_of(&text, "name"),
                 message,
             );
@@ -36,7 +36,7 @@ pub(in crate::lint) fn name_conflict(
     }
 }
 
-pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Findings<'_>) {
+pub(in crate::lint) fn flow_missing_skill(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
     let Ok(catalog) = subject.snapshot.catalog() else {
         return;
     };
@@ -69,7 +69,7 @@ pub(in crate::lint) fn flow_missing_skill(subject: &Subject<'_>, found: &mut Fin
                 });
             let message = format!("the flow goes to `{target}`, which {state}");
             found.at(
-                Source {
+                SourceFile {
                     path: &skill.path,
                     text: &text,
                 },
