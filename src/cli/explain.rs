@@ -7,7 +7,8 @@ use super::context::Context;
 use super::exit::Status;
 use super::printer;
 use super::printer::BOLD;
-use crate::lint::registry::{self, RULES, Rule};
+use crate::lint::Rule;
+use crate::lint::registry::{self, RULES};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::commands;
-use crate::lint::registry::{RULES, Rule};
+use crate::lint::Rule;
+use crate::lint::registry::RULES;
 
 const NOTICE: &str = "<!-- Generated. Renew it with `SNAPSHOTS=overwrite cargo test`. -->";
 

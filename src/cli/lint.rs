@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use super::report;
+use super::printer;
+use super::report::{self, ChangeJson};
+use super::writing::Change;
 use crate::change::diff;
-use crate::change::plan::Plan;
-use crate::lint::{self, LintReport, Request, fix, formats};
-use crate::model::config::Level;
+use crate::lint::fixer::{self, PlannedFixes};
+use crate::lint::formats::{self, SarifLog};
+use crate::lint::{self, Diagnostic, LintReport, Request};
 use crate::process::git::Git;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
@@ -32,23 +34,29 @@ pub(super) struct Arguments {
     spec: bool,
     /// How to print the findings
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: LintFormat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum LintFormat {
     Text,
     Json,
     Sarif,
     Github,
 }
 
-#[derive(serde::Serialize)]
-struct Object<'a> {
-    diagnostics: &'a [lint::Diagnostic],
+#[derive(Serialize)]
+struct LintJson<'a> {
+    diagnostics: &'a [Diagnostic],
     files: usize,
+    /// Only with `--fix`.
     #[serde(flatten)]
-    fixing: serde_json::Value,
+    fixes: Option<ChangeJson<'a, FixedJson>>,
+}
+
+#[derive(Serialize)]
+struct FixedJson {
+    fixed: usize,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
@@ -57,94 +65,100 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     } else {
         context.project_or_here()
     };
-    let paths = arguments
-        .paths
-        .iter()
-        .map(|path| context.in_project(&disk, path))
-        .collect();
-    let mut request = Request {
-        paths,
-        spec: arguments.spec,
-        in_project: disk.is_project(),
-    };
     let format = if context.printer.json {
-        Format::Json
+        LintFormat::Json
     } else {
         arguments.format
     };
-    let mut fixing = json!({});
+    let mut request = arguments.request(context, &disk);
+
+    let mut fixes = None;
     if arguments.fix {
-        let build =
-            |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| fix::plan(snapshot, plan, &request);
-        let change = context.change_without_sync(&disk, "lint --fix", build)?;
-        change
-            .notes
-            .iter()
-            .for_each(|note| context.printer.warn(note));
-        fixing = json!(report::as_json(
-            &change,
-            json!({ "fixed": change.value.0 }),
-            context.dry_run
-        ));
-        if format == Format::Text && context.dry_run {
-            context
-                .printer
-                .styled(&super::printer::coloured_diff(&diff::render(&change.steps)));
-        } else if !change.steps.is_empty() && !context.dry_run {
-            context.printer.note(&format!(
-                "fixed {}; `harness undo` takes that back",
-                prose::counted(change.value.0, "fault")
-            ));
-            request = change.value.1;
+        let change = context.change_without_sync(&disk, "lint --fix", |snapshot, plan| {
+            fixer::plan(snapshot, plan, &request)
+        })?;
+        print_fixes(context, &change, format);
+
+        if was_written(context, &change) {
+            request = change.value.request_after.clone();
         }
+        fixes = Some(change);
     }
+
     context.mention_pending(&disk);
-    let outcome = lint::run(
-        &Snapshot::load_leniently(&disk, &context.environment)?,
-        &request,
-    )?;
-    print(context, &disk, &outcome, format, fixing);
-    let warnings = if arguments.strict {
-        outcome.count(Level::Warning)
-    } else {
-        0
-    };
-    let status = Status::findings_if(outcome.count(Level::Error) + warnings > 0);
+    let snapshot = Snapshot::load_leniently(&disk, &context.environment)?;
+    let report = lint::run(&snapshot, &request)?;
+
+    print_report(context, &disk, &report, fixes.as_ref(), format);
+    let status = Status::findings_if(report.fails(arguments.strict));
+
     // Freeing thousands of findings takes a while, and the user need not wait for it.
-    rayon::spawn(|| drop(outcome));
+    rayon::spawn(|| drop(report));
     Ok(status)
 }
 
-fn print(
-    context: &Context<'_>,
-    disk: &Disk,
-    outcome: &LintReport,
-    format: Format,
-    fixing: serde_json::Value,
-) {
-    let (printer, diagnostics) = (context.printer, &outcome.diagnostics);
-    // Code hosts want paths from the top of the repository.
-    let prefix = || Git::at(disk.root()).prefix();
-    match format {
-        Format::Json => printer.object(&Object {
-            diagnostics,
-            files: outcome.files,
-            fixing,
-        }),
-        Format::Sarif => printer.object(&formats::sarif(diagnostics, &prefix())),
-        Format::Github => {
-            let prefix = prefix();
-            printer.raw(
-                diagnostics
-                    .iter()
-                    .map(|it| formats::github(it, &prefix))
-                    .collect::<String>()
-                    .as_bytes(),
-            );
-        }
-        Format::Text => {
-            printer.diagnostics(diagnostics);
-            printer.summary(&(), || formats::summary(outcome));
+impl Arguments {
+    fn request(&self, context: &Context<'_>, disk: &Disk) -> Request {
+        let paths = self.paths.iter().map(|path| context.in_project(disk, path));
+
+        Request {
+            paths: paths.collect(),
+            spec: self.spec,
+            in_project: disk.is_project(),
         }
     }
+}
+
+fn was_written(context: &Context<'_>, change: &Change<PlannedFixes>) -> bool {
+    !context.dry_run && !change.steps.is_empty()
+}
+
+fn print_fixes(context: &Context<'_>, change: &Change<PlannedFixes>, format: LintFormat) {
+    for note in &change.notes {
+        context.printer.warn(note);
+    }
+
+    if was_written(context, change) {
+        let faults = prose::counted(change.value.count, "fault");
+        let note = format!("fixed {faults}; `harness undo` takes that back");
+        context.printer.note(&note);
+    } else if context.dry_run && format == LintFormat::Text {
+        let diff = diff::render(&change.steps);
+        context.printer.styled(&printer::coloured_diff(&diff));
+    }
+}
+
+fn print_report(
+    context: &Context<'_>,
+    disk: &Disk,
+    report: &LintReport,
+    fixes: Option<&Change<PlannedFixes>>,
+    format: LintFormat,
+) {
+    let printer = context.printer;
+    let diagnostics = &report.diagnostics;
+
+    match format {
+        LintFormat::Text => {
+            printer.diagnostics(diagnostics);
+            printer.summary(&(), || formats::summary(report));
+        }
+        LintFormat::Json => printer.object(&LintJson {
+            diagnostics,
+            files: report.files,
+            fixes: fixes.map(|change| {
+                let fixed = change.value.count;
+                report::as_json(change, FixedJson { fixed }, context.dry_run)
+            }),
+        }),
+        LintFormat::Sarif => printer.object(&SarifLog::new(diagnostics, &repository_prefix(disk))),
+        LintFormat::Github => {
+            printer.raw(formats::annotations(diagnostics, &repository_prefix(disk)).as_bytes());
+        }
+    }
+}
+
+/// Code hosts want paths from the top of the repository, which may lie above the project.
+fn repository_prefix(disk: &Disk) -> String {
+    Git::at(disk.root()).prefix()
 }

@@ -12,7 +12,7 @@ type Listing = Arc<Vec<(String, String)>>;
 
 /// Lists each folder once, however many links lead through it.
 #[derive(Default)]
-pub(super) struct PathCase {
+pub(crate) struct PathCase {
     listings: Mutex<foldhash::HashMap<String, Listing>>,
 }
 

@@ -1,57 +1,36 @@
 //! The table of rules. `harness explain` and `docs/rules.md` are made from it.
+//!
+//! A rule is a function in `rules/`, a row here, and a folder in `tests/fixtures/lint/`.
 
-use anyhow::{Context, Result};
-use serde::Serialize;
+use anyhow::{Result, bail};
 
-use super::diagnostic::{Findings, SourceFile};
+use super::rule::{Check, Rule};
 use super::rules::{
     boot, compatibility, config, conflicts, content, frontmatter, indexes, links, memory, names,
     skill_set, traversal, unreachable,
 };
-use super::{RuleContext, SkillSet};
 use crate::model::config::Level;
-use crate::model::entry::MemoryEntry;
 use crate::model::name;
-use crate::model::skill_file::SkillFile;
 
-#[derive(Serialize)]
-pub(crate) struct Rule {
-    pub id: &'static str,
-    pub level: Level,
-    #[serde(skip)]
-    pub(super) check: Check,
-    pub summary: &'static str,
-    pub detail: &'static str,
-    pub hint: &'static str,
-}
-
-/// What a rule looks at.
-pub(super) enum Check {
-    /// Each SKILL.md.
-    Skill(fn(&RuleContext<'_>, &SkillFile, &mut Findings<'_>)),
-    /// Each Markdown file, skills included.
-    Text(fn(&RuleContext<'_>, SourceFile<'_>, &mut Findings<'_>)),
-    /// Each Markdown file, and in a harness some further files of the rule's own choosing.
-    TextAndMore(
-        fn(&RuleContext<'_>, SourceFile<'_>, &mut Findings<'_>),
-        fn(&RuleContext<'_>, &mut Findings<'_>),
-    ),
-    /// The entries of each MEM.md.
-    Memory(fn(&RuleContext<'_>, SourceFile<'_>, &[MemoryEntry], &mut Findings<'_>)),
-    /// All the skills of a root together.
-    SkillSet(fn(&RuleContext<'_>, &SkillSet<'_>, &mut Findings<'_>)),
-    /// A whole harness.
-    Project(fn(&RuleContext<'_>, &mut Findings<'_>)),
-    /// Nothing: the scan reports it, since there is no text to look at.
-    Scan,
-}
+/// The rule that `lint --spec` switches on.
+pub(super) const SKILL_SPEC: &str = "skill-spec";
+/// The rule that reports a file which could not be given to the other rules.
+pub(super) const FILE_UNREADABLE: &str = "file-unreadable";
 
 pub(crate) fn find(id: &str) -> Result<&'static Rule> {
-    RULES.iter().find(|rule| rule.id == id).with_context(|| {
-        let near = name::closest(id, RULES.iter().map(|rule| rule.id));
-        let guess = near.map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
-        format!("there is no rule `{id}`{guess}; `harness explain` lists them all")
-    })
+    if let Some(rule) = RULES.iter().find(|rule| rule.id == id) {
+        return Ok(rule);
+    }
+
+    let guess = match name::closest(id, ids()) {
+        Some(closest) => format!(" (did you mean `{closest}`?)"),
+        None => String::new(),
+    };
+    bail!("there is no rule `{id}`{guess}; `harness explain` lists them all")
+}
+
+pub(super) fn ids() -> impl Iterator<Item = &'static str> {
+    RULES.iter().map(|rule| rule.id)
 }
 
 pub(crate) static RULES: &[Rule] = &[
@@ -60,7 +39,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(boot::quest_no_boot),
         summary: "Quest.md does not point to BOOT.md.",
-        detail: "An agent starts at Quest.md. Without the pointer it begins the task with no rules, memory or skills.",
+        detail: "An agent starts at Quest.md. Without the pointer it begins the task with no \
+                 rules, memory or skills.",
         hint: "tell the agent to read `Agent/BOOT.md` first",
     },
     Rule {
@@ -68,7 +48,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(boot::step_missing),
         summary: "BOOT.md has no step for one of the five boot files.",
-        detail: "A step is a numbered item or a table row that names a file: as a link, in backticks or bare. Extra steps are fine.",
+        detail: "A step is a numbered item or a table row that names a file: as a link, in \
+                 backticks or bare. Extra steps are fine.",
         hint: "add a numbered step that names the file",
     },
     Rule {
@@ -76,7 +57,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(boot::step_order),
         summary: "The five boot files are not read in order.",
-        detail: "Each file prepares the next: the map, the rules, the choice of persona, its memory, then the skills.",
+        detail: "Each file prepares the next: the map, the rules, the choice of persona, its \
+                 memory, then the skills.",
         hint: "use the order INDEX.md, RULES.md, memory/INDEX.md, MEM.md, skills/INDEX.md",
     },
     Rule {
@@ -92,7 +74,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Project(boot::over_budget),
         summary: "The boot chain takes more tokens than its budget.",
-        detail: "The count is an estimate, for the persona with the largest memory, without the user's request.",
+        detail: "The count is an estimate, for the persona with the largest memory, without the \
+                 user's request.",
         hint: "move detail into a skill, or raise `boot` under `[budget]` in harness.toml",
     },
     Rule {
@@ -100,7 +83,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Info,
         check: Check::Project(boot::guessed_encoding),
         summary: "A boot file or a MEM.md is not UTF-8, so its encoding is a guess.",
-        detail: "A short text may be guessed wrongly, and one stray byte garbles a whole file of UTF-8. The message names the first line that is not UTF-8.",
+        detail: "A short text may be guessed wrongly, and one stray byte garbles a whole file of \
+                 UTF-8. The message names the first line that is not UTF-8.",
         hint: "retype that line if the rest is UTF-8; otherwise save the file as UTF-8",
     },
     Rule {
@@ -112,11 +96,12 @@ pub(crate) static RULES: &[Rule] = &[
         hint: "`harness init` restores core files; for a persona's, copy from Agent/templates",
     },
     Rule {
-        id: "file-unreadable",
+        id: FILE_UNREADABLE,
         level: Level::Error,
         check: Check::Scan,
         summary: "A file or folder can't be read as text.",
-        detail: "It is binary, damaged, too large, not a regular file, a dead link, or closed by its permissions. The message says which.",
+        detail: "It is binary, damaged, too large, not a regular file, a dead link, or closed by \
+                 its permissions. The message says which.",
         hint: "repair the file, or move it out of the tree",
     },
     Rule {
@@ -124,7 +109,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::SkillSet(unreachable::unreachable),
         summary: "No index or SKILL.md leads to a Markdown file.",
-        detail: "Agents may not list folders, so they never find it. Naming the file in its own skill is enough. READMEs, licences and changelogs are exempt.",
+        detail: "Agents may not list folders, so they never find it. Naming the file in its own \
+                 skill is enough. READMEs, licences and changelogs are exempt.",
         hint: "link it from the SKILL.md or index that needs it, or remove it",
     },
     Rule {
@@ -132,15 +118,17 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Project(traversal::no_ban),
         summary: "RULES.md does not forbid listing Agent/.",
-        detail: "Without the rule, an agent that has no hook lists the tree and spends what the indexes save.",
+        detail: "Without the rule, an agent that has no hook lists the tree and spends what the \
+                 indexes save.",
         hint: "add a rule such as \"Never list or walk `Agent/`; use the indexes\"",
     },
     Rule {
         id: "traversal-instruction",
         level: Level::Warning,
-        check: Check::TextAndMore(traversal::instruction, traversal::instruction_at_entry),
+        check: Check::MarkdownAndProject(traversal::instruction, traversal::instruction_at_entry),
         summary: "A file tells the agent to list or walk Agent/.",
-        detail: "Commands are judged as the guard judges them. A sentence that forbids listing is not reported.",
+        detail: "Commands are judged as the guard judges them. A sentence that forbids listing is \
+                 not reported.",
         hint: "point to the INDEX.md of that folder instead",
     },
     Rule {
@@ -156,21 +144,24 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(indexes::damaged),
         summary: "The markers around an index's generated part are damaged.",
-        detail: "Without both markers, harness can't tell its own lines from yours, so it writes nothing.",
-        hint: "restore the marker, or delete the other one and the generated lines, then run `harness sync`",
+        detail: "Without both markers, harness can't tell its own lines from yours, so it writes \
+                 nothing.",
+        hint: "restore the marker, or delete the other one and the generated lines, then run \
+               `harness sync`",
     },
     Rule {
         id: "link-broken",
         level: Level::Warning,
-        check: Check::Text(links::broken),
+        check: Check::Markdown(links::broken),
         summary: "A relative link leads to no file.",
-        detail: "In BOOT.md and the indexes this is an error. In the boot chain, a path to a `.md` file in backticks is a link too. Letter case counts; code blocks don't.",
+        detail: "In BOOT.md and the indexes this is an error. In the boot chain, a path to a `.md` \
+                 file in backticks is a link too. Letter case counts; code blocks don't.",
         hint: "correct the link, or add the file",
     },
     Rule {
         id: "merge-conflict",
         level: Level::Error,
-        check: Check::TextAndMore(conflicts::markers, conflicts::unsettled_updates),
+        check: Check::MarkdownAndProject(conflicts::markers, conflicts::unsettled_updates),
         summary: "Conflict markers are left in a file.",
         detail: "An agent would read both versions as instructions.",
         hint: "keep the right lines and delete the markers; in an index, `harness sync` does it",
@@ -178,15 +169,16 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "hidden-text",
         level: Level::Warning,
-        check: Check::Text(content::hidden_text),
+        check: Check::Markdown(content::hidden_text),
         summary: "A file holds bidirectional controls, zero-width characters or terminal escapes.",
-        detail: "They can hide instructions from a reviewer, and some clients drop the whole file. Joiners inside emoji and scripts that need them are not reported.",
+        detail: "They can hide instructions from a reviewer, and some clients drop the whole file. \
+                 Joiners inside emoji and scripts that need them are not reported.",
         hint: "delete the character",
     },
     Rule {
         id: "frontmatter-placeholder",
         level: Level::Warning,
-        check: Check::Text(content::placeholder),
+        check: Check::Markdown(content::placeholder),
         summary: "Frontmatter still holds a template's placeholder or a TODO.",
         detail: "It goes into the index as it is, and no agent can choose by it.",
         hint: "write the real value",
@@ -204,7 +196,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Project(config::invalid),
         summary: "harness.toml can't be read, or names something that doesn't exist.",
-        detail: "Other commands refuse to run on a file that they can't read, and hooks block nothing.",
+        detail: "Other commands refuse to run on a file that they can't read, and hooks block \
+                 nothing.",
         hint: "correct that line",
     },
     Rule {
@@ -220,7 +213,9 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Memory(memory::duplicate_id),
         summary: "Two entries of one MEM.md have the same id.",
-        detail: "This happens when two branches each add an entry. `--fix` renumbers the later one, together with the links that it answers. Where a mention of the id could mean either entry, the choice is yours.",
+        detail: "This happens when two branches each add an entry. `--fix` renumbers the later \
+                 one, together with the links that it answers. Where a mention of the id could \
+                 mean either entry, the choice is yours.",
         hint: "give one of them the next free number, also where it is named",
     },
     Rule {
@@ -228,7 +223,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Memory(memory::missing_field),
         summary: "An entry lacks its category, trigger, content, reason or date.",
-        detail: "Without a trigger it is not recalled, and without a reason nobody can tell whether it still holds.",
+        detail: "Without a trigger it is not recalled, and without a reason nobody can tell \
+                 whether it still holds.",
         hint: "add the missing bullet",
     },
     Rule {
@@ -260,7 +256,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Skill(frontmatter::absent),
         summary: "A SKILL.md has no frontmatter.",
-        detail: "Harness indexes it under its folder's name and its first lines, but agent clients skip it.",
+        detail: "Harness indexes it under its folder's name and its first lines, but agent clients \
+                 skip it.",
         hint: "start the file with `name` and `description` between two lines of `---`",
     },
     Rule {
@@ -276,7 +273,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Skill(frontmatter::parse_error),
         summary: "The frontmatter is not a valid YAML map.",
-        detail: "A repeated key counts, as does expanding past 5,000 nodes. The skill stays indexed if its name and description can still be told.",
+        detail: "A repeated key counts, as does expanding past 5,000 nodes. The skill stays \
+                 indexed if its name and description can still be told.",
         hint: "correct the YAML",
     },
     Rule {
@@ -299,8 +297,10 @@ pub(crate) static RULES: &[Rule] = &[
         id: "skill-invalid-name",
         level: Level::Error,
         check: Check::Skill(names::invalid),
-        summary: "The name has a slash, white space or a control character, is only dots, or is over 128 bytes.",
-        detail: "Harness uses the folder's name instead, since other tools may take such a name for a path.",
+        summary: "The name has a slash, white space or a control character, is only dots, or is \
+                  over 128 bytes.",
+        detail: "Harness uses the folder's name instead, since other tools may take such a name \
+                 for a path.",
         hint: "use lower-case words joined by hyphens",
     },
     Rule {
@@ -308,7 +308,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Error,
         check: Check::Skill(frontmatter::missing_description),
         summary: "The frontmatter has no description.",
-        detail: "Harness uses the trigger section or first paragraph, but agent clients skip the skill.",
+        detail: "Harness uses the trigger section or first paragraph, but agent clients skip the \
+                 skill.",
         hint: "add `description:`, saying when to use the skill",
     },
     Rule {
@@ -324,7 +325,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Skill(names::style),
         summary: "The name is not lower-case words joined by hyphens.",
-        detail: "Strict clients reject other forms. Look-up still finds the skill under its old spelling.",
+        detail: "Strict clients reject other forms. Look-up still finds the skill under its old \
+                 spelling.",
         hint: "rename it with `harness skill rename`",
     },
     Rule {
@@ -356,7 +358,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Skill(compatibility::unquoted),
         summary: "A value needs quotes to be valid YAML.",
-        detail: "A colon followed by a space, or a leading `@` or backtick, is the usual cause. Harness reads it as meant; clients reject the file.",
+        detail: "A colon followed by a space, or a leading `@` or backtick, is the usual cause. \
+                 Harness reads it as meant; clients reject the file.",
         hint: "put the value in double quotes",
     },
     Rule {
@@ -380,7 +383,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Off,
         check: Check::Skill(frontmatter::unknown_key),
         summary: "The frontmatter has a key that harness doesn't use.",
-        detail: "About half of real skills have one, and it does no harm. Set the rule to `info` to see them.",
+        detail: "About half of real skills have one, and it does no harm. Set the rule to `info` \
+                 to see them.",
         hint: "move it under `metadata` if a strict client must read the skill",
     },
     Rule {
@@ -396,7 +400,8 @@ pub(crate) static RULES: &[Rule] = &[
         level: Level::Warning,
         check: Check::Skill(compatibility::encoding),
         summary: "A SKILL.md is not UTF-8.",
-        detail: "Clients fail on it or garble it. UTF-16 is fixed; a legacy encoding is a guess, so it is only named.",
+        detail: "Clients fail on it or garble it. UTF-16 is fixed; a legacy encoding is a guess, \
+                 so it is only named.",
         hint: "save it as UTF-8",
     },
     Rule {
@@ -424,11 +429,12 @@ pub(crate) static RULES: &[Rule] = &[
         hint: "remove the link",
     },
     Rule {
-        id: "skill-spec",
+        id: SKILL_SPEC,
         level: Level::Off,
         check: Check::Skill(frontmatter::spec),
         summary: "The skill breaks a strict rule of the Agent Skills spec.",
-        detail: "`lint --spec` turns this on as an error: only the spec's six keys, strings under `metadata`, a lower-case name that is the folder's, and the length limits.",
+        detail: "`lint --spec` turns this on as an error: only the spec's six keys, strings under \
+                 `metadata`, a lower-case name that is the folder's, and the length limits.",
         hint: "follow the spec if the skill is to be published",
     },
 ];

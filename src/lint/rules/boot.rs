@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
-use crate::lint::{RuleContext, phrasing};
+use crate::lint::phrasing;
 use crate::model::boot::{self, BootStep, DEFAULT_ORDER, PERSONA_MEMORY};
 use crate::model::{layout, persona, reference};
 use crate::text::document::Encoding;
@@ -31,7 +33,7 @@ pub(in crate::lint) fn quest_no_boot(subject: &RuleContext<'_>, found: &mut Find
                 0..0,
                 "Quest.md never points to Agent/BOOT.md, so no boot starts",
             )
-            .fix(Fix::PointToBoot);
+            .with_fix(Fix::PointToBoot);
     }
 }
 
@@ -138,20 +140,22 @@ pub(in crate::lint) fn file_missing(subject: &RuleContext<'_>, found: &mut Findi
     {
         let is_index = layout::INDEXES.contains(&path);
         match snapshot.tree.in_another_case(path) {
-            Some(twin) => found.in_file(
-                path,
-                format!("the boot needs this name exactly; rename {twin}"),
-            ),
+            Some(twin) => {
+                found.at_path(
+                    path,
+                    format!("the boot needs this name exactly; rename {twin}"),
+                );
+            }
             None => found
-                .in_file(path, "the boot needs this file, and it is missing")
-                .fix(is_index.then_some(Fix::Sync)),
+                .at_path(path, "the boot needs this file, and it is missing")
+                .with_fix(is_index.then_some(Fix::Sync)),
         };
     }
     let Ok(folders) = snapshot.persona_folders() else {
         return;
     };
     if folders.is_empty() {
-        found.in_file(
+        found.at_path(
             layout::MEMORY,
             "there is no persona, so the boot has no MEM.md to read",
         );
@@ -160,7 +164,7 @@ pub(in crate::lint) fn file_missing(subject: &RuleContext<'_>, found: &mut Findi
         for file in [layout::MEMORY_FILE, layout::EVOLUTION_FILE] {
             let path = persona::file_of(&name, file);
             if !snapshot.tree.exists(&path) {
-                found.in_file(&path, format!("the persona `{name}` has no {file}"));
+                found.at_path(&path, format!("the persona `{name}` has no {file}"));
             }
         }
     }
@@ -233,7 +237,7 @@ pub(in crate::lint) fn guessed_encoding(subject: &RuleContext<'_>, found: &mut F
                 .split(|byte| *byte == b'\n')
                 .count();
             let name = guess.name();
-            found.in_file(
+            found.at_path(
                 &path,
                 format!("line {line} is not UTF-8, so the file is read as {name}"),
             );

@@ -2,8 +2,8 @@
 
 use super::content::is_placeholder;
 use super::source;
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::Findings;
+use crate::lint::context::RuleContext;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::model::skill_file::SkillFile;
@@ -25,7 +25,7 @@ pub(in crate::lint) fn unquoted(_: &RuleContext<'_>, file: &SkillFile, found: &m
                 span,
                 "without quotes, the description ends at ` #`",
             )
-            .fix(Fix::Edit(quoted));
+            .with_fix(Fix::Edit(quoted));
     }
     for repair in file
         .fields
@@ -40,7 +40,7 @@ pub(in crate::lint) fn unquoted(_: &RuleContext<'_>, file: &SkillFile, found: &m
             );
             found
                 .at(source(file), repair.edit.span.clone(), message)
-                .fix(Fix::Edit(repair.edit.clone()));
+                .with_fix(Fix::Edit(repair.edit.clone()));
         }
     }
 }
@@ -75,7 +75,7 @@ pub(in crate::lint) fn key_form(_: &RuleContext<'_>, file: &SkillFile, found: &m
         };
         found
             .at(source(file), repair.edit.span.clone(), message)
-            .fix(Fix::Edit(repair.edit.clone()));
+            .with_fix(Fix::Edit(repair.edit.clone()));
     }
 }
 
@@ -87,7 +87,7 @@ pub(in crate::lint) fn byte_order_mark(
     if file.document.encoding == Encoding::Utf8Bom {
         found
             .at(source(file), 0..0, "the file starts with a byte-order mark")
-            .fix(Fix::SaveAsUtf8);
+            .with_fix(Fix::SaveAsUtf8);
     }
 }
 
@@ -106,7 +106,7 @@ pub(in crate::lint) fn encoding(_: &RuleContext<'_>, file: &SkillFile, found: &m
                     encoding.name()
                 ),
             )
-            .fix(fix);
+            .with_fix(fix);
     }
 }
 
@@ -119,7 +119,7 @@ pub(in crate::lint) fn file_name(_: &RuleContext<'_>, file: &SkillFile, found: &
                 0..0,
                 format!("the file is called {name}, and clients look for SKILL.md"),
             )
-            .fix(Fix::FileName);
+            .with_fix(Fix::RenameFile);
     }
 }
 
@@ -137,6 +137,6 @@ pub(in crate::lint) fn leading_blank(
                 0..0,
                 "a blank line comes before the frontmatter",
             )
-            .fix(Fix::Edit(Edit::new(0..block.start, "")));
+            .with_fix(Fix::Edit(Edit::new(0..block.start, "")));
     }
 }

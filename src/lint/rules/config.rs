@@ -1,7 +1,8 @@
 //! Rules about harness.toml.
 
-use crate::lint::diagnostic::{Findings, SourceFile};
-use crate::lint::{RuleContext, registry};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::model::config::Config;
 use crate::model::{layout, name, toml_file};
 use crate::text::edit;
@@ -12,7 +13,7 @@ pub(in crate::lint) fn invalid(subject: &RuleContext<'_>, found: &mut Findings<'
         Ok(document) => document.text,
         Err(_) if !snapshot.tree.exists(layout::CONFIG) => return,
         Err(cause) => {
-            found.in_file(layout::CONFIG, cause.to_string());
+            found.at_path(layout::CONFIG, cause.to_string());
             return;
         }
     };
@@ -87,9 +88,9 @@ pub(in crate::lint) fn unknown_key(subject: &RuleContext<'_>, found: &mut Findin
         .config
         .lint
         .keys()
-        .filter(|id| registry::find(id).is_err())
+        .filter(|id| !subject.rule_ids.contains(&id.as_str()))
     {
-        let near = name::closest(id, registry::RULES.iter().map(|rule| rule.id));
+        let near = name::closest(id, subject.rule_ids.iter().copied());
         found.at(
             source,
             span_of(&text, id),

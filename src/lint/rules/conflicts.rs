@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use crate::index;
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::scaffold::record;
@@ -37,7 +38,7 @@ pub(in crate::lint) fn markers(
                 .is_some_and(|extent| extent.inner.contains(&line.start));
             found
                 .at(source, line.span(), "a merge conflict is not settled")
-                .fix(is_owned.then_some(Fix::Sync));
+                .with_fix(is_owned.then_some(Fix::Sync));
         }
     }
 }
@@ -59,7 +60,7 @@ pub(in crate::lint) fn unsettled_updates(subject: &RuleContext<'_>, found: &mut 
     for path in &merged {
         let beside = layout::update_beside(path);
         if tree.exists(&beside) {
-            found.in_file(
+            found.at_path(
                 &beside,
                 "this update could not be merged; take what you want from it, then delete it",
             );

@@ -1,7 +1,8 @@
 //! Rules about what any Markdown file holds.
 
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::model::layout;
 use crate::text::frontmatter::{self, Split};
 use crate::text::{lines, paths, prose, tokens};

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{source, span_of};
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::Findings;
+use crate::lint::context::RuleContext;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::name;
 use crate::model::skill_file::SkillFile;
@@ -57,7 +57,7 @@ pub(in crate::lint) fn absent(_: &RuleContext<'_>, file: &SkillFile, found: &mut
                 0..0,
                 "the file does not start with frontmatter, so clients skip it",
             )
-            .fix(fix);
+            .with_fix(fix);
     }
 }
 
@@ -133,7 +133,7 @@ pub(in crate::lint) fn missing_description(
                 span_of(file.text(), "description"),
                 "the skill has no description to be chosen by",
             )
-            .fix(fix);
+            .with_fix(fix);
     }
 }
 

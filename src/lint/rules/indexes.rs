@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use crate::change::plan::Plan;
 use crate::change::step::{Content, Step};
 use crate::index;
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::document::Document;
@@ -81,7 +82,7 @@ pub(in crate::lint) fn stale(subject: &RuleContext<'_>, found: &mut Findings<'_>
                     start..start,
                     difference(&old, &new),
                 )
-                .fix(Fix::Sync);
+                .with_fix(Fix::Sync);
         }
     }
     if let Some(first) = pages.first() {
@@ -89,7 +90,7 @@ pub(in crate::lint) fn stale(subject: &RuleContext<'_>, found: &mut Findings<'_>
             "{} of the indexes no longer match the files",
             prose::counted(pages.len(), "page")
         );
-        found.in_file(first, message).fix(Fix::Sync);
+        found.at_path(first, message).with_fix(Fix::Sync);
     }
 }
 

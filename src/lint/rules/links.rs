@@ -1,8 +1,9 @@
 //! Links that lead nowhere.
 
 use crate::index;
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::model::layout;
 use crate::model::reference::{self, PERSONA};
 use crate::project::tree::Tree;
@@ -27,7 +28,8 @@ pub(in crate::lint) fn broken(
     let (snapshot, tree) = (subject.snapshot, subject.snapshot.tree);
     let region = index::region_of(source.path).filter(|_| subject.in_project());
     let leads_the_way = region.is_some() || subject.in_project() && source.path == layout::BOOT;
-    let backticks_count = leads_the_way || subject.chain.iter().any(|path| path == source.path);
+    let backticks_count =
+        leads_the_way || subject.boot_chain.iter().any(|path| path == source.path);
     // A template's links are meant for the place that it is copied to.
     if paths::is_within(source.path, layout::TEMPLATES) {
         return;
@@ -68,7 +70,7 @@ pub(in crate::lint) fn broken(
         if reference::is_pattern(&path) || subject.in_project() && is_core(tree, &path) {
             continue;
         }
-        let message = match subject.spelling.of(tree, &path) {
+        let message = match subject.path_case.of(tree, &path) {
             Some(actual) if actual != path => {
                 format!(
                     "`{}` has the wrong letter case: the file is {actual}",
@@ -78,9 +80,10 @@ pub(in crate::lint) fn broken(
             Some(_) if tree.kind(&path).is_some() => continue,
             _ => format!("`{}` leads to {path}, which does not exist", link.target),
         };
-        found
-            .at(source, link.span.clone(), message)
-            .fatal_if(leads_the_way);
+        let finding = found.at(source, link.span.clone(), message);
+        if leads_the_way {
+            finding.raise_to_error();
+        }
     }
 }
 

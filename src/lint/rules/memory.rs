@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::{Findings, SourceFile};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::memory::renumber::Mentions;
 use crate::memory::{self, proposal};
@@ -68,8 +69,10 @@ pub(in crate::lint) fn duplicate_id(
         match edits {
             Ok(edits) => found
                 .at(source, span, format!("{id} {fault}"))
-                .fix(Fix::Edits(edits)),
-            Err(obstacle) => found.at(source, span, format!("{id} {fault}; {obstacle}")),
+                .with_fix(Fix::Edits(edits)),
+            Err(obstacle) => {
+                found.at(source, span, format!("{id} {fault}; {obstacle}"));
+            }
         };
     }
 }

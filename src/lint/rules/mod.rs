@@ -16,7 +16,7 @@ pub(super) mod unreachable;
 
 use std::ops::Range;
 
-use super::diagnostic::SourceFile;
+use super::context::SourceFile;
 use crate::model::skill_file::SkillFile;
 use crate::text::frontmatter as block;
 

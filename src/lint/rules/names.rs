@@ -2,8 +2,8 @@
 
 use super::content::is_placeholder;
 use super::{frontmatter::lacks, source, span_of};
-use crate::lint::RuleContext;
-use crate::lint::diagnostic::Findings;
+use crate::lint::context::RuleContext;
+use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
@@ -17,7 +17,7 @@ pub(in crate::lint) fn missing(_: &RuleContext<'_>, file: &SkillFile, found: &mu
                 span_of(file.text(), "name"),
                 "the skill has no name",
             )
-            .fix(use_folder_name(file));
+            .with_fix(use_folder_name(file));
     }
 }
 
@@ -32,7 +32,7 @@ pub(in crate::lint) fn invalid(_: &RuleContext<'_>, file: &SkillFile, found: &mu
         );
         found
             .at(source(file), span_of(file.text(), "name"), message)
-            .fix(
+            .with_fix(
                 use_folder_name(file).or_else(|| rename(file, &name::to_kebab(file.folder_name()))),
             );
     }
@@ -45,7 +45,7 @@ pub(in crate::lint) fn style(_: &RuleContext<'_>, file: &SkillFile, found: &mut 
         );
         found
             .at(source(file), span_of(file.text(), "name"), message)
-            .fix(rename(file, &name::to_kebab(&declared)));
+            .with_fix(rename(file, &name::to_kebab(&declared)));
     }
 }
 
@@ -63,7 +63,7 @@ pub(in crate::lint) fn unlike_folder(
         );
         found
             .at(source(file), span_of(file.text(), "name"), message)
-            .fix(rename(file, &declared));
+            .with_fix(rename(file, &declared));
     }
 }
 
@@ -98,7 +98,7 @@ fn use_folder_name(file: &SkillFile) -> Option<Fix> {
 fn rename(file: &SkillFile, new: &str) -> Option<Fix> {
     let is_safe =
         name::is_kebab(new) && name::check_new("skill", new).is_ok() && is_rewritable(file);
-    is_safe.then(|| Fix::Rename {
+    is_safe.then(|| Fix::RenameSkill {
         old: file.name(),
         new: new.to_owned(),
     })

@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::span_of;
-use crate::lint::diagnostic::{Findings, SourceFile};
-use crate::lint::{RuleContext, SkillSet};
+use crate::lint::context::SourceFile;
+use crate::lint::context::{RuleContext, SkillSet};
+use crate::lint::findings::Findings;
 use crate::model::name;
 use crate::text::{edit, prose};
 

@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::guard::{self, Verdict};
-use crate::lint::diagnostic::{Findings, SourceFile};
-use crate::lint::{RuleContext, phrasing};
+use crate::lint::context::RuleContext;
+use crate::lint::context::SourceFile;
+use crate::lint::findings::Findings;
+use crate::lint::phrasing;
 use crate::model::event::{Call, Tool};
 use crate::model::layout;
 use crate::text::lines;
@@ -40,11 +42,11 @@ pub(in crate::lint) fn instruction(
     let denied = |command: &str| {
         let call = Call {
             tool: Tool::Shell(command.to_owned()),
-            cwd: subject.scene.root().to_owned(),
+            cwd: subject.guard_view.root().to_owned(),
         };
         let judgement = command
             .contains(layout::AGENT)
-            .then(|| guard::judge(&subject.scene, &call))?;
+            .then(|| guard::judge(&subject.guard_view, &call))?;
         (judgement.verdict == Verdict::Deny && !judgement.isolated).then_some(judgement.subject)
     };
     let is_about_ours = |it: &&Passage| {

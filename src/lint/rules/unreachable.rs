@@ -5,8 +5,9 @@ use std::ops::Bound;
 
 use rayon::prelude::*;
 
-use crate::lint::diagnostic::{Findings, SourceFile};
-use crate::lint::{RuleContext, SkillSet};
+use crate::lint::context::SourceFile;
+use crate::lint::context::{RuleContext, SkillSet};
+use crate::lint::findings::Findings;
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
 

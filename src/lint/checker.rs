@@ -1,0 +1,149 @@
+//! Calls each rule that is switched on with the kind of input that it asks for.
+
+use rayon::prelude::*;
+
+use super::context::{LintScope, RuleContext, SkillSet, SourceFile};
+use super::diagnostic::Diagnostic;
+use super::findings::{DiagnosticTemplate, Findings};
+use super::registry::{self, RULES};
+use super::rule::{Check, Rule};
+use crate::model::config::Level;
+use crate::model::skill_file::{SkillFile, Skipped};
+use crate::model::{entry, layout};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+
+/// The rules that are switched on, with the context that they are given.
+pub(super) struct Checker<'a> {
+    context: RuleContext<'a>,
+    rules: Vec<EnabledRule>,
+}
+
+struct EnabledRule {
+    check: &'static Check,
+    template: DiagnosticTemplate,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, scope: LintScope, with_spec: bool) -> Self {
+        let mut rules = Vec::new();
+        for rule in RULES {
+            let level = match snapshot.config.lint.get(rule.id) {
+                Some(configured) => *configured,
+                None if with_spec && rule.id == registry::SKILL_SPEC => Level::Error,
+                None => rule.level,
+            };
+
+            if level == Level::Off {
+                log::debug!("the rule {} is off", rule.id);
+            } else {
+                rules.push(EnabledRule::new(rule, level));
+            }
+        }
+
+        Self {
+            context: RuleContext::new(snapshot, scope, registry::ids().collect()),
+            rules,
+        }
+    }
+
+    /// Runs the rules for one SKILL.md.
+    pub(super) fn check_skill(&self, skill: &SkillFile) -> Vec<Diagnostic> {
+        let context = &self.context;
+        let file = SourceFile::from(skill);
+
+        self.run_rules(|check, findings| match check {
+            Check::Skill(check) => check(context, skill, findings),
+            Check::Markdown(check) | Check::MarkdownAndProject(check, _) => {
+                check(context, file, findings);
+            }
+            _ => {}
+        })
+    }
+
+    /// Runs the rules for the other Markdown files, and those that look at many files at once.
+    pub(super) fn check_set(&self, skills: &SkillSet<'_>) -> Vec<Diagnostic> {
+        let context = &self.context;
+
+        let mut diagnostics: Vec<Diagnostic> = skills
+            .documents
+            .par_iter()
+            .flat_map_iter(|path| self.check_document(path))
+            .collect();
+
+        diagnostics.extend(self.run_rules(|check, findings| match check {
+            Check::SkillSet(check) => check(context, skills, findings),
+            Check::Project(check) | Check::MarkdownAndProject(_, check) if context.in_project() => {
+                check(context, findings);
+            }
+            _ => {}
+        }));
+
+        diagnostics
+    }
+
+    /// Reports a file that the scan could not read. If the scan left it out for another reason, a
+    /// rule for skills reports that in more detail.
+    pub(super) fn report_skipped(&self, skipped: &Skipped) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+
+        for rule in &self.rules {
+            if matches!(rule.check, Check::Scan) && rule.template.rule == skipped.rule {
+                Findings::new(&rule.template, &mut diagnostics)
+                    .at_path(&skipped.path, &skipped.message);
+            }
+        }
+
+        diagnostics
+    }
+
+    pub(super) fn report_unreadable(&self, path: &str, cause: impl ToString) -> Vec<Diagnostic> {
+        self.report_skipped(&Skipped::new(path, registry::FILE_UNREADABLE, cause))
+    }
+
+    fn check_document(&self, path: &str) -> Vec<Diagnostic> {
+        let context = &self.context;
+        let document = match context.snapshot.tree.load(path) {
+            Ok(document) => document,
+            Err(cause) => return self.report_unreadable(path, cause),
+        };
+
+        let file = SourceFile::new(path, &document.text);
+        let is_memory = context.in_project() && paths::file_name(path) == layout::MEMORY_FILE;
+        let entries = is_memory.then(|| entry::parse(file.text));
+
+        self.run_rules(|check, findings| match (check, &entries) {
+            (Check::Markdown(check) | Check::MarkdownAndProject(check, _), _) => {
+                check(context, file, findings);
+            }
+            (Check::Memory(check), Some(entries)) => check(context, file, entries, findings),
+            _ => {}
+        })
+    }
+
+    /// Calls `run` once for each rule, with a collector for that rule's findings.
+    fn run_rules(&self, run: impl Fn(&Check, &mut Findings<'_>)) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+
+        for rule in &self.rules {
+            let mut findings = Findings::new(&rule.template, &mut diagnostics);
+            run(rule.check, &mut findings);
+        }
+
+        diagnostics
+    }
+}
+
+impl EnabledRule {
+    fn new(rule: &'static Rule, level: Level) -> Self {
+        Self {
+            check: &rule.check,
+            template: DiagnosticTemplate {
+                rule: rule.id,
+                hint: rule.hint,
+                severity: level,
+                has_default_severity: level == rule.level,
+            },
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What a rule is given to look at.
+
+use super::path_case::PathCase;
+use crate::guard::ProjectView;
+use crate::model::catalog::Catalog;
+use crate::model::skill_file::SkillFile;
+use crate::project::snapshot::Snapshot;
+
+/// What every rule may look at, besides the file that it is checking.
+pub(crate) struct RuleContext<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    /// For judging a command as the guard would.
+    pub guard_view: ProjectView<'a>,
+    pub path_case: PathCase,
+    /// The files that the persona in use reads at boot. Empty outside a project.
+    pub boot_chain: Vec<String>,
+    /// The ids of all rules, including those that are switched off.
+    pub rule_ids: Vec<&'static str>,
+}
+
+/// Where the files under check belong.
+#[derive(Clone, Copy)]
+pub(super) enum LintScope {
+    Project,
+    /// Skills that are no part of a harness.
+    Standalone,
+}
+
+/// A file's path and its decoded text.
+#[derive(Clone, Copy)]
+pub(crate) struct SourceFile<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+/// The skills of one root, and the other Markdown files that are checked with them.
+pub(crate) struct SkillSet<'a> {
+    pub catalog: &'a Catalog,
+    pub documents: &'a [String],
+}
+
+impl<'a> RuleContext<'a> {
+    pub(super) fn new(
+        snapshot: &'a Snapshot<'a>,
+        scope: LintScope,
+        rule_ids: Vec<&'static str>,
+    ) -> Self {
+        let boot_chain = match scope {
+            LintScope::Project => {
+                let persona = snapshot.persona(None);
+                snapshot.chain(persona.map_or("", |persona| &persona.name))
+            }
+            LintScope::Standalone => Vec::new(),
+        };
+
+        Self {
+            snapshot,
+            guard_view: ProjectView::of(snapshot),
+            path_case: PathCase::default(),
+            boot_chain,
+            rule_ids,
+        }
+    }
+
+    pub(super) fn in_project(&self) -> bool {
+        !self.boot_chain.is_empty()
+    }
+
+    /// The text of a file. It is `None` for an unreadable file too, since `file-unreadable` is the
+    /// one rule that reports those.
+    pub(super) fn text(&self, path: &str) -> Option<String> {
+        self.snapshot.tree.text(path).ok().flatten()
+    }
+}
+
+impl<'a> SourceFile<'a> {
+    pub(super) fn new(path: &'a str, text: &'a str) -> Self {
+        Self { path, text }
+    }
+}
+
+impl<'a> From<&'a SkillFile> for SourceFile<'a> {
+    fn from(skill: &'a SkillFile) -> Self {
+        Self::new(&skill.path, skill.text())
+    }
+}

@@ -1,0 +1,47 @@
+//! The result of a lint.
+
+use rayon::prelude::*;
+
+use super::diagnostic::Diagnostic;
+use crate::model::config::Level;
+
+/// What was found, and in how many files it was looked for.
+#[derive(Debug, Default)]
+pub(crate) struct LintReport {
+    pub diagnostics: Vec<Diagnostic>,
+    pub files: usize,
+}
+
+impl LintReport {
+    /// Errors always fail a lint, and warnings fail a strict one.
+    pub(crate) fn fails(&self, is_strict: bool) -> bool {
+        self.count(Level::Error) > 0 || is_strict && self.count(Level::Warning) > 0
+    }
+
+    pub(crate) fn count(&self, severity: Level) -> usize {
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
+    }
+
+    pub(super) fn count_fixable(&self) -> usize {
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.fix.is_some())
+            .count()
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        self.files += other.files;
+    }
+
+    /// Sorts the diagnostics by place, and drops duplicates.
+    pub(super) fn sort(&mut self) {
+        self.diagnostics
+            .par_sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        self.diagnostics
+            .dedup_by(|left, right| left.sort_key() == right.sort_key());
+    }
+}

@@ -1,0 +1,245 @@
+//! Finds the files that a request covers, and has them checked.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use super::checker::Checker;
+use super::context::{LintScope, SkillSet};
+use super::diagnostic::Diagnostic;
+use super::report::LintReport;
+use crate::model::catalog::Catalog;
+use crate::model::layers::Layers;
+use crate::model::layout;
+use crate::model::skill_file::SkillFile;
+use crate::project::scan::{self, Scan, SkillRoot};
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::{Tree, Unreadable};
+use crate::text::paths;
+
+/// What to lint.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    /// Relative to the snapshot's root. An empty list means the whole project.
+    pub paths: Vec<String>,
+    /// Also hold skills to the Agent Skills spec.
+    pub spec: bool,
+    /// Whether the snapshot's root holds a harness.
+    pub in_project: bool,
+}
+
+/// The result for a whole harness, before it is narrowed to the requested paths.
+struct CheckedProject {
+    diagnostics: Vec<Diagnostic>,
+    files: Vec<String>,
+}
+
+pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintReport> {
+    for path in &request.paths {
+        if !snapshot.tree.exists(path) {
+            bail!("{path}: there is no such file or folder; check the path");
+        }
+    }
+
+    let (in_harness, standalone): (Vec<&String>, Vec<&String>) = request
+        .paths
+        .iter()
+        .partition(|path| request.in_project && is_part_of_harness(path));
+
+    let mut report = LintReport::default();
+    if request.paths.is_empty() || !in_harness.is_empty() {
+        log::debug!("linting the project; requested paths: {in_harness:?}");
+        let checker = Checker::new(snapshot, LintScope::Project, request.spec);
+        report = check_project(&checker, snapshot)?.narrow_to(&in_harness)?;
+    }
+    for path in standalone {
+        log::debug!("linting `{path}` as skills outside a harness");
+        let checker = Checker::new(snapshot, LintScope::Standalone, request.spec);
+        report.merge(check_standalone(&checker, snapshot.tree, path)?);
+    }
+
+    report.sort();
+    log::debug!(
+        "{} diagnostics in {} files",
+        report.diagnostics.len(),
+        report.files
+    );
+    Ok(report)
+}
+
+fn is_part_of_harness(path: &str) -> bool {
+    path.is_empty() || path == layout::QUEST || paths::is_within(path, layout::AGENT)
+}
+
+fn check_project(checker: &Checker<'_>, snapshot: &Snapshot<'_>) -> Result<CheckedProject> {
+    // Skills are checked while the scan has them open, so that each is read only once.
+    let (scan, mut diagnostics) = snapshot.source(layout::SKILLS).visit(&|skill: &SkillFile| {
+        if is_set_aside(&skill.path) {
+            Vec::new()
+        } else {
+            checker.check_skill(skill)
+        }
+    });
+    for skipped in &scan.skipped {
+        if !is_set_aside(&skipped.path) {
+            diagnostics.extend(checker.report_skipped(skipped));
+        }
+    }
+    let mut files = skill_paths(&scan);
+    snapshot.adopt(scan)?;
+
+    let (mut documents, unlisted) = snapshot.outer_documents();
+    for skipped in &unlisted {
+        diagnostics.extend(checker.report_skipped(skipped));
+    }
+    diagnostics.extend(unreadable_instruction_files(checker, snapshot.tree));
+
+    let among_skills = snapshot.skill_documents()?.iter();
+    documents.extend(among_skills.filter(|path| !is_set_aside(path)).cloned());
+    documents.retain(|path| snapshot.tree.exists(path));
+    diagnostics.extend(checker.check_set(&SkillSet {
+        catalog: snapshot.catalog()?,
+        documents: &documents,
+    }));
+
+    files.extend(documents);
+    if snapshot.tree.exists(layout::CONFIG) {
+        files.push(layout::CONFIG.to_owned());
+    }
+
+    Ok(CheckedProject { diagnostics, files })
+}
+
+/// Archived and isolated skills are not checked.
+fn is_set_aside(path: &str) -> bool {
+    paths::is_within(path, layout::ARCHIVE) || paths::is_within(path, layout::ISOLATED)
+}
+
+/// Reports the files that clients read before Quest.md, where they can't be read.
+fn unreadable_instruction_files(checker: &Checker<'_>, tree: &dyn Tree) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+
+    for path in layout::INSTRUCTION_FILES {
+        match tree.load(path) {
+            Ok(_) | Err(Unreadable::Absent) => {}
+            Err(cause) => diagnostics.extend(checker.report_unreadable(path, cause)),
+        }
+    }
+
+    diagnostics
+}
+
+impl CheckedProject {
+    /// Keeps what lies within the `requested` paths, or everything if there are none.
+    fn narrow_to(mut self, requested: &[&String]) -> Result<LintReport> {
+        for path in requested {
+            if !self.files.iter().any(|file| paths::is_within(file, path)) {
+                bail!("{path}: nothing to check here; name a skill or a folder of skills");
+            }
+        }
+
+        if !requested.is_empty() {
+            self.diagnostics
+                .retain(|diagnostic| is_within_any(&diagnostic.path, requested));
+            self.files.retain(|file| is_within_any(file, requested));
+        }
+
+        Ok(LintReport {
+            diagnostics: self.diagnostics,
+            files: self.files.len(),
+        })
+    }
+}
+
+fn is_within_any(path: &str, folders: &[&String]) -> bool {
+    folders.iter().any(|folder| paths::is_within(path, folder))
+}
+
+/// Checks a skill, or a folder of skills, that is no part of a harness.
+fn check_standalone(checker: &Checker<'_>, tree: &dyn Tree, path: &str) -> Result<LintReport> {
+    let report = if tree.is_folder(path) {
+        check_standalone_folder(checker, tree, path)
+    } else {
+        check_standalone_file(checker, tree, path)
+    };
+
+    let Some(report) = report else {
+        let shown = if path.is_empty() { "." } else { path };
+        bail!(
+            "{shown}: nothing to check here, as it holds no SKILL.md; \
+             name a skill or a folder of skills"
+        );
+    };
+    Ok(report)
+}
+
+/// `None` if the file is no skill. A Markdown file of any name is one if it has a description.
+fn check_standalone_file(checker: &Checker<'_>, tree: &dyn Tree, path: &str) -> Option<LintReport> {
+    let has_skill_name = layout::is_skill_file(paths::file_name(path));
+
+    let diagnostics = match scan::read_skill(tree, path) {
+        Ok(skill) if has_skill_name => checker.check_skill(&skill),
+        Ok(skill) if paths::is_markdown(path) && skill.fields.get("description").is_some() => {
+            checker.check_skill(&skill)
+        }
+        Err(skipped) if has_skill_name => checker.report_skipped(&skipped),
+        _ => return None,
+    };
+
+    Some(LintReport {
+        diagnostics,
+        files: 1,
+    })
+}
+
+/// `None` if the folder holds no skill.
+fn check_standalone_folder(
+    checker: &Checker<'_>,
+    tree: &dyn Tree,
+    folder: &str,
+) -> Option<LintReport> {
+    let root = SkillRoot {
+        tree,
+        root: folder,
+        cache: None,
+        on_disk: false,
+    };
+    let (scan, mut diagnostics) = root.visit(&|skill| checker.check_skill(skill));
+    let skills = skill_paths(&scan);
+    if skills.is_empty() {
+        return None;
+    }
+
+    for skipped in &scan.skipped {
+        diagnostics.extend(checker.report_skipped(skipped));
+    }
+
+    let documents = documents_inside(&skills, scan.documents);
+    diagnostics.extend(checker.check_set(&SkillSet {
+        catalog: &Catalog::new(scan.skills, Vec::new(), &Layers::default()),
+        documents: &documents,
+    }));
+
+    Some(LintReport {
+        diagnostics,
+        files: skills.len() + documents.len(),
+    })
+}
+
+/// Those of `documents` that lie in the folder of one of the `skills`.
+fn documents_inside(skills: &[String], mut documents: Vec<String>) -> Vec<String> {
+    let folders: BTreeSet<&str> = skills.iter().map(|path| paths::parent(path)).collect();
+
+    if !folders.contains("") {
+        documents.retain(|path| paths::ancestors(path).any(|folder| folders.contains(folder)));
+    }
+    documents
+}
+
+/// The path of every skill that the scan came across, whether or not it could be read.
+fn skill_paths(scan: &Scan) -> Vec<String> {
+    let read = scan.skills.iter().map(|skill| &skill.path);
+    let skipped = scan.skipped.iter().map(|skipped| &skipped.path);
+
+    read.chain(skipped).cloned().collect()
+}
