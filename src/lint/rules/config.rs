@@ -1,112 +1,101 @@
 //! Rules about harness.toml.
 
-use crate::lint::context::RuleContext;
-use crate::lint::context::SourceFile;
+use std::ops::Range;
+
+use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
 use crate::model::config::Config;
 use crate::model::{layout, name, toml_file};
 use crate::text::edit;
 
-pub(in crate::lint) fn invalid(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
-    let snapshot = subject.snapshot;
+pub(crate) fn invalid(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
+    let snapshot = context.snapshot;
     let text = match snapshot.tree.load(layout::CONFIG) {
         Ok(document) => document.text,
         Err(_) if !snapshot.tree.exists(layout::CONFIG) => return,
         Err(cause) => {
-            found.at_path(layout::CONFIG, cause.to_string());
+            findings.at_path(layout::CONFIG, cause.to_string());
             return;
         }
     };
-    let source = SourceFile {
-        path: layout::CONFIG,
-        text: &text,
-    };
+    let file = SourceFile::new(layout::CONFIG, &text);
+
     if let Err(error) = toml_file::parse::<Config>(&text) {
-        found.at(
-            source,
-            error.span().unwrap_or(0..0),
-            error.message().trim_end(),
-        );
+        let span = error.span().unwrap_or_default();
+        findings.at(file, span, error.message().trim_end());
     }
-    if let Some(persona) = snapshot
-        .config
-        .persona
-        .as_deref()
-        .filter(|it| snapshot.persona(Some(it)).is_err())
+
+    if let Some(persona) = &snapshot.config.persona
+        && snapshot.persona(Some(persona)).is_err()
     {
-        found.at(
-            source,
-            span_of(&text, "persona"),
-            format!("there is no persona `{persona}`"),
-        );
+        let message = format!("there is no persona `{persona}`");
+        findings.at(file, span_of_setting(&text, "persona"), message);
     }
-    for (root, _) in snapshot
-        .skill_roots()
-        .iter()
-        .filter(|(root, set)| *set && !snapshot.tree.is_folder(root))
-    {
-        found.at(
-            source,
-            span_of(&text, "search_paths"),
-            format!("the search path {root} is not a folder"),
-        );
+
+    for (root, is_configured) in snapshot.skill_roots().iter() {
+        if *is_configured && !snapshot.tree.is_folder(root) {
+            let message = format!("the search path {root} is not a folder");
+            findings.at(file, span_of_setting(&text, "search_paths"), message);
+        }
     }
 }
 
-pub(in crate::lint) fn unknown_key(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
-    let Some(text) = subject.text(layout::CONFIG) else {
+pub(crate) fn unknown_key(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
+    let Some(text) = context.text(layout::CONFIG) else {
         return;
     };
-    let source = SourceFile {
-        path: layout::CONFIG,
-        text: &text,
-    };
-    let schema = schemars::schema_for!(Config).to_value();
-    let tables = schema["$defs"]
-        .as_object()
-        .into_iter()
-        .flat_map(|it| it.values())
-        .chain([&schema]);
-    let known: Vec<&str> = tables
-        .filter_map(|it| it["properties"].as_object())
-        .flat_map(|it| it.keys())
-        .map(String::as_str)
-        .collect();
-    let guess =
-        |near: Option<&str>| near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-    for path in toml_file::unknown_keys::<Config>(&text) {
-        let key = path.rsplit('.').next().unwrap_or(&path);
-        let near = name::closest(key, known.iter().copied().filter(|it| *it != key));
-        found.at(
-            source,
-            span_of(&text, key),
-            format!("`{path}` is not a setting{}", guess(near)),
-        );
+    let file = SourceFile::new(layout::CONFIG, &text);
+
+    let settings = setting_names();
+    for dotted_key in toml_file::unknown_keys::<Config>(&text) {
+        let key = dotted_key.rsplit('.').next().unwrap_or(&dotted_key);
+        // The key itself may be a setting of another table.
+        let others = settings
+            .iter()
+            .map(String::as_str)
+            .filter(|setting| *setting != key);
+
+        let guess = did_you_mean(name::closest(key, others));
+        let message = format!("`{dotted_key}` is not a setting{guess}");
+        findings.at(file, span_of_setting(&text, key), message);
     }
-    for id in subject
-        .snapshot
-        .config
-        .lint
-        .keys()
-        .filter(|id| !subject.rule_ids.contains(&id.as_str()))
-    {
-        let near = name::closest(id, subject.rule_ids.iter().copied());
-        found.at(
-            source,
-            span_of(&text, id),
-            format!("there is no rule `{id}`{}", guess(near)),
-        );
+
+    for id in context.snapshot.config.lint.keys() {
+        if !context.rule_ids.contains(&id.as_str()) {
+            let guess = did_you_mean(name::closest(id, context.rule_ids.iter().copied()));
+            let message = format!("there is no rule `{id}`{guess}");
+            findings.at(file, span_of_setting(&text, id), message);
+        }
     }
 }
 
-/// The first place where `key` stands outside a comment.
-fn span_of(text: &str, key: &str) -> std::ops::Range<usize> {
-    let is_code = |at: &std::ops::Range<usize>| {
-        !text[..at.start]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default()
-            .contains('#')
-    };
-    edit::whole_words(text, key).find(is_code).unwrap_or(0..0)
+/// The keys of all the tables in harness.toml, taken from its schema.
+fn setting_names() -> Vec<String> {
+    let schema = schemars::schema_for!(Config).to_value();
+    let definitions = schema["$defs"].as_object().into_iter().flatten();
+    let tables = definitions.map(|(_, table)| table).chain([&schema]);
+
+    tables
+        .filter_map(|table| table["properties"].as_object())
+        .flat_map(|properties| properties.keys().cloned())
+        .collect()
+}
+
+fn did_you_mean(closest: Option<&str>) -> String {
+    match closest {
+        Some(closest) => format!("; did you mean `{closest}`?"),
+        None => String::new(),
+    }
+}
+
+/// The first place where `key` stands outside a comment, or else the top of the file.
+fn span_of_setting(text: &str, key: &str) -> Range<usize> {
+    edit::whole_words(text, key)
+        .find(|span| !is_in_comment(text, span.start))
+        .unwrap_or_default()
+}
+
+fn is_in_comment(text: &str, offset: usize) -> bool {
+    let start_of_line = text[..offset].rsplit('\n').next().unwrap_or_default();
+    start_of_line.contains('#')
 }

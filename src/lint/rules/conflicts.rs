@@ -1,77 +1,82 @@
-//! Merges that nobody has settled.
+//! The rule about merges that nobody has settled.
 
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
 use crate::index;
-use crate::lint::context::RuleContext;
-use crate::lint::context::SourceFile;
+use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
+use crate::project::snapshot::Snapshot;
 use crate::scaffold::record;
 use crate::text::lines::{self, Fences};
 use crate::text::{merge, paths};
 
-pub(in crate::lint) fn markers(
-    _: &RuleContext<'_>,
-    source: SourceFile<'_>,
-    found: &mut Findings<'_>,
-) {
-    static MARKER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<<<<<<< "));
-    if MARKER.find(source.text.as_bytes()).is_none() {
+const OPENING_MARKER: &str = "<<<<<<< ";
+const CLOSING_MARKER_LINE: &str = "\n>>>>>>> ";
+
+static OPENING_FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(OPENING_MARKER));
+
+pub(crate) fn markers(_: &RuleContext<'_>, file: SourceFile<'_>, findings: &mut Findings<'_>) {
+    if OPENING_FINDER.find(file.text.as_bytes()).is_none() {
         return;
     }
-    let region =
-        index::region_of(source.path).and_then(|region| region.find(source.text).ok().flatten());
+
+    let generated = index::region_of(file.path)
+        .and_then(|region| region.find(file.text).ok().flatten())
+        .map_or(0..0, |extent| extent.inner);
+
     let mut fences = Fences::default();
-    for line in lines::lines(source.text) {
+    for line in lines::lines(file.text) {
         // In a code block, only markers with our own label are real: others are examples.
-        let is_real = !fences.covers(line.text) || line.text == merge::OURS;
-        if is_real
-            && line.text.starts_with("<<<<<<< ")
-            && source.text[line.end..].contains("\n>>>>>>> ")
-        {
-            let is_owned = region
-                .as_ref()
-                .is_some_and(|extent| extent.inner.contains(&line.start));
-            found
-                .at(source, line.span(), "a merge conflict is not settled")
-                .with_fix(is_owned.then_some(Fix::Sync));
+        let is_example = fences.covers(line.text) && line.text != merge::OURS;
+        if is_example || !line.text.starts_with(OPENING_MARKER) {
+            continue;
+        }
+
+        if file.text[line.end..].contains(CLOSING_MARKER_LINE) {
+            let fix = generated.contains(&line.start).then_some(Fix::Sync);
+            let message = "a merge conflict is not settled";
+            findings.at(file, line.span(), message).with_fix(fix);
         }
     }
 }
 
 /// An update can leave a conflict in a file that no other rule looks at.
-pub(in crate::lint) fn unsettled_updates(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
-    let tree = subject.snapshot.tree;
+pub(crate) fn unsettled_updates(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
+    for path in files_that_updates_merge(context.snapshot) {
+        let unmerged = layout::update_beside(&path);
+        if context.snapshot.tree.exists(&unmerged) {
+            let message =
+                "this update could not be merged; take what you want from it, then delete it";
+            findings.at_path(&unmerged, message);
+        }
+
+        let text = context.text(&path).unwrap_or_default();
+        markers(context, SourceFile::new(&path, &text), findings);
+    }
+}
+
+/// The files from the template, and those of installed skills that are not Markdown.
+fn files_that_updates_merge(snapshot: &Snapshot<'_>) -> Vec<String> {
+    let tree = snapshot.tree;
     // Records that can't be listed stop `upgrade` and `skill update`, which then name them.
-    let based_in = |folder: &str| record::based_paths(tree, folder).unwrap_or_default();
-    let mut merged = based_in(layout::BASES);
+    let mut files = record::based_paths(tree, layout::BASES).unwrap_or_default();
+
     for name in tree.names(layout::SOURCES).unwrap_or_default() {
-        let Ok(skill) = subject.snapshot.catalog().and_then(|it| it.find(&name)) else {
+        let Ok(skill) = snapshot.catalog().and_then(|catalog| catalog.find(&name)) else {
             continue;
         };
-        let based = based_in(&paths::child(&layout::source_of(&name), "files"));
-        let others = based.iter().filter(|path| !paths::is_markdown(path));
-        merged.extend(others.map(|path| paths::child(skill.folder(), path)));
-    }
-    for path in &merged {
-        let beside = layout::update_beside(path);
-        if tree.exists(&beside) {
-            found.at_path(
-                &beside,
-                "this update could not be merged; take what you want from it, then delete it",
-            );
+
+        let bases = paths::child(&layout::source_of(&name), "files");
+        for path in record::based_paths(tree, &bases).unwrap_or_default() {
+            if !paths::is_markdown(&path) {
+                files.push(paths::child(skill.folder(), &path));
+            }
         }
-        markers(
-            subject,
-            SourceFile {
-                path,
-                text: &subject.text(path).unwrap_or_default(),
-            },
-            found,
-        );
     }
+
+    files
 }

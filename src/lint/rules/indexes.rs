@@ -5,122 +5,122 @@ use std::collections::HashSet;
 use crate::change::plan::Plan;
 use crate::change::step::{Content, Step};
 use crate::index;
-use crate::lint::context::RuleContext;
-use crate::lint::context::SourceFile;
+use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::document::Document;
 use crate::text::{links, prose};
 
-pub(in crate::lint) fn damaged(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
+/// How many links a message names.
+const NAMED_LINKS: usize = 3;
+
+pub(crate) fn damaged(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
     // `file-unreadable` reports a folder of pages that can't be listed.
-    let pages = index::page_files(subject.snapshot.tree).unwrap_or_default();
-    for path in layout::INDEXES.map(str::to_owned).into_iter().chain(pages) {
-        if let (Some(region), Some(text)) = (index::region_of(&path), subject.text(&path))
+    let pages = index::page_files(context.snapshot.tree).unwrap_or_default();
+    let pages = pages.iter().map(String::as_str);
+
+    for path in layout::INDEXES.into_iter().chain(pages) {
+        if let Some(region) = index::region_of(path)
+            && let Some(text) = context.text(path)
             && let Err(damage) = region.find(&text)
         {
-            found.at(
-                SourceFile {
-                    path: &path,
-                    text: &text,
-                },
-                damage.span,
-                damage.message,
-            );
+            findings.at(SourceFile::new(path, &text), damage.span, damage.message);
         }
     }
 }
 
-pub(in crate::lint) fn stale(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
-    let mut plan = Plan::new(subject.snapshot.tree);
+/// Plans a sync, and reports what it would change.
+pub(crate) fn stale(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
+    let tree = context.snapshot.tree;
+    let mut plan = Plan::new(tree);
     // What stops a sync is reported by the rule for that fault.
-    let Ok(report) = index::update(subject.snapshot, &mut plan) else {
+    let Ok(report) = index::update(context.snapshot, &mut plan) else {
         return;
     };
-    for row in report
-        .dead_rows
-        .iter()
-        .filter(|row| subject.snapshot.tree.exists(&row.target))
-    {
-        let text = subject.text(row.path).unwrap_or_default();
-        found.at(
-            SourceFile {
-                path: row.path,
-                text: &text,
-            },
-            row.span.clone(),
-            row.message(),
-        );
-    }
-    let mut pages = Vec::new();
-    for step in plan.into_steps() {
-        let Step::Put {
-            path,
-            before,
-            after,
-        } = step
-        else {
-            continue;
-        };
-        if layout::is_page(&path) {
-            pages.push(path);
-        } else if let (Some(old), Some(new)) = (text_of(&before), text_of(&after)) {
-            let extent =
-                index::region_of(&path).and_then(|region| region.find(&old).ok().flatten());
-            // An index that is kept by hand, and links everything, hides nothing.
-            if extent.is_none() && links::links(&new).len() == links::links(&old).len() {
-                continue;
-            }
-            let start = extent.map_or(0, |extent| extent.outer.start);
-            found
-                .at(
-                    SourceFile {
-                        path: &path,
-                        text: &old,
-                    },
-                    start..start,
-                    difference(&old, &new),
-                )
-                .with_fix(Fix::Sync);
+
+    // A row whose target is gone is left to `link-broken`.
+    for row in &report.dead_rows {
+        if tree.exists(&row.target) {
+            let text = context.text(row.path).unwrap_or_default();
+            let file = SourceFile::new(row.path, &text);
+            findings.at(file, row.span.clone(), row.message());
         }
     }
-    if let Some(first) = pages.first() {
-        let message = format!(
-            "{} of the indexes no longer match the files",
-            prose::counted(pages.len(), "page")
-        );
-        found.at_path(first, message).with_fix(Fix::Sync);
+
+    let mut pages = Vec::new();
+    for step in plan.into_steps() {
+        match step {
+            Step::Put { path, .. } if layout::is_page(&path) => pages.push(path),
+            Step::Put {
+                path,
+                before,
+                after,
+            } => {
+                if let Some(current) = text_of(&before)
+                    && let Some(synced) = text_of(&after)
+                {
+                    report_stale_index(SourceFile::new(&path, &current), &synced, findings);
+                }
+            }
+            Step::Move { .. } => {}
+        }
     }
+
+    if let Some(first) = pages.first() {
+        let count = prose::counted(pages.len(), "page");
+        let message = format!("{count} of the indexes no longer match the files");
+        findings.at_path(first, message).with_fix(Fix::Sync);
+    }
+}
+
+fn report_stale_index(file: SourceFile<'_>, synced: &str, findings: &mut Findings<'_>) {
+    let generated =
+        index::region_of(file.path).and_then(|region| region.find(file.text).ok().flatten());
+    let current_targets = link_targets(file.text);
+    let synced_targets = link_targets(synced);
+
+    // An index that is kept by hand, and links everything, hides nothing.
+    if generated.is_none() && current_targets.len() == synced_targets.len() {
+        return;
+    }
+
+    let start = generated.map_or(0, |extent| extent.outer.start);
+    let message = describe_difference(&current_targets, &synced_targets);
+    findings.at(file, start..start, message).with_fix(Fix::Sync);
 }
 
 fn text_of(content: &Content) -> Option<String> {
-    Document::decode(content.bytes()?.to_vec())
-        .ok()
-        .map(|document| document.text)
+    let document = Document::decode(content.bytes()?.to_vec()).ok()?;
+    Some(document.text)
 }
 
-fn difference(old: &str, new: &str) -> String {
-    let targets = |text: &str| -> Vec<String> {
-        links::links(text)
-            .into_iter()
-            .map(|link| link.target)
-            .collect()
-    };
-    let (old, new) = (targets(old), targets(new));
-    let only_in = |one: &[String], other: &[String]| {
-        let other: HashSet<&String> = other.iter().collect();
-        prose::short_list(
-            &one.iter()
-                .filter(|target| !other.contains(target))
-                .collect::<Vec<_>>(),
-            3,
-        )
-    };
-    match (only_in(&new, &old).as_str(), only_in(&old, &new).as_str()) {
-        ("", "") => "the index no longer matches the files".to_owned(),
-        (lacking, "") => format!("the index lacks {lacking}"),
-        ("", extra) => format!("the index still lists {extra}"),
-        (lacking, extra) => format!("the index lacks {lacking}, and still lists {extra}"),
+fn link_targets(text: &str) -> Vec<String> {
+    links::links(text)
+        .into_iter()
+        .map(|link| link.target)
+        .collect()
+}
+
+fn describe_difference(current: &[String], synced: &[String]) -> String {
+    let lacking = list_difference(synced, current);
+    let extra = list_difference(current, synced);
+
+    match (lacking.is_empty(), extra.is_empty()) {
+        (true, true) => "the index no longer matches the files".to_owned(),
+        (false, true) => format!("the index lacks {lacking}"),
+        (true, false) => format!("the index still lists {extra}"),
+        (false, false) => format!("the index lacks {lacking}, and still lists {extra}"),
     }
+}
+
+/// The `targets` that are not among `others`, as a short list in words.
+fn list_difference(targets: &[String], others: &[String]) -> String {
+    let others: HashSet<&String> = others.iter().collect();
+    let difference: Vec<&String> = targets
+        .iter()
+        .filter(|target| !others.contains(target))
+        .collect();
+
+    prose::short_list(&difference, NAMED_LINKS)
 }
