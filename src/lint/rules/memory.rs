@@ -1,160 +1,165 @@
 //! Rules about the entries of a MEM.md.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use crate::lint::context::RuleContext;
-use crate::lint::context::SourceFile;
+use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::memory::renumber::Mentions;
 use crate::memory::{self, proposal};
 use crate::model::entry::{self, FIELDS, Field, MemoryEntry};
 use crate::model::words::Language;
-
 use crate::text::paths;
 
 /// Finding a line takes a pass over the file, which may be 16 MiB.
 const MOST_PER_FILE: usize = 200;
 
-pub(in crate::lint) fn duplicate_id(
-    subject: &RuleContext<'_>,
-    source: SourceFile<'_>,
+pub(crate) fn duplicate_id(
+    context: &RuleContext<'_>,
+    file: SourceFile<'_>,
     entries: &[MemoryEntry],
-    found: &mut Findings<'_>,
+    findings: &mut Findings<'_>,
 ) {
-    let mut seen = HashSet::new();
-    let doubles: Vec<usize> = (0..entries.len())
-        .filter(|position| !seen.insert(entries[*position].number))
-        .take(MOST_PER_FILE)
-        .collect();
-    if doubles.is_empty() {
+    let duplicates = positions_of_duplicates(entries);
+    if duplicates.is_empty() {
         return;
     }
 
-    let tree = subject.snapshot.tree;
-    let persona = paths::file_name(paths::parent(source.path));
+    let tree = context.snapshot.tree;
+    let persona = paths::file_name(paths::parent(file.path));
     let last_number = memory::last_number(tree, persona, entries);
-    let proposed = proposal::superseded_numbers(tree, persona);
-    let mentions = Mentions::new(source.text, entries);
+    let named_by_proposals = proposal::superseded_numbers(tree, persona);
+    let mentions = Mentions::new(file.text, entries);
 
-    for (position, step) in doubles.into_iter().zip(1..) {
+    for (position, offset) in duplicates.into_iter().zip(1..) {
         let entry = &entries[position];
-        let (span, fault) = if entry.shares_heading {
-            (
-                entry.span.start..entry.span.start,
-                "has the fields of two entries",
-            )
-        } else {
-            (
-                entry.number_span.clone(),
-                "is the id of an earlier entry too",
-            )
-        };
+        let (span, fault) = describe_duplicate(entry);
 
-        let edits = match &last_number {
+        let fix = match &last_number {
             Err(error) => Err(format!("the next free number is unknown: {error:#}")),
-            Ok(_) if proposed.contains(&entry.number) => {
+            Ok(_) if named_by_proposals.contains(&entry.number) => {
                 Err("a waiting proposal names it and could mean either".to_owned())
             }
-            Ok(last) => mentions.renumber(position, last + step).map_err(|holder| {
-                let free = entry::id_of(last + step);
-                format!(
-                    "{} names it and could mean either ({free} is free)",
-                    holder.id()
-                )
-            }),
+            Ok(last) => renumber(&mentions, position, last + offset),
         };
 
-        let id = entry.id();
-        match edits {
-            Ok(edits) => found
-                .at(source, span, format!("{id} {fault}"))
-                .with_fix(Fix::Edits(edits)),
+        match fix {
+            Ok(fix) => findings.at(file, span, fault).with_fix(fix),
             Err(obstacle) => {
-                found.at(source, span, format!("{id} {fault}; {obstacle}"));
+                findings.at(file, span, format!("{fault}; {obstacle}"));
             }
-        };
+        }
     }
 }
 
-pub(in crate::lint) fn missing_field(
+pub(crate) fn missing_field(
     _: &RuleContext<'_>,
-    source: SourceFile<'_>,
+    file: SourceFile<'_>,
     entries: &[MemoryEntry],
-    found: &mut Findings<'_>,
+    findings: &mut Findings<'_>,
 ) {
-    let lacking = |entry: &MemoryEntry| {
-        let missing = FIELDS[..=Field::Date as usize]
-            .iter()
-            .filter(|(field, ..)| entry.get(*field).is_empty());
-        missing
-            .map(|(_, key, _)| entry.language.unwrap_or(Language::En).word(key))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    for (entry, fields) in entries
+    let incomplete = entries
         .iter()
-        .map(|it| (it, lacking(it)))
-        .filter(|(_, it)| !it.is_empty())
-        .take(MOST_PER_FILE)
-    {
-        found.at(
-            source,
-            entry.span.start..entry.span.start,
-            format!("{} lacks {fields}", entry.id()),
-        );
+        .filter(|entry| !missing_labels(entry).is_empty());
+
+    for entry in incomplete.take(MOST_PER_FILE) {
+        let message = format!("{} lacks {}", entry.id(), missing_labels(entry).join(", "));
+        findings.at(file, first_line(entry), message);
     }
 }
 
-pub(in crate::lint) fn bad_date(
+pub(crate) fn bad_date(
     _: &RuleContext<'_>,
-    source: SourceFile<'_>,
+    file: SourceFile<'_>,
     entries: &[MemoryEntry],
-    found: &mut Findings<'_>,
+    findings: &mut Findings<'_>,
 ) {
-    for entry in entries
+    let badly_dated = entries
         .iter()
-        .filter(|it| !it.get(Field::Date).is_empty() && it.date().is_none())
-        .take(MOST_PER_FILE)
-    {
-        found.at(
-            source,
-            entry.span_of(Field::Date),
-            format!(
-                "the date of {} can't be read, or could be read two ways",
-                entry.id()
-            ),
-        );
+        .filter(|entry| !entry.get(Field::Date).is_empty() && entry.date().is_none());
+
+    for entry in badly_dated.take(MOST_PER_FILE) {
+        let id = entry.id();
+        let message = format!("the date of {id} can't be read, or could be read two ways");
+        findings.at(file, entry.span_of(Field::Date), message);
     }
 }
 
-pub(in crate::lint) fn supersedes_nothing(
+pub(crate) fn supersedes_nothing(
     _: &RuleContext<'_>,
-    source: SourceFile<'_>,
+    file: SourceFile<'_>,
     entries: &[MemoryEntry],
-    found: &mut Findings<'_>,
+    findings: &mut Findings<'_>,
 ) {
     let known: HashSet<u64> = entries.iter().map(|entry| entry.number).collect();
-    let named = entries
-        .iter()
-        .flat_map(|entry| [Field::Supersedes, Field::SupersededBy].map(|field| (entry, field)));
-    let numbers = named.flat_map(|(entry, field)| {
-        entry::numbers_in(entry.get(field))
-            .into_iter()
-            .map(move |it| (entry, field, it))
-    });
-    for (entry, field, number) in numbers
-        .filter(|(.., number)| !known.contains(number))
-        .take(MOST_PER_FILE)
-    {
-        found.at(
-            source,
-            entry.span_of(field),
-            format!(
-                "{} names {}, which is not in this file",
-                entry.id(),
-                entry::id_of(number)
-            ),
-        );
+    let mut reported = 0;
+
+    for entry in entries {
+        for field in [Field::Supersedes, Field::SupersededBy] {
+            let named = entry::numbers_in(entry.get(field));
+            for number in named.into_iter().filter(|number| !known.contains(number)) {
+                let unknown = entry::id_of(number);
+                let message = format!("{} names {unknown}, which is not in this file", entry.id());
+                findings.at(file, entry.span_of(field), message);
+
+                reported += 1;
+                if reported == MOST_PER_FILE {
+                    return;
+                }
+            }
+        }
     }
+}
+
+/// The positions of the entries whose number an earlier entry has too.
+fn positions_of_duplicates(entries: &[MemoryEntry]) -> Vec<usize> {
+    let mut seen = HashSet::new();
+
+    (0..entries.len())
+        .filter(|position| !seen.insert(entries[*position].number))
+        .take(MOST_PER_FILE)
+        .collect()
+}
+
+/// Where to point, and what to say.
+fn describe_duplicate(entry: &MemoryEntry) -> (Range<usize>, String) {
+    let id = entry.id();
+
+    if entry.shares_heading {
+        let fault = format!("{id} has the fields of two entries");
+        (first_line(entry), fault)
+    } else {
+        let fault = format!("{id} is the id of an earlier entry too");
+        (entry.number_span.clone(), fault)
+    }
+}
+
+/// The fix that gives the entry at `position` a new `number`, or why there is no safe one.
+fn renumber(mentions: &Mentions<'_>, position: usize, number: u64) -> Result<Fix, String> {
+    match mentions.renumber(position, number) {
+        Ok(edits) => Ok(Fix::Edits(edits)),
+        Err(mentioning) => Err(format!(
+            "{} names it and could mean either ({} is free)",
+            mentioning.id(),
+            entry::id_of(number)
+        )),
+    }
+}
+
+/// The labels of the required fields that the entry lacks, in its own language.
+fn missing_labels(entry: &MemoryEntry) -> Vec<&'static str> {
+    let language = entry.language.unwrap_or(Language::En);
+    let required = &FIELDS[..=Field::Date as usize];
+
+    required
+        .iter()
+        .filter(|(field, ..)| entry.get(*field).is_empty())
+        .map(|(_, label_key, _)| language.word(label_key))
+        .collect()
+}
+
+/// An empty span, which stands for the whole line.
+fn first_line(entry: &MemoryEntry) -> Range<usize> {
+    entry.span.start..entry.span.start
 }

@@ -1,21 +1,21 @@
-//! Rules about skills among each other.
+//! Rules about how skills relate to each other.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::ops::Range;
 
-use super::span_of;
-use crate::lint::context::SourceFile;
-use crate::lint::context::{RuleContext, SkillSet};
-use crate::lint::findings::Findings;
+use crate::lint::context::{RuleContext, SkillSet, SourceFile};
+use crate::lint::findings::{Findings, span_of_key};
 use crate::model::name;
+use crate::project::snapshot::Snapshot;
 use crate::text::{edit, prose};
 
-pub(in crate::lint) fn name_conflict(
-    subject: &RuleContext<'_>,
-    library: &SkillSet<'_>,
-    found: &mut Findings<'_>,
+pub(crate) fn name_conflict(
+    context: &RuleContext<'_>,
+    skills: &SkillSet<'_>,
+    findings: &mut Findings<'_>,
 ) {
-    for conflict in &library.catalog.conflicts {
+    for conflict in &skills.catalog.conflicts {
         for path in &conflict.paths {
             let others: Vec<&String> = conflict
                 .paths
@@ -27,56 +27,59 @@ pub(in crate::lint) fn name_conflict(
                 conflict.name,
                 prose::short_list(&others, 2)
             );
-            let text = subject.text(path).unwrap_or_default();
-            found.at(
-                SourceFile { path, text: &text },
-                span_of(&text, "name"),
-                message,
-            );
+
+            let text = context.text(path).unwrap_or_default();
+            findings.at_key(SourceFile::new(path, &text), "name", message);
         }
     }
 }
 
-pub(in crate::lint) fn flow_missing_skill(subject: &RuleContext<'_>, found: &mut Findings<'_>) {
-    let Ok(catalog) = subject.snapshot.catalog() else {
+pub(crate) fn flow_missing_skill(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
+    let Ok(catalog) = context.snapshot.catalog() else {
         return;
     };
-    let ours: HashSet<&str> = catalog.active.iter().map(|it| it.name.as_str()).collect();
-    let anywhere = LazyCell::new(|| {
-        let all = subject.snapshot.namespaces().unwrap_or_default().catalog;
-        let twins = all.conflicts.iter().map(|it| &it.name);
-        all.active
-            .iter()
-            .map(|it| &it.name)
-            .chain(twins)
-            .map(|it| name::fold(it))
-            .collect::<HashSet<_>>()
-    });
+
+    let in_project: HashSet<&str> = catalog.active.iter().map(|skill| &*skill.name).collect();
+    // The other roots are read only if a flow leaves the project.
+    let in_any_root = LazyCell::new(|| folded_names_in_all_roots(context.snapshot));
+
     for skill in &catalog.active {
-        for target in skill
-            .flow
-            .targets()
-            .filter(|it| !ours.contains(it) && !anywhere.contains(&name::fold(it)))
-        {
-            let text = subject.text(&skill.path).unwrap_or_default();
-            let metadata = span_of(&text, "metadata");
-            let span = edit::whole_words(&text, target)
-                .filter(|at| metadata.contains(&at.start))
-                .last();
-            let state = catalog
-                .find(target)
-                .map_or("does not exist".to_owned(), |it| {
-                    format!("is in {}", it.layer.name())
-                });
+        for target in skill.flow.targets() {
+            if in_project.contains(target) || in_any_root.contains(&name::fold(target)) {
+                continue;
+            }
+
+            let state = match catalog.find(target) {
+                Ok(inactive) => format!("is in {}", inactive.layer.name()),
+                Err(_) => "does not exist".to_owned(),
+            };
             let message = format!("the flow goes to `{target}`, which {state}");
-            found.at(
-                SourceFile {
-                    path: &skill.path,
-                    text: &text,
-                },
-                span.unwrap_or(metadata),
-                message,
-            );
+
+            let text = context.text(&skill.path).unwrap_or_default();
+            let file = SourceFile::new(&skill.path, &text);
+            findings.at(file, span_of_target(&text, target), message);
         }
     }
+}
+
+/// Names in conflict count too, since `skill-name-conflict` reports those.
+fn folded_names_in_all_roots(snapshot: &Snapshot<'_>) -> HashSet<String> {
+    let catalog = snapshot.namespaces().unwrap_or_default().catalog;
+    let active = catalog.active.iter().map(|skill| &skill.name);
+    let in_conflict = catalog.conflicts.iter().map(|conflict| &conflict.name);
+
+    active
+        .chain(in_conflict)
+        .map(|skill_name| name::fold(skill_name))
+        .collect()
+}
+
+/// The last mention of `target` under `metadata`, or else all of `metadata`.
+fn span_of_target(text: &str, target: &str) -> Range<usize> {
+    let metadata = span_of_key(text, "metadata");
+    let mention = edit::whole_words(text, target)
+        .filter(|span| metadata.contains(&span.start))
+        .last();
+
+    mention.unwrap_or(metadata)
 }
