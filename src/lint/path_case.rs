@@ -1,4 +1,4 @@
-//! How a path is really spelled. A link in the wrong letter case works on some systems only.
+//! Finding the real letter case of a path. A link in the wrong case works on some systems only.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,63 +7,127 @@ use unicode_normalization::UnicodeNormalization;
 use crate::project::tree::Tree;
 use crate::text::paths;
 
-/// Each name in a folder after its lower-case form, sorted.
-type Listing = Arc<Vec<(String, String)>>;
-
-/// Lists each folder once, however many links lead through it.
+/// Looks paths up whatever their case. It lists each folder once, however many links lead there.
 #[derive(Default)]
 pub(crate) struct PathCase {
-    listings: Mutex<foldhash::HashMap<String, Listing>>,
+    listings: Mutex<foldhash::HashMap<String, Arc<FolderListing>>>,
+}
+
+/// The names in one folder, sorted by their folded form.
+struct FolderListing {
+    names: Vec<ListedName>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ListedName {
+    folded: String,
+    actual: String,
 }
 
 impl PathCase {
-    /// `None` if there is no such path in any letter case.
-    pub(super) fn of(&self, tree: &dyn Tree, path: &str) -> Option<String> {
+    /// `path` as the tree spells it, or `None` if there is no such path in any letter case.
+    pub(super) fn actual_path(&self, tree: &dyn Tree, path: &str) -> Option<String> {
         let mut actual = String::new();
+
         for part in path.split_terminator('/') {
-            let (listing, wanted) = (self.listing(tree, &actual), folded(part));
-            let from = listing.partition_point(|(lower, _)| *lower < wanted);
-            let mut alike = listing[from..]
-                .iter()
-                .take_while(|(lower, _)| *lower == wanted)
-                .map(|(_, name)| name)
-                .peekable();
-            let first = alike.peek().copied();
-            let is_exact =
-                part == ".." || alike.any(|name| name == part || name.nfc().eq(part.nfc()));
-            actual = paths::child(&actual, if is_exact { part } else { first? });
+            let listing = self.listing(tree, &actual);
+            actual = paths::child(&actual, listing.actual_name(part)?);
         }
+
         Some(actual)
     }
 
-    fn listing(&self, tree: &dyn Tree, folder: &str) -> Listing {
-        if let Some(known) = self
-            .listings
-            .lock()
-            .ok()
-            .and_then(|all| all.get(folder).cloned())
+    fn listing(&self, tree: &dyn Tree, folder: &str) -> Arc<FolderListing> {
+        if let Ok(listings) = self.listings.lock()
+            && let Some(known) = listings.get(folder)
         {
-            return known;
+            return Arc::clone(known);
         }
+
         // A link into a folder that can't be listed is reported as leading nowhere.
-        let listed = tree.names(folder).unwrap_or_default();
-        let mut names: Vec<_> = listed
-            .into_iter()
-            .map(|name| (folded(&name), name))
-            .collect();
-        names.sort_unstable();
-        let listing = Arc::new(names);
-        if let Ok(mut all) = self.listings.lock() {
-            all.insert(folder.to_owned(), listing.clone());
+        let names = tree.names(folder).unwrap_or_default();
+        let listing = Arc::new(FolderListing::new(names));
+
+        if let Ok(mut listings) = self.listings.lock() {
+            listings.insert(folder.to_owned(), Arc::clone(&listing));
         }
         listing
     }
 }
 
-fn folded(name: &str) -> String {
+impl FolderListing {
+    fn new(names: Vec<String>) -> Self {
+        let mut names: Vec<ListedName> = names
+            .into_iter()
+            .map(|actual| ListedName {
+                folded: fold(&actual),
+                actual,
+            })
+            .collect();
+        names.sort_unstable();
+
+        Self { names }
+    }
+
+    /// `wanted` if the folder has it in that letter case, or else the first name in another case.
+    fn actual_name<'a>(&'a self, wanted: &'a str) -> Option<&'a str> {
+        if wanted == ".." {
+            return Some(wanted);
+        }
+
+        let folded = fold(wanted);
+        let start = self.names.partition_point(|name| name.folded < folded);
+        let mut in_any_case = self.names[start..]
+            .iter()
+            .take_while(|name| name.folded == folded)
+            .map(|name| name.actual.as_str());
+
+        let is_exact = in_any_case
+            .clone()
+            .any(|name| name == wanted || name.nfc().eq(wanted.nfc()));
+        if is_exact {
+            return Some(wanted);
+        }
+        in_any_case.next()
+    }
+}
+
+/// Lower case, with accents composed.
+fn fold(name: &str) -> String {
     if name.is_ascii() {
         name.to_ascii_lowercase()
     } else {
         name.nfc().collect::<String>().to_lowercase()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listing(names: &[&str]) -> FolderListing {
+        FolderListing::new(names.iter().map(ToString::to_string).collect())
+    }
+
+    #[test]
+    fn a_name_is_found_in_another_case() {
+        let listing = listing(&["SKILL.md"]);
+
+        assert_eq!(listing.actual_name("skill.md"), Some("SKILL.md"));
+        assert_eq!(listing.actual_name("other.md"), None);
+    }
+
+    #[test]
+    fn the_exact_name_wins_over_another_case() {
+        let listing = listing(&["NOTES.md", "notes.md"]);
+
+        assert_eq!(listing.actual_name("notes.md"), Some("notes.md"));
+    }
+
+    #[test]
+    fn a_decomposed_accent_is_not_another_case() {
+        let listing = listing(&["cafe\u{301}.md"]);
+
+        assert_eq!(listing.actual_name("café.md"), Some("café.md"));
     }
 }
