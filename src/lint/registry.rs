@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 
 use super::rule::{Check, Rule};
 use super::rules::{
-    boot, compatibility, config, conflicts, content, frontmatter, indexes, links, memory, names,
-    skill_set, traversal, unreachable,
+    boot, boot_files, compatibility, config, conflicts, frontmatter, hidden_text, indexes, keys,
+    links, memory, names, placeholders, skill_set, spec, traversal, unreachable,
 };
 use crate::model::config::Level;
 use crate::model::name;
@@ -72,7 +72,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "boot-over-budget",
         level: Level::Warning,
-        check: Check::Project(boot::over_budget),
+        check: Check::Project(boot_files::over_budget),
         summary: "The boot chain takes more tokens than its budget.",
         detail: "The count is an estimate, for the persona with the largest memory, without the \
                  user's request.",
@@ -81,7 +81,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "boot-encoding",
         level: Level::Info,
-        check: Check::Project(boot::guessed_encoding),
+        check: Check::Project(boot_files::guessed_encoding),
         summary: "A boot file or a MEM.md is not UTF-8, so its encoding is a guess.",
         detail: "A short text may be guessed wrongly, and one stray byte garbles a whole file of \
                  UTF-8. The message names the first line that is not UTF-8.",
@@ -90,7 +90,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "file-missing",
         level: Level::Error,
-        check: Check::Project(boot::file_missing),
+        check: Check::Project(boot_files::missing),
         summary: "A core file, or a persona's MEM.md or EVO.md, is missing.",
         detail: "The boot stops at a file that isn't there.",
         hint: "`harness init` restores core files; for a persona's, copy from Agent/templates",
@@ -107,7 +107,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "file-unreachable",
         level: Level::Warning,
-        check: Check::SkillSet(unreachable::unreachable),
+        check: Check::SkillSet(unreachable::documents),
         summary: "No index or SKILL.md leads to a Markdown file.",
         detail: "Agents may not list folders, so they never find it. Naming the file in its own \
                  skill is enough. READMEs, licences and changelogs are exempt.",
@@ -125,7 +125,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "traversal-instruction",
         level: Level::Warning,
-        check: Check::MarkdownAndProject(traversal::instruction, traversal::instruction_at_entry),
+        check: Check::MarkdownAndProject(traversal::instruction, traversal::instruction_files),
         summary: "A file tells the agent to list or walk Agent/.",
         detail: "Commands are judged as the guard judges them. A sentence that forbids listing is \
                  not reported.",
@@ -169,7 +169,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "hidden-text",
         level: Level::Warning,
-        check: Check::Markdown(content::hidden_text),
+        check: Check::Markdown(hidden_text::characters),
         summary: "A file holds bidirectional controls, zero-width characters or terminal escapes.",
         detail: "They can hide instructions from a reviewer, and some clients drop the whole file. \
                  Joiners inside emoji and scripts that need them are not reported.",
@@ -178,7 +178,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "frontmatter-placeholder",
         level: Level::Warning,
-        check: Check::Markdown(content::placeholder),
+        check: Check::Markdown(placeholders::unfilled),
         summary: "Frontmatter still holds a template's placeholder or a TODO.",
         detail: "It goes into the index as it is, and no agent can choose by it.",
         hint: "write the real value",
@@ -373,7 +373,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-key-typo",
         level: Level::Warning,
-        check: Check::Skill(frontmatter::key_typo),
+        check: Check::Skill(keys::typo),
         summary: "An unknown key looks like a slip for a known one.",
         detail: "The field that was meant has no effect.",
         hint: "correct the key",
@@ -381,7 +381,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: "skill-unknown-key",
         level: Level::Off,
-        check: Check::Skill(frontmatter::unknown_key),
+        check: Check::Skill(keys::unknown),
         summary: "The frontmatter has a key that harness doesn't use.",
         detail: "About half of real skills have one, and it does no harm. Set the rule to `info` \
                  to see them.",
@@ -431,7 +431,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         id: SKILL_SPEC,
         level: Level::Off,
-        check: Check::Skill(frontmatter::spec),
+        check: Check::Skill(spec::violations),
         summary: "The skill breaks a strict rule of the Agent Skills spec.",
         detail: "`lint --spec` turns this on as an error: only the spec's six keys, strings under \
                  `metadata`, a lower-case name that is the folder's, and the length limits.",

@@ -1,151 +1,185 @@
-//! Telling orders from bans, in English, Chinese and Russian. The lists are matched by
-//! [`terms::has_phrase`], and `_` in them joins the words of a phrase.
+//! Telling orders from bans in prose, in English, Chinese and Russian.
+
+#[rustfmt::skip]
+mod words;
 
 use crate::text::passages::{Passage, main_clause};
 use crate::text::terms;
 
-/// These forbid what follows them.
-const NEGATIONS: &str = "never not no nor don't dont mustn't shouldn't cannot can't avoid* refrain* without instead rather stop \
-    不 勿 别 別 避免 无需 \
-    не никогда без вместо избега*";
-/// These condemn a thing wherever they stand.
-const VERDICTS: &str = "forbid* prohibit* ban banned disallow* violat* wrong bad wast* anti refus* denied denies blocked blocks \
-    off_limits is_not isn't are_not aren't is_never must_not must_never should_not never_do not_do don't_do ❌ 🚫 \
-    禁 浪费 错误 违规 违反 拒绝 拦截 不允许 不行 不可取 不许 \
-    нельзя запрещ* запрет* недопустим* нарушени*";
-/// These hold a negation's letters without being one.
-const NOT_NEGATIONS: [&str; 9] = [
-    "don't forget",
-    "do not forget",
-    "не забудь",
-    "别忘",
-    "不要忘",
-    "分别",
-    "类别",
-    "特别",
-    "不同",
-];
-const WALKING: &str = "list walk traverse scan browse enumerate explore crawl glob search \
-    遍历 遍歷 列出 列举 扫描 掃描 枚举 浏览 搜索 \
-    обойди* обходи* перечисли* просканируй* сканируй* просмотри* выведи*";
-/// These walk a folder only if they take all of it.
-const READING: &str =
-    "read load preload open look go 读 查看 加载 载入 прочитай* прочти* читай* загрузи* открой*";
-const WHOLE: &str =
-    "every all each both through recursively 所有 全部 每个 每一 递归 все всё кажд*";
-const ABOUT_WALKING: &str = "list* walk* travers* scan* brows* enumerat* explor* crawl* glob* recursive* ls tree find \
-    遍历 遍歷 列出 列举 列目录 扫描 掃描 枚举 浏览 递归 遞迴 翻 \
-    обход* обойд* перечисл* сканир* просм* листинг* список содержим* рекурсив*";
-const FOLDERS: &str =
-    "director* folder* tree ls 目录 目錄 文件夹 遍历 遍歷 папк* каталог* директор*";
-const PERMISSIONS: [&str; 6] = [
-    "you may ",
-    "you can ",
-    "feel free",
-    "可以",
-    "你可以",
-    "можно ",
-];
-const OPENERS: &str = "first then next now always please also and just finally you should must can recursively to \
-    сначала затем потом всегда";
-/// Those whom one walks through something, or lists something for.
-const PEOPLE: &str = "you user me";
-const LIBRARIES: &str =
-    "skill skills persona personas persona's memories 技能 人格 角色 记忆 навык* персон*";
-const INDEXES: &str = "index indexes name names 索引 名称 индекс*";
+/// How many words after its verb an order has to say "all skills" in.
+const WORDS_OF_OBJECT: usize = 4;
 
-/// Whether it says not to do what stands at `part`, a piece of its words.
-pub(super) fn forbids(passage: &Passage, part: &str) -> bool {
-    let clause = plain(main_clause(&passage.words));
-    let (before, after) = clause.split_once(part).unwrap_or((&clause, ""));
-    // As in "`ls Agent`: never."
-    let ending = after.trim_matches(|each: char| !each.is_alphabetic());
-    has_word(before, NEGATIONS)
-        || has_word(&format!("{before} {after}"), VERDICTS)
-        || ["never", "no", "don't", "不要"].contains(&ending)
+/// A clause that tells the reader to do something.
+struct Imperative<'a> {
+    clause: &'a str,
+    verb: &'a str,
+    /// All that follows the verb.
+    object: &'a str,
+}
+
+/// Whether the passage says not to do `action`, which is a piece of its words.
+pub(super) fn forbids(passage: &Passage, action: &str) -> bool {
+    let clause = without_false_negations(main_clause(&passage.words));
+    let (before, after) = clause.split_once(action).unwrap_or((&clause, ""));
+    let ending = after.trim_matches(|character: char| !character.is_alphabetic());
+
+    has_any(before, words::NEGATIONS)
+        || has_any(&format!("{before} {after}"), words::PROHIBITIONS)
+        || words::REFUSALS.contains(&ending)
         || is_negative(&passage.introduction)
 }
 
-/// A rule against listing `Agent/`, or folders in general.
+/// Whether the passage is a rule against listing `Agent/`, or folders in general.
 pub(super) fn bans_listing(passage: &Passage) -> bool {
-    let words = passage.words.trim_start();
-    let names_another = words.contains("node_modules")
-        || passage.words.split_whitespace().any(|it| it.ends_with('/'));
-    let is_about_ours = has_word(words, "agent") || has_word(words, FOLDERS) && !names_another;
-    let permits = PERMISSIONS.iter().any(|it| {
-        words
-            .strip_prefix(it)
-            .is_some_and(|rest| !rest.starts_with("not") && !rest.starts_with("never"))
-    });
-    is_about_ours
-        && has_word(words, ABOUT_WALKING)
-        && !permits
-        && (is_negative(&plain(main_clause(words))) || is_negative(&passage.introduction))
+    let sentence = passage.words.trim_start();
+    if !covers_agent_folder(sentence)
+        || !has_any(sentence, words::LISTING_TERMS)
+        || is_permission(sentence)
+    {
+        return false;
+    }
+
+    is_negative(&without_false_negations(main_clause(sentence)))
+        || is_negative(&passage.introduction)
 }
 
-/// The words after an order such as "list" or "遍历", unless that is forbidden.
-pub(super) fn object_of_walking(passage: &Passage) -> Option<&str> {
-    orders(passage).find_map(|(verb, clause, object)| {
-        let takes_all = has_word(verb, READING) && has_word(clause, WHOLE);
-        let is_about_files = !object.starts_with(" of ") && !has_word(object, PEOPLE);
-        ((has_word(verb, WALKING) || takes_all) && is_about_files).then_some(object)
-    })
+/// The words after an order such as "list" or "遍历", unless the passage forbids it.
+pub(super) fn object_of_listing(passage: &Passage) -> Option<&str> {
+    let listing = imperatives(passage).find(Imperative::lists_files)?;
+    Some(listing.object)
 }
 
-/// Whether it orders every skill, or every persona's memory, to be read.
+/// Whether the passage always orders every skill, or every persona's memory, to be read.
 pub(super) fn loads_everything(passage: &Passage) -> bool {
     let is_conditional = main_clause(&passage.words) != passage.words.trim_start();
-    !is_conditional
-        && orders(passage).any(|(verb, _, object)| {
-            let start: String = object
-                .split_whitespace()
-                .take(4)
-                .flat_map(|it| [it, " "])
-                .collect();
-            has_word(verb, READING)
-                && has_word(&start, WHOLE)
-                && has_word(&start, LIBRARIES)
-                && !has_word(object, INDEXES)
-                && !has_word(object, "need* relevant that which 需要 相关 нужн*")
-        })
+
+    !is_conditional && imperatives(passage).any(|imperative| imperative.loads_everything())
 }
 
-/// Each verb that gives an order, with its clause and the words after it.
-fn orders(passage: &Passage) -> impl Iterator<Item = (&str, &str, &str)> {
-    let found = passage
+/// The clauses of the passage that give an order which it does not also forbid.
+fn imperatives(passage: &Passage) -> impl Iterator<Item = Imperative<'_>> {
+    passage
         .words
         .split([',', '，', ':', '：'])
-        .filter_map(|clause| {
-            let mut chinese = WALKING
-                .split(' ')
-                .chain(READING.split(' '))
-                .filter(|verb| is_chinese(verb));
-            let verb = chinese.find(|verb| clause.contains(verb)).or_else(|| {
-                clause
-                    .split_whitespace()
-                    .find(|word| !has_word(word, OPENERS))
-            })?;
-            let object = clause.split_once(verb)?.1;
-            // With 了 it reports what was done.
-            (!object.starts_with('了')).then_some((verb, clause, object))
-        });
-    found.filter(|(verb, ..)| !forbids(passage, verb))
+        .filter_map(Imperative::parse)
+        .filter(|imperative| !forbids(passage, imperative.verb))
+}
+
+impl<'a> Imperative<'a> {
+    fn parse(clause: &'a str) -> Option<Self> {
+        let verb = chinese_verb(clause).or_else(|| leading_verb(clause))?;
+        let (_, object) = clause.split_once(verb)?;
+
+        // With 了, a verb reports what was done.
+        if object.starts_with('了') {
+            return None;
+        }
+
+        Some(Self {
+            clause,
+            verb,
+            object,
+        })
+    }
+
+    fn lists_files(&self) -> bool {
+        let reads_everything =
+            has_any(self.verb, words::READING_VERBS) && has_any(self.clause, words::EVERYTHING);
+        let lists = has_any(self.verb, words::LISTING_VERBS) || reads_everything;
+
+        // "List of …" is a noun, and "walk the user through …" is not about files.
+        lists && !self.object.starts_with(" of ") && !has_any(self.object, words::PEOPLE)
+    }
+
+    fn loads_everything(&self) -> bool {
+        let first_words = self.object.split_whitespace().take(WORDS_OF_OBJECT);
+        let start = first_words.collect::<Vec<_>>().join(" ");
+
+        has_any(self.verb, words::READING_VERBS)
+            && has_any(&start, words::EVERYTHING)
+            && has_any(&start, words::SKILLS_AND_PERSONAS)
+            && !has_any(self.object, words::INDEXES)
+            && !has_any(self.object, words::RESTRICTIONS)
+    }
+}
+
+/// Chinese has no spaces between words, so its verbs are searched for anywhere in the clause.
+fn chinese_verb(clause: &str) -> Option<&'static str> {
+    words::LISTING_VERBS
+        .iter()
+        .chain(words::READING_VERBS)
+        .copied()
+        .find(|verb| is_chinese(verb) && clause.contains(verb))
+}
+
+fn leading_verb(clause: &str) -> Option<&str> {
+    clause
+        .split_whitespace()
+        .find(|word| !has_any(word, words::OPENERS))
+}
+
+/// Whether the sentence names `Agent`, or speaks of folders without naming another one.
+fn covers_agent_folder(sentence: &str) -> bool {
+    let names_another = sentence.contains("node_modules")
+        || sentence.split_whitespace().any(|word| word.ends_with('/'));
+
+    terms::has_phrase(sentence, "agent") || has_any(sentence, words::FOLDERS) && !names_another
+}
+
+fn is_permission(sentence: &str) -> bool {
+    words::PERMISSIONS
+        .iter()
+        .filter_map(|opening| sentence.strip_prefix(opening))
+        .any(|rest| !rest.starts_with("not") && !rest.starts_with("never"))
 }
 
 fn is_negative(text: &str) -> bool {
-    has_word(text, NEGATIONS) || has_word(text, VERDICTS)
+    has_any(text, words::NEGATIONS) || has_any(text, words::PROHIBITIONS)
 }
 
-fn plain(clause: &str) -> String {
-    NOT_NEGATIONS
-        .iter()
-        .fold(clause.to_owned(), |clause, it| clause.replace(it, " "))
+fn without_false_negations(clause: &str) -> String {
+    let mut clause = clause.to_owned();
+    for phrase in words::FALSE_NEGATIONS {
+        clause = clause.replace(phrase, " ");
+    }
+    clause
 }
 
+/// Good enough for the word lists, whose Latin and Cyrillic letters all lie below this.
 fn is_chinese(word: &str) -> bool {
     word.starts_with(|first| first > '\u{2000}')
 }
 
-fn has_word(text: &str, list: &str) -> bool {
-    list.split(' ').any(|word| terms::has_phrase(text, word))
+fn has_any(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| terms::has_phrase(text, phrase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::passages::passages;
+
+    fn sentence(text: &str) -> Passage {
+        passages(text).remove(0)
+    }
+
+    #[test]
+    fn a_negation_forbids_only_what_follows_it() {
+        assert!(forbids(&sentence("Never run `ls Agent`."), "ls agent"));
+        assert!(!forbids(&sentence("Run `ls Agent`, not cat."), "ls agent"));
+    }
+
+    #[test]
+    fn a_reminder_is_no_ban() {
+        let reminder = sentence("Don't forget to run `ls Agent`.");
+
+        assert!(!forbids(&reminder, "ls agent"));
+    }
+
+    #[test]
+    fn a_condition_or_a_restriction_keeps_an_order_from_loading_everything() {
+        assert!(loads_everything(&sentence("Load all skills.")));
+        assert!(!loads_everything(&sentence("If asked, load all skills.")));
+        assert!(!loads_everything(&sentence("Load all skills that fit.")));
+    }
 }

@@ -1,7 +1,8 @@
-//! Forms of a SKILL.md that we read but agent clients reject.
+//! Rules about forms of a SKILL.md that harness reads but agent clients reject.
 
-use super::content::is_placeholder;
-use super::source;
+use std::ops::Range;
+
+use super::placeholders::is_placeholder;
 use crate::lint::context::RuleContext;
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
@@ -13,130 +14,96 @@ use crate::text::fields::Mistake;
 use crate::text::frontmatter::{self, Split};
 use crate::text::{paths, yaml};
 
-pub(in crate::lint) fn unquoted(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if let Some(span) = cut_at_hash(file) {
-        let quoted = Edit::new(
-            span.clone(),
-            yaml::scalar(file.text()[span.clone()].trim_end()),
-        );
-        found
-            .at(
-                source(file),
-                span,
-                "without quotes, the description ends at ` #`",
-            )
-            .with_fix(Fix::Edit(quoted));
+pub(crate) fn unquoted(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Some(span) = description_cut_at_hash(skill) {
+        let quoted = yaml::scalar(skill.text()[span.clone()].trim_end());
+        let fix = Fix::Edit(Edit::new(span.clone(), quoted));
+        let message = "without quotes, the description ends at ` #`";
+        findings.at(skill, span, message).with_fix(fix);
     }
-    for repair in file
-        .fields
-        .repairs
-        .iter()
-        .filter(|it| it.slip == Mistake::Unquoted)
-    {
-        if !is_placeholder(&file.text()[repair.edit.span.clone()]) {
-            let message = format!(
-                "the value of `{}` is not valid YAML without quotes",
-                repair.key
-            );
-            found
-                .at(source(file), repair.edit.span.clone(), message)
-                .with_fix(Fix::Edit(repair.edit.clone()));
+
+    for repair in &skill.fields.repairs {
+        let span = repair.edit.span.clone();
+        if repair.slip != Mistake::Unquoted || is_placeholder(&skill.text()[span.clone()]) {
+            continue;
         }
+
+        let key = &repair.key;
+        let fix = Fix::Edit(repair.edit.clone());
+        let message = format!("the value of `{key}` is not valid YAML without quotes");
+        findings.at(skill, span, message).with_fix(fix);
     }
 }
 
-/// The value of a description that ends in something like ` #12`, which YAML takes for a comment.
-fn cut_at_hash(file: &SkillFile) -> Option<std::ops::Range<usize>> {
-    let head = &file.text()[..file.text().len() - file.body().len()];
-    if !head.contains('#') {
-        return None;
-    }
-    let (read, entry) = (
-        file.fields.get("description")?.as_str()?,
-        frontmatter::find(file.text(), "description")?,
-    );
-    let raw = file.text()[entry.colon.end..entry.end].trim_start();
-    let lost = raw.strip_prefix(read)?.strip_prefix(" #")?;
-    (lost.starts_with(char::is_alphanumeric) && !lost.contains('\n'))
-        .then_some(entry.end - raw.len()..entry.end)
-}
-
-pub(in crate::lint) fn key_form(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    for repair in &file.fields.repairs {
+pub(crate) fn key_form(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    for repair in &skill.fields.repairs {
+        let key = &repair.key;
         let message = match repair.slip {
-            Mistake::KeyCase => format!("`{}` must be in lower case", repair.key),
-            Mistake::Colon => {
-                format!(
-                    "`{}` must be followed by a plain colon and a space",
-                    repair.key
-                )
-            }
+            Mistake::KeyCase => format!("`{key}` must be in lower case"),
+            Mistake::Colon => format!("`{key}` must be followed by a plain colon and a space"),
             Mistake::Unquoted => continue,
         };
-        found
-            .at(source(file), repair.edit.span.clone(), message)
-            .with_fix(Fix::Edit(repair.edit.clone()));
+
+        let span = repair.edit.span.clone();
+        let fix = Fix::Edit(repair.edit.clone());
+        findings.at(skill, span, message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn byte_order_mark(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    if file.document.encoding == Encoding::Utf8Bom {
-        found
-            .at(source(file), 0..0, "the file starts with a byte-order mark")
-            .with_fix(Fix::SaveAsUtf8);
+pub(crate) fn byte_order_mark(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if skill.document.encoding == Encoding::Utf8Bom {
+        let message = "the file starts with a byte-order mark";
+        findings.at_top(skill, message).with_fix(Fix::SaveAsUtf8);
     }
 }
 
-pub(in crate::lint) fn encoding(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    let encoding = file.document.encoding;
-    if !matches!(encoding, Encoding::Utf8 | Encoding::Utf8Bom) {
+pub(crate) fn encoding(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    let encoding = skill.document.encoding;
+    let fix = match encoding {
+        Encoding::Utf8 | Encoding::Utf8Bom => return,
+        Encoding::Utf16Le | Encoding::Utf16Be => Some(Fix::SaveAsUtf8),
         // A legacy encoding is a guess, and no file is rewritten on a guess.
-        let fix =
-            matches!(encoding, Encoding::Utf16Le | Encoding::Utf16Be).then_some(Fix::SaveAsUtf8);
-        found
-            .at(
-                source(file),
-                0..0,
-                format!(
-                    "the file is saved as {}, and clients read only UTF-8",
-                    encoding.name()
-                ),
-            )
-            .with_fix(fix);
-    }
+        Encoding::Legacy(_) => None,
+    };
+
+    let name = encoding.name();
+    let message = format!("the file is saved as {name}, and clients read only UTF-8");
+    findings.at_top(skill, message).with_fix(fix);
 }
 
-pub(in crate::lint) fn file_name(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    let name = paths::file_name(&file.path);
+pub(crate) fn file_name(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    let name = paths::file_name(&skill.path);
+
     if name != layout::SKILL_FILE && layout::is_skill_file(name) {
-        found
-            .at(
-                source(file),
-                0..0,
-                format!("the file is called {name}, and clients look for SKILL.md"),
-            )
-            .with_fix(Fix::RenameFile);
+        let message = format!("the file is called {name}, and clients look for SKILL.md");
+        findings.at_top(skill, message).with_fix(Fix::RenameFile);
     }
 }
 
-pub(in crate::lint) fn leading_blank(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    if let Split::Found(block) = &file.split
+pub(crate) fn leading_blank(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Split::Found(block) = &skill.split
         && block.start > 0
     {
-        found
-            .at(
-                source(file),
-                0..0,
-                "a blank line comes before the frontmatter",
-            )
-            .with_fix(Fix::Edit(Edit::new(0..block.start, "")));
+        let fix = Fix::Edit(Edit::new(0..block.start, ""));
+        let message = "a blank line comes before the frontmatter";
+        findings.at_top(skill, message).with_fix(fix);
     }
+}
+
+/// The span of a description that ends in something like ` #12`, which YAML takes for a comment.
+fn description_cut_at_hash(skill: &SkillFile) -> Option<Range<usize>> {
+    let text = skill.text();
+    let before_body = &text[..text.len() - skill.body().len()];
+    if !before_body.contains('#') {
+        return None;
+    }
+
+    let parsed = skill.fields.get("description")?.as_str()?;
+    let entry = frontmatter::find(text, "description")?;
+    let written = text[entry.colon.end..entry.end].trim_start();
+    let lost = written.strip_prefix(parsed)?.strip_prefix(" #")?;
+
+    // A comment that is meant as one has a space after the `#`.
+    let is_meant_as_text = lost.starts_with(char::is_alphanumeric) && !lost.contains('\n');
+    is_meant_as_text.then_some(entry.end - written.len()..entry.end)
 }

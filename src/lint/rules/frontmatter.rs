@@ -1,270 +1,126 @@
-//! Rules about a skill's frontmatter as a whole, and its keys.
+//! Rules about a skill's frontmatter as a whole, and its description.
 
 use serde_json::Value;
 
-use super::{source, span_of};
 use crate::lint::context::RuleContext;
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
-use crate::model::name;
 use crate::model::skill_file::SkillFile;
 use crate::text::edit::Edit;
 use crate::text::frontmatter::{self, Split};
 use crate::text::lines;
 use crate::text::yaml::Problem;
 
-const SPEC_KEYS: [&str; 6] = [
-    "name",
-    "description",
-    "license",
-    "compatibility",
-    "metadata",
-    "allowed-tools",
-];
-const OTHER_KEYS: [&str; 6] = [
-    "model",
-    "triggers",
-    "trigger",
-    "argument-hint",
-    "user-invocable",
-    "disable-model-invocation",
-];
-/// Real keys that happen to lie one letter from a known one.
-const LOOK_ALIKES: [&str; 6] = [
-    "mode",
-    "models",
-    "names",
-    "licence",
-    "user-invokable",
-    "game",
-];
-const LONGEST_DESCRIPTION: usize = 1024;
+/// In characters.
+pub(super) const LONGEST_DESCRIPTION: usize = 1024;
 
-pub(in crate::lint) fn absent(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if file.split == Split::Absent {
-        let filled = frontmatter::set(
-            &frontmatter::set("", "name", &file.name().into()),
-            "description",
-            &file.description().into(),
-        );
-        let block = lines::with_ending(&filled, lines::ending(file.text()));
-        let is_safe =
-            !file.description().is_empty() && !file.text().trim_start().starts_with("---");
-        let fix = is_safe.then(|| Fix::Edit(Edit::new(0..0, block)));
-        found
-            .at(
-                source(file),
-                0..0,
-                "the file does not start with frontmatter, so clients skip it",
-            )
-            .with_fix(fix);
+pub(crate) fn absent(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if skill.split == Split::Absent {
+        let fix = add_frontmatter(skill);
+        let message = "the file does not start with frontmatter, so clients skip it";
+        findings.at_top(skill, message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn unterminated(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    if file.split == Split::Unterminated {
-        found.at(source(file), 0..0, "the frontmatter is never closed");
+pub(crate) fn unterminated(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if skill.split == Split::Unterminated {
+        findings.at_top(skill, "the frontmatter is never closed");
     }
 }
 
-pub(in crate::lint) fn parse_error(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    if let Some(failure) = file
-        .fields
-        .failure
-        .as_ref()
-        .filter(|it| it.problem != Problem::TooDeep)
+pub(crate) fn parse_error(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Some(failure) = &skill.fields.failure
+        && failure.problem != Problem::TooDeep
     {
-        found.at(
-            source(file),
-            failure.span.clone(),
-            format!("the frontmatter is not valid: {}", failure.message),
-        );
+        let message = format!("the frontmatter is not valid: {}", failure.message);
+        findings.at(skill, failure.span.clone(), message);
     }
+
     for key in ["name", "description"] {
-        if matches!(
-            file.fields.get(key),
-            Some(Value::Array(_) | Value::Object(_))
-        ) {
-            found.at(
-                source(file),
-                span_of(file.text(), key),
-                format!("`{key}` must be text, not a list or a map"),
-            );
+        if let Some(Value::Array(_) | Value::Object(_)) = skill.fields.get(key) {
+            let message = format!("`{key}` must be text, not a list or a map");
+            findings.at_key(skill, key, message);
         }
     }
 }
 
-pub(in crate::lint) fn too_deep(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if let Some(failure) = file
-        .fields
-        .failure
-        .as_ref()
-        .filter(|it| it.problem == Problem::TooDeep)
+pub(crate) fn too_deep(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Some(failure) = &skill.fields.failure
+        && failure.problem == Problem::TooDeep
     {
-        found.at(
-            source(file),
-            failure.span.clone(),
-            format!("the frontmatter is not read: {}", failure.message),
-        );
+        let message = format!("the frontmatter is not read: {}", failure.message);
+        findings.at(skill, failure.span.clone(), message);
     }
 }
 
-pub(in crate::lint) fn missing_description(
+pub(crate) fn missing_description(
     _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
+    skill: &SkillFile,
+    findings: &mut Findings<'_>,
 ) {
-    if lacks(file, "description") {
-        let found_in_body =
-            Some(file.description()).filter(|it| !it.is_empty() && file.fields.failure.is_none());
-        let fix = found_in_body
-            .map(|it| Fix::Edit(frontmatter::setting(file.text(), "description", &it.into())));
-        found
-            .at(
-                source(file),
-                span_of(file.text(), "description"),
-                "the skill has no description to be chosen by",
-            )
-            .with_fix(fix);
+    if lacks_field(skill, "description") {
+        let fix = add_description(skill);
+        let message = "the skill has no description to be chosen by";
+        findings.at_key(skill, "description", message).with_fix(fix);
     }
 }
 
-/// After a parse error, a key that stands in the text is not called missing.
-pub(super) fn lacks(file: &SkillFile, key: &str) -> bool {
-    let is_blank = file
-        .fields
-        .get(key)
-        .is_none_or(|value| value.as_str().is_some_and(|it| it.trim().is_empty()));
-    let is_unread = || {
-        file.fields.failure.is_some()
-            && (file.fields.map.is_empty() || frontmatter::find(file.text(), key).is_some())
+pub(crate) fn long_description(
+    _: &RuleContext<'_>,
+    skill: &SkillFile,
+    findings: &mut Findings<'_>,
+) {
+    let Some(Value::String(description)) = skill.fields.get("description") else {
+        return;
     };
-    matches!(file.split, Split::Found(_)) && is_blank && !is_unread()
-}
 
-pub(in crate::lint) fn long_description(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    let length = file
-        .fields
-        .get("description")
-        .and_then(Value::as_str)
-        .map_or(0, |it| it.trim().chars().count());
+    let length = description.trim().chars().count();
     if length > LONGEST_DESCRIPTION {
         let message = format!(
             "the description has {length} characters, and clients accept {LONGEST_DESCRIPTION}"
         );
-        found.at(source(file), span_of(file.text(), "description"), message);
+        findings.at_key(skill, "description", message);
     }
 }
 
-pub(in crate::lint) fn key_typo(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    for key in unknown_keys(file).filter(|key| !LOOK_ALIKES.contains(&key.as_str())) {
-        let absent = SPEC_KEYS.into_iter().chain(OTHER_KEYS).filter(|known| {
-            // A slip rarely touches both ends, and most keys are settled by this alone.
-            let shares_an_end =
-                key.starts_with(&known[..1]) || key.ends_with(&known[known.len() - 1..]);
-            shares_an_end
-                && known.len().abs_diff(key.len()) <= 2
-                && !file.fields.map.contains_key(*known)
-        });
-        if let Some(meant) = name::closest(key, absent) {
-            found.at(
-                source(file),
-                span_of(file.text(), key),
-                format!("`{key}` is ignored; it looks like a slip for `{meant}`"),
-            );
-        }
-    }
-}
-
-pub(in crate::lint) fn unknown_key(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    for key in unknown_keys(file) {
-        found.at(
-            source(file),
-            span_of(file.text(), key),
-            format!("`{key}` is kept, but means nothing to harness"),
-        );
-    }
-}
-
-pub(in crate::lint) fn spec(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    let mut report = |key: &str, message: String| {
-        found.at(source(file), span_of(file.text(), key), message);
+/// Whether the skill has frontmatter in which `key` is absent or blank.
+pub(super) fn lacks_field(skill: &SkillFile, key: &str) -> bool {
+    let is_blank = match skill.fields.get(key) {
+        None => true,
+        Some(Value::String(text)) => text.trim().is_empty(),
+        Some(_) => false,
     };
-    for (key, value) in &file.fields.map {
-        let longer_than = |most: usize| {
-            value
-                .as_str()
-                .is_some_and(|text| text.chars().count() > most)
-        };
-        match key.as_str() {
-            _ if !SPEC_KEYS.contains(&key.as_str()) => report(
-                key,
-                format!("the spec has no key `{key}`; move it under `metadata`"),
-            ),
-            "metadata"
-                if !value
-                    .as_object()
-                    .is_some_and(|map| map.values().all(Value::is_string)) =>
-            {
-                report(
-                    key,
-                    "the spec wants `metadata` to map keys to strings".into(),
-                );
-            }
-            "metadata" => {}
-            _ if !value.is_string() => {
-                report(key, format!("the spec wants `{key}` to be a string"))
-            }
-            "name" if longer_than(name::LONGEST) => {
-                report(key, "the spec allows a name of 64 characters".into())
-            }
-            "description" if longer_than(LONGEST_DESCRIPTION) => report(
-                key,
-                "the spec allows a description of 1024 characters".into(),
-            ),
-            "compatibility" if longer_than(500) => {
-                report(key, "the spec allows `compatibility` 500 characters".into())
-            }
-            _ => {}
-        }
-    }
-    if let Some(declared) = file.declared_name() {
-        if name::to_kebab(&declared) != declared {
-            report(
-                "name",
-                "the spec wants a name of lower-case letters, digits and single hyphens".into(),
-            );
-        } else if declared != file.folder_name() {
-            report("name", "the spec wants the name to be the folder's".into());
-        }
-    }
-    if let Some(repair) = file.fields.repairs.first() {
-        report(
-            &repair.key,
-            "the spec wants valid YAML with lower-case keys".into(),
-        );
-    }
+
+    matches!(skill.split, Split::Found(_)) && is_blank && !is_lost_to_parse_error(skill, key)
 }
 
-fn unknown_keys(file: &SkillFile) -> impl Iterator<Item = &String> {
-    file.fields
-        .map
-        .keys()
-        .filter(|key| !SPEC_KEYS.contains(&key.as_str()) && !OTHER_KEYS.contains(&key.as_str()))
+/// A key that a parse error may have kept from being read is not called missing.
+fn is_lost_to_parse_error(skill: &SkillFile, key: &str) -> bool {
+    skill.fields.failure.is_some()
+        && (skill.fields.map.is_empty() || frontmatter::find(skill.text(), key).is_some())
+}
+
+/// Writes down the name and description that the index already uses.
+fn add_frontmatter(skill: &SkillFile) -> Option<Fix> {
+    let description = skill.description();
+    let has_damaged_fence = skill.text().trim_start().starts_with("---");
+    if description.is_empty() || has_damaged_fence {
+        return None;
+    }
+
+    let block = frontmatter::set("", "name", &skill.name().into());
+    let block = frontmatter::set(&block, "description", &description.into());
+    let block = lines::with_ending(&block, lines::ending(skill.text()));
+    Some(Fix::Edit(Edit::new(0..0, block)))
+}
+
+/// Writes down the description that the index takes from the body.
+fn add_description(skill: &SkillFile) -> Option<Fix> {
+    let description = skill.description();
+    if description.is_empty() || skill.fields.failure.is_some() {
+        return None;
+    }
+
+    let edit = frontmatter::setting(skill.text(), "description", &description.into());
+    Some(Fix::Edit(edit))
 }

@@ -1,7 +1,7 @@
 //! Rules about a skill's name.
 
-use super::content::is_placeholder;
-use super::{frontmatter::lacks, source, span_of};
+use super::frontmatter::lacks_field;
+use super::placeholders::is_placeholder;
 use crate::lint::context::RuleContext;
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
@@ -9,106 +9,106 @@ use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::text::{frontmatter, paths, prose};
 
-pub(in crate::lint) fn missing(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if lacks(file, "name") {
-        found
-            .at(
-                source(file),
-                span_of(file.text(), "name"),
-                "the skill has no name",
-            )
-            .with_fix(use_folder_name(file));
+pub(crate) fn missing(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if lacks_field(skill, "name") {
+        let fix = use_folder_name(skill);
+        let message = "the skill has no name";
+        findings.at_key(skill, "name", message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn invalid(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    let Some(declared) = file.declared_name().filter(|it| !is_placeholder(it)) else {
-        return;
-    };
-    if let Some(cause) = name::unusable(&declared) {
-        let message = format!(
-            "`{}` can't be a name: {cause}",
-            prose::shorten(&prose::one_line(&declared), 12)
-        );
-        found
-            .at(source(file), span_of(file.text(), "name"), message)
-            .with_fix(
-                use_folder_name(file).or_else(|| rename(file, &name::to_kebab(file.folder_name()))),
-            );
+pub(crate) fn invalid(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Some(declared) = skill.declared_name()
+        && !is_placeholder(&declared)
+        && let Some(cause) = name::unusable(&declared)
+    {
+        let fix = use_folder_name(skill)
+            .or_else(|| rename_to(skill, &name::to_kebab(skill.folder_name())));
+        let shown = prose::one_line(&declared);
+        let message = format!("`{}` can't be a name: {cause}", prose::shorten(&shown, 12));
+        findings.at_key(skill, "name", message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn style(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    if let Some(declared) = usable(file).filter(|it| !name::is_kebab(it)) {
+pub(crate) fn style(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    if let Some(declared) = usable_name(skill)
+        && !name::is_kebab(&declared)
+    {
+        let fix = rename_to(skill, &name::to_kebab(&declared));
         let message = format!(
             "`{declared}` is not lower-case words joined by hyphens, starting with a letter"
         );
-        found
-            .at(source(file), span_of(file.text(), "name"), message)
-            .with_fix(rename(file, &name::to_kebab(&declared)));
+        findings.at_key(skill, "name", message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn unlike_folder(
-    _: &RuleContext<'_>,
-    file: &SkillFile,
-    found: &mut Findings<'_>,
-) {
-    let is_own_folder = layout::is_skill_file(paths::file_name(&file.path))
-        && !["", ".."].contains(&file.folder_name());
-    if let Some(declared) = usable(file).filter(|it| is_own_folder && it != file.folder_name()) {
-        let message = format!(
-            "the name is `{declared}`, but the folder is `{}`",
-            file.folder_name()
-        );
-        found
-            .at(source(file), span_of(file.text(), "name"), message)
-            .with_fix(rename(file, &declared));
+pub(crate) fn unlike_folder(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    let folder = skill.folder_name();
+    let has_own_folder =
+        layout::is_skill_file(paths::file_name(&skill.path)) && !matches!(folder, "" | "..");
+
+    if has_own_folder
+        && let Some(declared) = usable_name(skill)
+        && declared != folder
+    {
+        let fix = rename_to(skill, &declared);
+        let message = format!("the name is `{declared}`, but the folder is `{folder}`");
+        findings.at_key(skill, "name", message).with_fix(fix);
     }
 }
 
-pub(in crate::lint) fn too_long(_: &RuleContext<'_>, file: &SkillFile, found: &mut Findings<'_>) {
-    let length = usable(file).map_or(0, |name| name.chars().count());
+pub(crate) fn too_long(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
+    let Some(declared) = usable_name(skill) else {
+        return;
+    };
+
+    let length = declared.chars().count();
     if length > name::LONGEST {
         let message = format!(
             "the name has {length} characters, and clients accept {}",
             name::LONGEST
         );
-        found.at(source(file), span_of(file.text(), "name"), message);
+        findings.at_key(skill, "name", message);
     }
 }
 
-fn usable(file: &SkillFile) -> Option<String> {
-    file.declared_name()
-        .filter(|it| name::unusable(it).is_none() && !is_placeholder(it))
+/// The declared name, unless another rule reports it as invalid or as a placeholder.
+fn usable_name(skill: &SkillFile) -> Option<String> {
+    skill
+        .declared_name()
+        .filter(|declared| name::unusable(declared).is_none() && !is_placeholder(declared))
 }
 
-/// The index already has the skill under this name.
-fn use_folder_name(file: &SkillFile) -> Option<Fix> {
-    let is_safe = name::unusable(file.folder_name()).is_none() && is_rewritable(file);
-    is_safe.then(|| {
-        Fix::Edit(frontmatter::setting(
-            file.text(),
-            "name",
-            &file.folder_name().into(),
-        ))
-    })
+/// Nothing has to move for this fix, since the index already has the skill under that name.
+fn use_folder_name(skill: &SkillFile) -> Option<Fix> {
+    let folder = skill.folder_name();
+    if name::unusable(folder).is_some() || !may_replace_name(skill) {
+        return None;
+    }
+
+    let edit = frontmatter::setting(skill.text(), "name", &folder.into());
+    Some(Fix::Edit(edit))
 }
 
-fn rename(file: &SkillFile, new: &str) -> Option<Fix> {
-    let is_safe =
-        name::is_kebab(new) && name::check_new("skill", new).is_ok() && is_rewritable(file);
-    is_safe.then(|| Fix::RenameSkill {
-        old: file.name(),
+fn rename_to(skill: &SkillFile, new: &str) -> Option<Fix> {
+    let is_valid = name::is_kebab(new) && name::check_new("skill", new).is_ok();
+    if !is_valid || !may_replace_name(skill) {
+        return None;
+    }
+
+    Some(Fix::RenameSkill {
+        old: skill.name(),
         new: new.to_owned(),
     })
 }
 
-/// A sound name that goes on with more words has swallowed a line, which must not be dropped.
-fn is_rewritable(file: &SkillFile) -> bool {
-    let declared = file.declared_name().unwrap_or_default();
-    let first_word = declared
+/// If the value is the folder's name and then more words, YAML has probably joined an indented
+/// line to it. Replacing the value would lose that line.
+fn may_replace_name(skill: &SkillFile) -> bool {
+    let declared = skill.declared_name().unwrap_or_default();
+    let has_joined_line = declared
         .split_once(char::is_whitespace)
-        .map(|(first, _)| first);
-    file.fields.failure.is_none() && first_word != Some(file.folder_name())
+        .is_some_and(|(first_word, _)| first_word == skill.folder_name());
+
+    skill.fields.failure.is_none() && !has_joined_line
 }

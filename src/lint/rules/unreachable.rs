@@ -1,129 +1,178 @@
-//! Files that no link leads to.
+//! The rule about Markdown files that no link leads to.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Bound;
 
 use rayon::prelude::*;
 
-use crate::lint::context::SourceFile;
-use crate::lint::context::{RuleContext, SkillSet};
+use crate::lint::context::{RuleContext, SkillSet, SourceFile};
 use crate::lint::findings::Findings;
+use crate::model::catalog::Catalog;
 use crate::model::reference::{self, PERSONA};
 use crate::model::{boot, layout};
-
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::text::{edit, paths};
 
-/// Files for people, which no agent needs to find.
+/// How the names of files for people start. No agent needs to find those.
 const FOR_PEOPLE: [&str; 5] = ["readme", "license", "licence", "changelog", "contributing"];
 
-pub(in crate::lint) fn unreachable(
-    subject: &RuleContext<'_>,
-    library: &SkillSet<'_>,
-    found: &mut Findings<'_>,
+/// The documents that nothing has led to so far.
+struct Unreached<'a> {
+    paths: BTreeSet<&'a str>,
+}
+
+pub(crate) fn documents(
+    context: &RuleContext<'_>,
+    skills: &SkillSet<'_>,
+    findings: &mut Findings<'_>,
 ) {
-    let is_expected = |path: &&String| {
-        let name = paths::file_name(path).to_lowercase();
-        !FOR_PEOPLE.iter().any(|it| name.starts_with(it))
-            && !path
-                .split('/')
-                .any(|part| part.starts_with('.') && part != "..")
-            && (subject.in_project() || path.contains(layout::SUPPORT_FOLDER))
-    };
-    let mut unseen: BTreeSet<&str> = library
+    let boot_files = boot_files(context.snapshot);
+    let must_be_reached = skills
         .documents
         .iter()
-        .filter(is_expected)
-        .map(String::as_str)
-        .collect();
-    let personas = subject
-        .snapshot
-        .personas()
-        .iter()
-        .flat_map(|it| [it.path.clone(), it.evolution_path()]);
-    let starts: Vec<String> = layout::CORE_FILES
-        .map(str::to_owned)
-        .into_iter()
-        .chain(personas)
-        .collect();
-    let twins = library.catalog.conflicts.iter().flat_map(|it| &it.paths);
-    let hidden = library.catalog.skipped.iter().map(|it| &it.path);
-    let skills: Vec<&String> = library
-        .catalog
-        .active
-        .iter()
-        .map(|it| &it.path)
-        .chain(twins)
-        .chain(hidden)
-        .collect();
-    unseen.retain(|path| !starts.iter().any(|start| start == path));
-    let folders: HashSet<&str> = unseen
-        .iter()
-        .flat_map(|path| paths::ancestors(path))
-        .chain([""])
-        .collect();
-    let (owners, others): (Vec<&String>, Vec<&String>) = skills
-        .iter()
-        .partition(|it| folders.contains(paths::parent(it)));
+        .filter(|path| is_for_agents(context, path) && !boot_files.contains(path));
+    let mut unreached = Unreached {
+        paths: must_be_reached.map(String::as_str).collect(),
+    };
+
     // Nearly every file is linked from its own skill, so the others are read only if need be.
-    for group in [
-        starts.iter().filter(|_| subject.in_project()).collect(),
-        owners,
-        others,
-    ] {
-        let mut next: Vec<&str> = group.into_iter().map(String::as_str).collect();
-        while !next.is_empty() && !unseen.is_empty() {
-            next = next
-                .par_iter()
-                .flat_map_iter(|path| leads_to(subject, path, &unseen))
-                .collect();
-            next.retain(|path| unseen.remove(path));
-        }
+    let folders = unreached.folders();
+    let (owning_skills, other_skills) =
+        skill_paths(skills.catalog).partition(|path| folders.contains(paths::parent(path)));
+
+    if context.in_project() {
+        unreached.follow_links(context, boot_files.iter().map(String::as_str).collect());
     }
-    for path in unseen {
-        let text = subject.text(path).unwrap_or_default();
-        found.at(
-            SourceFile { path, text: &text },
-            0..0,
-            "no index or SKILL.md leads here, so an agent never finds it",
-        );
+    unreached.follow_links(context, owning_skills);
+    unreached.follow_links(context, other_skills);
+
+    for path in unreached.paths {
+        let text = context.text(path).unwrap_or_default();
+        let message = "no index or SKILL.md leads here, so an agent never finds it";
+        findings.at_top(SourceFile::new(path, &text), message);
     }
 }
 
-/// The files among `unseen` that the file `from` links or, below its own folder, names.
-fn leads_to<'u>(subject: &RuleContext<'_>, from: &str, unseen: &BTreeSet<&'u str>) -> Vec<&'u str> {
-    let Some(text) = subject.text(from) else {
-        return Vec::new();
-    };
-    let tree = subject.snapshot.tree;
-    let folder = paths::parent(from);
-    let mut reached = Vec::new();
-    if !layout::CORE_FILES.contains(&from) {
-        let from_here = (Bound::Included(folder), Bound::Unbounded);
-        let below = unseen
-            .range::<str, _>(from_here)
-            .take_while(|path| path.starts_with(folder));
-        let is_named = |path: &&&str| {
-            let name = paths::file_name(path);
-            paths::is_within(path, folder) && edit::whole_words(&text, name).next().is_some()
-        };
-        reached.extend(below.filter(is_named));
+impl<'a> Unreached<'a> {
+    /// Every folder that holds one of the documents, at any depth.
+    fn folders(&self) -> HashSet<&'a str> {
+        self.paths
+            .iter()
+            .flat_map(|path| paths::ancestors(path))
+            .chain([""])
+            .collect()
     }
-    if !layout::is_skill_file(paths::file_name(from))
-        || text.contains("../")
-        || text.contains("Agent/")
-        || text.contains("%20")
-    {
-        for link in boot::mentions(&text) {
-            let target = reference::resolve(from, &link, &|path| tree.is_file(path));
-            match target.split_once(PERSONA) {
-                Some((start, end)) => reached.extend(
-                    unseen
-                        .iter()
-                        .filter(|it| it.starts_with(start) && it.ends_with(end)),
-                ),
-                None => reached.extend(unseen.get(target.as_str())),
-            }
+
+    /// Removes all that can be reached from the files `starts`, breadth first.
+    fn follow_links(&mut self, context: &RuleContext<'_>, starts: Vec<&str>) {
+        let mut frontier = starts;
+
+        while !frontier.is_empty() && !self.paths.is_empty() {
+            frontier = frontier
+                .par_iter()
+                .flat_map_iter(|path| self.reached_from(context, path))
+                .collect();
+            frontier.retain(|path| self.paths.remove(*path));
         }
     }
-    reached
+
+    /// The documents that the file at `path` leads to directly.
+    fn reached_from(&self, context: &RuleContext<'_>, path: &str) -> Vec<&'a str> {
+        let Some(text) = context.text(path) else {
+            return Vec::new();
+        };
+        let file = SourceFile::new(path, &text);
+
+        let mut reached = Vec::new();
+        if !layout::CORE_FILES.contains(&path) {
+            reached.extend(self.named_in(file));
+        }
+        if needs_link_parsing(file) {
+            reached.extend(self.linked_from(context.snapshot.tree, file));
+        }
+
+        reached
+    }
+
+    /// The documents below the file's own folder whose names it mentions.
+    fn named_in(&self, file: SourceFile<'_>) -> Vec<&'a str> {
+        let folder = paths::parent(file.path);
+
+        self.paths
+            .range::<str, _>((Bound::Included(folder), Bound::Unbounded))
+            .copied()
+            .take_while(|path| path.starts_with(folder))
+            .filter(|path| paths::is_within(path, folder) && mentions_name(file.text, path))
+            .collect()
+    }
+
+    fn linked_from(&self, tree: &dyn Tree, file: SourceFile<'_>) -> Vec<&'a str> {
+        let mut linked = Vec::new();
+
+        for link in boot::mentions(file.text) {
+            let target = reference::resolve(file.path, &link, &|path| tree.is_file(path));
+
+            if let Some((start, end)) = target.split_once(PERSONA) {
+                let of_any_persona = self
+                    .paths
+                    .iter()
+                    .filter(|path| path.starts_with(start) && path.ends_with(end));
+                linked.extend(of_any_persona);
+            } else if let Some(path) = self.paths.get(target.as_str()) {
+                linked.push(*path);
+            }
+        }
+
+        linked
+    }
+}
+
+/// The files that an agent reaches by booting alone.
+fn boot_files(snapshot: &Snapshot<'_>) -> Vec<String> {
+    let mut files = Vec::from(layout::CORE_FILES.map(str::to_owned));
+
+    for persona in snapshot.personas() {
+        files.push(persona.path.clone());
+        files.push(persona.evolution_path());
+    }
+
+    files
+}
+
+/// Skills that are left out of the index count too, since their fault has a rule of its own.
+fn skill_paths(catalog: &Catalog) -> impl Iterator<Item = &str> {
+    let active = catalog.active.iter().map(|skill| &skill.path);
+    let skipped = catalog.skipped.iter().map(|skipped| &skipped.path);
+    let in_conflict = catalog
+        .conflicts
+        .iter()
+        .flat_map(|conflict| &conflict.paths);
+
+    active.chain(in_conflict).chain(skipped).map(String::as_str)
+}
+
+/// Outside a project, only the files in a skill's support folder are taken to be for agents.
+fn is_for_agents(context: &RuleContext<'_>, path: &str) -> bool {
+    let name = paths::file_name(path).to_lowercase();
+    let is_for_people = FOR_PEOPLE.iter().any(|start| name.starts_with(start));
+    let is_hidden = path
+        .split('/')
+        .any(|part| part.starts_with('.') && part != "..");
+
+    !is_for_people && !is_hidden && (context.in_project() || path.contains(layout::SUPPORT_FOLDER))
+}
+
+/// Parsing is slow, and the search for names finds a skill's links unless they leave its folder or
+/// encode a space.
+fn needs_link_parsing(file: SourceFile<'_>) -> bool {
+    !layout::is_skill_file(paths::file_name(file.path))
+        || file.text.contains("../")
+        || file.text.contains("Agent/")
+        || file.text.contains("%20")
+}
+
+fn mentions_name(text: &str, path: &str) -> bool {
+    let mut mentions = edit::whole_words(text, paths::file_name(path));
+    mentions.next().is_some()
 }

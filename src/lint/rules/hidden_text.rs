@@ -1,0 +1,98 @@
+//! The rule about characters that an agent reads but a reviewer does not see.
+
+use crate::lint::context::{RuleContext, SourceFile};
+use crate::lint::findings::Findings;
+use crate::text::{lines, prose, tokens};
+
+const MOST_PER_FILE: usize = 5;
+/// A flag such as Scotland's is a black flag and then up to this many tag characters.
+const MOST_TAGS_IN_FLAG: usize = 7;
+
+pub(crate) fn characters(_: &RuleContext<'_>, file: SourceFile<'_>, findings: &mut Findings<'_>) {
+    if let Some(start) = file.text.find('\x1b') {
+        let message = "U+001B commands a terminal: an agent reads what a reviewer may not see";
+        findings.at(file, start..start + 1, message);
+    }
+
+    report_invisible(file, findings);
+}
+
+/// Reports the first invisible character of each line.
+fn report_invisible(file: SourceFile<'_>, findings: &mut Findings<'_>) {
+    let text = file.text;
+    let mut reported = 0;
+    let mut end_of_reported_line = 0;
+
+    // Every invisible character starts with one of these bytes.
+    for start in memchr::memchr3_iter(0xE2, 0xEF, 0xF3, text.as_bytes()) {
+        let Some(character) = text[start..].chars().next() else {
+            continue;
+        };
+        let end = start + character.len_utf8();
+        if start < end_of_reported_line
+            || !prose::is_invisible(character)
+            || is_legitimate(&text[..start], character, &text[end..])
+        {
+            continue;
+        }
+
+        findings.at(file, start..end, describe(character));
+
+        reported += 1;
+        if reported == MOST_PER_FILE {
+            return;
+        }
+        end_of_reported_line = lines::line_at(text, start).1.end;
+    }
+}
+
+fn describe(invisible: char) -> String {
+    let code = u32::from(invisible);
+    let effect = match invisible {
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => "reorders text",
+        _ => "is invisible",
+    };
+
+    format!("U+{code:04X} {effect}: an agent reads what a reviewer doesn't see")
+}
+
+/// Joiners and direction marks belong in emoji and in many scripts, and tags in some flags.
+fn is_legitimate(before: &str, invisible: char, after: &str) -> bool {
+    match invisible {
+        '\u{200C}'..='\u{200F}' => before.ends_with(takes_marks) || after.starts_with(takes_marks),
+        '\u{E0000}'.. => {
+            let mut preceding = before.chars().rev().take(MOST_TAGS_IN_FLAG);
+            preceding.any(|character| character == '🏴')
+        }
+        _ => false,
+    }
+}
+
+/// Whether joiners and direction marks may stand beside it: from Hebrew onwards, except Han.
+fn takes_marks(character: char) -> bool {
+    character > '\u{58F}' && !prose::is_invisible(character) && !tokens::is_han(character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const JOINER: char = '\u{200D}';
+
+    #[test]
+    fn a_joiner_belongs_between_emoji() {
+        assert!(is_legitimate("👩", JOINER, "💻"));
+    }
+
+    #[test]
+    fn a_joiner_does_not_belong_in_latin_or_chinese_text() {
+        assert!(!is_legitimate("a", JOINER, "b"));
+        assert!(!is_legitimate("中", JOINER, "文"));
+    }
+
+    #[test]
+    fn a_tag_belongs_only_in_a_flag() {
+        assert!(is_legitimate("🏴", '\u{E0067}', ""));
+        assert!(!is_legitimate("text", '\u{E0067}', ""));
+    }
+}
