@@ -1,12 +1,11 @@
 //! `harness explain`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use super::printer;
-use super::printer::BOLD;
+use super::printer::{self, BOLD};
 use crate::lint::Rule;
 use crate::lint::registry::{self, RULES};
 
@@ -16,34 +15,47 @@ pub(super) struct Arguments {
     rule: Option<String>,
 }
 
+#[derive(Serialize)]
+struct LintRulesJson {
+    rules: &'static [Rule],
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let Some(id) = &arguments.rule else {
-        let row = |rule: &Rule| {
-            vec![
-                rule.id.into(),
-                rule.level.name().into(),
-                rule.summary.into(),
-            ]
-        };
-        context.printer.result(&json!({ "rules": RULES }), || {
-            printer::table(&RULES.iter().map(row).collect::<Vec<_>>())
-        });
-        return Ok(Status::FINE);
-    };
-    let rule @ Rule {
+    if let Some(id) = &arguments.rule {
+        let rule = registry::find(id)?;
+        context.printer.result(rule, || explanation(rule));
+    } else {
+        let json = LintRulesJson { rules: RULES };
+        context.printer.result(&json, table_of_rules);
+    }
+
+    Ok(Status::FINE)
+}
+
+fn explanation(rule: &Rule) -> String {
+    let Rule {
         id,
         summary,
         detail,
         hint,
         ..
-    } = registry::find(id)?;
-    context.printer.result(rule, || {
-        format!(
-            "{BOLD}{id}{BOLD:#} ({})\n\n{summary} {detail}\n\nTo mend it, {hint}.\n\
-             To allow one case, put `<!-- harness:allow {id} -->` above it.\n\
-             To change its level, set `{id}` under `[lint]` in Agent/harness.toml.",
-            rule.level.name()
-        )
-    });
-    Ok(Status::FINE)
+    } = rule;
+    let level = rule.level.name();
+
+    format!(
+        "{BOLD}{id}{BOLD:#} ({level})\n\n\
+         {summary} {detail}\n\n\
+         To mend it, {hint}.\n\
+         To allow one case, put `<!-- harness:allow {id} -->` above it.\n\
+         To change its level, set `{id}` under `[lint]` in Agent/harness.toml."
+    )
+}
+
+fn table_of_rules() -> String {
+    let rows: Vec<Vec<String>> = RULES
+        .iter()
+        .map(|rule| Vec::from([rule.id, rule.level.name(), rule.summary].map(String::from)))
+        .collect();
+
+    printer::table(&rows)
 }

@@ -1,114 +1,127 @@
 //! The pages and schemas that are made from the code. `SNAPSHOTS=overwrite cargo test` renews them.
 
-use std::fmt::Write;
 use std::path::Path;
 
+use clap::{Arg, Command};
+use schemars::JsonSchema;
+use snapbox::Data;
+use snapbox::data::DataFormat;
+
 use super::commands;
-use crate::lint::Rule;
 use crate::lint::registry::RULES;
+use crate::model::config::Config;
+use crate::policy::config::Policy;
+use crate::scaffold::manifest::Manifest;
 
 const NOTICE: &str = "<!-- Generated. Renew it with `SNAPSHOTS=overwrite cargo test`. -->";
 
-fn assert_current(path: &str, text: String) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    snapbox::assert_data_eq!(
-        text,
-        snapbox::Data::read_from(&path, Some(snapbox::data::DataFormat::Text)).raw()
-    );
-}
-
 #[test]
 fn the_rules_page_is_current() {
-    let mut page = format!(
-        "{NOTICE}\n# Lint rules\n\n[Linting](lint.md) says how to run them, change their levels and allow one case.\n"
-    );
-    for Rule {
-        id,
-        level,
-        summary,
-        detail,
-        hint,
-        ..
-    } in RULES
-    {
-        write!(
-            page,
-            "\n## {id}\n\nLevel: {}. {summary} {detail}\n\nTo mend it: {hint}.\n",
-            level.name()
-        )
-        .unwrap();
-    }
-    assert_current("docs/rules.md", page);
+    assert_current("docs/rules.md", rules_page());
 }
 
 #[test]
 fn the_command_reference_is_current() {
-    let mut page = format!(
-        "{NOTICE}\n# Commands\n\nExit status: 0 fine, 1 findings, 2 could not run or refused.\n"
-    );
-    for (at, mut command) in commands::all().into_iter().enumerate() {
-        let usage = command.render_usage().to_string().replace("Usage: ", "");
-        write!(
-            page,
-            "\n## {}\n\n{}.\n\n```text\n{usage}\n```\n",
-            command.get_bin_name().unwrap_or("harness"),
-            command.get_about().unwrap()
-        )
-        .unwrap();
-        let is_common =
-            |arg: &&clap::Arg| arg.get_id() == "help" || at > 0 && arg.get_help_heading().is_some();
-        for (row, arg) in command
-            .get_arguments()
-            .filter(|arg| !is_common(arg))
-            .enumerate()
-        {
-            let names = |values: Vec<clap::builder::PossibleValue>| {
-                values
-                    .iter()
-                    .map(|it| it.get_name().to_owned())
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            let values = Some(names(arg.get_possible_values()))
-                .filter(|it| !it.is_empty() && arg.get_action().takes_values());
-            let help = arg
-                .get_help()
-                .map(ToString::to_string)
-                .into_iter()
-                .chain(values.map(|it| format!("({it})")))
-                .collect::<Vec<_>>();
-            let head = if row == 0 {
-                "\n| Argument | Meaning |\n|---|---|\n"
-            } else {
-                ""
-            };
-            let [arg, help] =
-                [arg.to_string(), help.join(" ")].map(|cell| cell.replace('|', "\\|"));
-            writeln!(page, "{head}| `{arg}` | {help} |").unwrap();
-        }
-    }
-    assert_current("docs/commands.md", page);
+    assert_current("docs/commands.md", commands_page());
 }
 
 #[test]
 fn the_schemas_are_current() {
-    for (name, schema) in [
-        (
-            "harness",
-            schemars::schema_for!(crate::model::config::Config),
-        ),
-        (
-            "policy",
-            schemars::schema_for!(crate::policy::config::Policy),
-        ),
-        (
-            "pack",
-            schemars::schema_for!(crate::scaffold::manifest::Manifest),
-        ),
-    ] {
-        assert_current(
-            &format!("schemas/{name}.schema.json"),
-            serde_json::to_string_pretty(&schema).unwrap() + "\n",
-        );
+    assert_current("schemas/harness.schema.json", schema::<Config>());
+    assert_current("schemas/policy.schema.json", schema::<Policy>());
+    assert_current("schemas/pack.schema.json", schema::<Manifest>());
+}
+
+#[track_caller]
+fn assert_current(path: &str, text: String) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let stored = Data::read_from(&path, Some(DataFormat::Text)).raw();
+
+    snapbox::assert_data_eq!(text, stored);
+}
+
+fn rules_page() -> String {
+    let mut page = format!(
+        "{NOTICE}\n# Lint rules\n\n\
+         [Linting](lint.md) says how to run them, change their levels and allow one case.\n"
+    );
+
+    for rule in RULES {
+        let level = rule.level.name();
+        page += &format!("\n## {}\n\n", rule.id);
+        page += &format!("Level: {level}. {} {}\n\n", rule.summary, rule.detail);
+        page += &format!("To mend it: {}.\n", rule.hint);
     }
+
+    page
+}
+
+fn commands_page() -> String {
+    let mut page = format!(
+        "{NOTICE}\n# Commands\n\n\
+         Exit status: 0 fine, 1 findings, 2 could not run or refused.\n"
+    );
+
+    for (position, mut command) in commands::all().into_iter().enumerate() {
+        page += &command_heading(&mut command);
+
+        // The global flags have a heading of their own, and are listed for the main command only.
+        let is_main = position == 0;
+        let arguments: Vec<&Arg> = command
+            .get_arguments()
+            .filter(|argument| argument.get_id() != "help")
+            .filter(|argument| is_main || argument.get_help_heading().is_none())
+            .collect();
+        page += &argument_table(&arguments);
+    }
+
+    page
+}
+
+/// The command's name, purpose and usage.
+fn command_heading(command: &mut Command) -> String {
+    let usage = command.render_usage().to_string().replace("Usage: ", "");
+    let name = command.get_bin_name().unwrap_or("harness");
+    let about = command.get_about().unwrap();
+
+    format!("\n## {name}\n\n{about}.\n\n```text\n{usage}\n```\n")
+}
+
+fn argument_table(arguments: &[&Arg]) -> String {
+    if arguments.is_empty() {
+        return String::new();
+    }
+
+    let mut table = String::from("\n| Argument | Meaning |\n|---|---|\n");
+    for argument in arguments {
+        let name = escape_cell(&argument.to_string());
+        let meaning = escape_cell(&meaning_of(argument));
+        table += &format!("| `{name}` | {meaning} |\n");
+    }
+
+    table
+}
+
+/// The argument's help, followed by the values that it takes.
+fn meaning_of(argument: &Arg) -> String {
+    let mut parts = Vec::new();
+    if let Some(help) = argument.get_help() {
+        parts.push(help.to_string());
+    }
+
+    let values = argument.get_possible_values();
+    if argument.get_action().takes_values() && !values.is_empty() {
+        let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
+        parts.push(format!("({})", names.join(", ")));
+    }
+
+    parts.join(" ")
+}
+
+fn escape_cell(text: &str) -> String {
+    text.replace('|', "\\|")
+}
+
+fn schema<T: JsonSchema>() -> String {
+    serde_json::to_string_pretty(&schemars::schema_for!(T)).unwrap() + "\n"
 }
