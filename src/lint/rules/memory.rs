@@ -34,7 +34,8 @@ pub(crate) fn duplicate_id(
 
     for (position, offset) in duplicates.into_iter().zip(1..) {
         let entry = &entries[position];
-        let (span, fault) = describe_duplicate(entry);
+        let span = span_of_duplicate(entry);
+        let fault = describe_duplicate(entry);
 
         let fix = match &last_number {
             Err(error) => Err(format!("the next free number is unknown: {error:#}")),
@@ -122,16 +123,19 @@ fn positions_of_duplicates(entries: &[MemoryEntry]) -> Vec<usize> {
         .collect()
 }
 
-/// Where to point, and what to say.
-fn describe_duplicate(entry: &MemoryEntry) -> (Range<usize>, String) {
-    let id = entry.id();
-
+fn span_of_duplicate(entry: &MemoryEntry) -> Range<usize> {
     if entry.shares_heading {
-        let fault = format!("{id} has the fields of two entries");
-        (first_line(entry), fault)
+        first_line(entry)
     } else {
-        let fault = format!("{id} is the id of an earlier entry too");
-        (entry.number_span.clone(), fault)
+        entry.number_span.clone()
+    }
+}
+
+fn describe_duplicate(entry: &MemoryEntry) -> String {
+    if entry.shares_heading {
+        format!("{} has the fields of two entries", entry.id())
+    } else {
+        format!("{} is the id of an earlier entry too", entry.id())
     }
 }
 

@@ -52,14 +52,18 @@ fn field_violation(key: &str, value: &Value) -> Option<String> {
 }
 
 fn length_violation(key: &str, length: usize) -> Option<String> {
-    let (what, longest) = match key {
-        "name" => ("a name of", name::LONGEST),
-        "description" => ("a description of", LONGEST_DESCRIPTION),
-        "compatibility" => ("`compatibility`", LONGEST_COMPATIBILITY),
+    let allowed = match key {
+        "name" if length > name::LONGEST => format!("a name of {}", name::LONGEST),
+        "description" if length > LONGEST_DESCRIPTION => {
+            format!("a description of {LONGEST_DESCRIPTION}")
+        }
+        "compatibility" if length > LONGEST_COMPATIBILITY => {
+            format!("`compatibility` {LONGEST_COMPATIBILITY}")
+        }
         _ => return None,
     };
 
-    (length > longest).then(|| format!("the spec allows {what} {longest} characters"))
+    Some(format!("the spec allows {allowed} characters"))
 }
 
 fn name_violation(skill: &SkillFile) -> Option<&'static str> {
