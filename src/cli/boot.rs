@@ -1,11 +1,15 @@
 //! `harness boot`
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
+use super::printer::Printer;
+use crate::boot::{self, Boot};
+use crate::index;
 use crate::model::event::SizeLimit;
-use crate::{boot, index};
+use crate::project::snapshot::Snapshot;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -17,7 +21,15 @@ pub(super) struct Arguments {
     task: Option<String>,
 }
 
+#[derive(Serialize)]
+struct BootJson<'a> {
+    #[serde(flatten)]
+    boot: &'a Boot,
+    text: &'a str,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let printer = context.printer;
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let persona = boot::choose(
@@ -25,36 +37,37 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         arguments.persona.as_deref(),
         arguments.task.as_deref(),
     )?;
-    let fresh = index::fresh(&snapshot).inspect_err(|error| {
-        context
-            .printer
-            .warn(&format!("the indexes may be stale: {error:#}"))
-    });
+
+    let fresh = index::fresh(&snapshot);
+    if let Err(error) = &fresh {
+        printer.warn(&format!("the indexes may be stale: {error:#}"));
+    }
+
     let mut boot = boot::load(&snapshot, Some(persona), fresh.as_ref().ok());
-    for path in snapshot
-        .chain(&persona.name)
-        .iter()
-        .filter(|path| !boot.files.iter().any(|part| part.path == **path))
-    {
-        context.printer.warn(&format!(
+    warn_of_gaps(printer, &snapshot, &boot);
+
+    let closing = snapshot.language().word("boot-closing");
+    let text = boot.text(&snapshot, closing, SizeLimit::None);
+    let json = BootJson {
+        boot: &boot,
+        text: &text,
+    };
+    printer.result(&json, || text.clone());
+    Ok(Status::FINE)
+}
+
+fn warn_of_gaps(printer: &Printer, snapshot: &Snapshot<'_>, boot: &Boot) {
+    for path in boot.missing_paths(snapshot) {
+        printer.warn(&format!(
             "{path}: it is missing from the boot; `harness lint` says more"
         ));
     }
-    for error in snapshot.unreadable_boot_files(&persona.name) {
-        context.printer.warn(&format!("{error:#}"));
+
+    for error in snapshot.unreadable_boot_files(&boot.persona) {
+        printer.warn(&format!("{error:#}"));
     }
+
     if boot.has_stale_pages {
-        context
-            .printer
-            .warn("the pages of an index are stale; run `harness sync`");
+        printer.warn("the pages of an index are stale; run `harness sync`");
     }
-    let text = boot.text(
-        &snapshot,
-        snapshot.language().word("boot-closing"),
-        SizeLimit::None,
-    );
-    let mut object = serde_json::to_value(&boot)?;
-    object["text"] = text.as_str().into();
-    context.printer.result(&object, || text);
-    Ok(Status::FINE)
 }
