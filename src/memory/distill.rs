@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::proposal::{self, Subject};
-use super::{Memory, gates};
+use super::category::Category;
+use super::file::Memory;
+use super::skill_proposal;
 use crate::change::plan::Plan;
 use crate::model::entry::{Field, MemoryEntry};
 use crate::model::usage::EntryUse;
@@ -14,12 +15,14 @@ use crate::text::{frontmatter, prose};
 
 const ENOUGH_RECALLS: u64 = 3;
 const LONGEST_NAME: usize = 48;
+const MOST_WORDS_IN_NAME: usize = 4;
+/// Words of a trigger that are left out of the skill's name.
 const FILLERS: [&str; 8] = ["when", "whenever", "while", "if", "a", "an", "the", "on"];
 
 /// An entry, and the proposal that was drafted from it.
-pub(crate) struct Drafted {
-    pub entry: String,
-    pub proposal: String,
+pub(crate) struct DistilledEntry {
+    pub entry_id: String,
+    pub proposal_id: String,
 }
 
 /// Proposes a skill from each solution or correction that was recalled often enough, once.
@@ -27,78 +30,114 @@ pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     memory: &Memory<'_>,
-) -> Result<Vec<Drafted>> {
+) -> Result<Vec<DistilledEntry>> {
     let mut usage = usage::load(snapshot.root)?;
     let persona = &memory.persona.name;
 
-    let mut drafted = Vec::new();
+    let mut distilled = Vec::new();
     for entry in memory.current() {
-        let mark = layout::distilled_mark_of(persona, &entry.id());
-        if !is_ripe(entry, usage.entry(persona, &entry.id())) || plan.tree().exists(&mark) {
+        let entry_id = entry.id();
+        if !deserves_skill(entry, usage.entry(persona, &entry_id)) {
             continue;
         }
 
-        let proposal = proposal::file(
-            plan,
-            draft(snapshot, memory, entry)?,
-            snapshot.environment.now,
-        )?;
-        plan.write(&mark, format!("{proposal}\n"))?;
-        drafted.push(Drafted {
-            entry: entry.id(),
-            proposal,
+        let mark = layout::distilled_mark_of(persona, &entry_id);
+        if plan.tree().exists(&mark) {
+            log::debug!("{entry_id} is skipped, since {mark} says that it was distilled");
+            continue;
+        }
+
+        let proposal_id = propose_skill(snapshot, plan, persona, entry)?;
+        plan.write(&mark, format!("{proposal_id}\n"))?;
+        distilled.push(DistilledEntry {
+            entry_id,
+            proposal_id,
         });
     }
-    Ok(drafted)
+    Ok(distilled)
 }
 
-fn is_ripe(entry: &MemoryEntry, used: &EntryUse) -> bool {
-    let category = gates::built_in(entry.get(Field::Category));
-    matches!(category, Some("category-solution" | "category-correction"))
+fn deserves_skill(entry: &MemoryEntry, used: &EntryUse) -> bool {
+    let category = Category::parse(entry.get(Field::Category));
+
+    matches!(category, Some(Category::Solution | Category::Correction))
         && used.recalls >= ENOUGH_RECALLS
         && !used.distilled
 }
 
-fn draft(snapshot: &Snapshot<'_>, memory: &Memory<'_>, entry: &MemoryEntry) -> Result<Subject> {
-    let (trigger, id) = (prose::one_line(entry.get(Field::Trigger)), entry.id());
-    let kebab = name::to_kebab(&trigger);
-    let words: Vec<&str> = kebab
+/// Returns the proposal's id.
+fn propose_skill(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    persona: &str,
+    entry: &MemoryEntry,
+) -> Result<String> {
+    let id = entry.id();
+    let trigger = prose::one_line(entry.get(Field::Trigger));
+    let mut name = name_from_trigger(&trigger);
+    if !is_usable_name(snapshot, &name) {
+        name = name::to_kebab(&format!("{persona} {id}"));
+    }
+
+    // The content becomes an item of a numbered list.
+    let content = entry.get(Field::Content).replace('\n', "\n   ");
+    let language = entry.language.unwrap_or(snapshot.language());
+    let body = language.format(
+        "distilled",
+        &[
+            ("name", &name),
+            ("trigger", &trigger),
+            ("content", &content),
+            ("reason", entry.get(Field::Reason)),
+            ("id", &id),
+            ("persona", persona),
+        ],
+    );
+    let text = frontmatter::set(&body, "description", &trigger.as_str().into());
+
+    let reason = format!("{id} was recalled {ENOUGH_RECALLS} times or more.");
+    skill_proposal::propose(snapshot, plan, &name, &text, &reason)
+}
+
+/// As many of the trigger's first words as fit. It may be empty.
+fn name_from_trigger(trigger: &str) -> String {
+    let kebab = name::to_kebab(trigger);
+    let mut words: Vec<&str> = kebab
         .split('-')
         .filter(|word| !FILLERS.contains(word))
-        .take(4)
+        .take(MOST_WORDS_IN_NAME)
         .collect();
-    let mut name = (1..=words.len())
-        .map(|count| words[..count].join("-"))
-        .rfind(|it| it.len() <= LONGEST_NAME)
-        .unwrap_or_default();
-    if !name::is_kebab(&name)
-        || name::check_new("skill", &name)
-            .and_then(|()| snapshot.catalog()?.check_free(&name, None))
-            .is_err()
-    {
-        name = name::to_kebab(&format!("{} {id}", memory.persona.name));
+
+    while words.join("-").len() > LONGEST_NAME {
+        words.pop();
     }
-    let (content, reason) = (
-        entry.get(Field::Content).replace('\n', "\n   "),
-        entry.get(Field::Reason),
-    );
-    let values = [
-        ("name", &*name),
-        ("trigger", &trigger),
-        ("content", &content),
-        ("reason", reason),
-        ("id", &id),
-        ("persona", &memory.persona.name),
-    ];
-    let body = entry
-        .language
-        .unwrap_or(snapshot.language())
-        .format("distilled", &values);
-    let text = frontmatter::set(&body, "description", &trigger.as_str().into());
-    proposal::for_skill(
-        snapshot,
-        &name,
-        &text,
-        &format!("{id} was recalled {ENOUGH_RECALLS} times or more."),
-    )
+    words.join("-")
+}
+
+fn is_usable_name(snapshot: &Snapshot<'_>, name: &str) -> bool {
+    name::is_kebab(name)
+        && name::check_new("skill", name).is_ok()
+        && snapshot
+            .catalog()
+            .is_ok_and(|catalog| catalog.check_free(name, None).is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_the_first_four_words_that_are_no_fillers() {
+        assert_eq!(
+            name_from_trigger("When the nightly build fails on Windows again"),
+            "nightly-build-fails-windows"
+        );
+    }
+
+    #[test]
+    fn a_name_ends_before_the_word_that_would_make_it_too_long() {
+        let trigger = format!("parsing {}", "x".repeat(LONGEST_NAME));
+
+        assert_eq!(name_from_trigger(&trigger), "parsing");
+    }
 }

@@ -1,8 +1,8 @@
 //! Giving a new number to an entry whose id a merge has doubled.
 //!
 //! A mention of a doubled id could mean either entry. It follows the new number only where the
-//! entry answers it, as `Superseded by` answers `Supersedes`. Any other mention leaves the case
-//! to the user, because a wrong guess would retire the wrong entry.
+//! entry links back to it, as `Superseded by` does to `Supersedes`. Any other mention leaves the
+//! case to the user, because a wrong guess would retire the wrong entry.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -18,25 +18,29 @@ pub(crate) struct Mentions<'a> {
     by_number: HashMap<u64, Vec<Mention>>,
 }
 
+/// An id in the text of an entry.
 struct Mention {
     /// The position of the entry that holds it.
     holder: usize,
     digits: Range<usize>,
-    /// The position of the one entry that answers it.
+    /// The position of the one entry that links back to it.
     meant: Option<usize>,
 }
 
 /// A line such as `Supersedes: MEM-001` in the entry MEM-002.
 #[derive(PartialEq, Eq, Hash)]
-struct Link {
+struct SupersedingLink {
     from: u64,
     field: Field,
     to: u64,
 }
 
+/// The positions of the entries that hold each link.
+struct LinkHolders(HashMap<SupersedingLink, Vec<usize>>);
+
 impl<'a> Mentions<'a> {
     pub(crate) fn new(text: &'a str, entries: &'a [MemoryEntry]) -> Self {
-        let links = holders_of_links(entries);
+        let links = LinkHolders::new(entries);
         let mut by_number: HashMap<u64, Vec<Mention>> = HashMap::new();
 
         for (holder, entry) in entries.iter().enumerate() {
@@ -46,15 +50,7 @@ impl<'a> Mentions<'a> {
                     continue;
                 }
 
-                let answer = answering_field(entry, &digits).map(|field| Link {
-                    from: number,
-                    field,
-                    to: entry.number,
-                });
-                let meant = match answer.and_then(|link| links.get(&link)).map(Vec::as_slice) {
-                    Some(&[only]) => Some(only),
-                    _ => None,
-                };
+                let meant = link_back(entry, number, &digits).and_then(|link| links.sole(&link));
                 by_number.entry(number).or_default().push(Mention {
                     holder,
                     digits,
@@ -78,12 +74,9 @@ impl<'a> Mentions<'a> {
         number: u64,
     ) -> Result<Vec<Edit>, &'a MemoryEntry> {
         let entry = &self.entries[position];
-        let mentions = self
-            .by_number
-            .get(&entry.number)
-            .map_or(&[][..], Vec::as_slice);
+        let mentions = self.of(entry.number);
 
-        // Under a shared heading, even the answering line could belong to either entry.
+        // Under a shared heading, even the line that links back could belong to either entry.
         let unclear = mentions
             .iter()
             .find(|mention| mention.meant.is_none() || entry.shares_heading);
@@ -93,49 +86,66 @@ impl<'a> Mentions<'a> {
 
         if entry.shares_heading {
             let first = &self.entries[position - 1];
-            return Ok(vec![write::parting(self.text, [first, entry], number)]);
+            return Ok(vec![write::split_heading(self.text, first, entry, number)]);
         }
 
-        let links = mentions
+        let edits = mentions
             .iter()
-            .filter(|mention| mention.meant == Some(position));
-        let places = links
+            .filter(|mention| mention.meant == Some(position))
             .map(|mention| &mention.digits)
-            .chain([&entry.number_span]);
-        Ok(places
-            .map(|digits| Edit::new(digits.clone(), format!("{number:03}")))
-            .collect())
+            .chain([&entry.number_span])
+            .map(|digits| Edit::new(digits.clone(), format!("{number:03}")));
+        Ok(edits.collect())
+    }
+
+    fn of(&self, number: u64) -> &[Mention] {
+        self.by_number.get(&number).map_or(&[], Vec::as_slice)
     }
 }
 
-fn holders_of_links(entries: &[MemoryEntry]) -> HashMap<Link, Vec<usize>> {
-    let mut holders: HashMap<Link, Vec<usize>> = HashMap::new();
+impl LinkHolders {
+    fn new(entries: &[MemoryEntry]) -> Self {
+        let mut holders: HashMap<SupersedingLink, Vec<usize>> = HashMap::new();
 
-    for (position, entry) in entries.iter().enumerate() {
-        for field in [Field::Supersedes, Field::SupersededBy] {
-            for to in entry::numbers_in(entry.get(field)) {
-                holders
-                    .entry(Link {
-                        from: entry.number,
-                        field,
-                        to,
-                    })
-                    .or_default()
-                    .push(position);
+        for (position, entry) in entries.iter().enumerate() {
+            let from = entry.number;
+            for field in [Field::Supersedes, Field::SupersededBy] {
+                for to in entry::numbers_in(entry.get(field)) {
+                    let link = SupersedingLink { from, field, to };
+                    holders.entry(link).or_default().push(position);
+                }
             }
         }
+
+        Self(holders)
     }
 
-    holders
+    /// The entry that holds the link, if exactly one does.
+    fn sole(&self, link: &SupersedingLink) -> Option<usize> {
+        match self.0.get(link)?[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
 }
 
-/// The field in which the named entry would answer a mention, if the mention is a link.
-fn answering_field(holder: &MemoryEntry, digits: &Range<usize>) -> Option<Field> {
-    if holder.span_of(Field::Supersedes).contains(&digits.start) {
-        Some(Field::SupersededBy)
+/// The link that the mentioned entry would hold in return, if the mention is a link itself.
+fn link_back(
+    holder: &MemoryEntry,
+    mentioned: u64,
+    digits: &Range<usize>,
+) -> Option<SupersedingLink> {
+    let field = if holder.span_of(Field::Supersedes).contains(&digits.start) {
+        Field::SupersededBy
     } else if holder.span_of(Field::SupersededBy).contains(&digits.start) {
-        Some(Field::Supersedes)
+        Field::Supersedes
     } else {
-        None
-    }
+        return None;
+    };
+
+    Some(SupersedingLink {
+        from: mentioned,
+        field,
+        to: holder.number,
+    })
 }

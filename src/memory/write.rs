@@ -3,209 +3,262 @@
 use anyhow::{Result, bail};
 use jiff::civil::Date;
 
-use super::{Draft, Memory, gates};
+use super::category::Category;
+use super::draft::Draft;
+use super::file::Memory;
+use super::ids;
 use crate::change::plan::Plan;
 use crate::model::entry::{self, ESCAPED, FIELDS, Field, MemoryEntry};
 use crate::model::layout;
 use crate::model::words::Language;
+use crate::project::snapshot::Snapshot;
 use crate::text::edit::{self, Edit};
 use crate::text::{frontmatter, lines};
 
-/// Appends the entry and returns its id. `fallback` is the language of a file with no text.
-pub(crate) fn add(
+/// The value of `Superseded by` where no entry takes the old one's place.
+const NO_SUCCESSOR: &str = "—";
+
+/// A draft with all that is added to it when it is written.
+struct NewEntry<'a> {
+    id: &'a str,
+    draft: &'a Draft,
+    date: Date,
+    supersedes: Option<&'a MemoryEntry>,
+}
+
+/// Plans marking `old` as superseded by an entry that exists, or by none.
+pub(crate) fn retire(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    memory: &Memory<'_>,
+    old: &str,
+    successor: Option<&str>,
+) -> Result<()> {
+    let old = find_current(memory, old)?;
+    let successor = successor.map(|id| find_current(memory, id)).transpose()?;
+    let successor_id = match successor {
+        Some(successor) if successor.number == old.number => bail!(
+            "{}: an entry can't supersede itself; name another with `--by`",
+            old.id()
+        ),
+        Some(successor) => successor.id(),
+        None => NO_SUCCESSOR.to_owned(),
+    };
+
+    let language = language_of(memory, snapshot.language());
+    let mark = superseded_mark(memory, old, &successor_id, language);
+    plan.edit(&memory.persona.path, |text| {
+        Ok(edit::apply(text, vec![mark]))
+    })
+}
+
+/// Plans appending the entry, and returns its id.
+pub(super) fn append(
+    snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     memory: &Memory<'_>,
     draft: &Draft,
-    today: Date,
-    fallback: Language,
 ) -> Result<String> {
-    let (path, language) = (&memory.persona.path, language_of(memory, fallback));
+    let path = &memory.persona.path;
     if entry::ends_inside_example(&memory.text) {
         bail!(
-            "{path}: it ends inside a code fence or a comment, where an entry would not count; close that"
+            "{path}: it ends inside a code fence or a comment, where an entry would not count; \
+             close that"
         );
     }
-    let id =
-        entry::id_of(super::last_number(plan.tree(), &memory.persona.name, &memory.entries)? + 1);
-    let old = draft
-        .supersedes
-        .as_deref()
-        .map(|old| supersedable(memory, old))
-        .transpose()?;
-    let category =
-        gates::built_in(&draft.category).map_or(draft.category.as_str(), |key| language.word(key));
-    let values = [
-        category,
-        &draft.trigger,
-        &draft.content,
-        &draft.reason,
-        &today.to_string(),
-        &old.map(MemoryEntry::id).unwrap_or_default(),
-    ];
-    let bullets = FIELDS
-        .iter()
-        .zip(values)
-        .filter(|(_, value)| !value.is_empty());
-    let block = bullets.fold(format!("### {id}\n"), |block, ((field, ..), value)| {
-        block + &bullet(*field, value, language)
-    });
-    let mut text = edit::apply(
-        &memory.text,
-        old.map(|old| mark(memory, old, &id, language))
-            .into_iter()
-            .collect(),
-    );
-    let ending = lines::ending(&text);
-    let gap = match lines::lines(&text).last() {
-        Some(last) if !lines::is_terminated(&text) => {
-            if last.is_blank() {
-                "\n"
-            } else {
-                "\n\n"
-            }
-        }
-        Some(last) if !last.is_blank() => "\n",
-        _ => "",
+
+    let persona = &memory.persona.name;
+    let id = entry::id_of(ids::last_number(plan.tree(), persona, &memory.entries)? + 1);
+    let old = draft.supersedes.as_deref();
+    let new_entry = NewEntry {
+        id: &id,
+        draft,
+        date: snapshot.environment.today(),
+        supersedes: old.map(|old| find_current(memory, old)).transpose()?,
     };
-    text += &lines::with_ending(&format!("{gap}{block}"), ending);
+
+    let text = new_entry.appended_to(memory, language_of(memory, snapshot.language()));
     if text.len() as u64 > layout::size_limit(path) {
         bail!(
             "{path}: this would take it over the limit of 16 MiB; move old entries to another file"
         );
     }
+
+    log::debug!("{path}: the new entry is {id}");
     plan.edit(path, |_| Ok(text))?;
-    plan.write(
-        &layout::last_entry_of(&memory.persona.name),
-        format!("{id}\n"),
-    )?;
-    // Two branches that each add an entry must not conflict over our record too.
-    plan.write(&layout::last_entry_of(".gitattributes"), "* merge=union\n")?;
+    record_last_id(plan, persona, &id)?;
     Ok(id)
 }
 
-/// Marks `old` as superseded by an entry that exists, or by none.
-pub(crate) fn retire(
-    plan: &mut Plan<'_>,
-    memory: &Memory<'_>,
-    old: &str,
-    by: Option<&str>,
-    fallback: Language,
-) -> Result<()> {
-    let old = supersedable(memory, old)?;
-    let by = by.map(|id| supersedable(memory, id)).transpose()?;
-    if by.is_some_and(|by| by.number == old.number) {
-        bail!(
-            "{}: an entry can't supersede itself; name another with `--by`",
-            old.id()
-        );
-    }
-    let change = mark(
-        memory,
-        old,
-        &by.map_or("—".to_owned(), MemoryEntry::id),
-        language_of(memory, fallback),
-    );
-    plan.edit(&memory.persona.path, |text| {
-        Ok(edit::apply(text, vec![change]))
-    })
-}
-
-/// The edit that parts two entries under one heading, and gives the second this number.
-pub(crate) fn parting(text: &str, [first, second]: [&MemoryEntry; 2], number: u64) -> Edit {
+/// The edit that splits two entries under one heading, and gives the second this number.
+pub(super) fn split_heading(
+    text: &str,
+    first: &MemoryEntry,
+    second: &MemoryEntry,
+    number: u64,
+) -> Edit {
     let language = second.language.unwrap_or_default();
-    let lacking = |entry: &MemoryEntry| -> String {
-        entry
-            .borrowed()
-            .map(|field| bullet(field, entry.get(field), language))
-            .collect()
-    };
     let between = format!(
         "{}\n### {}\n{}",
-        lacking(first),
+        borrowed_bullets(first, language),
         entry::id_of(number),
-        lacking(second)
+        borrowed_bullets(second, language)
     );
-    Edit::new(
-        second.span.start..second.span.start,
-        lines::with_ending(&between, lines::ending(text)),
-    )
+
+    insertion(text, second.span.start, &between)
 }
 
-fn supersedable<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m MemoryEntry> {
-    match memory.find(id)? {
-        entry
-            if memory
-                .entries
-                .iter()
-                .filter(|it| it.number == entry.number)
-                .count()
-                > 1 =>
-        {
-            bail!(
-                "{}: several entries are {}; give each its own number first, as `harness lint` describes",
-                memory.persona.path,
-                entry.id()
-            )
+impl NewEntry<'_> {
+    /// The memory's whole text with this entry at its end.
+    fn appended_to(&self, memory: &Memory<'_>, language: Language) -> String {
+        let mut text = match self.supersedes {
+            Some(old) => {
+                let mark = superseded_mark(memory, old, self.id, language);
+                edit::apply(&memory.text, vec![mark])
+            }
+            None => memory.text.clone(),
+        };
+
+        let addition = format!("{}{}", gap_after(&text), self.render(language));
+        text += &lines::with_ending(&addition, lines::ending(&text));
+        text
+    }
+
+    fn render(&self, language: Language) -> String {
+        let category = match Category::parse(&self.draft.category) {
+            Some(built_in) => built_in.label(language),
+            None => &self.draft.category,
+        };
+        let supersedes = self.supersedes.map(MemoryEntry::id).unwrap_or_default();
+
+        let mut text = format!("### {}\n", self.id);
+        for (field, value) in [
+            (Field::Category, category),
+            (Field::Trigger, &self.draft.trigger),
+            (Field::Content, &self.draft.content),
+            (Field::Reason, &self.draft.reason),
+            (Field::Date, &self.date.to_string()),
+            (Field::Supersedes, &supersedes),
+        ] {
+            if !value.is_empty() {
+                text += &bullet(field, value, language);
+            }
         }
-        entry if entry.is_superseded => bail!(
-            "{}: {} is superseded already; name a current entry",
-            memory.persona.path,
-            entry.id()
-        ),
-        entry => Ok(entry),
+        text
     }
 }
 
-fn mark(memory: &Memory<'_>, old: &MemoryEntry, by: &str, language: Language) -> Edit {
-    let gap = if lines::is_terminated(&memory.text[..old.span.end]) {
-        ""
-    } else {
-        "\n"
-    };
-    let line = format!(
-        "{gap}{}",
-        bullet(Field::SupersededBy, by, old.language.unwrap_or(language))
-    );
-    Edit::new(
-        old.span.end..old.span.end,
-        lines::with_ending(&line, lines::ending(&memory.text)),
-    )
+fn record_last_id(plan: &mut Plan<'_>, persona: &str, id: &str) -> Result<()> {
+    plan.write(&layout::last_entry_of(persona), format!("{id}\n"))?;
+
+    // Two branches that each add an entry must not conflict over our record too.
+    plan.write(&layout::last_entry_of(".gitattributes"), "* merge=union\n")
 }
 
-/// Further lines are indented and escaped, so that none can pass for a heading or a field.
+/// The one entry with this id, if it is not superseded.
+fn find_current<'m>(memory: &'m Memory<'_>, id: &str) -> Result<&'m MemoryEntry> {
+    let found = memory.find(id)?;
+    let path = &memory.persona.path;
+
+    let namesakes = memory
+        .entries
+        .iter()
+        .filter(|entry| entry.number == found.number);
+    if namesakes.count() > 1 {
+        bail!(
+            "{path}: several entries are {}; give each its own number first, as `harness lint` \
+             describes",
+            found.id()
+        );
+    }
+    if found.is_superseded {
+        bail!(
+            "{path}: {} is superseded already; name a current entry",
+            found.id()
+        );
+    }
+
+    Ok(found)
+}
+
+/// The edit that adds a `Superseded by` line to `old`.
+fn superseded_mark(
+    memory: &Memory<'_>,
+    old: &MemoryEntry,
+    successor: &str,
+    language: Language,
+) -> Edit {
+    let language = old.language.unwrap_or(language);
+    let mut line = bullet(Field::SupersededBy, successor, language);
+    if !lines::is_terminated(&memory.text[..old.span.end]) {
+        line.insert(0, '\n');
+    }
+
+    insertion(&memory.text, old.span.end, &line)
+}
+
+/// Inserts `addition` with the line endings of `text`.
+fn insertion(text: &str, at: usize, addition: &str) -> Edit {
+    Edit::new(at..at, lines::with_ending(addition, lines::ending(text)))
+}
+
+/// The newlines that make `text` end in a blank line.
+fn gap_after(text: &str) -> &'static str {
+    let Some(last) = lines::lines(text).last() else {
+        return "";
+    };
+
+    match (last.is_blank(), lines::is_terminated(text)) {
+        (true, true) => "",
+        (true, false) | (false, true) => "\n",
+        (false, false) => "\n\n",
+    }
+}
+
+/// The fields that `entry` has only through the entry that shares its heading.
+fn borrowed_bullets(entry: &MemoryEntry, language: Language) -> String {
+    entry
+        .borrowed()
+        .map(|field| bullet(field, entry.get(field), language))
+        .collect()
+}
+
+/// One field. Further lines are indented and escaped, so that none reads as a heading or a field.
 fn bullet(field: Field, value: &str, language: Language) -> String {
-    let mut text = format!(
-        "- **{}**{}",
-        language.word(FIELDS[field as usize].1),
-        language.word("colon")
-    );
+    let label = language.word(FIELDS[field as usize].1);
+    let mut text = format!("- **{label}**{}", language.word("colon"));
+
     for (number, line) in lines::lines(value.trim()).enumerate() {
         let words = line.text.trim_start_matches([' ', '\t']);
         if number > 0 && !line.is_blank() {
-            text += &format!("  {}", &line.text[..line.text.len() - words.len()]);
-            text.extend(words.starts_with(ESCAPED).then_some('\\'));
+            let indentation = &line.text[..line.text.len() - words.len()];
+            text += "  ";
+            text += indentation;
+            if words.starts_with(ESCAPED) {
+                text.push('\\');
+            }
         }
+
         text += words.trim_end();
         text.push('\n');
     }
     text
 }
 
-fn language_of(memory: &Memory<'_>, fallback: Language) -> Language {
+/// The language of the last entry, else of the headings, else of the text.
+fn language_of(memory: &Memory<'_>, if_empty: Language) -> Language {
+    if let Some(language) = memory.entries.iter().rev().find_map(|entry| entry.language) {
+        return language;
+    }
+
     let body = memory.text[frontmatter::body_start(&memory.text)..].trim();
-    let of_headings = || {
-        Language::of_text(
-            &body
-                .lines()
-                .filter(|line| line.starts_with("##"))
-                .collect::<String>(),
-        )
-    };
-    match memory.entries.iter().rev().find_map(|entry| entry.language) {
-        Some(language) => language,
-        None if body.is_empty() => fallback,
-        None if body.contains("\n##") => of_headings(),
-        None => Language::of_text(body),
+    if body.is_empty() {
+        if_empty
+    } else if body.contains("\n##") {
+        let headings: String = body.lines().filter(|line| line.starts_with("##")).collect();
+        Language::of_text(&headings)
+    } else {
+        Language::of_text(body)
     }
 }
 
@@ -215,15 +268,32 @@ mod tests {
 
     use super::*;
 
+    /// Values made of pieces that mean something in a MEM.md.
+    const TRICKY_VALUE: &str =
+        "x(### MEM-9|- \\*\\*Reason\\*\\*: |Date: |```|<!--|\\\\|[ \t\n\r]|中){0,10}";
+
+    #[test]
+    fn one_blank_line_comes_before_a_new_entry() {
+        for text in ["a", "a\n", "a\n\n"] {
+            assert_eq!(format!("{text}{}", gap_after(text)), "a\n\n");
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(512))]
 
         #[test]
-        fn any_value_reads_back_as_text(value in "x(### MEM-9|- \\*\\*Reason\\*\\*: |Date: |```|<!--|\\\\|[ \t\n\r]|中){0,10}") {
-            let text = format!("### MEM-1\n{}{}", bullet(Field::Content, &value, Language::En), bullet(Field::Reason, "real", Language::En));
+        fn any_value_reads_back_as_text(value in TRICKY_VALUE) {
+            let content = bullet(Field::Content, &value, Language::En);
+            let reason = bullet(Field::Reason, "real", Language::En);
+            let text = format!("### MEM-1\n{content}{reason}");
+
             let entries = entry::parse(&text);
-            prop_assert_eq!((entries.len(), entries[0].get(Field::Reason)), (1, "real"));
-            prop_assert!(entries[0].get(Field::Content).split_whitespace().eq(value.split_whitespace()));
+
+            prop_assert_eq!(entries.len(), 1);
+            prop_assert_eq!(entries[0].get(Field::Reason), "real");
+            let words = entries[0].get(Field::Content).split_whitespace();
+            prop_assert!(words.eq(value.split_whitespace()));
             prop_assert!(!entry::ends_inside_example(&text));
         }
     }

@@ -1,10 +1,14 @@
 //! `harness memory`
 
+mod add;
 mod distill;
+mod draft;
+mod entry_json;
+mod list;
 mod propose;
-mod read;
 mod review;
-mod write;
+mod search;
+mod supersede;
 
 use anyhow::Result;
 
@@ -23,7 +27,7 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Add an entry yourself
-    Add(write::EntryArguments),
+    Add(draft::DraftArguments),
     /// For agents: queue an entry, or a new or changed skill, for the user to review
     Propose(propose::Arguments),
     /// Accept, edit or reject what agents have proposed
@@ -31,22 +35,24 @@ enum Command {
     /// List the entries
     List,
     /// Find entries, the best match first
-    Search(read::Search),
+    Search(search::Arguments),
     /// Replace an entry; the old one stays, marked, and is no longer delivered
-    Supersede(write::Superseding),
+    Supersede(supersede::Arguments),
     /// Propose skills from solutions and corrections that were recalled three times or more
     Distill,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let (disk, persona) = (context.project()?, arguments.persona.as_deref());
+    let disk = &context.project()?;
+    let persona = arguments.persona.as_deref();
+
     match &arguments.command {
-        Command::Add(entry) => write::add(context, &disk, persona, entry),
-        Command::Propose(proposing) => propose::run(context, &disk, persona, proposing),
-        Command::Review(review) => review::run(context, &disk, persona, review),
-        Command::List => read::list(context, &disk, persona),
-        Command::Search(search) => read::search(context, &disk, persona, search),
-        Command::Supersede(superseding) => write::supersede(context, &disk, persona, superseding),
-        Command::Distill => distill::run(context, &disk, persona),
+        Command::Add(arguments) => add::run(context, disk, persona, arguments),
+        Command::Propose(arguments) => propose::run(context, disk, persona, arguments),
+        Command::Review(arguments) => review::run(context, disk, persona, arguments),
+        Command::List => list::run(context, disk, persona),
+        Command::Search(arguments) => search::run(context, disk, persona, arguments),
+        Command::Supersede(arguments) => supersede::run(context, disk, persona, arguments),
+        Command::Distill => distill::run(context, disk, persona),
     }
 }

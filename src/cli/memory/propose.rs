@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::write::{Admitted, EntryArguments, admitted};
+use super::draft::{DraftArguments, IdJson, report_admission};
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::memory::proposal::{self, Subject};
-use crate::memory::{Memory, gates};
+use crate::memory::{Memory, admission, skill_proposal};
 use crate::project::disk::Disk;
+
+const JOURNAL_LABEL: &str = "memory propose";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    entry: EntryArguments,
+    draft: DraftArguments,
     /// The entry that this one would replace
     #[arg(long, value_name = "ID")]
     supersedes: Option<String>,
@@ -35,51 +36,42 @@ pub(super) fn run(
     context: &Context<'_>,
     disk: &Disk,
     persona: Option<&str>,
-    it: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Status> {
-    let skill = it.skill.as_ref().zip(
-        it.file
-            .as_ref()
-            .map(|file| context.read_text(file))
-            .transpose()?,
-    );
-    let draft = it.entry.draft(it.supersedes.as_ref());
-    let change = context.change_without_sync(
-        disk,
-        "memory propose",
-        |snapshot, plan| -> Result<Admitted> {
-            let now = snapshot.environment.now;
-            if let Some((name, text)) = &skill {
-                return proposal::file(
-                    plan,
-                    proposal::for_skill(snapshot, name, text, &draft.reason)?,
-                    now,
-                )
-                .map(Ok);
-            }
-            let memory = Memory::load(disk, snapshot.persona(persona)?)?;
-            gates::check_form(disk, &memory, &draft)?;
-            let waiting = proposal::waiting(disk).0;
-            let others = waiting.iter().filter_map(|it| match &it.subject {
-                Subject::Entry { persona, draft, .. } if *persona == memory.persona.name => {
-                    Some((it.id.as_str(), draft))
-                }
-                _ => None,
-            });
-            if let Some(known) = gates::duplicate(&memory, &others.collect::<Vec<_>>(), &draft)
-                .filter(|_| !it.entry.force)
-            {
-                return Ok(Err(known));
-            }
-            let subject = Subject::Entry {
-                persona: memory.persona.name.clone(),
-                forced: it.entry.force,
-                draft: draft.clone(),
-            };
-            proposal::file(plan, subject, now).map(Ok)
-        },
-    )?;
-    Ok(admitted(context, &change, |id| {
-        format!("Proposed as {id}. The user decides with `harness memory review`.")
-    }))
+    let draft = arguments.draft.to_draft(arguments.supersedes.as_deref());
+
+    if let Some(file) = &arguments.file {
+        let text = context.read_text(file)?;
+        // Beside `--content`, clap lets `--file` through without `--skill`.
+        if let Some(name) = &arguments.skill {
+            return propose_skill(context, disk, name, &text, &draft.reason);
+        }
+    }
+
+    let on_duplicate = arguments.draft.on_duplicate();
+    let change = context.change_without_sync(disk, JOURNAL_LABEL, |snapshot, plan| {
+        let memory = Memory::of(snapshot, persona)?;
+        admission::propose(snapshot, plan, &memory, &draft, on_duplicate)
+    })?;
+
+    Ok(report_admission(context, &change, headline))
+}
+
+fn propose_skill(
+    context: &Context<'_>,
+    disk: &Disk,
+    name: &str,
+    text: &str,
+    reason: &str,
+) -> Result<Status> {
+    let change = context.change_without_sync(disk, JOURNAL_LABEL, |snapshot, plan| {
+        skill_proposal::propose(snapshot, plan, name, text, reason)
+    })?;
+
+    let id = &change.value;
+    Ok(context.report(&change, &headline(id), IdJson { id }))
+}
+
+fn headline(id: &str) -> String {
+    format!("Proposed as {id}. The user decides with `harness memory review`.")
 }

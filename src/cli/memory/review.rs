@@ -1,12 +1,16 @@
 //! `harness memory review`
 
-use anyhow::{Result, bail};
-use serde_json::json;
+use std::fmt;
+
+use anyhow::Result;
+use serde::Serialize;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::{printer, prompt};
-use crate::memory::proposal::{self, Proposal, Subject};
+use crate::memory::admission::OnDuplicate;
+use crate::memory::proposal::{Proposal, ProposalQueue, Proposed, ProposedEntry};
+use crate::memory::review::{self, ReviewByIds, ReviewDecision};
 use crate::project::disk::Disk;
 
 #[derive(clap::Args)]
@@ -22,137 +26,144 @@ pub(super) struct Arguments {
     force: bool,
 }
 
+#[derive(Serialize)]
+struct WaitingJson<'a> {
+    proposals: &'a [Proposal],
+}
+
+/// An item of the menu that follows each proposal.
+#[derive(Clone, Copy)]
+enum MenuChoice {
+    Accept,
+    Edit,
+    Reject,
+    Later,
+}
+
 pub(super) fn run(
     context: &Context<'_>,
     disk: &Disk,
     persona: Option<&str>,
     arguments: &Arguments,
 ) -> Result<Status> {
-    let (snapshot, (mut waiting, unreadable)) = (context.read(disk)?, proposal::waiting(disk));
-    if persona.is_some() {
-        let wanted = &snapshot.persona(persona)?.name;
-        waiting.retain(
-            |it| matches!(&it.subject, Subject::Entry { persona, .. } if persona == wanted),
-        );
-    }
-    unreadable
-        .iter()
-        .for_each(|error| context.printer.warn(&format!("{error:#}")));
-    let decisions = if !arguments.accept.is_empty() || !arguments.reject.is_empty() {
-        by_flags(&waiting, arguments)?
+    let waiting = load_waiting(context, disk, persona)?;
+    let by_ids = ReviewByIds {
+        accept: &arguments.accept,
+        reject: &arguments.reject,
+        on_duplicate: OnDuplicate::from_force(arguments.force),
+    };
+
+    let decisions = if !by_ids.is_empty() {
+        by_ids.decisions(&waiting)?
     } else if context.may_ask() && !waiting.is_empty() {
-        by_asking(context, waiting)?
+        ask_about_each(context, waiting)?
     } else {
         return Ok(show(context, &waiting));
     };
+
     let change = context.change(disk, "memory review", |snapshot, plan| {
-        let still_waiting = proposal::waiting(disk).0;
-        let (mut settled, mut stuck) = (Vec::new(), Vec::new());
-        for (proposal, accepts) in decisions
-            .iter()
-            .filter(|(it, _)| still_waiting.iter().any(|other| other.id == it.id))
-        {
-            // One that can't be carried out keeps waiting, and the rest go on.
-            let mut attempt = plan.clone();
-            let outcome = match accepts {
-                true => proposal
-                    .accept(snapshot, &mut attempt)
-                    .map(|made| format!("accepted as {made}")),
-                false => proposal
-                    .discard(&mut attempt)
-                    .map(|()| "rejected".to_owned()),
-            };
-            match outcome {
-                Ok(outcome) => {
-                    *plan = attempt;
-                    settled.push(format!("{}: {outcome}", proposal.id));
-                }
-                Err(cause) => stuck.push(format!("{} keeps waiting: {cause:#}", proposal.id)),
-            }
-        }
-        Ok((settled, stuck))
+        Ok(review::settle(snapshot, plan, &decisions))
     })?;
-    let (settled, stuck) = &change.value;
-    stuck
-        .iter()
-        .for_each(|message| context.printer.warn(message));
-    context.report(
-        &change,
-        &settled.join("\n"),
-        json!({ "settled": settled, "stuck": stuck }),
-    );
-    Ok(Status::findings_if(!stuck.is_empty()))
+
+    let report = &change.value;
+    for message in &report.stuck {
+        context.printer.warn(message);
+    }
+    context.report(&change, &report.settled.join("\n"), report);
+    Ok(Status::findings_if(!report.stuck.is_empty()))
+}
+
+/// Without `--persona`, the proposals of all personas, and skills too.
+fn load_waiting(
+    context: &Context<'_>,
+    disk: &Disk,
+    persona: Option<&str>,
+) -> Result<Vec<Proposal>> {
+    let snapshot = context.read(disk)?;
+    let mut queue = ProposalQueue::load(disk);
+    if persona.is_some() {
+        queue.keep_entries_for(&snapshot.persona(persona)?.name);
+    }
+
+    for error in &queue.unreadable {
+        context.printer.warn(&format!("{error:#}"));
+    }
+    Ok(queue.proposals)
 }
 
 fn show(context: &Context<'_>, waiting: &[Proposal]) -> Status {
-    context
-        .printer
-        .result(&json!({ "proposals": waiting }), || match waiting {
-            [] => "No proposal is waiting.".to_owned(),
-            _ => waiting
-                .iter()
-                .map(|it| printer::coloured_diff(&it.describe()))
-                .collect::<Vec<_>>()
-                .join("\n"),
+    let printer = context.printer;
+    let json = WaitingJson { proposals: waiting };
+
+    if waiting.is_empty() {
+        printer.result(&json, || "No proposal is waiting.".to_owned());
+    } else {
+        printer.result(&json, || {
+            waiting.iter().map(describe).collect::<Vec<_>>().join("\n")
         });
-    if !waiting.is_empty() {
-        context
-            .printer
-            .note("nothing was changed; decide with `--accept ID|all` or `--reject ID|all`");
+        printer.note("nothing was changed; decide with `--accept ID|all` or `--reject ID|all`");
     }
     Status::FINE
 }
 
-/// An id beats `all`, so `--accept all --reject P-1` does what it says.
-fn by_flags(waiting: &[Proposal], arguments: &Arguments) -> Result<Vec<(Proposal, bool)>> {
-    let names = |ids: &[String], id: &str| ids.iter().any(|it| it.eq_ignore_ascii_case(id));
-    for id in arguments.accept.iter().chain(&arguments.reject) {
-        if names(&arguments.accept, id) && names(&arguments.reject, id) {
-            bail!("`{id}` is both accepted and rejected; choose one");
-        } else if id != "all" && !waiting.iter().any(|it| it.id.eq_ignore_ascii_case(id)) {
-            bail!("there is no proposal `{id}`; `harness memory review` shows them");
-        }
-    }
-    let decide = |proposal: &Proposal| {
-        let named = [proposal.id.as_str(), "all"]
-            .into_iter()
-            .find(|id| names(&arguments.accept, id) || names(&arguments.reject, id))?;
-        let mut proposal = proposal.clone();
-        if let Subject::Entry { forced, .. } = &mut proposal.subject {
-            *forced |= arguments.force;
-        }
-        Some((proposal, names(&arguments.accept, named)))
-    };
-    Ok(waiting.iter().filter_map(decide).collect())
-}
-
-fn by_asking(context: &Context<'_>, waiting: Vec<Proposal>) -> Result<Vec<(Proposal, bool)>> {
+fn ask_about_each(context: &Context<'_>, waiting: Vec<Proposal>) -> Result<Vec<ReviewDecision>> {
     let mut decisions = Vec::new();
-    for mut proposal in waiting {
-        loop {
-            context
-                .printer
-                .aside(&printer::coloured_diff(&proposal.describe()));
-            match (
-                prompt::select("Keep it?", &["Accept", "Edit", "Reject", "Decide later"], 0)?,
-                &mut proposal.subject,
-            ) {
-                (1, Subject::Entry { draft, .. }) => {
-                    let fields = [
-                        ("Category", &mut draft.category),
-                        ("Trigger", &mut draft.trigger),
-                        ("Content", &mut draft.content),
-                        ("Reason", &mut draft.reason),
-                    ];
-                    for (label, value) in fields {
-                        *value = prompt::text(label, Some(value), |_| Ok(()))?;
-                    }
-                }
-                (1, Subject::Skill { text, .. }) => *text = prompt::in_editor(text)?,
-                (3, _) => break,
-                (choice, _) => break decisions.push((proposal, choice == 0)),
-            }
+
+    for proposal in waiting {
+        if let Some(decision) = ask(context, proposal)? {
+            decisions.push(decision);
         }
     }
     Ok(decisions)
+}
+
+/// Shows the proposal again after each edit. `None` leaves it waiting.
+fn ask(context: &Context<'_>, mut proposal: Proposal) -> Result<Option<ReviewDecision>> {
+    loop {
+        context.printer.aside(&describe(&proposal));
+
+        let position = prompt::select("Keep it?", &MenuChoice::ALL, 0)?;
+        match MenuChoice::ALL[position] {
+            MenuChoice::Accept => return Ok(Some(ReviewDecision::Accept(proposal))),
+            MenuChoice::Edit => edit(&mut proposal.proposed)?,
+            MenuChoice::Reject => return Ok(Some(ReviewDecision::Reject(proposal))),
+            MenuChoice::Later => return Ok(None),
+        }
+    }
+}
+
+fn edit(proposed: &mut Proposed) -> Result<()> {
+    match proposed {
+        Proposed::Entry(ProposedEntry { draft, .. }) => {
+            for (label, value) in [
+                ("Category", &mut draft.category),
+                ("Trigger", &mut draft.trigger),
+                ("Content", &mut draft.content),
+                ("Reason", &mut draft.reason),
+            ] {
+                *value = prompt::text(label, Some(value), |_| Ok(()))?;
+            }
+        }
+        Proposed::Skill(skill) => skill.text = prompt::in_editor(&skill.text)?,
+    }
+    Ok(())
+}
+
+fn describe(proposal: &Proposal) -> String {
+    printer::coloured_diff(&proposal.describe())
+}
+
+impl MenuChoice {
+    const ALL: [Self; 4] = [Self::Accept, Self::Edit, Self::Reject, Self::Later];
+}
+
+impl fmt::Display for MenuChoice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Accept => "Accept",
+            Self::Edit => "Edit",
+            Self::Reject => "Reject",
+            Self::Later => "Decide later",
+        })
+    }
 }
