@@ -1,16 +1,20 @@
 //! Moving a skill between layers.
 
 use anyhow::{Result, bail};
+use jiff::Timestamp;
+use serde::Serialize;
 
+use super::folders;
 use crate::change::plan::Plan;
+use crate::model::catalog::Catalog;
 use crate::model::layers::{Layers, Placement};
 use crate::model::skill::{Layer, Skill};
 use crate::model::usage::{Trial, Usage};
 use crate::model::{layout, name};
-use crate::project::scan;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
+/// What can be asked of a skill's layer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum LayerMove {
     Pin,
@@ -18,11 +22,13 @@ pub(crate) enum LayerMove {
     Shelve,
     Archive,
     Restore,
+    /// With the user's reason.
     Isolate(Option<String>),
     Release,
 }
 
-#[derive(Clone, Debug, serde::Serialize)]
+/// A skill after a move, which may have left it where it was.
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Moved {
     pub name: String,
     /// Of its SKILL.md afterwards.
@@ -31,11 +37,92 @@ pub(crate) struct Moved {
     pub layer: Layer,
 }
 
+/// Why skills were moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MoveCause {
+    /// The user named them, or agreed to them.
+    Request,
+    /// They fit a task. That may be a mistake, so they come back on trial.
+    Revival,
+}
+
+/// Plans one move after another against the same record of layers.
+struct MovePlanner<'a, 'p> {
+    snapshot: &'a Snapshot<'a>,
+    plan: &'a mut Plan<'p>,
+    layers: Layers,
+}
+
+/// Plans the moves together, so that the record is written once.
+pub(crate) fn plan(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    moves: &[(&Skill, LayerMove)],
+) -> Result<Vec<Moved>> {
+    let mut planner = MovePlanner {
+        snapshot,
+        plan,
+        layers: snapshot.layers()?.clone(),
+    };
+
+    let mut moved = Vec::new();
+    for (skill, how) in moves {
+        moved.push(planner.move_skill(skill, how)?);
+    }
+
+    planner.write_record()?;
+    Ok(moved)
+}
+
+/// Ends the trials of skills that changed layers, and the idleness of those that came back.
+pub(crate) fn note_in_usage(usage: &mut Usage, moved: &[Moved], cause: MoveCause, now: Timestamp) {
+    for skill in moved.iter().filter(|skill| skill.from != skill.layer) {
+        let used = usage.skill(&skill.name);
+        used.trial = None;
+        if !matches!(skill.layer, Layer::Normal | Layer::Hot) {
+            continue;
+        }
+
+        used.returned = Some(now);
+        if cause == MoveCause::Revival {
+            used.trial = Some(Trial {
+                from: skill.from,
+                failures: 0,
+            });
+        }
+    }
+}
+
+/// [`note_in_usage`], where `on_trial` stands for [`MoveCause::Revival`].
+pub(crate) fn record(usage: &mut Usage, moved: &[Moved], on_trial: bool, now: Timestamp) {
+    let cause = if on_trial {
+        MoveCause::Revival
+    } else {
+        MoveCause::Request
+    };
+    note_in_usage(usage, moved, cause, now);
+}
+
+/// What the user gave as the reason when they isolated the skill.
+pub(crate) fn isolation_reason<'s>(
+    snapshot: &'s Snapshot<'_>,
+    skill: &Skill,
+) -> Result<Option<&'s str>> {
+    let placement = snapshot.layers()?.skills.get(&skill.name);
+    Ok(placement.and_then(|placement| placement.reason.as_deref()))
+}
+
 impl LayerMove {
+    /// Whether this would let agents use an isolated skill again, which needs consent.
+    pub(crate) fn ends_isolation_of(&self, skill: &Skill) -> bool {
+        *self == Self::Release && skill.layer == Layer::Isolation
+    }
+
     /// The layer that this leaves `skill` in, unless the move is not allowed from its own.
     fn target(&self, skill: &Skill) -> Result<Layer> {
-        let Skill { name, layer, .. } = skill;
-        Ok(match (self, layer) {
+        let name = &skill.name;
+
+        Ok(match (self, skill.layer) {
             (Self::Isolate(_), _) => Layer::Isolation,
             (Self::Release, Layer::Isolation) => Layer::Normal,
             (Self::Release, _) => bail!("`{name}` is not isolated, so there is nothing to release"),
@@ -51,205 +138,192 @@ impl LayerMove {
             (Self::Unpin, Layer::Hot) | (Self::Restore, Layer::Archive | Layer::Dormant) => {
                 Layer::Normal
             }
-            (Self::Unpin | Self::Restore, _) => *layer,
+            (Self::Unpin | Self::Restore, unchanged) => unchanged,
         })
     }
-}
 
-/// Plans the moves together, so that the record is written once.
-pub(crate) fn plan(
-    snapshot: &Snapshot<'_>,
-    plan: &mut Plan<'_>,
-    moves: &[(&Skill, LayerMove)],
-) -> Result<Vec<Moved>> {
-    let mut layers = snapshot.layers()?.clone();
-    let moved = moves
-        .iter()
-        .map(|(skill, how)| one(snapshot, plan, &mut layers, skill, how))
-        .collect::<Result<_>>()?;
-    if layers.skills.is_empty() {
-        plan.remove(layout::LAYERS)?;
-    } else if layers != *snapshot.layers()? {
-        plan.write_toml(layout::LAYERS, &layers)?;
-    }
-    Ok(moved)
-}
-
-/// Restarts the idle clock of skills that came back. `on_trial` also puts them under observation.
-pub(crate) fn record(usage: &mut Usage, moved: &[Moved], on_trial: bool, now: jiff::Timestamp) {
-    for Moved {
-        name, from, layer, ..
-    } in moved.iter().filter(|it| it.from != it.layer)
-    {
-        let (used, is_back) = (
-            usage.skill(name),
-            matches!(layer, Layer::Normal | Layer::Hot),
-        );
-        used.trial = (is_back && on_trial).then_some(Trial {
-            from: *from,
-            failures: 0,
-        });
-        used.returned = is_back.then_some(now).or(used.returned);
+    /// Isolating a skill again without a reason keeps the earlier one.
+    fn reason(&self, earlier: Option<String>) -> Option<String> {
+        match self {
+            Self::Isolate(reason) => reason.clone().or(earlier),
+            _ => None,
+        }
     }
 }
 
-fn one(
-    snapshot: &Snapshot<'_>,
-    plan: &mut Plan<'_>,
-    layers: &mut Layers,
-    skill: &Skill,
-    how: &LayerMove,
-) -> Result<Moved> {
-    let (layer, folder) = (how.target(skill)?, skill.folder());
-    let heir = heir_of_record(snapshot, layers, skill)?;
-    let old = match heir {
-        Some(_) => Placement::default(),
-        None => layers.skills.remove(&skill.name).unwrap_or_default(),
-    };
-    // The archive shows a skill's layer without a record, so a namesake's record can stay.
-    let needs_record = layer != Layer::Normal && !(layer == Layer::Archive && heir.is_some());
-    let lies_in = [layout::ARCHIVE, layout::ISOLATED]
-        .into_iter()
-        .find(|it| paths::is_within(folder, it));
-    let belongs_in = match layer {
-        Layer::Archive => Some(layout::ARCHIVE),
-        Layer::Isolation => Some(layout::ISOLATED),
-        _ => None,
-    };
-    let home = if lies_in.is_some() {
-        home_of(snapshot, skill, old.from)
-    } else {
-        paths::relative(layout::SKILLS, folder)
-    };
-    let mut to = folder.to_owned();
-    if lies_in != belongs_in {
-        to = match belongs_in {
-            Some(away) if needs_record => free_place(plan, away, paths::file_name(&home), snapshot),
-            Some(away) => free_place(plan, away, &home, snapshot),
-            None => paths::child(layout::SKILLS, &home),
+impl<'a> MovePlanner<'a, '_> {
+    fn move_skill(&mut self, skill: &Skill, how: &LayerMove) -> Result<Moved> {
+        let layer = how.target(skill)?;
+        log::debug!("{}: from {:?} to {layer:?}", skill.path, skill.layer);
+
+        let namesake = self.recorded_namesake(skill)?;
+        let earlier = match namesake {
+            Some(_) => Placement::default(),
+            None => self.layers.skills.remove(&skill.name).unwrap_or_default(),
         };
-        check_movable(snapshot, skill, layer)?;
-        plan.rename(folder, &to)?;
-        plan.prune(paths::parent(folder), layout::SKILLS)?;
+        let needs_record = match layer {
+            Layer::Normal => false,
+            // The archive shows a skill's layer without a record, so a namesake's record can stay.
+            Layer::Archive => namesake.is_none(),
+            Layer::Hot | Layer::Dormant | Layer::Isolation => true,
+        };
+
+        let home = folders::home_of(self.snapshot.tree, skill, earlier.from);
+        let storage = folders::storage_for(layer);
+        // Without a record, only its path in the archive can tell where the skill came from.
+        let stored_as = if needs_record {
+            paths::file_name(&home)
+        } else {
+            &home
+        };
+        let folder = self.move_folder(skill, layer, &home, stored_as)?;
+
+        if needs_record {
+            let placement = Placement {
+                layer,
+                from: storage.map(|_| home),
+                reason: how.reason(earlier.reason),
+            };
+            self.record(skill, placement, namesake);
+        }
+
+        Ok(Moved {
+            name: skill.name.clone(),
+            path: paths::child(&folder, paths::file_name(&skill.path)),
+            from: skill.layer,
+            layer,
+        })
     }
-    if needs_record {
-        if let (Some(path), Some(theirs)) = (heir, layers.skills.get(&skill.name))
+
+    /// The path of another skill of this name, if the record under the name describes that one.
+    fn recorded_namesake(&self, skill: &Skill) -> Result<Option<&'a str>> {
+        // Isolation holds for a name, and so ends for all skills that have it.
+        let placement = self.layers.skills.get(&skill.name);
+        if placement.is_none_or(|placement| placement.layer == Layer::Isolation) {
+            return Ok(None);
+        }
+
+        let namesakes = self.snapshot.catalog()?.namesakes(&skill.name, &skill.path);
+        Ok(namesakes
+            .into_iter()
+            .find(|path| self.layers.describes(&skill.name, path)))
+    }
+
+    /// Takes the folder to `home`, or to `stored_as` in a hidden folder. Returns where it is then.
+    fn move_folder(
+        &mut self,
+        skill: &Skill,
+        layer: Layer,
+        home: &str,
+        stored_as: &str,
+    ) -> Result<String> {
+        let folder = skill.folder();
+        let storage = folders::storage_for(layer);
+        if storage == folders::storage_of(skill) {
+            return Ok(folder.to_owned());
+        }
+
+        let now = self.snapshot.environment.now;
+        let destination = match storage {
+            Some(storage) => folders::free_place(self.plan.tree(), storage, stored_as, now),
+            None => paths::child(layout::SKILLS, home),
+        };
+
+        check_movable(self.snapshot.catalog()?, skill, layer)?;
+        self.plan.rename(folder, &destination)?;
+        self.plan.prune(paths::parent(folder), layout::SKILLS)?;
+        Ok(destination)
+    }
+
+    /// Tells the user if that takes the record from a namesake.
+    fn record(&mut self, skill: &Skill, placement: Placement, namesake: Option<&str>) {
+        let layer = placement.layer;
+        let replaced = self.layers.skills.insert(skill.name.clone(), placement);
+
+        if let Some(path) = namesake
+            && let Some(theirs) = replaced
             && theirs.layer != layer
         {
-            plan.note(format!(
-"{path}: layers are recorded by name, so its record `{}` gives way to `{}`; rename one of the two",
-theirs.layer.name(),
-layer.name()
-));
+            self.plan.note(format!(
+                "{path}: layers are recorded by name, so its record `{}` gives way to `{}`; \
+                 rename one of the two",
+                theirs.layer.name(),
+                layer.name()
+            ));
         }
-        let given = if let LayerMove::Isolate(reason) = how {
-            reason.clone().or(old.reason)
-        } else {
-            None
-        };
-        layers.skills.insert(
-            skill.name.clone(),
-            Placement {
-                layer,
-                from: belongs_in.map(|_| home),
-                reason: given,
-            },
-        );
     }
-    Ok(Moved {
-        name: skill.name.clone(),
-        path: paths::child(&to, paths::file_name(&skill.path)),
-        from: skill.layer,
-        layer,
-    })
+
+    fn write_record(self) -> Result<()> {
+        if self.layers.skills.is_empty() {
+            self.plan.remove(layout::LAYERS)?;
+        } else if self.layers != *self.snapshot.layers()? {
+            self.plan.write_toml(layout::LAYERS, &self.layers)?;
+        }
+        Ok(())
+    }
 }
 
-/// The namesake that the record under this skill's name is about, if it isn't about the skill alone.
-fn heir_of_record<'s>(
-    snapshot: &'s Snapshot<'_>,
-    layers: &Layers,
-    skill: &Skill,
-) -> Result<Option<&'s str>> {
-    // Isolation holds for a name, and so ends for all who have it.
-    if layers
-        .skills
-        .get(&skill.name)
-        .is_none_or(|placement| placement.layer == Layer::Isolation)
-    {
-        return Ok(None);
-    }
-    let namesakes = snapshot.catalog()?.namesakes(&skill.name, &skill.path);
-    Ok(namesakes
-        .into_iter()
-        .find(|path| layers.describes(&skill.name, path)))
-}
-
-fn check_movable(snapshot: &Snapshot<'_>, skill: &Skill, layer: Layer) -> Result<()> {
-    let catalog = snapshot.catalog()?;
+fn check_movable(catalog: &Catalog, skill: &Skill, layer: Layer) -> Result<()> {
     if layer.is_indexed()
-        && let Some(twin) = catalog
-            .active
-            .iter()
-            .find(|it| name::fold(&it.name) == name::fold(&skill.name))
+        && let Some(namesake) = active_namesake(catalog, skill)
     {
         bail!(
             "{}: it has the name `{}` now; rename one of the two first",
-            twin.path,
-            twin.name
+            namesake.path,
+            namesake.name
         );
     }
-    match catalog
-        .nested_skill(skill)
-        .filter(|_| layer == Layer::Archive)
+
+    if layer == Layer::Archive
+        && let Some(inner) = catalog.nested_skill(skill)
     {
-        Some(inner) => {
-            bail!(
-                "{}: it holds another skill, {inner}; move that one out first",
-                skill.folder()
-            )
-        }
-        None => Ok(()),
+        bail!(
+            "{}: it holds another skill, {inner}; move that one out first",
+            skill.folder()
+        );
     }
+    Ok(())
 }
 
-/// The folder that it left, else one in its frontmatter's category. Relative to `Agent/skills`.
-fn home_of(snapshot: &Snapshot<'_>, skill: &Skill, recorded: Option<String>) -> String {
-    let is_safe = |path: &String| {
-        path.split('/')
-            .all(|part| !matches!(part, "" | "." | ".." | ".archive" | ".isolated"))
-    };
-    recorded.filter(is_safe).unwrap_or_else(|| {
-        let folder = paths::file_name(skill.folder());
-        // Hermes Agent adds the time, as 14 digits, to a name that the archive has already.
-        let is_time = |(_, digits): &(&str, &str)| {
-            digits.len() == 14 && digits.bytes().all(|it| it.is_ascii_digit())
+fn active_namesake<'c>(catalog: &'c Catalog, skill: &Skill) -> Option<&'c Skill> {
+    let folded = name::fold(&skill.name);
+
+    catalog
+        .active
+        .iter()
+        .find(|other| name::fold(&other.name) == folded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn target(how: LayerMove, layer: Layer) -> Option<Layer> {
+        let skill = Skill {
+            layer,
+            ..Skill::default()
         };
-        let folder = folder
-            .rsplit_once('-')
-            .filter(is_time)
-            .map_or(folder, |(name, _)| name);
-        let declared = scan::read_skill(snapshot.tree, &skill.path)
-            .ok()
-            .and_then(|file| file.listed("category").into_iter().next());
-        let kept = skill
-            .category()
-            .split_once('/')
-            .map(|(_, category)| category.to_owned());
-        let category = declared
-            .or(kept)
-            .filter(|category| name::check_category(category).is_ok());
-        paths::child(&category.unwrap_or_default(), folder)
-    })
-}
+        how.target(&skill).ok()
+    }
 
-fn free_place(plan: &Plan<'_>, away: &str, folder: &str, snapshot: &Snapshot<'_>) -> String {
-    let plain = paths::child(away, folder);
-    if plan.tree().exists(&plain) {
-        format!(
-            "{plain}-{}",
-            snapshot.environment.now.strftime("%Y%m%d%H%M%S")
-        )
-    } else {
-        plain
+    #[test]
+    fn only_a_release_ends_isolation() {
+        assert_eq!(target(LayerMove::Restore, Layer::Isolation), None);
+        assert_eq!(target(LayerMove::Pin, Layer::Isolation), None);
+        assert_eq!(
+            target(LayerMove::Release, Layer::Isolation),
+            Some(Layer::Normal)
+        );
+    }
+
+    #[test]
+    fn a_pinned_skill_is_not_put_away() {
+        assert_eq!(target(LayerMove::Shelve, Layer::Hot), None);
+        assert_eq!(target(LayerMove::Archive, Layer::Hot), None);
+    }
+
+    #[test]
+    fn restoring_a_pinned_skill_leaves_it_pinned() {
+        assert_eq!(target(LayerMove::Restore, Layer::Hot), Some(Layer::Hot));
     }
 }

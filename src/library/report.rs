@@ -1,4 +1,4 @@
-//! Advice about each skill: its use, its tags, its score and its nearest twin.
+//! Advice about each skill: its use, its tags, its score and its near-duplicate.
 
 use std::collections::HashMap;
 
@@ -7,225 +7,213 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::History;
-use super::score::{self, Dimensions};
+use super::history::History;
+use super::score::{self, Dimensions, SkillType};
+use super::similarity::{self, NearestSkill};
+use super::tags::{self, SkillTag};
 use crate::model::reference;
 use crate::model::skill::{Layer, Skill};
 use crate::model::skill_file::SkillFile;
 use crate::project::scan;
 use crate::project::snapshot::Snapshot;
-use crate::text::terms::Analyser;
+use crate::project::tree::Tree;
+use crate::text::document::Document;
 use crate::text::{links, paths};
 
+/// From this likeness on, two skills are near-duplicates.
 const NEAR_DUPLICATE: f32 = 0.75;
-/// A term in more skills than this says little, and would make the comparison quadratic.
-const MOST_SHARING: usize = 200;
 
+/// The advice about all skills that are not isolated.
 #[derive(Debug, Serialize)]
-pub(crate) struct Row {
+pub(crate) struct LibraryReport {
+    /// The best score first.
+    pub skills: Vec<SkillAssessment>,
+    /// Pairs of names, each pair once.
+    pub near_duplicates: Vec<[String; 2]>,
+}
+
+/// The advice about one skill.
+#[derive(Debug, Serialize)]
+pub(crate) struct SkillAssessment {
     pub name: String,
     pub layer: Layer,
     #[serde(rename = "type")]
-    pub kind: String,
+    pub skill_type: SkillType,
     pub uses: u64,
     pub last_used: Option<Timestamp>,
-    pub tags: Vec<&'static str>,
+    pub tags: Vec<SkillTag>,
     pub score: u32,
     pub dimensions: Dimensions,
     pub near_duplicate: Option<String>,
 }
 
-/// The best score first. Isolated skills are not opened.
-pub(crate) fn rows(snapshot: &Snapshot<'_>, history: &History) -> Result<Vec<Row>> {
-    let skills: Vec<&Skill> = snapshot
-        .catalog()?
-        .all()
-        .filter(|skill| skill.layer != Layer::Isolation)
-        .collect();
-    let by_key: HashMap<&str, usize> = skills
-        .iter()
-        .enumerate()
-        .flat_map(|(at, it)| [(it.name.as_str(), at), (it.path.as_str(), at)])
-        .collect();
-    let read = |(at, skill): (usize, &&Skill)| {
-        let file = scan::read_skill(snapshot.tree, &skill.path)
-            .unwrap_or_else(|_| SkillFile::new(&skill.path, Default::default()));
-        let mut related: Vec<usize> = relations(skill, &file)
-            .iter()
-            .filter_map(|key| by_key.get(key.as_str()).copied())
+/// The skills and what has been found out about them. All lists are in the same order.
+struct LibrarySurvey<'s> {
+    skills: Vec<&'s Skill>,
+    files: Vec<FileFacts>,
+    /// How many other skills lead to each.
+    dependants: Vec<usize>,
+    nearest: Vec<NearestSkill>,
+}
+
+/// What a skill's own files tell, so that their text need not be kept.
+struct FileFacts {
+    skill_type: SkillType,
+    completeness: u32,
+    adaptability: u32,
+    /// The positions of the other skills that it leads to.
+    leads_to: Vec<usize>,
+}
+
+/// Each skill's position, by its name and by its path.
+type Positions<'s> = HashMap<&'s str, usize>;
+
+impl LibraryReport {
+    /// Isolated skills are not opened.
+    pub(crate) fn new(snapshot: &Snapshot<'_>, history: &History) -> Result<Self> {
+        let survey = LibrarySurvey::new(snapshot)?;
+
+        let mut skills: Vec<SkillAssessment> = (0..survey.skills.len())
+            .map(|position| survey.assess(position, history))
             .collect();
-        related.retain(|other| *other != at);
-        related.sort_unstable();
-        related.dedup();
-        let has_support = snapshot.tree.descendants(skill.folder()).is_ok_and(|all| {
-            all.iter()
-                .filter(|(path, _)| snapshot.tree.is_file(path))
-                .count()
-                > 1
-        });
-        let own = Dimensions {
-            completeness: score::completeness(&file, has_support),
-            adaptability: score::adaptability(&file, snapshot.environment),
-            ..Dimensions::default()
-        };
-        (score::kind(&file), own, related)
-    };
-    let read: Vec<_> = skills.par_iter().enumerate().map(read).collect();
-    let mut incoming = vec![0; skills.len()];
-    read.iter()
-        .flat_map(|(.., related)| related)
-        .for_each(|other| incoming[*other] += 1);
-    let twins = nearest(&skills);
-    let row = |at: usize| {
-        let ((kind, own, related), (twin, likeness)) = (read[at].clone(), twins[at]);
-        let (skill, used) = (skills[at], history.of(&skills[at].name));
+        skills.sort_by(|one, other| other.score.cmp(&one.score).then(one.name.cmp(&other.name)));
+
+        Ok(Self {
+            near_duplicates: near_duplicate_pairs(&skills),
+            skills,
+        })
+    }
+}
+
+impl<'s> LibrarySurvey<'s> {
+    fn new(snapshot: &'s Snapshot<'_>) -> Result<Self> {
+        let skills: Vec<&Skill> = snapshot
+            .catalog()?
+            .all()
+            .filter(|skill| skill.layer != Layer::Isolation)
+            .collect();
+        log::debug!("reading {} skills for the report", skills.len());
+
+        let mut positions = Positions::new();
+        for (position, skill) in skills.iter().enumerate() {
+            positions.insert(&skill.name, position);
+            positions.insert(&skill.path, position);
+        }
+
+        let files: Vec<FileFacts> = skills
+            .par_iter()
+            .enumerate()
+            .map(|(position, skill)| FileFacts::read(snapshot, skill, position, &positions))
+            .collect();
+
+        let mut dependants = vec![0; skills.len()];
+        for position in files.iter().flat_map(|facts| &facts.leads_to) {
+            dependants[*position] += 1;
+        }
+
+        Ok(Self {
+            nearest: similarity::nearest(&skills),
+            skills,
+            files,
+            dependants,
+        })
+    }
+
+    fn assess(&self, position: usize, history: &History) -> SkillAssessment {
+        let skill = self.skills[position];
+        let facts = &self.files[position];
+        let dependants = self.dependants[position];
+        let nearest = self.nearest[position];
+
+        let used = history.use_of(&skill.name);
+        let days_since_use = used.last_used.map_or(0, |time| history.days_since(time));
         let dimensions = Dimensions {
-            activity: score::activity(
-                used.uses,
-                used.last_used.map_or(0, |time| history.days_since(time)),
-            ),
-            relationship: score::relationship(incoming[at], related.len()),
+            activity: score::activity(used.uses, days_since_use),
+            relationship: score::relationship(dependants, facts.leads_to.len()),
+            completeness: facts.completeness,
             robustness: score::robustness(&used),
-            uniqueness: (100.0 * (1.0 - likeness)).round() as u32,
-            ..own
+            adaptability: facts.adaptability,
+            uniqueness: score::uniqueness(nearest.likeness),
         };
-        let (name, layer, tags) = (
-            skill.name.clone(),
-            skill.layer,
-            tags(history, skill, &dimensions, incoming[at]),
-        );
-        let near_duplicate = (likeness >= NEAR_DUPLICATE).then(|| skills[twin].name.clone());
-        Row {
-            name,
-            layer,
+        let is_near_duplicate = nearest.likeness >= NEAR_DUPLICATE;
+
+        SkillAssessment {
+            name: skill.name.clone(),
+            layer: skill.layer,
+            skill_type: facts.skill_type.clone(),
             uses: used.uses,
             last_used: used.last_used,
-            tags,
-            score: dimensions.score(&kind),
-            kind,
+            tags: tags::of(history, &skill.name, &dimensions, dependants),
+            score: dimensions.score(&facts.skill_type),
             dimensions,
-            near_duplicate,
+            near_duplicate: is_near_duplicate.then(|| self.skills[nearest.position].name.clone()),
         }
-    };
-    let mut rows: Vec<Row> = (0..skills.len()).map(row).collect();
-    rows.sort_by(|a, b| b.score.cmp(&a.score).then(a.name.cmp(&b.name)));
-    Ok(rows)
+    }
+}
+
+impl FileFacts {
+    /// A SKILL.md that can't be read is scored as an empty one.
+    fn read(
+        snapshot: &Snapshot<'_>,
+        skill: &Skill,
+        own_position: usize,
+        positions: &Positions<'_>,
+    ) -> Self {
+        let file = scan::read_skill(snapshot.tree, &skill.path)
+            .unwrap_or_else(|_| SkillFile::new(&skill.path, Document::default()));
+
+        let mut leads_to: Vec<usize> = related_skills(skill, &file)
+            .iter()
+            .filter_map(|related| positions.get(related.as_str()).copied())
+            .filter(|position| *position != own_position)
+            .collect();
+        leads_to.sort_unstable();
+        leads_to.dedup();
+
+        Self {
+            skill_type: SkillType::of(&file),
+            completeness: score::completeness(&file, has_other_files(snapshot.tree, skill)),
+            adaptability: score::adaptability(&file, snapshot.environment),
+            leads_to,
+        }
+    }
 }
 
 /// The names and paths of the skills that this one leads to.
-fn relations(skill: &Skill, file: &SkillFile) -> Vec<String> {
-    let mut keys: Vec<String> = skill
-        .flow
-        .targets()
-        .map(str::to_owned)
-        .chain(file.listed("related_skills"))
-        .collect();
+fn related_skills(skill: &Skill, file: &SkillFile) -> Vec<String> {
+    let mut related: Vec<String> = skill.flow.targets().map(str::to_owned).collect();
+    related.extend(file.listed("related_skills"));
+
+    // Finding links is slow, and one that leads to a skill has `SKILL.md` in it.
     if file.body().contains(paths::file_name(&skill.path)) {
-        keys.extend(
-            links::links(file.text())
-                .iter()
-                .map(|link| reference::resolve(&skill.path, link, &|_| false)),
-        );
+        for link in links::links(file.text()) {
+            related.push(reference::resolve(&skill.path, &link, &|_| false));
+        }
     }
-    keys
+    related
 }
 
-fn tags(
-    history: &History,
-    skill: &Skill,
-    dimensions: &Dimensions,
-    dependants: usize,
-) -> Vec<&'static str> {
-    let (used, idle, age) = (
-        history.of(&skill.name),
-        history.idle(&skill.name),
-        history.age(&skill.name),
-    );
-    let since_use = used.last_used.map_or(idle, |time| history.days_since(time));
-    let activity = match (since_use, used.uses) {
-        (..=7, 10..) => "hot",
-        (..=30, 3..) => "warm",
-        (..=90, _) => "cold",
-        _ => "dormant",
+/// Whether the folder holds more than the SKILL.md.
+fn has_other_files(tree: &dyn Tree, skill: &Skill) -> bool {
+    let Ok(descendants) = tree.descendants(skill.folder()) else {
+        return false;
     };
-    let value = match dimensions.uniqueness {
-        80.. => Some("unique"),
-        70.. => Some("potential"),
-        _ => None,
-    };
-    let health = match dimensions.robustness {
-        None => "untried",
-        Some(90..) => "healthy",
-        Some(70..) => "degraded",
-        Some(_) => "broken",
-    };
-    let age = match (age, idle) {
-        (..30, _) => "incubating",
-        (181.., 61..) => "legacy",
-        _ => "mature",
-    };
-    let (core, trial) = (
-        (dependants >= 5).then_some("core"),
-        used.trial.map(|_| "on-trial"),
-    );
-    [Some(activity), value, core, Some(health), Some(age), trial]
-        .into_iter()
-        .flatten()
-        .collect()
+
+    let files = descendants.iter().filter(|(path, _)| tree.is_file(path));
+    files.count() > 1
 }
 
-/// For each skill, the most similar other one and the cosine between their weighted terms.
-fn nearest(skills: &[&Skill]) -> Vec<(usize, f32)> {
-    let mut analyser = Analyser::default();
-    let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
-    let mut documents: Vec<Vec<u64>> = Vec::new();
-    for (at, skill) in skills.iter().enumerate() {
-        let mut stems: Vec<u64> = analyser
-            .terms(&skill.description, 200)
-            .iter()
-            .map(|term| term.stem)
-            .collect();
-        stems.sort_unstable();
-        stems.dedup();
-        stems
-            .iter()
-            .for_each(|stem| holders.entry(*stem).or_default().push(at));
-        documents.push(stems);
+fn near_duplicate_pairs(skills: &[SkillAssessment]) -> Vec<[String; 2]> {
+    let mut pairs = Vec::new();
+    for skill in skills {
+        if let Some(other) = &skill.near_duplicate {
+            let mut pair = [skill.name.clone(), other.clone()];
+            pair.sort_unstable();
+            pairs.push(pair);
+        }
     }
-    let weight = |stem: &u64| {
-        (1.0 + skills.len() as f32 / holders[stem].len() as f32)
-            .ln()
-            .powi(2)
-    };
-    let norms: Vec<f32> = documents
-        .iter()
-        .map(|stems| stems.iter().map(weight).sum::<f32>().sqrt())
-        .collect();
-    let best = |(at, stems): (usize, &Vec<u64>)| {
-        let mut rarest: Vec<&Vec<usize>> = stems
-            .iter()
-            .map(|stem| &holders[stem])
-            .filter(|it| it.len() > 1)
-            .collect();
-        rarest.sort_by_key(|holders| holders.len());
-        let candidates = rarest
-            .into_iter()
-            .flatten()
-            .filter(|other| **other != at)
-            .take(MOST_SHARING);
-        let cosine = |other: &usize| {
-            let shared = stems
-                .iter()
-                .filter(|stem| documents[*other].binary_search(stem).is_ok());
-            (
-                *other,
-                (shared.map(weight).sum::<f32>() / (norms[at] * norms[*other])).min(1.0),
-            )
-        };
-        candidates
-            .map(cosine)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .unwrap_or((at, 0.0))
-    };
-    documents.par_iter().enumerate().map(best).collect()
+
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
 }

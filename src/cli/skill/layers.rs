@@ -1,18 +1,16 @@
-//! The commands that move a skill between layers.
+//! The commands that move a skill between layers, and what `report` and `tidy` share with them.
 
 use anyhow::Result;
-use serde_json::json;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::cli::writing::Change;
-use crate::library::History;
-use crate::library::moves::{self, LayerMove, Moved};
-use crate::model::skill::Layer;
+use crate::library::history::{History, NewSkills};
+use crate::library::moves::{self, LayerMove, MoveCause, Moved};
+use crate::model::skill::{Layer, Skill};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
-use crate::project::usage;
 
+/// Runs `harness skill VERB NAME`.
 pub(super) fn shift(
     context: &Context<'_>,
     verb: &str,
@@ -21,29 +19,52 @@ pub(super) fn shift(
 ) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let found = snapshot.catalog()?.locate(name)?;
-    if *how == LayerMove::Release && found.layer == Layer::Isolation {
-        let reason = snapshot
-            .layers()?
-            .skills
-            .get(&found.name)
-            .and_then(|it| it.reason.as_ref());
-        let reason = reason.map_or(String::new(), |reason| {
-            format!(", isolated as \"{reason}\"")
-        });
-        context.consent(&format!("let agents use `{}` again{reason}", found.name))?;
+    let skill = snapshot.catalog()?.locate(name)?;
+    if how.ends_isolation_of(&skill) {
+        consent_to_release(context, &snapshot, &skill)?;
     }
+
     let change = context.change(&disk, &format!("skill {verb} {name}"), |snapshot, plan| {
-        moves::plan(
-            snapshot,
-            plan,
-            &[(&snapshot.catalog()?.locate(name)?, how.clone())],
-        )
+        let skill = snapshot.catalog()?.locate(name)?;
+        moves::plan(snapshot, plan, &[(&skill, how.clone())])
     })?;
-    record(context, &disk, &change);
+    note_moves(context, &disk, &change.value);
+
     let moved = &change.value[0];
-    let state = match moved.layer {
-        Layer::Hot if found.is_manual => {
+    let headline = format!("`{}` is {}.", moved.name, explain(moved.layer, &skill));
+    Ok(context.report(&change, &headline, moved))
+}
+
+pub(super) fn load_history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<History> {
+    let new_skills = if context.dry_run {
+        NewSkills::LeaveUnrecorded
+    } else {
+        NewSkills::Record
+    };
+
+    History::load(snapshot, new_skills)
+}
+
+/// Brings this machine's usage up to date with moves that the user asked for.
+pub(super) fn note_moves(context: &Context<'_>, disk: &Disk, moved: &[Moved]) {
+    context.note_usage(disk, |usage| {
+        moves::note_in_usage(usage, moved, MoveCause::Request, context.environment.now);
+    });
+}
+
+fn consent_to_release(context: &Context<'_>, snapshot: &Snapshot<'_>, skill: &Skill) -> Result<()> {
+    let mut action = format!("let agents use `{}` again", skill.name);
+    if let Some(reason) = moves::isolation_reason(snapshot, skill)? {
+        action += &format!(", isolated as \"{reason}\"");
+    }
+
+    context.consent(&action)
+}
+
+/// What being in `layer` means for the skill.
+fn explain(layer: Layer, skill: &Skill) -> &'static str {
+    match layer {
+        Layer::Hot if skill.is_manual => {
             "pinned: never archived, though `disable-model-invocation` keeps it from being offered"
         }
         Layer::Hot => "pinned: always in the skills index itself, and never archived",
@@ -51,28 +72,5 @@ pub(super) fn shift(
         Layer::Dormant => "dormant: the index gives only its name",
         Layer::Archive => "archived: out of the index, but `recall` still finds it",
         Layer::Isolation => "isolated: never indexed, recalled or read until you release it",
-    };
-    Ok(context.report(
-        &change,
-        &format!("`{}` is {state}.", moved.name),
-        json!(moved),
-    ))
-}
-
-pub(super) fn history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Result<History> {
-    let (names, now) = (
-        snapshot.catalog()?.all().map(|skill| skill.name.as_str()),
-        context.environment.now,
-    );
-    Ok(History {
-        usage: usage::load_all(snapshot)?,
-        first_seen: usage::first_seen(snapshot.root, names, now, !context.dry_run),
-        now,
-    })
-}
-
-pub(super) fn record(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>) {
-    context.note_usage(disk, |usage| {
-        moves::record(usage, &change.value, false, context.environment.now)
-    });
+    }
 }

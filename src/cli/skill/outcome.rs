@@ -1,16 +1,23 @@
 //! `harness skill outcome`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::project::usage;
+use crate::library::outcome::{FinishedUse, UseOutcome};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(in crate::cli) enum Outcome {
+/// A [`UseOutcome`] as it is typed.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Outcome {
     Ok,
     Failed,
+}
+
+#[derive(Serialize)]
+struct OutcomeJson<'a> {
+    name: &'a str,
+    outcome: &'static str,
 }
 
 pub(super) fn run(
@@ -20,34 +27,31 @@ pub(super) fn run(
     task: Option<&str>,
 ) -> Result<Status> {
     let disk = context.project()?;
-    let name = context
-        .read(&disk)?
-        .namespaces()?
-        .catalog
-        .find(name)?
-        .name
-        .clone();
-    if !context.dry_run {
-        usage::update(disk.root(), |usage| {
-            usage
-                .skill(&name)
-                .finished(outcome == Outcome::Ok, task, context.environment.now)
-        })?;
-    }
-    let what = if outcome == Outcome::Ok {
-        "success"
-    } else {
-        "failure"
-    };
+    let snapshot = context.read(&disk)?;
+    let finished = FinishedUse::new(&snapshot, name, outcome.into(), task)?;
+
     let verb = if context.dry_run {
         "Would record"
     } else {
+        finished.record(&snapshot)?;
         "Recorded"
     };
-    context
-        .printer
-        .summary(&json!({ "name": name, "outcome": what }), || {
-            format!("{verb} a {what} for `{name}`.")
-        });
+
+    let json = OutcomeJson {
+        name: &finished.skill,
+        outcome: finished.outcome.name(),
+    };
+    context.printer.summary(&json, || {
+        format!("{verb} a {} for `{}`.", json.outcome, json.name)
+    });
     Ok(Status::FINE)
+}
+
+impl From<Outcome> for UseOutcome {
+    fn from(typed: Outcome) -> Self {
+        match typed {
+            Outcome::Ok => Self::Success,
+            Outcome::Failed => Self::Failure,
+        }
+    }
 }

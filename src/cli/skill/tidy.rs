@@ -1,63 +1,69 @@
 //! `harness skill tidy`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
-use super::layers::{history, record};
+use super::layers::{load_history, note_moves};
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::printer;
-use crate::library::moves::{self, LayerMove};
-use crate::library::tidy;
+use crate::library::tidy::{self, TidySuggestion};
 use crate::text::prose;
+
+#[derive(Serialize)]
+struct TidyJson<'a> {
+    moves: Vec<SuggestionJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SuggestionJson<'a> {
+    name: &'a str,
+    #[serde(rename = "move")]
+    verb: &'static str,
+    reason: &'a str,
+}
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let suggestions = tidy::suggestions(&snapshot, &history(context, &snapshot)?)?;
-    let verb = |how: &LayerMove| {
-        if *how == LayerMove::Shelve {
-            "shelve"
-        } else {
-            "archive"
-        }
+    let suggestions = tidy::suggestions(&snapshot, &load_history(context, &snapshot)?)?;
+
+    let json = TidyJson {
+        moves: suggestions.iter().map(suggestion_json).collect(),
     };
-    let listed: Vec<_> = suggestions
-        .iter()
-        .map(|it| json!({ "name": it.skill.name, "move": verb(&it.how), "reason": it.reason }))
-        .collect();
     if suggestions.is_empty() {
-        context.printer.summary(&json!({ "moves": listed }), || {
-            "No skill has been idle long enough to put away.".into()
+        context.printer.summary(&json, || {
+            "No skill has been idle long enough to put away.".to_owned()
         });
         return Ok(Status::FINE);
     }
-    let rows: Vec<_> = suggestions
-        .iter()
-        .map(|it| {
-            vec![
-                verb(&it.how).into(),
-                it.skill.name.clone(),
-                it.reason.clone(),
-            ]
-        })
-        .collect();
+
+    let rows: Vec<_> = suggestions.iter().map(cells).collect();
     context.printer.aside(&printer::table(&rows));
-    context.consent(&format!(
-        "put {} away",
-        prose::counted(suggestions.len(), "skill")
-    ))?;
+    let count = prose::counted(suggestions.len(), "skill");
+    context.consent(&format!("put {count} away"))?;
+
     let change = context.change(&disk, "skill tidy", |snapshot, plan| {
-        let catalog = snapshot.catalog()?;
-        let agreed = suggestions
-            .iter()
-            .filter_map(|it| Some((catalog.at(&it.skill.path)?, it.how.clone())));
-        moves::plan(snapshot, plan, &agreed.collect::<Vec<_>>())
+        tidy::plan(snapshot, plan, &suggestions)
     })?;
-    record(context, &disk, &change);
-    Ok(context.report(
-        &change,
-        "`harness skill restore NAME` brings one back, and `harness undo` all.",
-        json!({ "moves": listed }),
-    ))
+    note_moves(context, &disk, &change.value);
+
+    let headline = "`harness skill restore NAME` brings one back, and `harness undo` all.";
+    Ok(context.report(&change, headline, json))
+}
+
+fn suggestion_json<'a>(suggestion: &'a TidySuggestion<'_>) -> SuggestionJson<'a> {
+    SuggestionJson {
+        name: &suggestion.skill.name,
+        verb: suggestion.how.verb(),
+        reason: &suggestion.reason,
+    }
+}
+
+fn cells(suggestion: &TidySuggestion<'_>) -> Vec<String> {
+    vec![
+        suggestion.how.verb().to_owned(),
+        suggestion.skill.name.clone(),
+        suggestion.reason.clone(),
+    ]
 }
