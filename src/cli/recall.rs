@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use super::printer;
-use super::printer::{BOLD, DIM};
-use crate::library::moves;
+use super::printer::{self, BOLD, DIM, Printer};
+use super::writing::Change;
+use crate::library::moves::{self, MoveCause, Moved};
+use crate::project::disk::Disk;
+use crate::recall::evaluate::{self, Evaluation, MissedQuery};
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
-use crate::recall::{Match, Recall, evaluate};
+use crate::recall::{Breadth, Match, Recall};
 use crate::text::prose;
+
+const MOST_MISSES_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,44 +37,76 @@ pub(super) struct Arguments {
     eval: Option<PathBuf>,
 }
 
+#[derive(Serialize)]
+struct RecallJson<'a> {
+    matches: &'a [Match],
+    revived: &'a [Moved],
+}
+
+/// Joins the planned changes under `--revive --dry-run`.
+#[derive(Serialize)]
+struct RevivalPreviewJson<'a> {
+    matches: &'a [Match],
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let progress = context.printer.progress("Indexing the skills");
-    let mut recall = Recall::open(&snapshot)?;
-    drop(progress);
-    if let Some(file) = &arguments.eval {
-        return score(context, &mut recall, file);
-    }
-    let (task, budget) = (
-        arguments.task.join(" "),
-        Some(snapshot.config.recall.limit)
-            .filter(|it| *it > 0)
-            .unwrap_or(3),
-    );
-    let mut matches = match arguments.all {
-        true => recall.ranked(&task, arguments.limit.unwrap_or(20))?,
-        false => recall.confident(&task, arguments.limit.unwrap_or(budget))?,
+    let mut recall = {
+        let _progress = context.printer.progress("Indexing the skills");
+        Recall::open(&snapshot)?
     };
+
+    if let Some(file) = &arguments.eval {
+        return run_evaluation(context, &mut recall, file);
+    }
+
+    let task = arguments.task.join(" ");
+    let mut matches = recall.search(&task, arguments.breadth(), arguments.limit)?;
+
     let mut revived = Vec::new();
     if arguments.revive && matches.iter().any(is_revivable) {
         let change = context.change(&disk, "recall --revive", |snapshot, plan| {
             plan_reviving(snapshot, plan, &matches)
         })?;
         if context.dry_run {
-            return Ok(context.report(&change, "", json!({ "matches": matches })));
+            return Ok(context.report(&change, "", RevivalPreviewJson { matches: &matches }));
         }
-        change
-            .notes
-            .iter()
-            .for_each(|note| context.printer.note(note));
+
+        note_revival(context, &disk, &change);
         revived = change.value;
         relocate(&mut matches, &revived);
-        context.note_usage(&disk, |usage| {
-            moves::record(usage, &revived, true, context.environment.now)
-        });
     }
-    for moved in &revived {
+
+    for found in &mut matches {
+        found.path = disk.relative(&found.path);
+    }
+    print_matches(context.printer, &matches, &revived, arguments.breadth());
+    Ok(Status::FINE)
+}
+
+impl Arguments {
+    fn breadth(&self) -> Breadth {
+        if self.all {
+            Breadth::All
+        } else {
+            Breadth::Confident
+        }
+    }
+}
+
+/// Puts the revived skills on trial, and tells the user.
+fn note_revival(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>) {
+    for note in &change.notes {
+        context.printer.note(note);
+    }
+
+    let now = context.environment.now;
+    context.note_usage(disk, |usage| {
+        moves::note_in_usage(usage, &change.value, MoveCause::Revival, now);
+    });
+
+    for moved in &change.value {
         context.printer.note(&format!(
             "revived `{}` from {} to {}; it is under observation",
             moved.name,
@@ -78,97 +114,99 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
             moved.path
         ));
     }
-    matches
-        .iter_mut()
-        .for_each(|found| found.path = disk.relative(&found.path));
-    context
-        .printer
-        .result(&json!({ "matches": matches, "revived": revived }), || {
-            printer::table(&matches.iter().map(row).collect::<Vec<_>>())
-        });
-    if matches.is_empty() {
-        context.printer.note(if arguments.all {
-            "no skill has any of those words"
-        } else {
-            "no skill fits well; `--all` shows the ranking"
-        });
-    }
-    Ok(Status::FINE)
 }
 
-fn row(found: &Match) -> Vec<String> {
+fn print_matches(printer: &Printer, matches: &[Match], revived: &[Moved], breadth: Breadth) {
+    printer.result(&RecallJson { matches, revived }, || {
+        printer::table(&matches.iter().map(match_cells).collect::<Vec<_>>())
+    });
+
+    if matches.is_empty() {
+        printer.note(match breadth {
+            Breadth::All => "no skill has any of those words",
+            Breadth::Confident => "no skill fits well; `--all` shows the ranking",
+        });
+    }
+}
+
+fn match_cells(found: &Match) -> Vec<String> {
     let style = if found.confident { BOLD } else { DIM };
-    let layer = if is_revivable(found) {
+    let remark = if is_revivable(found) {
         format!("({}; `--revive` brings it back)", found.layer.name())
     } else {
         String::new()
     };
-    let name = format!("{style}{}{style:#}", prose::one_line(&found.name));
+
     vec![
-        name,
+        format!("{style}{}{style:#}", prose::one_line(&found.name)),
         format!("{:.2}", found.score),
         found.path.clone(),
         found.words.join(", "),
-        layer,
+        remark,
     ]
 }
 
-fn score(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<Status> {
-    let scores = evaluate::evaluate(recall, &context.read_text(file)?)
-        .with_context(|| file.display().to_string())?;
-    if !scores.unknown.is_empty() {
-        let names: Vec<&String> = scores.unknown.iter().collect();
-        context.printer.warn(&format!(
+fn run_evaluation(context: &Context<'_>, recall: &mut Recall<'_>, file: &Path) -> Result<Status> {
+    let printer = context.printer;
+    let set = context.read_text(file)?;
+    let evaluation =
+        evaluate::evaluate(recall, &set).with_context(|| file.display().to_string())?;
+
+    if !evaluation.unknown.is_empty() {
+        let names: Vec<&String> = evaluation.unknown.iter().collect();
+        printer.warn(&format!(
             "{}: no skill is called {}; correct those labels",
             file.display(),
             prose::short_list(&names, 5)
         ));
     }
-    context.printer.result(&scores, || {
-        let figures = [
-            ("Hit@1", scores.hit1, "a right skill comes first"),
-            (
-                "Recall@5",
-                scores.recall5,
-                "right skills among the first five",
-            ),
-            ("Kept", scores.kept, "a right skill is confident"),
-            (
-                "Quiet",
-                scores.quiet,
-                "nothing is confident where no skill fits",
-            ),
-        ];
-        let rows = figures.into_iter().filter_map(|(name, value, meaning)| {
-            Some(vec![
-                name.into(),
-                format!("{:5.1}%", value?),
-                meaning.into(),
-            ])
-        });
-        let misses = scores.misses.iter().take(10).map(|it| {
-            let wanted = if it.wanted.is_empty() {
-                "none".to_owned()
-            } else {
-                it.wanted.join(" or ")
-            };
-            format!(
-                "line {}: wanted {wanted}, got {}\n",
-                it.line,
-                it.got.as_deref().unwrap_or("none")
-            )
-        });
-        let more = if scores.misses.len() > 10 {
-            format!("`--json` lists all {} misses.", scores.misses.len())
-        } else {
-            String::new()
-        };
-        format!(
-            "{}\n{}{}{more}",
-            prose::counted(scores.queries, "query"),
-            printer::table(&rows.collect::<Vec<_>>()),
-            misses.collect::<String>()
-        )
-    });
+
+    printer.result(&evaluation, || evaluation_text(&evaluation));
     Ok(Status::FINE)
+}
+
+fn evaluation_text(evaluation: &Evaluation) -> String {
+    let mut text = format!("{}\n", prose::counted(evaluation.queries, "query"));
+    text += &figures_table(evaluation);
+
+    let misses = &evaluation.misses;
+    text.extend(misses.iter().take(MOST_MISSES_SHOWN).map(miss_line));
+    if misses.len() > MOST_MISSES_SHOWN {
+        text += &format!("`--json` lists all {} misses.", misses.len());
+    }
+    text
+}
+
+fn figures_table(evaluation: &Evaluation) -> String {
+    let Evaluation {
+        hit1,
+        recall5,
+        kept,
+        quiet,
+        ..
+    } = evaluation;
+
+    let mut rows = Vec::new();
+    for (name, figure, meaning) in [
+        ("Hit@1", hit1, "a right skill comes first"),
+        ("Recall@5", recall5, "right skills among the first five"),
+        ("Kept", kept, "a right skill is confident"),
+        ("Quiet", quiet, "nothing is confident where no skill fits"),
+    ] {
+        if let Some(figure) = figure {
+            rows.push(vec![name.into(), format!("{figure:5.1}%"), meaning.into()]);
+        }
+    }
+    printer::table(&rows)
+}
+
+fn miss_line(miss: &MissedQuery) -> String {
+    let wanted = if miss.wanted.is_empty() {
+        "none".to_owned()
+    } else {
+        miss.wanted.join(" or ")
+    };
+    let got = miss.got.as_deref().unwrap_or("none");
+
+    format!("line {}: wanted {wanted}, got {got}\n", miss.line)
 }

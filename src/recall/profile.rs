@@ -1,4 +1,4 @@
-//! What a skill is found by.
+//! The texts that a skill is found by.
 
 use crate::model::skill::Skill;
 use crate::project::scan;
@@ -18,9 +18,19 @@ const REFUSALS: [&str; 9] = [
     "不适用",
     "不用于",
 ];
-/// "For forms, see form-design."
-const REFERRALS: [(&str, &str); 3] = [("for ", ", see "), ("for ", ", use "), ("для ", " использ")];
+const REFERRALS: [Referral; 3] = [
+    Referral::new("for ", ", see "),
+    Referral::new("for ", ", use "),
+    Referral::new("для ", " использ"),
+];
 
+/// The form of a sentence such as "For forms, see form-design."
+struct Referral {
+    opening: &'static str,
+    verb: &'static str,
+}
+
+/// A skill whose file can't be read is still found by its name and description.
 pub(super) fn analyse(
     tree: &dyn Tree,
     analyser: &mut Analyser,
@@ -29,12 +39,11 @@ pub(super) fn analyse(
 ) -> Analysed {
     let file = scan::read_skill(tree, &skill.path).ok();
     let body = file.as_ref().map_or("", |file| file.body());
+    let triggers = file.as_ref().map(|file| file.triggers().join("\n"));
+
     let fields = SearchFields {
         name: &skill.name,
-        triggers: &file
-            .as_ref()
-            .map(|file| file.triggers().join("\n"))
-            .unwrap_or_default(),
+        triggers: &triggers.unwrap_or_default(),
         description: &own_topics(&skill.description),
         headings: &headings(body),
         body,
@@ -42,31 +51,64 @@ pub(super) fn analyse(
     rank::analyse(analyser, fields, depth)
 }
 
-/// A description without the sentences that send a task to another skill.
+impl Referral {
+    const fn new(opening: &'static str, verb: &'static str) -> Self {
+        Self { opening, verb }
+    }
+
+    /// "For forms, use this skill" has the same form, but refers to no other skill.
+    fn matches(&self, sentence: &str) -> bool {
+        sentence.starts_with(self.opening)
+            && sentence.contains(self.verb)
+            && !terms::has_phrase(sentence, "this")
+    }
+}
+
+/// A description without the sentences that send a task to another skill. The first always stays.
 fn own_topics(description: &str) -> String {
     let mut sentences = description
         .split_inclusive(". ")
-        .flat_map(|it| it.split_inclusive(['。', '\n']));
-    sentences
-        .next()
-        .into_iter()
-        .chain(sentences.filter(|it| !sends_elsewhere(it)))
-        .collect()
+        .flat_map(|part| part.split_inclusive(['。', '\n']));
+
+    let mut topics = sentences.next().unwrap_or_default().to_owned();
+    topics.extend(sentences.filter(|sentence| !sends_elsewhere(sentence)));
+    topics
 }
 
 fn sends_elsewhere(sentence: &str) -> bool {
     let sentence = sentence.trim_start().to_lowercase();
-    let refers = |(opening, verb): &(&str, &str)| {
-        sentence.starts_with(opening)
-            && sentence.contains(verb)
-            && !terms::has_phrase(&sentence, "this")
-    };
-    REFUSALS.iter().any(|it| sentence.starts_with(it)) || REFERRALS.iter().any(refers)
+
+    REFUSALS.iter().any(|refusal| sentence.starts_with(refusal))
+        || REFERRALS.iter().any(|referral| referral.matches(&sentence))
 }
 
-/// Comments in code blocks count too: they caption the examples.
+/// Comments in code blocks count too, since they say what the examples are about.
 fn headings(body: &str) -> String {
     body.split_inclusive('\n')
         .filter(|line| line.starts_with('#'))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refusals_and_referrals_are_no_topics() {
+        let description = "Use for pages. Not for emails. For popups, see two.";
+
+        assert_eq!(own_topics(description), "Use for pages. ");
+    }
+
+    #[test]
+    fn a_referral_to_the_skill_itself_is_a_topic() {
+        let description = "Use for pages. For popups, use this skill too.";
+
+        assert_eq!(own_topics(description), description);
+    }
+
+    #[test]
+    fn the_first_sentence_always_stays() {
+        assert_eq!(own_topics("Never use tabs."), "Never use tabs.");
+    }
 }
