@@ -19,7 +19,7 @@ fn merged(second_link: &str, third: &str, third_link: &str) -> Scratch {
 }
 
 #[test]
-fn a_link_that_the_entry_answers_follows_its_new_number() {
+fn a_link_follows_the_renumbered_entry_that_links_back() {
     let project = merged(
         "- **Superseded by**: MEM-002\n",
         "Indent with spaces",

@@ -1,0 +1,7 @@
+//! Entries, proposals and their delivery.
+
+mod adding;
+mod delivery;
+mod distilling;
+mod fixtures;
+mod proposals;
