@@ -1,0 +1,7 @@
+//! Recall, and the life of a skill under an injected clock.
+
+mod fixtures;
+mod isolation;
+mod recall;
+mod report;
+mod tidying;
