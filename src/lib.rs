@@ -22,8 +22,8 @@ mod project;
 mod recall;
 mod scaffold;
 mod setups;
+mod sources;
 mod text;
-mod upkeep;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -10,6 +10,7 @@ use super::exit::Status;
 use super::printer::BAD;
 use super::{packs, printer};
 
+use crate::lint::packs as author;
 use crate::model::config::Level;
 use crate::model::layout;
 use crate::project::disk::{self, Disk};
@@ -17,7 +18,6 @@ use crate::scaffold::pack::{BUILT_IN, PackLayer};
 use crate::scaffold::record::PackRecord;
 use crate::text::paths;
 use crate::text::prose::counted;
-use crate::upkeep::author;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -13,8 +13,8 @@ use crate::policy::handoff;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
+use crate::scaffold::uninstall;
 use crate::text::prose::counted;
-use crate::upkeep::uninstall;
 
 const MOST_NAMED: usize = 200;
 

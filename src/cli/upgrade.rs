@@ -11,7 +11,8 @@ use crate::model::layout;
 use crate::model::words::Language;
 use crate::scaffold::init::InitOptions;
 use crate::scaffold::record::PackRecord;
-use crate::upkeep::{MergeReport, upgrade};
+use crate::scaffold::upgrade;
+use crate::sources::three_way::MergeReport;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

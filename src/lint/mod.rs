@@ -11,6 +11,7 @@ mod findings;
 mod fix;
 pub(crate) mod fixer;
 pub(crate) mod formats;
+pub(crate) mod packs;
 mod path_case;
 mod phrasing;
 pub(crate) mod registry;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::pack::{BUILT_IN, MANIFEST, Pack, PackLayer};
-use super::source::{Omission, Source};
+use crate::sources::{Omission, Source};
 use crate::text::paths;
 
 const MOST_LAYERS: usize = 16;

@@ -12,5 +12,6 @@ pub(crate) mod rename;
 pub(crate) mod render;
 pub(crate) mod restore;
 pub(crate) mod skill;
-pub(crate) mod source;
 pub(crate) mod template;
+pub(crate) mod uninstall;
+pub(crate) mod upgrade;

@@ -9,9 +9,9 @@ use crate::cli::exit::Status;
 use crate::cli::prompt;
 use crate::model::name;
 use crate::project::disk::Disk;
-use crate::scaffold::source::Source;
+use crate::sources::Source;
+use crate::sources::import::{self, Offer};
 use crate::text::{paths, prose};
-use crate::upkeep::import::{self, Offer};
 
 pub(super) fn run(
     context: &Context<'_>,

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::printer;
-use crate::upkeep::copies;
+use crate::sources::copies;
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;

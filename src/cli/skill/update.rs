@@ -12,9 +12,9 @@ use crate::cli::upgrade;
 use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::source::{Opened, Source};
-use crate::upkeep::MergeReport;
-use crate::upkeep::import::{self, Provenance};
+use crate::sources::import::{self, Provenance};
+use crate::sources::three_way::MergeReport;
+use crate::sources::{Opened, Source};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {

@@ -14,8 +14,8 @@ use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::scaffold::pack::{File, Files};
-use crate::scaffold::source::Opened;
 use crate::scaffold::{record, skill};
+use crate::sources::Opened;
 use crate::text::document::Document;
 use crate::text::{frontmatter, lines, paths};
 

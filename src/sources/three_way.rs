@@ -19,7 +19,7 @@ pub(crate) struct MergeReport {
 
 /// Whether the user has left a file as we made it. Git may have changed its line endings, and
 /// the generated part of an index is ours.
-pub(super) fn is_unedited(path: &str, base: &[u8], current: &[u8]) -> bool {
+pub(crate) fn is_unedited(path: &str, base: &[u8], current: &[u8]) -> bool {
     let own = |bytes: &[u8]| {
         let text = lines::with_ending(&Document::decode(bytes.to_vec()).ok()?.text, "\n");
         index::region_of(path).map_or(Some(text.clone()), |region| region.remove(&text).ok())
@@ -28,7 +28,7 @@ pub(super) fn is_unedited(path: &str, base: &[u8], current: &[u8]) -> bool {
 }
 
 /// Returns false if the file was passed over, so that its base must stay as it is.
-pub(super) fn update(
+pub(crate) fn update(
     plan: &mut Plan<'_>,
     path: &str,
     base: Option<&[u8]>,

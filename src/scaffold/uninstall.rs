@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::three_way::is_unedited;
 use crate::change::plan::Plan;
 use crate::index;
 use crate::model::skill::Layer;
@@ -11,6 +10,7 @@ use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::FileKind;
 use crate::scaffold::{init, record};
+use crate::sources::three_way::is_unedited;
 use crate::text::paths;
 
 /// Returns what is kept because the user wrote or changed it. The clients' wiring and this

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::three_way::{self, MergeReport};
 use crate::change::plan::Plan;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::init::{self, InitOptions};
 use crate::scaffold::record::{self, PackRecord};
+use crate::sources::three_way::{self, MergeReport};
 use crate::text::paths;
 
 pub(crate) fn plan(

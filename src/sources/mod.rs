@@ -1,7 +1,10 @@
 //! Files from elsewhere: a folder or a git URL. They are untrusted, and nothing in them runs.
 
 mod contents;
+pub(crate) mod copies;
+pub(crate) mod import;
 mod opened;
+pub(crate) mod three_way;
 mod unwanted;
 
 use std::path::{Path, PathBuf};
