@@ -1,7 +1,7 @@
 //! `harness add-persona`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
@@ -18,22 +18,29 @@ pub(super) struct Arguments {
     description: Option<String>,
 }
 
+#[derive(Serialize)]
+struct NewPersonaJson<'a> {
+    path: &'a str,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    name::check_new("persona", &arguments.name)?;
+    let name = &arguments.name;
+
+    // A bad name is refused before the user is asked anything.
+    name::check_new("persona", name)?;
     let description = match &arguments.description {
+        Some(description) => description.clone(),
         None if context.may_ask() => prompt::text("Which tasks is it for?", None, |_| Ok(()))?,
-        given => given.clone().unwrap_or_default(),
+        None => String::new(),
     };
-    let change = context.change(
-        &disk,
-        &format!("add-persona {}", arguments.name),
-        |snapshot, plan| persona::add(snapshot, plan, &arguments.name, &description),
-    )?;
+
+    let label = format!("add-persona {name}");
+    let change = context.change(&disk, &label, |snapshot, plan| {
+        persona::add(snapshot, plan, name, &description)
+    })?;
+
     let path = &change.value;
-    Ok(context.report(
-        &change,
-        &format!("Next: write your rules for it in {path}."),
-        json!({ "path": path }),
-    ))
+    let headline = format!("Next: write your rules for it in {path}.");
+    Ok(context.report(&change, &headline, NewPersonaJson { path }))
 }

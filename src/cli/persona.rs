@@ -1,7 +1,7 @@
 //! `harness persona`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
@@ -24,69 +24,92 @@ pub(super) enum Command {
     Remove { name: String },
 }
 
+#[derive(Serialize)]
+struct PersonaListJson<'a> {
+    personas: &'a [Persona],
+    in_use: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ChangedPersonaJson<'a> {
+    name: &'a str,
+}
+
 pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     let disk = context.project()?;
-    let (change, headline) = match command {
-        Command::List => return list(context, &disk),
-        Command::Use { name } => {
-            let change = context.change_without_sync(
-                &disk,
-                &format!("persona use {name}"),
-                |snapshot, plan| {
-                    let name = &snapshot.persona(Some(name))?.name;
-                    persona::choose(plan, name).map(|()| name.clone())
-                },
-            )?;
-            (change, "This machine now boots the persona")
-        }
-        Command::Rename { name, new_name } => {
-            let change = context.change(
-                &disk,
-                &format!("persona rename {name} {new_name}"),
-                |snapshot, plan| {
-                    let old = snapshot.persona(Some(name))?;
-                    persona::rename(snapshot, plan, old, new_name)?;
-                    proposal::readdress(plan, &old.name, new_name).map(|()| new_name.clone())
-                },
-            )?;
-            (change, "The persona is now called")
-        }
-        Command::Remove { name } => {
-            let folder = context.read(&disk)?.persona(Some(name))?.folder();
-            context.consent(&format!("remove {folder} with all its memory"))?;
-            let change = context.change(
-                &disk,
-                &format!("persona remove {name}"),
-                |snapshot, plan| {
-                    let found = snapshot.persona(Some(name))?;
-                    persona::remove(snapshot, plan, found).map(|()| found.name.clone())
-                },
-            )?;
-            (change, "`harness undo` brings back the persona")
-        }
-    };
-    Ok(context.report(
-        &change,
-        &format!("{headline} `{}`.", change.value),
-        json!({ "name": change.value }),
-    ))
+
+    match command {
+        Command::List => list(context, &disk),
+        Command::Use { name } => choose(context, &disk, name),
+        Command::Rename { name, new_name } => rename(context, &disk, name, new_name),
+        Command::Remove { name } => remove(context, &disk, name),
+    }
 }
 
 fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
     let snapshot = context.read(disk)?;
-    let in_use = snapshot.persona(None).ok().map(|persona| &persona.name);
-    context.printer.result(
-        &json!({ "personas": snapshot.personas(), "in_use": in_use }),
-        || {
-            let row = |it: &Persona| {
-                let mark = if in_use == Some(&it.name) { '*' } else { ' ' };
-                vec![
-                    format!("{mark} {}", it.name),
-                    prose::one_line(&it.description),
-                ]
-            };
-            printer::table(&snapshot.personas().iter().map(row).collect::<Vec<_>>())
-        },
-    );
+    let list = PersonaListJson {
+        in_use: snapshot
+            .persona(None)
+            .ok()
+            .map(|persona| persona.name.as_str()),
+        personas: snapshot.personas(),
+    };
+
+    context.printer.result(&list, || table(&list));
     Ok(Status::FINE)
+}
+
+fn table(list: &PersonaListJson<'_>) -> String {
+    let mut rows = Vec::new();
+    for Persona {
+        name, description, ..
+    } in list.personas
+    {
+        let mark = if list.in_use == Some(name) { '*' } else { ' ' };
+        rows.push(vec![format!("{mark} {name}"), prose::one_line(description)]);
+    }
+
+    printer::table(&rows)
+}
+
+fn choose(context: &Context<'_>, disk: &Disk, name: &str) -> Result<Status> {
+    let label = format!("persona use {name}");
+    let change = context.change_without_sync(disk, &label, |snapshot, plan| {
+        let found = snapshot.persona(Some(name))?;
+        persona::choose(plan, &found.name)?;
+        Ok(found.name.clone())
+    })?;
+
+    let name = &change.value;
+    let headline = format!("This machine now boots the persona `{name}`.");
+    Ok(context.report(&change, &headline, ChangedPersonaJson { name }))
+}
+
+fn rename(context: &Context<'_>, disk: &Disk, name: &str, new_name: &str) -> Result<Status> {
+    let label = format!("persona rename {name} {new_name}");
+    let change = context.change(disk, &label, |snapshot, plan| {
+        let found = snapshot.persona(Some(name))?;
+        persona::rename(snapshot, plan, found, new_name)?;
+        proposal::readdress(plan, &found.name, new_name)
+    })?;
+
+    let headline = format!("The persona is now called `{new_name}`.");
+    Ok(context.report(&change, &headline, ChangedPersonaJson { name: new_name }))
+}
+
+fn remove(context: &Context<'_>, disk: &Disk, name: &str) -> Result<Status> {
+    let folder = context.read(disk)?.persona(Some(name))?.folder();
+    context.consent(&format!("remove {folder} with all its memory"))?;
+
+    let label = format!("persona remove {name}");
+    let change = context.change(disk, &label, |snapshot, plan| {
+        let found = snapshot.persona(Some(name))?;
+        persona::remove(snapshot, plan, found)?;
+        Ok(found.name.clone())
+    })?;
+
+    let name = &change.value;
+    let headline = format!("`harness undo` brings back the persona `{name}`.");
+    Ok(context.report(&change, &headline, ChangedPersonaJson { name }))
 }
