@@ -2,24 +2,25 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail};
-use serde_json::json;
+use anyhow::{Result, bail};
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
+use super::packs::{self, PackFlags};
 use super::printer::{self, BOLD};
 use super::writing::Change;
-use super::{connect, packs, prompt, report};
+use super::{connect, prompt, report};
 use crate::change::step::Step;
 use crate::model::layout;
-use crate::model::toml_file::Table;
 use crate::model::words::Language;
-use crate::process::git::Git;
-use crate::project::disk::{self, Disk};
+use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, InitKind, InitOptions};
-use crate::scaffold::restore;
+use crate::scaffold::configured::ConfiguredPack;
+use crate::scaffold::init::{self, GitMismatch, InitKind, Sharing};
+use crate::scaffold::pack::PackRequest;
+use crate::scaffold::{manifest, restore};
 use crate::text::{paths, prose};
 
 #[derive(clap::Args)]
@@ -33,211 +34,284 @@ pub(super) struct Arguments {
     #[arg(long)]
     track: bool,
     #[command(flatten)]
-    pack: packs::Choice,
+    pack: PackFlags,
     /// Also connect these clients, and `git` for the pre-commit hook
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connect::NAMES)]
     connect: Vec<String>,
 }
 
-pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = Disk::new(&folder(context, arguments)?);
-    if init::start_of(&disk) == InitKind::Again {
-        return run_again(context, &disk, arguments);
-    }
+#[derive(Serialize)]
+struct InitJson {
+    start: InitKind,
+    language: Language,
+}
 
-    let options = options(context, &disk, arguments)?;
+/// How much a harness holds.
+#[derive(Default)]
+struct HarnessSize {
+    personas: usize,
+    skills: usize,
+}
+
+impl Arguments {
+    fn sharing(&self) -> Sharing {
+        if self.track {
+            Sharing::Tracked
+        } else {
+            Sharing::Private
+        }
+    }
+}
+
+pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let disk = Disk::new(&project_folder(context, arguments)?);
+
+    match InitKind::of(&disk) {
+        InitKind::Fresh | InitKind::Adopted => run_first(context, &disk, arguments),
+        InitKind::Again => run_again(context, &disk, arguments),
+    }
+}
+
+fn run_first(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
+    let snapshot = Snapshot::load(disk, &context.environment)?;
+    let language = language_or_ask(context, &snapshot, arguments)?;
+    let sharing = sharing_or_ask(context, arguments)?;
+    let pack = configure_pack(context, disk, arguments, language)?;
+
     let mut clients = arguments.connect.clone();
     if clients.is_empty() && context.may_ask() {
-        clients = connect::pick(&Snapshot::load(&disk, &context.environment)?)?;
+        clients = connect::pick(&snapshot)?;
     }
 
-    let change = context.change(&disk, "init", |snapshot, plan| {
-        let start = init::plan(snapshot, plan, &options)?;
-        connect::plan_connecting(snapshot, plan, &clients, !options.track).map(|()| start)
+    let is_private = sharing == Sharing::Private;
+    let change = context.change(disk, "init", |snapshot, plan| {
+        let kind = init::plan(snapshot, plan, &pack, sharing)?;
+        connect::plan_connecting(snapshot, plan, &clients, is_private)?;
+        Ok(kind)
     })?;
-    Ok(report(
-        context,
-        &disk,
-        &change,
-        options.language,
-        options.track,
-    ))
+
+    Ok(print(context, disk, &change, language, sharing))
 }
 
 fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
     let snapshot = Snapshot::load(disk, &context.environment)?;
+    let printer = context.printer;
     if arguments
         .lang
         .is_some_and(|asked| asked != snapshot.language())
     {
-        context
-            .printer
-            .note("this harness keeps its language; `harness upgrade --lang` changes it");
+        printer.note("this harness keeps its language; `harness upgrade --lang` changes it");
     }
     if arguments.pack.template.is_some() {
-        context
-            .printer
-            .note("this harness keeps its pack; `harness upgrade --template SRC` changes it");
+        printer.note("this harness keeps its pack; `harness upgrade --template SRC` changes it");
     }
 
     let missing = restore::missing_core_files(&snapshot)?;
-    let private = !arguments.track && root::is_private(disk.root(), disk)?;
-    let change = context.change(disk, "init", |snapshot, plan| {
-        init::plan_again(snapshot, plan, &missing, arguments.track)?;
-        connect::plan_connecting(snapshot, plan, &arguments.connect, private)
-            .map(|()| InitKind::Again)
-    })?;
-    Ok(report(
-        context,
-        disk,
-        &change,
-        snapshot.language(),
-        arguments.track,
-    ))
-}
+    let sharing = arguments.sharing();
+    let is_private = sharing == Sharing::Private && root::is_private(disk.root(), disk)?;
 
-fn report(
-    context: &Context<'_>,
-    disk: &Disk,
-    change: &Change<InitKind>,
-    language: Language,
-    track: bool,
-) -> Status {
-    warn_about_git(context, disk, track, change.value);
-    let fields = json!({ "start": change.value, "language": language });
-    context.report_with(change, fields, || account(context, disk, track, change))
+    let change = context.change(disk, "init", |snapshot, plan| {
+        init::plan_again(snapshot, plan, &missing, sharing)?;
+        connect::plan_connecting(snapshot, plan, &arguments.connect, is_private)?;
+        Ok(InitKind::Again)
+    })?;
+
+    Ok(print(context, disk, &change, snapshot.language(), sharing))
 }
 
 /// Without a folder, the project that we are in, unless a repository of its own starts first.
-fn folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
+fn project_folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
     let here = &context.environment.cwd;
-    let Some(dir) = &arguments.dir else {
+    let Some(typed) = &arguments.dir else {
         return Ok(root::find_in_repository(here).unwrap_or_else(|| here.clone()));
     };
-    let folder = disk::real_destination(&context.absolute(dir));
-    let folder =
-        folder.with_context(|| format!("{}: cannot be reached; check the path", dir.display()))?;
+
+    let folder = packs::destination(context, typed)?;
     if folder.exists() && !folder.is_dir() {
-        bail!("{}: it is not a folder; name one", dir.display());
+        bail!("{}: it is not a folder; name one", typed.display());
     }
     Ok(folder)
 }
 
-fn options(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<InitOptions> {
-    let snapshot = Snapshot::load(disk, &context.environment)?;
-    let asks = context.may_ask();
-    let found = init::language_of(&snapshot)?;
-    let mut language = found.unwrap_or_else(|| Language::of_locale(context.environment.locale()));
+fn language_or_ask(
+    context: &Context<'_>,
+    snapshot: &Snapshot<'_>,
+    arguments: &Arguments,
+) -> Result<Language> {
+    let default = init::default_language(snapshot)?;
+
     match arguments.lang {
-        Some(asked) => language = asked,
-        None if asks => {
-            language =
-                Language::ALL[prompt::select("Language", &["English", "中文"], language as usize)?]
+        Some(language) => Ok(language),
+        None if context.may_ask() => {
+            let picked = prompt::select("Language", &["English", "中文"], default as usize)?;
+            Ok(Language::ALL[picked])
         }
-        None => {}
+        None => Ok(default),
+    }
+}
+
+fn sharing_or_ask(context: &Context<'_>, arguments: &Arguments) -> Result<Sharing> {
+    if arguments.track || !context.may_ask() {
+        return Ok(arguments.sharing());
     }
 
-    let modes = [
+    let labels = [
         "Private: git ignores Quest.md and Agent/",
         "Tracked: committed and shared with the team",
     ];
-    let track = arguments.track || asks && prompt::select("Who sees the harness?", &modes, 0)? == 1;
-    let template = arguments.pack.template.as_deref().unwrap_or("default");
-    let (pack, source) = packs::fetch(context, Some(template), disk.root(), "")?;
-    let known = Table::from([(
-        "project".to_owned(),
-        paths::file_name(&paths::from_native(disk.root())).into(),
-    )]);
-    let answers = arguments.pack.answers(&pack, &known, asks)?;
-    Ok(InitOptions {
-        pack,
-        source,
+    let picked = prompt::select("Who sees the harness?", &labels, 0)?;
+    Ok([Sharing::Private, Sharing::Tracked][picked])
+}
+
+fn configure_pack(
+    context: &Context<'_>,
+    disk: &Disk,
+    arguments: &Arguments,
+    language: Language,
+) -> Result<ConfiguredPack> {
+    let source = arguments.pack.template.as_deref().unwrap_or("default");
+    let loaded = packs::fetch(context, PackRequest::Typed(source), disk.root())?;
+
+    let known = manifest::project_answers(paths::file_name(&paths::from_native(disk.root())));
+    let answers = arguments.pack.answers(context, &loaded.pack, &known)?;
+
+    Ok(ConfiguredPack {
+        loaded,
         language,
         answers,
-        track,
     })
 }
 
-/// Says so where git won't treat the tree as the user has just asked.
-fn warn_about_git(context: &Context<'_>, disk: &Disk, track: bool, start: InitKind) {
-    let git = Git::at(disk.root());
-    if context.dry_run {
-        return;
-    }
-    if track && matches!(root::mode(disk.root()), Ok(root::Mode::Private)) {
-        context
-            .printer
-            .warn("another rule still ignores Agent/; `git check-ignore -v Agent` finds it");
-    } else if !track
-        && start != InitKind::Again
-        && git
-            .line(&["ls-files", "--", layout::AGENT, layout::QUEST])
-            .is_ok_and(|it| !it.is_empty())
+fn print(
+    context: &Context<'_>,
+    disk: &Disk,
+    change: &Change<InitKind>,
+    language: Language,
+    sharing: Sharing,
+) -> Status {
+    let start = change.value;
+    if !context.dry_run
+        && let Some(mismatch) = init::git_mismatch(disk.root(), start, sharing)
     {
-        context.printer.warn(
+        context.printer.warn(git_warning(mismatch));
+    }
+
+    context.report_with(change, InitJson { start, language }, || {
+        summary(context, disk, change, sharing)
+    })
+}
+
+fn git_warning(mismatch: GitMismatch) -> &'static str {
+    match mismatch {
+        GitMismatch::StillIgnored => {
+            "another rule still ignores Agent/; `git check-ignore -v Agent` finds it"
+        }
+        GitMismatch::PartlyTracked => {
             "git already tracks some of Quest.md and Agent/, but will ignore new files there; \
-             to share them all, run `harness init --track`",
-        );
+             to share them all, run `harness init --track`"
+        }
     }
 }
 
-fn account(context: &Context<'_>, disk: &Disk, track: bool, change: &Change<InitKind>) -> String {
-    let mode = if track { "tracked" } else { "private" };
-    let snapshot = Snapshot::load(disk, &context.environment).ok();
-    let personas = snapshot.as_ref().map_or(0, |it| it.personas().len());
-    let skills = snapshot
-        .as_ref()
-        .and_then(|it| it.catalog().ok())
-        .map_or(0, |it| it.active.len());
-    let holds = format!(
-        "{} and {}",
-        prose::counted(personas, "persona"),
-        prose::counted(skills, "skill")
-    );
-    let is_above =
-        disk.root() != context.environment.cwd && context.environment.cwd.starts_with(disk.root());
-    let made = match change.value {
-        InitKind::Again if change.steps.is_empty() && is_above => {
-            let root = disk.root().display();
-            return format!(
-                "The harness in {root} is set up already; `harness init .` makes another here."
-            );
-        }
-        InitKind::Again if change.steps.is_empty() => {
-            return "This harness is set up already.".into();
-        }
-        InitKind::Again => return report::listing(change) + "This harness is up to date now.",
-        InitKind::Adopted => {
-            report::listing(change) + &format!("Adopted the harness as {mode}, with {holds}.\n")
-        }
-        InitKind::Fresh => {
-            let describe = |step: &Step| {
-                let what = match step.path() {
-                    layout::QUEST => "your request goes here".to_owned(),
-                    layout::BOOT => {
-                        return Some(vec![
-                            "  Agent/".into(),
-                            format!("boot steps, rules, {holds}"),
-                        ]);
-                    }
-                    layout::AGENTS => "points agents to Quest.md".into(),
-                    layout::GITIGNORE => "keeps the harness out of git".into(),
-                    path if step.is_folder() || paths::is_within(path, layout::AGENT) => {
-                        return None;
-                    }
-                    _ => format!("{}d", step.action()),
-                };
-                Some(vec![format!("  {}", disk.relative(step.path())), what])
-            };
-            let rows: Vec<_> = change.steps.iter().filter_map(describe).collect();
-            format!("Made a {mode} harness:\n{}", printer::table(&rows))
-        }
+fn summary(
+    context: &Context<'_>,
+    disk: &Disk,
+    change: &Change<InitKind>,
+    sharing: Sharing,
+) -> String {
+    let size = HarnessSize::measure(context, disk);
+    let mode = match sharing {
+        Sharing::Private => "private",
+        Sharing::Tracked => "tracked",
     };
+
+    let done = match change.value {
+        InitKind::Again => return summary_of_later_run(context, disk, change),
+        InitKind::Adopted => format!(
+            "{}Adopted the harness as {mode}, with {}.\n",
+            report::listing(change),
+            size.describe()
+        ),
+        InitKind::Fresh => format!(
+            "Made a {mode} harness:\n{}",
+            file_table(disk, &change.steps, &size)
+        ),
+    };
+
+    format!(
+        "{done}{BOLD}Next:{BOLD:#} {}.",
+        next_step(context, disk, &size)
+    )
+}
+
+fn summary_of_later_run(context: &Context<'_>, disk: &Disk, change: &Change<InitKind>) -> String {
+    if !change.steps.is_empty() {
+        return report::listing(change) + "This harness is up to date now.";
+    }
+
+    let here = &context.environment.cwd;
+    if here != disk.root() && here.starts_with(disk.root()) {
+        return format!(
+            "The harness in {} is set up already; `harness init .` makes another here.",
+            disk.root().display()
+        );
+    }
+
+    "This harness is set up already.".into()
+}
+
+/// A row for each file outside Agent/, and one for all of that folder.
+fn file_table(disk: &Disk, steps: &[Step], size: &HarnessSize) -> String {
+    let mut rows = Vec::new();
+
+    for step in steps {
+        let purpose = match step.path() {
+            layout::QUEST => "your request goes here".into(),
+            layout::BOOT => format!("boot steps, rules, {}", size.describe()),
+            layout::AGENTS => "points agents to Quest.md".into(),
+            layout::GITIGNORE => "keeps the harness out of git".into(),
+            path if step.is_folder() || paths::is_within(path, layout::AGENT) => continue,
+            _ => format!("{}d", step.action()),
+        };
+        let shown = match step.path() {
+            layout::BOOT => "Agent/".into(),
+            path => disk.relative(path),
+        };
+        rows.push(vec![format!("  {shown}"), purpose]);
+    }
+
+    printer::table(&rows)
+}
+
+fn next_step(context: &Context<'_>, disk: &Disk, size: &HarnessSize) -> String {
+    if size.personas == 0 {
+        return "run `harness add-persona NAME`, since a boot needs one".into();
+    }
+
     let here = paths::from_native(&context.environment.cwd);
-    let quest = paths::relative(&here, &paths::from_native(&disk.root().join(layout::QUEST)));
-    let next = match personas {
-        0 => "run `harness add-persona NAME`, since a boot needs one".to_owned(),
-        _ => format!("write your request in {quest}, and tell your agent to read it"),
-    };
-    format!("{made}{BOLD}Next:{BOLD:#} {next}.")
+    let quest = paths::from_native(&disk.root().join(layout::QUEST));
+    format!(
+        "write your request in {}, and tell your agent to read it",
+        paths::relative(&here, &quest)
+    )
+}
+
+impl HarnessSize {
+    /// What can't be read counts as nothing, since the change itself has succeeded.
+    fn measure(context: &Context<'_>, disk: &Disk) -> Self {
+        let Ok(snapshot) = Snapshot::load(disk, &context.environment) else {
+            return Self::default();
+        };
+
+        Self {
+            personas: snapshot.personas().len(),
+            skills: snapshot.catalog().map_or(0, |catalog| catalog.active.len()),
+        }
+    }
+
+    fn describe(&self) -> String {
+        let personas = prose::counted(self.personas, "persona");
+        let skills = prose::counted(self.skills, "skill");
+        format!("{personas} and {skills}")
+    }
 }

@@ -1,19 +1,19 @@
-//! The flags that choose a pack and answer its variables, shared by `init` and `upgrade`.
+//! What `init`, `upgrade` and `template` share: the flags for a pack, its fetching and its prompts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use serde_json::Value;
 
 use super::context::Context;
 use super::prompt;
 use crate::model::toml_file::Table;
-use crate::scaffold::load;
-use crate::scaffold::manifest::{self, Type, Variable};
-use crate::scaffold::pack::Pack;
+use crate::project::disk;
+use crate::scaffold::manifest::{Variable, VariableType};
+use crate::scaffold::pack::{LoadedPack, Pack, PackRequest};
 
 #[derive(clap::Args)]
-pub(super) struct Choice {
+pub(super) struct PackFlags {
     /// The pack: `default`, `minimal`, a folder, or a git URL as URL[#REF[:FOLDER]]
     #[arg(long, value_name = "SRC")]
     pub template: Option<String>,
@@ -22,80 +22,85 @@ pub(super) struct Choice {
     variables: Vec<String>,
 }
 
-impl Choice {
-    /// The pack that was asked for, else `remembered`, and how to find it again from `root`.
-    pub(super) fn load(
-        &self,
-        context: &Context<'_>,
-        root: &Path,
-        remembered: &str,
-    ) -> Result<(Pack, String)> {
-        fetch(context, self.template.as_deref(), root, remembered)
-    }
-
-    /// With `asks`, the user is asked for whatever is neither given nor `known`.
+impl PackFlags {
+    /// The value of every variable. A user who is there is asked for any that is neither given
+    /// nor `known`.
     pub(super) fn answers(
         &self,
+        context: &Context<'_>,
         pack: &Pack,
         known: &Table<Value>,
-        asks: bool,
     ) -> Result<Table<Value>> {
-        let split = |pair: &String| {
-            let (key, value) = pair.split_once('=').with_context(|| {
-                format!("`--var {pair}` has no value; write `--var {pair}=VALUE`")
-            })?;
-            Ok((key.to_owned(), value.to_owned()))
-        };
-        let mut given: Table<String> = self.variables.iter().map(split).collect::<Result<_>>()?;
-        for (name, variable) in pack.variables() {
-            if asks && !given.contains_key(name) && !known.contains_key(name) {
-                given.insert(name.to_owned(), ask(name, variable)?);
+        let mut given = self.given_answers()?;
+
+        if context.may_ask() {
+            for (name, variable) in pack.variables() {
+                if !given.contains_key(name) && !known.contains_key(name) {
+                    given.insert(name.to_owned(), ask(name, variable)?);
+                }
             }
         }
+
         pack.answers(&given, known)
+    }
+
+    fn given_answers(&self) -> Result<Table<String>> {
+        let mut given = Table::new();
+
+        for pair in &self.variables {
+            let Some((name, value)) = pair.split_once('=') else {
+                bail!("`--var {pair}` has no value; write `--var {pair}=VALUE`");
+            };
+            given.insert(name.to_owned(), value.to_owned());
+        }
+
+        Ok(given)
     }
 }
 
+/// Loads a pack for the project at `root`, and says what was left out of it.
 pub(super) fn fetch(
     context: &Context<'_>,
-    typed: Option<&str>,
+    request: PackRequest<'_>,
     root: &Path,
-    remembered: &str,
-) -> Result<(Pack, String)> {
+) -> Result<LoadedPack> {
     let progress = context.printer.progress("Fetching the pack");
-    let (pack, source) = match typed {
-        Some(typed) => load::load(typed, &context.environment.cwd, root)?,
-        None => load::load(remembered, root, root)
-            .context("the remembered pack can't be loaded, so name one with `--template`")?,
-    };
+    let loaded = request.load(&context.environment.cwd, root)?;
     drop(progress);
 
-    for note in pack.layers.iter().flat_map(|layer| &layer.notes) {
+    for note in loaded.pack.notes() {
         context.printer.note(note);
     }
-    Ok((pack, source))
+    Ok(loaded)
+}
+
+/// The real path of a folder that the user has named, and that may not exist yet.
+pub(super) fn destination(context: &Context<'_>, typed: &Path) -> Result<PathBuf> {
+    disk::real_destination(&context.absolute(typed))
+        .with_context(|| format!("{}: cannot be reached; check the path", typed.display()))
 }
 
 fn ask(name: &str, variable: &Variable) -> Result<String> {
-    let (question, default) = (
-        variable.prompt.as_deref().unwrap_or(name),
-        variable.default.as_ref(),
-    );
+    let question = variable.prompt.as_deref().unwrap_or(name);
+    let default = variable.default.as_ref();
+
     if !variable.choices.is_empty() {
-        let choices: Vec<String> = variable.choices.iter().map(manifest::as_typed).collect();
+        let choices = variable.typed_choices();
         let usual = variable
             .choices
             .iter()
-            .position(|choice| Some(choice) == default)
-            .unwrap_or(0);
-        Ok(choices[prompt::select(question, &choices, usual)?].clone())
-    } else if variable.kind() == Type::Bool {
-        Ok(prompt::confirm(question, default == Some(&Value::Bool(true)))?.to_string())
-    } else {
-        prompt::text(
-            question,
-            default.map(manifest::as_typed).as_deref(),
-            |answer| variable.accept(name, answer).map(drop),
-        )
+            .position(|choice| Some(choice) == default);
+        let picked = prompt::select(question, &choices, usual.unwrap_or(0))?;
+        return Ok(choices[picked].clone());
     }
+
+    if variable.kind() == VariableType::Bool {
+        let usual = default == Some(&Value::Bool(true));
+        return Ok(prompt::confirm(question, usual)?.to_string());
+    }
+
+    prompt::text(question, variable.typed_default().as_deref(), |answer| {
+        variable.parse(name, answer)?;
+        Ok(())
+    })
 }

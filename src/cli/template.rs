@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use serde_json::json;
+use anyhow::Result;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use super::printer::BAD;
-use super::{packs, printer};
-
-use crate::lint::packs as author;
-use crate::model::config::Level;
-use crate::model::layout;
-use crate::project::disk::{self, Disk};
-use crate::scaffold::pack::{BUILT_IN, PackLayer};
+use super::packs;
+use super::printer::{self, BAD};
+use crate::lint;
+use crate::lint::packs::PackReport;
+use crate::project::disk::Disk;
+use crate::scaffold::inspect::{self, PackSummary};
+use crate::scaffold::new_pack;
+use crate::scaffold::pack::{BUILT_IN, PackRequest};
 use crate::scaffold::record::PackRecord;
 use crate::text::paths;
 use crate::text::prose::counted;
@@ -48,6 +48,16 @@ pub(super) enum Command {
     },
 }
 
+#[derive(Serialize)]
+struct NewPackJson<'a> {
+    name: &'a str,
+}
+
+#[derive(Serialize)]
+struct PackListJson {
+    packs: Vec<PackSummary>,
+}
+
 pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     match command {
         Command::New { dir, from } => new(context, dir, from.as_deref()),
@@ -58,117 +68,92 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
 }
 
 fn new(context: &Context<'_>, dir: &Path, from: Option<&str>) -> Result<Status> {
-    let folder = disk::real_destination(&context.absolute(dir))
-        .with_context(|| format!("{}: cannot be reached; check the path", dir.display()))?;
-    let name = paths::file_name(&paths::from_native(&folder)).to_owned();
-    let change =
-        context.change_without_undo(&Disk::loose(&folder), "template new", |_, plan| {
-            author::start(plan, &name, from)
-        })?;
+    let folder = packs::destination(context, dir)?;
+    let folder_path = paths::from_native(&folder);
+    let name = paths::file_name(&folder_path);
+
+    let disk = Disk::loose(&folder);
+    let change = context.change_without_undo(&disk, "template new", |_, plan| {
+        new_pack::plan(plan, name, from)
+    })?;
+
     let headline = format!(
         "Next: edit the pack, and run `harness template check {}`.",
         dir.display()
     );
-    Ok(context.report(&change, &headline, json!({ "name": name })))
+    Ok(context.report(&change, &headline, NewPackJson { name }))
 }
 
 fn check(context: &Context<'_>, source: &str, strict: bool) -> Result<Status> {
-    let (pack, _) = packs::fetch(context, Some(source), &context.environment.cwd, "")?;
-    let checked = author::check(&pack, &context.environment)?;
-    let errors = checked.faults.len()
-        + checked
-            .diagnostics
-            .iter()
-            .filter(|it| it.severity == Level::Error)
-            .count();
-    let warnings = checked
-        .diagnostics
-        .iter()
-        .filter(|it| it.severity == Level::Warning)
-        .count();
-    context.printer.diagnostics(&checked.diagnostics);
-    context.printer.result(&checked, || {
-        let faults = checked
-            .faults
-            .iter()
-            .map(|fault| format!("{BAD}error{BAD:#}: {fault}\n"));
-        let found: String = faults.collect();
-        format!(
-            "{found}Rendered {}: {}, {}.",
-            counted(checked.renderings, "variant"),
-            counted(errors, "error"),
-            counted(warnings, "warning")
-        )
-    });
-    Ok(Status::findings_if(errors > 0 || strict && warnings > 0))
+    let loaded = packs::fetch(
+        context,
+        PackRequest::Typed(source),
+        &context.environment.cwd,
+    )?;
+    let report = lint::packs::check(&loaded.pack, &context.environment)?;
+
+    context.printer.diagnostics(&report.diagnostics);
+    context.printer.result(&report, || check_summary(&report));
+
+    Ok(Status::findings_if(
+        report.errors() > 0 || strict && report.warnings() > 0,
+    ))
+}
+
+fn check_summary(report: &PackReport) -> String {
+    let mut text = String::new();
+    for fault in &report.faults {
+        text += &format!("{BAD}error{BAD:#}: {fault}\n");
+    }
+
+    text += &format!(
+        "Rendered {}: {}, {}.",
+        counted(report.renderings, "variant"),
+        counted(report.errors(), "error"),
+        counted(report.warnings(), "warning")
+    );
+    text
 }
 
 fn list(context: &Context<'_>) -> Result<Status> {
-    let built_in = BUILT_IN.iter().map(|name| {
-        PackLayer::built_in(name).map(|it| {
-            [
-                it.manifest.name,
-                it.manifest.version,
-                "built-in".into(),
-                it.manifest.description,
-            ]
-        })
+    let disk = context.project_or_here();
+    let list = PackListJson {
+        packs: inspect::known_packs(&disk)?,
+    };
+
+    context.printer.result(&list, || {
+        let rows: Vec<Vec<String>> = list.packs.iter().map(pack_row).collect();
+        printer::table(&rows)
     });
-    let mut rows: Vec<[String; 4]> = built_in.collect::<Result<_>>()?;
-    let record: Option<PackRecord> = context
-        .project_or_here()
-        .tree()
-        .toml(layout::TEMPLATE_RECORD)?;
-    rows.extend(record.map(|it| {
-        [
-            it.name,
-            it.version,
-            it.source,
-            "This project was made from it".into(),
-        ]
-    }));
-    let packs = rows.iter().map(|[name, version, source, description]| json!({ "name": name, "version": version, "source": source, "description": description }));
-    context
-        .printer
-        .result(&json!({ "packs": packs.collect::<Vec<_>>() }), || {
-            printer::table(&rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>())
-        });
     Ok(Status::FINE)
+}
+
+fn pack_row(pack: &PackSummary) -> Vec<String> {
+    vec![
+        pack.name.clone(),
+        pack.version.clone(),
+        pack.source.clone(),
+        pack.description.clone(),
+    ]
 }
 
 fn which(context: &Context<'_>, path: &Path, template: Option<&str>) -> Result<Status> {
     let disk = context.project_or_here();
-    let record: Option<PackRecord> = disk.tree().toml(layout::TEMPLATE_RECORD)?;
-    let (pack, _) = packs::fetch(
+    let record = PackRecord::read(&disk)?;
+    let remembered = record.as_ref().map_or("default", |record| &record.source);
+    let loaded = packs::fetch(
         context,
-        template,
+        PackRequest::typed_or(template, remembered),
         disk.root(),
-        record.as_ref().map_or("default", |it| &it.source),
     )?;
-    let (language, mut known) = record
-        .map(|it| (it.language, it.variables))
-        .unwrap_or_default();
-    known.entry("project".into()).or_insert("example".into());
-    let made = pack.render(
-        language,
-        &pack.answers(&Default::default(), &known)?,
-        &context.environment,
-    )?;
-    let (path, name) = (context.in_project(&disk, path), &pack.manifest().name);
-    let supply = made
-        .get(&path)
-        .with_context(|| {
-            format!(
-                "{path}: no layer of the pack `{name}` supplies it; give its path in the project"
-            )
-        })?
-        .supply;
-    let layer = &supply.layer.manifest.name;
-    let object = json!({ "path": path, "layer": layer, "source": supply.location() });
-    context.printer.result(&object, || {
+
+    let path = context.in_project(&disk, path);
+    let origin = inspect::origin_of(&path, &loaded.pack, record.as_ref(), &context.environment)?;
+
+    context.printer.result(&origin, || {
         format!(
-            "{path} comes from the layer `{layer}`: {}",
-            supply.location()
+            "{path} comes from the layer `{}`: {}",
+            origin.layer, origin.source
         )
     });
     Ok(Status::FINE)

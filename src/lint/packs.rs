@@ -1,133 +1,193 @@
-//! For template authors: starting a pack, and checking one.
+//! `template check`: rendering a pack in every variant, and linting what comes out.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use anyhow::{Context, Result};
+use serde::Serialize;
 
+use super::{Diagnostic, Request};
 use crate::change::plan::Plan;
 use crate::index;
-use crate::lint::{self, Diagnostic, Request};
+use crate::model::config::Level;
 use crate::model::environment::Environment;
-use crate::model::toml_file::{Table, with_setting};
+use crate::model::toml_file::Table;
 use crate::model::words::Language;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, InitOptions};
-use crate::scaffold::manifest::{self, Type};
-use crate::scaffold::pack::{MANIFEST, Pack, PackLayer};
-use crate::scaffold::render::Fault;
+use crate::scaffold::configured::ConfiguredPack;
+use crate::scaffold::init::{self, Sharing};
+use crate::scaffold::manifest::{self, Variable, VariableType};
+use crate::scaffold::pack::{LoadedPack, Pack};
+use crate::scaffold::render::TemplateFault;
 
 const MOST_COMBINATIONS: usize = 64;
 
-#[derive(Default, serde::Serialize)]
-pub(crate) struct Checked {
+/// What is wrong with a pack. A mistake that several variants show is listed once.
+#[derive(Default, Serialize)]
+pub(crate) struct PackReport {
     pub renderings: usize,
-    pub faults: BTreeSet<Fault>,
+    pub faults: BTreeSet<TemplateFault>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Plans a pack at the root of the plan: a copy of a built-in one, or else a small example.
-pub(crate) fn start(plan: &mut Plan<'_>, name: &str, copy_of: Option<&str>) -> Result<()> {
-    if plan
-        .tree()
-        .names("")?
-        .iter()
-        .any(|it| ![".git", ".harness"].contains(&it.as_str()))
-    {
-        bail!("{name}: this folder is not empty; name a new one");
+/// Renders every language and choice into an empty project, and lints what comes out.
+pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<PackReport> {
+    let empty = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
+    let disk = Disk::new(&dunce::canonicalize(empty.path())?);
+    let snapshot = Snapshot::load(&disk, environment)?;
+
+    let known = manifest::project_answers("example");
+    let combinations = combinations(pack);
+    log::debug!(
+        "checking {} sets of answers in each language",
+        combinations.len()
+    );
+
+    let mut report = PackReport::default();
+    for language in Language::ALL {
+        for given in &combinations {
+            let variant = ConfiguredPack {
+                loaded: LoadedPack {
+                    pack: pack.clone(),
+                    source: String::new(),
+                },
+                language,
+                answers: pack.answers(given, &known)?,
+            };
+            report.check_variant(&snapshot, &variant)?;
+        }
     }
-    for (path, file) in PackLayer::built_in(copy_of.unwrap_or("starter"))?.files {
-        plan.write(&path, file.bytes)?;
-    }
-    plan.edit(MANIFEST, |text| {
-        with_setting(text, "name", Some(name.into()))
-    })
+    Ok(report)
 }
 
-/// Renders every language and choice into an empty project, and lints what comes out.
-pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<Checked> {
-    let empty = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
-    let disk = Disk::new(&empty.path().canonicalize()?);
-    let (snapshot, mut checked) = (Snapshot::load(&disk, environment)?, Checked::default());
-    for (language, given) in Language::ALL
-        .into_iter()
-        .flat_map(|it| combinations(pack).into_iter().map(move |given| (it, given)))
-    {
-        checked.renderings += 1;
-        let answers = pack.answers(
-            &given,
-            &Table::from([("project".to_owned(), "example".into())]),
-        )?;
-        let rendering = pack.try_render(language, &answers, environment)?;
-        checked.faults.extend(rendering.doubts);
+impl PackReport {
+    pub(crate) fn errors(&self) -> usize {
+        self.faults.len() + self.count(Level::Error)
+    }
+
+    pub(crate) fn warnings(&self) -> usize {
+        self.count(Level::Warning)
+    }
+
+    fn count(&self, severity: Level) -> usize {
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
+    }
+
+    fn check_variant(&mut self, empty: &Snapshot<'_>, variant: &ConfiguredPack) -> Result<()> {
+        let pack = &variant.loaded.pack;
+        let rendering = pack.try_render(variant.language, &variant.answers, empty.environment)?;
+        self.renderings += 1;
+
+        self.faults.extend(rendering.doubts);
         if !rendering.faults.is_empty() {
-            checked.faults.extend(rendering.faults);
-            continue;
+            self.faults.extend(rendering.faults);
+            return Ok(());
         }
-        let mut plan = Plan::new(&disk);
-        init::plan(
-            &snapshot,
-            &mut plan,
-            &InitOptions {
-                pack: pack.clone(),
-                source: String::new(),
-                language,
-                answers,
-                track: true,
-            },
-        )?;
-        // What stops a sync is among the linter's findings.
-        let _ = index::update(&snapshot, &mut plan);
-        for found in lint::run(
-            &snapshot.after_leniently(&plan),
-            &Request {
-                in_project: true,
-                ..Request::default()
-            },
-        )?
-        .diagnostics
-        {
-            if !checked.diagnostics.iter().any(|it| {
-                (it.rule, &it.path, &it.message) == (found.rule, &found.path, &found.message)
-            }) {
-                checked.diagnostics.push(Diagnostic { fix: None, ..found });
+
+        for diagnostic in lint_new_project(empty, variant)? {
+            if !self.has(&diagnostic) {
+                // A fix would be for the made-up project, not for the pack.
+                self.diagnostics.push(Diagnostic {
+                    fix: None,
+                    ..diagnostic
+                });
             }
         }
+        Ok(())
     }
-    Ok(checked)
+
+    fn has(&self, new: &Diagnostic) -> bool {
+        self.diagnostics
+            .iter()
+            .any(|old| old.rule == new.rule && old.path == new.path && old.message == new.message)
+    }
+}
+
+/// Lints the project that `init` would make. Nothing is written.
+fn lint_new_project(empty: &Snapshot<'_>, pack: &ConfiguredPack) -> Result<Vec<Diagnostic>> {
+    let mut plan = Plan::new(empty.tree);
+    init::plan(empty, &mut plan, pack, Sharing::Tracked)?;
+    // What stops a sync is among the linter's findings.
+    let _ = index::update(empty, &mut plan);
+
+    let request = Request {
+        in_project: true,
+        ..Request::default()
+    };
+    Ok(super::run(&empty.after_leniently(&plan), &request)?.diagnostics)
 }
 
 /// Every combination of choices while there are few; beyond that, each choice once.
 fn combinations(pack: &Pack) -> Vec<Table<String>> {
-    let mut all = vec![Table::new()];
+    let mut combinations = vec![Table::new()];
     for (name, variable) in pack.variables() {
-        let values: Vec<Value> = match (variable.kind(), &variable.default) {
-            _ if !variable.choices.is_empty() => variable.choices.clone(),
-            (Type::Bool, _) => vec![true.into(), false.into()],
-            (_, Some(default)) => vec![default.clone()],
-            (Type::Integer, None) => vec![1.into()],
-            (Type::String, None) => vec!["example".into()],
-        };
-        let with = |given: &Table<String>, value: &Value| {
-            given
-                .clone()
-                .into_iter()
-                .chain([(name.to_owned(), manifest::as_typed(value))])
-                .collect()
-        };
-        let varied = if all.len() * values.len() <= MOST_COMBINATIONS {
-            all.len()
-        } else {
-            1
-        };
-        let each = all.iter().enumerate().flat_map(|(at, given)| {
-            values
-                .iter()
-                .take(if at < varied { usize::MAX } else { 1 })
-                .map(|it| with(given, it))
-        });
-        all = each.collect();
+        combinations = with_variable(&combinations, name, &sample_answers(variable));
     }
-    all
+    combinations
+}
+
+/// Adds one variable. Past the limit, only the first combination is tried with all its answers.
+fn with_variable(
+    combinations: &[Table<String>],
+    name: &str,
+    answers: &[String],
+) -> Vec<Table<String>> {
+    let is_within_limit = combinations.len() * answers.len() <= MOST_COMBINATIONS;
+    let mut extended = Vec::new();
+
+    for (position, combination) in combinations.iter().enumerate() {
+        let tried = if is_within_limit || position == 0 {
+            answers
+        } else {
+            &answers[..1]
+        };
+        for answer in tried {
+            let mut combination = combination.clone();
+            combination.insert(name.to_owned(), answer.clone());
+            extended.push(combination);
+        }
+    }
+
+    extended
+}
+
+/// The answers worth trying. There is at least one.
+fn sample_answers(variable: &Variable) -> Vec<String> {
+    if !variable.choices.is_empty() {
+        return variable.typed_choices();
+    }
+
+    match (variable.kind(), variable.typed_default()) {
+        (VariableType::Bool, _) => vec!["true".into(), "false".into()],
+        (_, Some(default)) => vec![default],
+        (VariableType::Integer, None) => vec!["1".into()],
+        (VariableType::String, None) => vec!["example".into()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_for_switches(switches: usize) -> usize {
+        let answers = ["true".to_owned(), "false".to_owned()];
+        let mut combinations = vec![Table::new()];
+        for number in 0..switches {
+            combinations = with_variable(&combinations, &number.to_string(), &answers);
+        }
+        combinations.len()
+    }
+
+    #[test]
+    fn a_few_choices_are_tried_in_every_combination() {
+        assert_eq!(count_for_switches(6), 64);
+    }
+
+    #[test]
+    fn past_the_limit_each_choice_adds_one_combination() {
+        assert_eq!(count_for_switches(8), 66);
+    }
 }

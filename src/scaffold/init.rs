@@ -1,40 +1,38 @@
 //! `init`: a new tree, or the missing parts of one that exists. It never overwrites.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use serde_json::Value;
 
-use super::pack::{File, Files, Made, Pack};
-use super::record::PackRecord;
+use super::configured::ConfiguredPack;
+use super::existing;
 use crate::change::plan::Plan;
 use crate::model::layout;
-use crate::model::toml_file::Table;
 use crate::model::words::Language;
+use crate::process::git::Git;
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::region::{self, Region};
-use crate::text::{lines, paths};
+use crate::sources::{FileContent, FileSet};
+use crate::text::paths;
+use crate::text::region::Region;
 
-// When one of these wordings changes, the old one must stay known here, or it passes for the user's.
-pub(crate) const ENTRY: Region =
+// When one of these wordings changes, the old one must stay known here, or it will be taken for
+// the user's own text.
+
+/// In AGENTS.md: it sends agents to Quest.md.
+pub(super) const ENTRY: Region =
     Region::markdown("entry").with_wording(|| Language::in_each("entry"));
+/// In a Quest.md of the user's own: it sends agents to BOOT.md.
 pub(crate) const POINTER: Region =
     Region::markdown("boot").with_wording(|| Language::in_each("quest-pointer"));
-pub(crate) const IGNORE: Region = Region::hashed("ignore").with_wording(|| IGNORE_RULES.into());
+/// In .gitignore: it keeps a private harness out of git.
+pub(super) const IGNORE: Region = Region::hashed("ignore").with_wording(|| IGNORE_RULES.into());
 /// Anchored, so that `src/Agent/` stays tracked.
 const IGNORE_RULES: &str = "/Quest.md\n/Agent/\n";
 
-pub(crate) struct InitOptions {
-    pub pack: Pack,
-    /// How `upgrade` finds the pack again.
-    pub source: String,
-    pub language: Language,
-    pub answers: Table<Value>,
-    pub track: bool,
-}
-
+/// What `init` finds in the folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum InitKind {
@@ -45,176 +43,177 @@ pub(crate) enum InitKind {
     Again,
 }
 
-pub(crate) fn start_of(tree: &dyn Tree) -> InitKind {
-    let has_files = |folder| {
-        tree.descendants(folder)
-            .is_ok_and(|all| all.iter().any(|(path, _)| tree.is_file(path)))
-    };
-    if tree.exists(layout::TEMPLATE_RECORD) {
-        InitKind::Again
-    } else if [layout::BOOT, layout::INDEX, layout::RULES]
-        .iter()
-        .any(|path| tree.exists(path))
-        || [layout::SKILLS, layout::MEMORY].into_iter().any(has_files)
-    {
-        InitKind::Adopted
-    } else {
-        InitKind::Fresh
+/// Whether the user wants the harness in git.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    Private,
+    Tracked,
+}
+
+/// A way in which git won't treat the tree as the user has just asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitMismatch {
+    /// It is to be tracked, but a rule that is not ours ignores it.
+    StillIgnored,
+    /// It is to be private, but git tracks some of its files.
+    PartlyTracked,
+}
+
+impl InitKind {
+    pub(crate) fn of(tree: &dyn Tree) -> Self {
+        if tree.exists(layout::TEMPLATE_RECORD) {
+            return Self::Again;
+        }
+
+        let core_files = [layout::BOOT, layout::INDEX, layout::RULES];
+        if core_files.iter().any(|path| tree.exists(path))
+            || has_files(tree, layout::SKILLS)
+            || has_files(tree, layout::MEMORY)
+        {
+            Self::Adopted
+        } else {
+            Self::Fresh
+        }
     }
 }
 
-/// The language of the tree that is here, if there is one.
-pub(crate) fn language_of(snapshot: &Snapshot<'_>) -> Result<Option<Language>> {
+/// The language of the tree that is here, or else that of the locale.
+pub(crate) fn default_language(snapshot: &Snapshot<'_>) -> Result<Language> {
     if let Some(language) = snapshot.config.language {
-        return Ok(Some(language));
+        return Ok(language);
     }
 
     let mut sample = String::new();
     for path in &layout::CORE_FILES[1..] {
         sample.extend(snapshot.tree.text(path)?);
     }
-    Ok((!sample.trim().is_empty()).then(|| Language::of_text(&sample)))
+
+    if sample.trim().is_empty() {
+        Ok(Language::of_locale(snapshot.environment.locale()))
+    } else {
+        Ok(Language::of_text(&sample))
+    }
 }
 
 /// The first run: a new tree, or what a hand-made one lacks.
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    options: &InitOptions,
+    pack: &ConfiguredPack,
+    sharing: Sharing,
 ) -> Result<InitKind> {
-    let start = start_of(snapshot.tree);
-    if start == InitKind::Again {
+    let kind = InitKind::of(snapshot.tree);
+    log::debug!("init: {kind:?}, {sharing:?}, in {}", pack.language.code());
+    if kind == InitKind::Again {
         bail!(
             "{}: another `harness init` has just run here; run it again",
             layout::TEMPLATE_RECORD
         );
     }
-    let adopted = start == InitKind::Adopted;
 
-    let made = options
-        .pack
-        .render(options.language, &options.answers, snapshot.environment)?;
-    let clashing = clashing_skills(snapshot, plan, &made, adopted)?;
-    for (path, made) in &made {
-        if !is_offered(snapshot.tree, path, made, adopted)
-            || clashing.iter().any(|folder| paths::is_within(path, folder))
-        {
-            continue;
-        } else if snapshot.tree.exists(path) {
-            note_if_displaced(plan, path, made);
-        } else {
-            create(plan, path, &made.file)?;
-        }
-    }
-    plan.write_toml(layout::TEMPLATE_RECORD, &PackRecord::of(options, adopted))?;
+    let adopted = kind == InitKind::Adopted;
+    create_pack_files(snapshot, plan, pack, adopted)?;
+    pack.write_record(plan, adopted)?;
 
-    point_to_boot(plan, options.language)?;
-    if options.track {
-        plan.remove_region(layout::GITIGNORE, IGNORE)?;
-    } else {
-        plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
+    point_to_boot(plan, pack.language)?;
+    match sharing {
+        Sharing::Private => plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?,
+        Sharing::Tracked => plan.remove_region(layout::GITIGNORE, IGNORE)?,
     }
-    Ok(start)
+
+    Ok(kind)
 }
 
-/// A later run: it puts `missing` back, and mends the way to Quest.md.
+/// A later run: it puts `missing` back, and mends the way to Quest.md. It can make a private
+/// harness tracked, but never a tracked one private.
 pub(crate) fn plan_again(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    missing: &Files,
-    track: bool,
+    missing: &FileSet,
+    sharing: Sharing,
 ) -> Result<()> {
-    for (path, file) in missing
-        .iter()
-        .filter(|(path, _)| !snapshot.tree.exists(path))
-    {
-        create(plan, path, file)?;
+    for (path, file) in missing {
+        if !snapshot.tree.exists(path) {
+            create(plan, path, file)?;
+        }
     }
 
     point_to_boot(plan, snapshot.after(plan)?.language())?;
-    if track {
+    if sharing == Sharing::Tracked {
         plan.remove_region(layout::GITIGNORE, IGNORE)?;
     }
     Ok(())
 }
 
-/// Writes one of the pack's files, and its base for later upgrades.
-fn create(plan: &mut Plan<'_>, path: &str, file: &File) -> Result<()> {
-    if let Some(twin) = plan.tree().in_another_case(path) {
-        plan.note(format!(
-            "{twin}: agents look for {path}, which is made now; move your text there"
-        ));
-    }
-    plan.write_file(path, file.bytes.clone(), file.runs)?;
-    plan.write(&layout::base_of(path), file.bytes.clone())
-}
-
-/// Whether a pack's file belongs in this project, should nothing have its name.
-pub(crate) fn is_offered(tree: &dyn Tree, path: &str, made: &Made<'_>, adopted: bool) -> bool {
-    let is_readme = |name: &str| name.to_lowercase().starts_with("readme");
-    let is_content = [layout::SKILLS, layout::MEMORY]
-        .iter()
-        .any(|it| paths::is_within(paths::parent(paths::parent(path)), it));
-    if is_readme(path) && !path.contains('/') {
-        tree.names("")
-            .is_ok_and(|names| !names.iter().any(|name| is_readme(name)))
-    } else {
-        !(adopted && made.supply.layer.built_in && is_content)
+/// Asks git about the project at `root`, once `init` has written to it.
+pub(crate) fn git_mismatch(root: &Path, kind: InitKind, sharing: Sharing) -> Option<GitMismatch> {
+    match sharing {
+        Sharing::Tracked if matches!(root::mode(root), Ok(root::Mode::Private)) => {
+            Some(GitMismatch::StillIgnored)
+        }
+        Sharing::Private if kind != InitKind::Again && has_tracked_files(root) => {
+            Some(GitMismatch::PartlyTracked)
+        }
+        _ => None,
     }
 }
 
-/// The folders of the pack's new skills whose names the user has given to other skills.
-pub(crate) fn clashing_skills<'m>(
+fn create_pack_files(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    made: &'m BTreeMap<String, Made<'_>>,
+    pack: &ConfiguredPack,
     adopted: bool,
-) -> Result<Vec<&'m str>> {
-    let (tree, mut folders) = (snapshot.tree, Vec::new());
-    for (path, file) in paths::below_in(made, layout::SKILLS) {
-        let folder = paths::parent(path);
-        let is_new = paths::file_name(path) == layout::SKILL_FILE
-            && !tree.exists(path)
-            && !tree.exists(&layout::base_of(path))
-            && is_offered(tree, path, file, adopted);
-        if is_new
-            && snapshot
-                .catalog()?
-                .check_free(paths::file_name(folder), None)
-                .is_err()
+) -> Result<()> {
+    let files = pack.render(snapshot.environment)?;
+    let clashing = existing::clashing_skills(snapshot, plan, &files, adopted)?;
+
+    for (path, file) in &files {
+        if !existing::is_wanted(snapshot.tree, path, file, adopted)
+            || clashing.iter().any(|folder| paths::is_within(path, folder))
         {
-            plan.note(format!(
-                "{folder}: left out, as a skill of yours has its name; rename yours to get it"
-            ));
-            folders.push(folder);
+            log::debug!("{path}: left out, as the project has its own of that kind");
+        } else if snapshot.tree.exists(path) {
+            log::debug!("{path}: it exists, so it stays as it is");
+            existing::note_if_displaced(plan, path, file);
+        } else {
+            create(plan, path, &file.content)?;
         }
     }
-    Ok(folders)
+
+    Ok(())
 }
 
-/// Says that a file of the user's stands where the pack has another.
-pub(crate) fn note_if_displaced(plan: &mut Plan<'_>, path: &str, made: &Made<'_>) {
-    let plain = |text: &str| lines::with_ending(region::split_off_added(text).0, "\n");
-    let theirs = String::from_utf8_lossy(&made.file.bytes);
-    let is_same =
-        matches!(plan.tree().text(path), Ok(Some(ours)) if plain(&ours) == plain(&theirs));
-    let is_users_anyway = path == layout::QUEST || paths::file_name(path) == layout::MEMORY_FILE;
-    if !is_same && !is_users_anyway && !made.supply.layer.built_in {
+/// Writes one of the pack's files, and its base for later upgrades.
+fn create(plan: &mut Plan<'_>, path: &str, file: &FileContent) -> Result<()> {
+    if let Some(other_case) = plan.tree().in_another_case(path) {
         plan.note(format!(
-            "{path}: the pack has this file too, but yours stays; delete it and run `harness upgrade` to get the pack's"
+            "{other_case}: agents look for {path}, which is made now; move your text there"
         ));
     }
+
+    file.write_to(plan, path)?;
+    plan.write(&layout::base_of(path), file.bytes.clone())
 }
 
 /// AGENTS.md leads to Quest.md, and Quest.md to BOOT.md.
 fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
     plan.put_region(layout::AGENTS, ENTRY, language.word("entry"))?;
-    if plan
-        .tree()
-        .document(layout::QUEST)?
-        .is_some_and(|quest| !quest.text.contains("BOOT.md"))
+
+    if let Some(quest) = plan.tree().text(layout::QUEST)?
+        && !quest.contains("BOOT.md")
     {
         plan.put_region(layout::QUEST, POINTER, language.word("quest-pointer"))?;
     }
     Ok(())
+}
+
+fn has_files(tree: &dyn Tree, folder: &str) -> bool {
+    tree.descendants(folder)
+        .is_ok_and(|descendants| descendants.iter().any(|(path, _)| tree.is_file(path)))
+}
+
+fn has_tracked_files(root: &Path) -> bool {
+    Git::at(root)
+        .line(&["ls-files", "--", layout::AGENT, layout::QUEST])
+        .is_ok_and(|listed| !listed.is_empty())
 }

@@ -7,8 +7,12 @@ use serde_json::Value;
 
 use crate::model::toml_file::Table;
 
-/// Variables that we supply to every pack.
-pub(crate) const SUPPLIED: [&str; 2] = ["language", "project"];
+/// The variable that holds the code of the language.
+pub(super) const LANGUAGE_VARIABLE: &str = "language";
+/// The variable that holds the name of the project.
+pub(super) const PROJECT_VARIABLE: &str = "project";
+
+// The doc comments of these three types are published in `schemas/`.
 
 /// A template pack.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -39,15 +43,15 @@ pub(crate) struct Variable {
     pub prompt: Option<String>,
     /// By default, the type of `default`.
     #[serde(rename = "type")]
-    kind: Option<Type>,
+    kind: Option<VariableType>,
     /// The only values allowed.
     #[serde(default)]
     pub choices: Vec<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Type {
+#[serde(rename = "Type", rename_all = "lowercase")]
+pub(crate) enum VariableType {
     #[serde(alias = "str", alias = "text", alias = "choice")]
     String,
     #[serde(alias = "boolean")]
@@ -57,43 +61,86 @@ pub(crate) enum Type {
 }
 
 impl Variable {
-    pub(crate) fn kind(&self) -> Type {
-        self.kind
-            .unwrap_or(match self.default.as_ref().or(self.choices.first()) {
-                Some(Value::Bool(_)) => Type::Bool,
-                Some(Value::Number(_)) => Type::Integer,
-                _ => Type::String,
-            })
+    /// The declared type, else that of the default or of the first choice.
+    pub(crate) fn kind(&self) -> VariableType {
+        if let Some(kind) = self.kind {
+            return kind;
+        }
+
+        match self.default.as_ref().or(self.choices.first()) {
+            Some(Value::Bool(_)) => VariableType::Bool,
+            Some(Value::Number(_)) => VariableType::Integer,
+            _ => VariableType::String,
+        }
     }
 
-    /// The typed value of an answer.
-    pub(crate) fn accept(&self, name: &str, answer: &str) -> Result<Value> {
-        let value = match (
-            self.kind(),
-            answer.to_lowercase().as_str(),
-            answer.parse::<i64>(),
-        ) {
-            (Type::String, ..) => answer.into(),
-            (Type::Bool, "true" | "yes" | "y" | "1", _) => true.into(),
-            (Type::Bool, "false" | "no" | "n" | "0", _) => false.into(),
-            (Type::Integer, _, Ok(number)) => number.into(),
-            (Type::Bool, ..) => bail!("`{answer}` won't do for `{name}`; give true or false"),
-            (Type::Integer, ..) => bail!("`{answer}` won't do for `{name}`; give a whole number"),
+    /// The value of an answer to the variable called `name`, if it is allowed.
+    pub(crate) fn parse(&self, name: &str, answer: &str) -> Result<Value> {
+        let value = match self.kind() {
+            VariableType::String => answer.into(),
+            VariableType::Bool => match answer.to_lowercase().as_str() {
+                "true" | "yes" | "y" | "1" => true.into(),
+                "false" | "no" | "n" | "0" => false.into(),
+                _ => bail!("`{answer}` won't do for `{name}`; give true or false"),
+            },
+            VariableType::Integer => match answer.parse::<i64>() {
+                Ok(number) => number.into(),
+                Err(_) => bail!("`{answer}` won't do for `{name}`; give a whole number"),
+            },
         };
+
         if !self.choices.is_empty() && !self.choices.contains(&value) {
-            let choices: Vec<String> = self.choices.iter().map(as_typed).collect();
-            bail!(
-                "`{answer}` won't do for `{name}`; give one of {}",
-                choices.join(", ")
-            );
+            let choices = self.typed_choices().join(", ");
+            bail!("`{answer}` won't do for `{name}`; give one of {choices}");
         }
         Ok(value)
     }
+
+    /// The choices as the user would type them.
+    pub(crate) fn typed_choices(&self) -> Vec<String> {
+        self.choices.iter().map(as_typed).collect()
+    }
+
+    /// The default as the user would type it.
+    pub(crate) fn typed_default(&self) -> Option<String> {
+        self.default.as_ref().map(as_typed)
+    }
+}
+
+/// The answers that are known before any is given: only the name of the project.
+pub(crate) fn project_answers(project: &str) -> Table<Value> {
+    Table::from([(PROJECT_VARIABLE.to_owned(), project.into())])
 }
 
 /// A value as the user would type it.
-pub(crate) fn as_typed(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+pub(super) fn as_typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn variable(declaration: &str) -> Variable {
+        toml::from_str(declaration).unwrap()
+    }
+
+    #[test]
+    fn an_answer_takes_the_type_of_the_default() {
+        assert_eq!(
+            variable("default = false").parse("ci", "Yes").unwrap(),
+            true
+        );
+        assert_eq!(variable("default = 1").parse("port", "80").unwrap(), 80);
+    }
+
+    #[test]
+    fn an_answer_outside_the_choices_is_refused() {
+        let error = variable("choices = [1, 2]").parse("size", "3").unwrap_err();
+
+        assert!(error.to_string().ends_with("give one of 1, 2"));
+    }
 }

@@ -1,9 +1,13 @@
-//! Making and reshaping the tree: packs, `init`, and new, renamed or removed skills and personas.
+//! Making and reshaping the tree: packs, `init`, `upgrade` and `uninstall`, and new, renamed or
+//! removed skills and personas.
 
+pub(crate) mod configured;
+mod existing;
 pub(crate) mod init;
-pub(crate) mod load;
+pub(crate) mod inspect;
 pub(crate) mod manifest;
 mod namesakes;
+pub(crate) mod new_pack;
 pub(crate) mod pack;
 pub(crate) mod persona;
 pub(crate) mod record;

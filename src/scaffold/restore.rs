@@ -1,61 +1,70 @@
 //! The core files that a tree has lost, as its own pack made them.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::load;
-use super::pack::{BUILT_IN, File, Files};
+use super::pack::{BUILT_IN, LoadedPack};
 use super::record::PackRecord;
 use crate::model::layout;
 use crate::model::toml_file::Table;
 use crate::project::snapshot::Snapshot;
+use crate::sources::{FileContent, FileSet};
 
 /// The saved bases serve where they can, so a pack from elsewhere is rarely fetched.
-pub(crate) fn missing_core_files(snapshot: &Snapshot<'_>) -> Result<Files> {
+pub(crate) fn missing_core_files(snapshot: &Snapshot<'_>) -> Result<FileSet> {
     let tree = snapshot.tree;
-    let record: PackRecord = tree.toml(layout::TEMPLATE_RECORD)?.with_context(|| {
-        format!(
+    let Some(record) = PackRecord::read(tree)? else {
+        bail!(
             "{}: it links to nothing; remove it",
             layout::TEMPLATE_RECORD
-        )
-    })?;
-    // The base of Quest.md stays in the first language, and a built-in pack costs nothing to render.
+        );
+    };
+
+    // A built-in pack costs nothing to render, and is better than its bases: that of Quest.md
+    // stays in the first language.
     let uses_bases = !BUILT_IN.contains(&record.source.as_str());
 
-    let mut files = Files::new();
-    let mut baseless = Vec::new();
-    for path in layout::CORE_FILES
-        .into_iter()
-        .chain([layout::CONFIG])
-        .filter(|path| !tree.exists(path))
-    {
+    let mut files = FileSet::new();
+    let mut to_render = Vec::new();
+    for path in layout::CORE_FILES.into_iter().chain([layout::CONFIG]) {
+        if tree.exists(path) {
+            continue;
+        }
+
         match tree.bytes_at(&layout::base_of(path))? {
             Some(bytes) if uses_bases => {
-                drop(files.insert(path.to_owned(), File { bytes, runs: false }))
+                files.insert(path.to_owned(), FileContent::plain(bytes));
             }
-            _ => baseless.push(path),
+            _ => to_render.push(path),
         }
     }
 
-    if let Some(first) = baseless.first() {
-        let mut made = render(snapshot, &record).with_context(|| {
+    if let Some(first) = to_render.first() {
+        log::debug!(
+            "rendering the pack `{}` to restore {to_render:?}",
+            record.name
+        );
+        let rendered = render(snapshot, &record, &to_render).with_context(|| {
             format!(
                 "{first}: it is missing, and the pack `{}` can't be loaded to restore it",
                 record.name
             )
         })?;
-        files.extend(baseless.iter().filter_map(|path| made.remove_entry(*path)));
+        files.extend(rendered);
     }
+
     Ok(files)
 }
 
-fn render(snapshot: &Snapshot<'_>, record: &PackRecord) -> Result<Files> {
-    let (pack, _) = load::load(&record.source, snapshot.root, snapshot.root)?;
+/// Those of `wanted` that the recorded pack makes.
+fn render(snapshot: &Snapshot<'_>, record: &PackRecord, wanted: &[&str]) -> Result<FileSet> {
+    let pack = LoadedPack::load(&record.source, snapshot.root, snapshot.root)?.pack;
     let answers = pack.answers(&Table::new(), &record.variables)?;
     let language = snapshot.config.language.unwrap_or(record.language);
 
-    let made = pack.render(language, &answers, snapshot.environment)?;
-    Ok(made
+    let files = pack.render(language, &answers, snapshot.environment)?;
+    Ok(files
         .into_iter()
-        .map(|(path, made)| (path, made.file))
+        .filter(|(path, _)| wanted.contains(&path.as_str()))
+        .map(|(path, file)| (path, file.content))
         .collect())
 }

@@ -2,136 +2,183 @@
 
 use anyhow::Result;
 
+use super::init;
 use crate::change::plan::Plan;
 use crate::index;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::FileKind;
-use crate::scaffold::{init, record};
-use crate::sources::three_way::is_unedited;
+use crate::project::tree::{FileKind, Tree};
+use crate::sources::{bases, three_way};
 use crate::text::paths;
+
+const RECORDS: [&str; 5] = [
+    layout::BASES,
+    layout::TEMPLATE_RECORD,
+    layout::SOURCES,
+    layout::PROPOSALS,
+    layout::LAST_ENTRIES,
+];
+/// The keys of the words that head the indexes.
+const INDEX_TITLES: [&str; 3] = ["overview-title", "personas-title", "skills-title"];
 
 /// Returns what is kept because the user wrote or changed it. The clients' wiring and this
 /// machine's own folder are left to the caller.
 pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<String>> {
-    let tree = snapshot.tree;
     if snapshot.config.skills.link {
-        index::links::update(plan, &Default::default())?;
-        plan.edit(layout::CONFIG, |text| {
-            toml_file::with_setting(text, "skills.link", None)
-        })?;
+        remove_skill_links(plan)?;
     }
-
     index::keep_doubtful_rows(snapshot, plan)?;
     plan.remove_region(layout::AGENTS, init::ENTRY)?;
     plan.remove_region(layout::QUEST, init::POINTER)?;
+
+    let pack_files = bases::based_paths(snapshot.tree, layout::BASES)?;
     let mut kept = Vec::new();
-    // Whether .gitignore can go depends on what else stays, so it is judged last.
-    let based = record::based_paths(tree, layout::BASES)?;
-    for path in based.iter().filter(|path| *path != layout::GITIGNORE) {
-        kept.extend(remove_unedited(snapshot, plan, path)?);
+    for path in pack_files.iter().filter(|path| *path != layout::GITIGNORE) {
+        remove_or_keep(snapshot, plan, path, &mut kept)?;
     }
-    for path in index::page_files(tree)?
-        .into_iter()
-        .chain(layout::INDEXES.map(str::to_owned))
-    {
-        index::region_of(&path).map_or(Ok(()), |region| plan.remove_region(&path, region))?;
-        if plan
-            .tree()
-            .text(&path)?
-            .is_some_and(|text| is_only_our_title(&text))
-        {
-            plan.remove(&path)?;
-        }
-        plan.prune(paths::parent(&path), "")?;
-    }
-    let layers = snapshot.layers()?;
-    // A reason is the user's own text, and what is isolated must stay so if the harness comes back.
-    let spent_layers = layers
-        .skills
-        .values()
-        .all(|it| it.layer != Layer::Isolation)
-        .then_some(layout::LAYERS);
-    let records = [
-        layout::BASES,
-        layout::TEMPLATE_RECORD,
-        layout::SOURCES,
-        layout::PROPOSALS,
-        layout::LAST_ENTRIES,
-    ];
-    records
-        .into_iter()
-        .chain(spent_layers)
-        .try_for_each(|record| plan.remove(record))?;
-    let left = plan.tree().descendants(layout::AGENT)?.into_iter();
-    kept.extend(
-        left.filter(|(path, kind)| {
-            *kind != FileKind::Folder && !paths::is_within(path, layout::LOCAL)
-        })
-        .map(|(path, _)| path),
-    );
-    kept.extend(
-        plan.tree()
-            .exists(layout::QUEST)
-            .then(|| layout::QUEST.to_owned()),
-    );
+    remove_indexes(snapshot.tree, plan)?;
+    remove_records(snapshot, plan)?;
+
+    kept.extend(remaining_files(plan.tree())?);
     kept.sort();
     kept.dedup();
+
+    // Whether .gitignore can go depends on what else stays, so it is judged last.
     keep_ignored(plan, &kept)?;
-    if based.iter().any(|path| path == layout::GITIGNORE) {
-        kept.extend(remove_unedited(snapshot, plan, layout::GITIGNORE)?);
+    if pack_files.iter().any(|path| path == layout::GITIGNORE) {
+        remove_or_keep(snapshot, plan, layout::GITIGNORE, &mut kept)?;
     }
+
     Ok(kept)
 }
 
-/// Returns the path if the file stays.
-fn remove_unedited(
+fn remove_skill_links(plan: &mut Plan<'_>) -> Result<()> {
+    index::links::update(plan, &Default::default())?;
+    plan.edit(layout::CONFIG, |text| {
+        toml_file::with_setting(text, "skills.link", None)
+    })
+}
+
+/// Removes a file of the pack if it is unedited, and adds it to `kept` if not.
+fn remove_or_keep(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     path: &str,
-) -> Result<Option<String>> {
-    let current = match plan.tree().bytes_at(path) {
-        Ok(Some(current)) => current,
-        Ok(None) => return Ok(None),
-        // Nothing shows that it is unedited.
-        Err(_) => return Ok(Some(path.to_owned())),
+    kept: &mut Vec<String>,
+) -> Result<()> {
+    let is_removable = match plan.tree().bytes_at(path) {
+        Ok(None) => return Ok(()),
+        Ok(Some(current)) => is_as_we_made_it(snapshot, path, &current)?,
+        // Nothing shows that an unreadable file is unedited.
+        Err(_) => false,
     };
-    let base = snapshot.tree.bytes_at(&layout::base_of(path))?;
-    let is_ours = snapshot.holds(path) && snapshot.tree.link_target(path).is_none();
-    if !is_ours || !base.is_some_and(|base| is_unedited(path, &base, &current)) {
-        return Ok(Some(path.to_owned()));
+
+    if !is_removable {
+        log::debug!("{path}: kept, as it is edited, linked or unreadable");
+        kept.push(path.to_owned());
+        return Ok(());
     }
+
     plan.remove(path)?;
-    plan.prune(paths::parent(path), "").map(|()| None)
+    plan.prune(paths::parent(path), "")
+}
+
+fn is_as_we_made_it(snapshot: &Snapshot<'_>, path: &str, current: &[u8]) -> Result<bool> {
+    let Some(base) = snapshot.tree.bytes_at(&layout::base_of(path))? else {
+        return Ok(false);
+    };
+
+    Ok(snapshot.holds(path)
+        && snapshot.tree.link_target(path).is_none()
+        && three_way::is_unedited(path, &base, current))
+}
+
+/// Takes the generated rows out of every index, and removes one that holds nothing else.
+fn remove_indexes(tree: &dyn Tree, plan: &mut Plan<'_>) -> Result<()> {
+    let pages = index::page_files(tree)?;
+
+    for path in pages.iter().map(String::as_str).chain(layout::INDEXES) {
+        if let Some(region) = index::region_of(path) {
+            plan.remove_region(path, region)?;
+        }
+        if plan
+            .tree()
+            .text(path)?
+            .is_some_and(|text| is_only_our_title(&text))
+        {
+            plan.remove(path)?;
+        }
+        plan.prune(paths::parent(path), "")?;
+    }
+
+    Ok(())
 }
 
 /// An index that `sync` had to create.
 fn is_only_our_title(text: &str) -> bool {
-    let titles = ["overview-title", "personas-title", "skills-title"];
-    Language::ALL.iter().any(|language| {
-        titles
-            .iter()
-            .any(|key| text == format!("{}\n", language.word(key)))
-    })
+    let Some(title) = text.strip_suffix('\n') else {
+        return false;
+    };
+
+    Language::ALL
+        .iter()
+        .any(|language| INDEX_TITLES.iter().any(|key| title == language.word(key)))
 }
 
-/// Private text must not turn up in the next `git add`.
+fn remove_records(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    let has_isolated_skills = snapshot
+        .layers()?
+        .skills
+        .values()
+        .any(|placement| placement.layer == Layer::Isolation);
+
+    for record in RECORDS {
+        plan.remove(record)?;
+    }
+
+    // The reason for an isolation is the user's own text, and the skill must still be isolated
+    // if the harness comes back.
+    if !has_isolated_skills {
+        plan.remove(layout::LAYERS)?;
+    }
+    Ok(())
+}
+
+/// What is left of Agent/ and Quest.md, apart from this machine's own folder.
+fn remaining_files(tree: &dyn Tree) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+
+    for (path, kind) in tree.descendants(layout::AGENT)? {
+        if kind != FileKind::Folder && !paths::is_within(&path, layout::LOCAL) {
+            files.push(path);
+        }
+    }
+    if tree.exists(layout::QUEST) {
+        files.push(layout::QUEST.to_owned());
+    }
+
+    Ok(files)
+}
+
+/// Private text must not turn up in the next `git add`, so its ignore rules stay.
 fn keep_ignored(plan: &mut Plan<'_>, kept: &[String]) -> Result<()> {
-    let needed = [(layout::QUEST, "/Quest.md\n"), (layout::AGENT, "/Agent/\n")];
-    let rules: String = needed
-        .iter()
-        .filter(|(top, _)| kept.iter().any(|path| paths::is_within(path, top)))
-        .map(|(_, rule)| *rule)
-        .collect();
-    let has_ours = plan
+    let mut rules = String::new();
+    for (top, rule) in [(layout::QUEST, "/Quest.md\n"), (layout::AGENT, "/Agent/\n")] {
+        if kept.iter().any(|path| paths::is_within(path, top)) {
+            rules += rule;
+        }
+    }
+
+    let has_our_rules = plan
         .tree()
         .text(layout::GITIGNORE)?
-        .is_some_and(|text| init::IGNORE.find(&text).is_ok_and(|it| it.is_some()));
-    if has_ours && !rules.is_empty() {
-        plan.note(".gitignore keeps its rules for what is left, so that it stays private");
-        return plan.put_region(layout::GITIGNORE, init::IGNORE, &rules);
+        .is_some_and(|text| matches!(init::IGNORE.find(&text), Ok(Some(_))));
+    if !has_our_rules || rules.is_empty() {
+        return plan.remove_region(layout::GITIGNORE, init::IGNORE);
     }
-    plan.remove_region(layout::GITIGNORE, init::IGNORE)
+
+    plan.note(".gitignore keeps its rules for what is left, so that it stays private");
+    plan.put_region(layout::GITIGNORE, init::IGNORE, &rules)
 }

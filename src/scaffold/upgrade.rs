@@ -2,106 +2,201 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::configured::ConfiguredPack;
+use super::pack::RenderedFile;
+use super::record::PackRecord;
+use super::{existing, init};
 use crate::change::plan::Plan;
+use crate::model::words::Language;
 use crate::model::{layout, toml_file};
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::init::{self, InitOptions};
-use crate::scaffold::record::{self, PackRecord};
-use crate::sources::three_way::{self, MergeReport};
+use crate::project::tree::Tree;
+use crate::sources::bases;
+use crate::sources::three_way::{self, FileUpdate, MergeReport};
 use crate::text::paths;
+
+/// What decides, for each file, whether the upgrade may touch it.
+struct Upgrade<'a> {
+    snapshot: &'a Snapshot<'a>,
+    adopted: bool,
+    /// Skills and personas that must get no new files: the user has removed them, put them away,
+    /// or given their name to another.
+    unwanted_folders: Vec<&'a str>,
+}
+
+/// Why a file is left as it is.
+#[derive(Debug)]
+enum SkipReason {
+    /// The request, or a persona's memory.
+    UsersText,
+    /// Its base stays, so that a skill which comes back from the archive catches up.
+    Absent,
+    /// It was the user's before it was the pack's, so it never gets a base.
+    Displaced,
+    Unwanted,
+    OutsideProject,
+}
+
+/// The record that an upgrade starts from.
+pub(crate) fn read_record(tree: &dyn Tree) -> Result<PackRecord> {
+    PackRecord::read(tree)?.with_context(|| {
+        format!(
+            "{}: it is missing, so there is no base to merge from; run `harness init` first",
+            layout::TEMPLATE_RECORD
+        )
+    })
+}
+
+/// The language that was asked for, else the one in harness.toml, else the recorded one.
+pub(crate) fn language(
+    snapshot: &Snapshot<'_>,
+    old: &PackRecord,
+    asked: Option<Language>,
+) -> Language {
+    asked.or(snapshot.config.language).unwrap_or(old.language)
+}
 
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     old: &PackRecord,
-    options: &InitOptions,
+    pack: &ConfiguredPack,
 ) -> Result<MergeReport> {
-    let (tree, mut tally) = (snapshot.tree, MergeReport::default());
-    let made = options
-        .pack
-        .render(options.language, &options.answers, snapshot.environment)?;
-    let based = record::based_paths(tree, layout::BASES)?;
-    // A new file must not bring back a skill or persona that the user removed or put away.
-    let is_heart = |path: &&String| {
-        [layout::SKILL_FILE, layout::MEMORY_FILE].contains(&paths::file_name(path))
+    let files = pack.render(snapshot.environment)?;
+    let based = bases::based_paths(snapshot.tree, layout::BASES)?;
+
+    let mut unwanted_folders = removed_folders(snapshot.tree, &based);
+    unwanted_folders.extend(existing::clashing_skills(
+        snapshot,
+        plan,
+        &files,
+        old.adopted,
+    )?);
+    let upgrade = Upgrade {
+        snapshot,
+        adopted: old.adopted,
+        unwanted_folders,
     };
-    let mut removed: Vec<&str> = based
-        .iter()
-        .filter(is_heart)
-        .filter(|it| !tree.exists(it))
-        .map(|it| paths::parent(it))
-        .collect();
-    removed.extend(init::clashing_skills(snapshot, plan, &made, old.adopted)?);
-    for path in based.iter().chain(made.keys()).collect::<BTreeSet<_>>() {
-        let (base, new) = (tree.bytes_at(&layout::base_of(path))?, made.get(path));
-        let is_memory = |path: &str| paths::file_name(path) == layout::MEMORY_FILE;
-        // A persona that the pack drops keeps its memory, and so needs its EVO.md too.
-        let is_sacred = path == layout::QUEST
-            || is_memory(path)
-            || new.is_none() && paths::is_within(path, layout::MEMORY);
-        let is_skipped = match (&base, new) {
-            // The base of an absent file stays, so a skill that comes back from the archive catches up.
-            (Some(_), new) => is_sacred || new.is_some() && !tree.exists(path),
-            // It was the user's before it was the pack's, so it never gets a base.
-            (None, Some(new)) if tree.exists(path) => {
-                init::note_if_displaced(plan, path, new);
-                true
-            }
-            (None, new) => {
-                removed.iter().any(|folder| paths::is_within(path, folder))
-                    || !new.is_some_and(|new| init::is_offered(tree, path, new, old.adopted))
-            }
-        };
-        // A language that the user has set already is no edit of theirs to weigh against ours.
-        let agreed = base
-            .as_deref()
-            .filter(|_| path == layout::CONFIG)
-            .and_then(|it| in_language(it, snapshot));
-        if is_skipped
-            || !snapshot.holds(path)
-            || !three_way::update(
-                plan,
-                path,
-                agreed.as_deref().or(base.as_deref()),
-                new.map(|it| &it.file),
-                &mut tally,
-            )?
-        {
-            continue;
-        }
-        record::keep_base(
-            plan,
-            &layout::base_of(path),
-            base.as_deref(),
-            new.map(|it| &it.file.bytes[..]),
-        )?;
+
+    let mut report = MergeReport::default();
+    let all_paths: BTreeSet<&String> = based.iter().chain(files.keys()).collect();
+    for path in all_paths {
+        upgrade.plan_file(plan, path, files.get(path), &mut report)?;
     }
-    if snapshot
-        .config
-        .language
-        .is_some_and(|language| language != options.language)
-    {
-        plan.edit(layout::CONFIG, |text| {
-            toml_file::with_setting(text, "language", Some(options.language.code().into()))
-        })?;
-    }
-    if tree
-        .text(layout::AGENTS)?
-        .is_some_and(|text| init::ENTRY.find(&text).is_ok_and(|it| it.is_some()))
-    {
-        plan.put_region(layout::AGENTS, init::ENTRY, options.language.word("entry"))?;
-    }
-    plan.write_toml(
-        layout::TEMPLATE_RECORD,
-        &PackRecord::of(options, old.adopted),
-    )?;
-    Ok(tally)
+
+    set_language(snapshot, plan, pack.language)?;
+    pack.write_record(plan, old.adopted)?;
+    Ok(report)
 }
 
-fn in_language(settings: &[u8], snapshot: &Snapshot<'_>) -> Option<Vec<u8>> {
-    let language = snapshot.config.language?.code().into();
-    let text = toml_file::with_setting(str::from_utf8(settings).ok()?, "language", Some(language));
-    text.ok().map(String::into_bytes)
+impl Upgrade<'_> {
+    /// `new` is `None` for a file that the pack has dropped.
+    fn plan_file(
+        &self,
+        plan: &mut Plan<'_>,
+        path: &str,
+        new: Option<&RenderedFile<'_>>,
+        report: &mut MergeReport,
+    ) -> Result<()> {
+        let base_path = layout::base_of(path);
+        let base = self.snapshot.tree.bytes_at(&base_path)?;
+        let base = base.as_deref();
+
+        if let Some(reason) = self.reason_to_skip(path, base, new) {
+            log::debug!("{path}: not upgraded: {reason:?}");
+            if let (SkipReason::Displaced, Some(new)) = (reason, new) {
+                existing::note_if_displaced(plan, path, new);
+            }
+            return Ok(());
+        }
+
+        // A language that the user has set must not conflict with the one that the upgrade sets.
+        let adjusted_base = match base {
+            Some(settings) if path == layout::CONFIG => self.with_users_language(settings),
+            _ => None,
+        };
+        let merge_base = adjusted_base.as_deref().or(base);
+
+        let new = new.map(|file| &file.content);
+        if three_way::update(plan, path, merge_base, new, report)? == FileUpdate::Done {
+            bases::replace(
+                plan,
+                &base_path,
+                base,
+                new.map(|file| file.bytes.as_slice()),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn reason_to_skip(
+        &self,
+        path: &str,
+        base: Option<&[u8]>,
+        new: Option<&RenderedFile<'_>>,
+    ) -> Option<SkipReason> {
+        let tree = self.snapshot.tree;
+
+        match (base, new) {
+            (Some(_), _) if existing::is_quest_or_memory(path) => Some(SkipReason::UsersText),
+            // A persona that the pack drops keeps its memory, and so needs its EVO.md too.
+            (Some(_), None) if paths::is_within(path, layout::MEMORY) => {
+                Some(SkipReason::UsersText)
+            }
+            (Some(_), Some(_)) if !tree.exists(path) => Some(SkipReason::Absent),
+            (None, Some(_)) if tree.exists(path) => Some(SkipReason::Displaced),
+            (None, Some(new)) if !self.wants_new_file(path, new) => Some(SkipReason::Unwanted),
+            (None, None) => Some(SkipReason::Unwanted),
+            _ if !self.snapshot.holds(path) => Some(SkipReason::OutsideProject),
+            _ => None,
+        }
+    }
+
+    fn wants_new_file(&self, path: &str, file: &RenderedFile<'_>) -> bool {
+        !self
+            .unwanted_folders
+            .iter()
+            .any(|folder| paths::is_within(path, folder))
+            && existing::is_wanted(self.snapshot.tree, path, file, self.adopted)
+    }
+
+    fn with_users_language(&self, settings: &[u8]) -> Option<Vec<u8>> {
+        let language = self.snapshot.config.language?;
+        let settings = str::from_utf8(settings).ok()?;
+
+        with_language(settings, language)
+            .ok()
+            .map(String::into_bytes)
+    }
+}
+
+/// The folders of the pack's skills and personas that are no longer in their place.
+fn removed_folders<'p>(tree: &dyn Tree, based: &'p [String]) -> Vec<&'p str> {
+    let main_files = [layout::SKILL_FILE, layout::MEMORY_FILE];
+
+    based
+        .iter()
+        .filter(|path| main_files.contains(&paths::file_name(path)) && !tree.exists(path))
+        .map(|path| paths::parent(path))
+        .collect()
+}
+
+/// Brings the setting and our lines in AGENTS.md to `language`, where the project has them.
+fn set_language(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, language: Language) -> Result<()> {
+    if snapshot.config.language.is_some_and(|set| set != language) {
+        plan.edit(layout::CONFIG, |text| with_language(text, language))?;
+    }
+
+    if let Some(text) = snapshot.tree.text(layout::AGENTS)?
+        && matches!(init::ENTRY.find(&text), Ok(Some(_)))
+    {
+        plan.put_region(layout::AGENTS, init::ENTRY, language.word("entry"))?;
+    }
+    Ok(())
+}
+
+fn with_language(settings: &str, language: Language) -> Result<String> {
+    toml_file::with_setting(settings, "language", Some(language.code().into()))
 }

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::Source;
-use super::opened::{Item, MOST_BYTES, Opened};
+use super::fetched::{FetchedSource, MOST_BYTES};
+use super::files::FileSet;
+use super::listing::ListedItem;
 use super::unwanted::{self, Ignored};
-use crate::scaffold::pack::{Files, MANIFEST};
 use crate::text::{paths, prose};
 
 const MOST_FILES: usize = 10_000;
 const DEEPEST_LINK: usize = 8;
 
-pub(crate) struct Contents {
-    pub files: Files,
+/// The files of one skill or pack, and what was left out of them.
+pub(crate) struct SourceContents {
+    pub files: FileSet,
     /// By the path of the file, or of the folder that was left out whole.
-    pub left_out: BTreeMap<String, Omission>,
+    left_out: BTreeMap<String, Omission>,
 }
 
+/// Why something in a source is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Omission {
     Ignored,
@@ -27,41 +29,35 @@ pub(crate) enum Omission {
     NotAFile,
 }
 
-/// An item on its way into the contents.
-struct Candidate<'o> {
+/// An item that will be in the contents unless it is left out.
+struct PendingItem<'s> {
     /// Its path in the contents.
     name: String,
     /// Its path in the source, which is another one behind a link.
-    path: &'o str,
-    item: &'o Item,
+    path: &'s str,
+    item: &'s ListedItem,
     links_followed: usize,
 }
 
-impl Contents {
+impl SourceContents {
     /// A sentence for each reason, about the skill or pack called `owner`.
     pub(crate) fn notes(&self, owner: &str) -> Vec<String> {
-        let reasons = [
-            (Omission::Ignored, "named by the source's .gitignore"),
-            (
-                Omission::Litter,
-                "local settings, installed packages or caches",
-            ),
-            (Omission::NotAFile, "no plain files"),
-        ];
-
         let mut notes = Vec::new();
-        for (omission, reason) in reasons {
+
+        for omission in [Omission::Ignored, Omission::Litter, Omission::NotAFile] {
             let names: Vec<&String> = self
                 .omitted(omission)
                 .filter(|name| *name != ".git")
                 .collect();
             if !names.is_empty() {
                 notes.push(format!(
-                    "{owner}: left out, as {reason}: {}",
+                    "{owner}: left out, as {}: {}",
+                    omission.reason(),
                     prose::short_list(&names, 8)
                 ));
             }
         }
+
         notes
     }
 
@@ -73,91 +69,91 @@ impl Contents {
     }
 }
 
-impl Opened {
-    pub(crate) fn skill_contents(&self, folder: &str) -> Result<Contents> {
+impl Omission {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Ignored => "named by the source's .gitignore",
+            Self::Litter => "local settings, installed packages or caches",
+            Self::NotAFile => "no plain files",
+        }
+    }
+}
+
+// What git gives us is committed, so only a local folder has ignored files.
+impl FetchedSource {
+    pub(super) fn skill_contents(&self, folder: &str) -> Result<SourceContents> {
+        let items = self.items_below(folder, "", 0);
         let ignored = self
             .local_folder()
             .map(|source| Ignored::for_skill(source, folder));
-        self.gather(self.candidates_below(folder, "", 0).collect(), ignored)
+
+        self.gather(items, ignored)
     }
 
-    pub(crate) fn pack_contents(&self) -> Result<Contents> {
-        let is_part = |candidate: &Candidate<'_>| {
-            let name = candidate.name.as_str();
-            name == MANIFEST || name.starts_with("files/") || name.starts_with("files.")
-        };
-
+    /// The file called `manifest`, and the folders `files` and `files.LANGUAGE` beside it.
+    pub(crate) fn pack_contents(&self, manifest: &str) -> Result<SourceContents> {
+        let mut items = self.items_below(self.subfolder(), "", 0);
+        items.retain(|PendingItem { name, .. }| {
+            name == manifest || name.starts_with("files/") || name.starts_with("files.")
+        });
         let ignored = self
             .local_folder()
-            .map(|source| Ignored::for_pack(source, MANIFEST));
-        self.gather(
-            self.candidates_below(self.start(), "", 0)
-                .filter(is_part)
-                .collect(),
-            ignored,
-        )
+            .map(|source| Ignored::for_pack(source, manifest));
+
+        self.gather(items, ignored)
     }
 
-    /// What git gives us is committed, so only a folder has ignored files.
-    fn local_folder(&self) -> Option<&std::path::Path> {
-        match &self.source {
-            Source::Folder(folder) => Some(folder),
-            Source::Git { .. } => None,
-        }
-    }
-
-    fn gather<'o>(
-        &'o self,
-        mut waiting: Vec<Candidate<'o>>,
+    fn gather<'s>(
+        &'s self,
+        mut waiting: Vec<PendingItem<'s>>,
         mut ignored: Option<Ignored>,
-    ) -> Result<Contents> {
+    ) -> Result<SourceContents> {
         let mut found = Vec::new();
         let mut left_out = BTreeMap::new();
-        let mut total = 0;
-        let mut linked = 0;
+        let mut total_bytes = 0;
+        let mut linked_items = 0;
 
-        while let Some(candidate) = waiting.pop() {
-            if let Some((name, omission)) = candidate.omission(ignored.as_mut())? {
+        while let Some(pending) = waiting.pop() {
+            if let Some((name, omission)) = pending.omission(ignored.as_mut())? {
                 left_out.insert(name, omission);
                 continue;
             }
 
-            if let Item::Link(target) = candidate.item {
-                let behind = self.follow(&candidate, target)?;
-                linked += behind.len();
+            if let ListedItem::Link(target) = pending.item {
+                let behind = self.follow(&pending, target)?;
+                linked_items += behind.len();
                 waiting.extend(behind);
-            } else if let Item::File { size, .. } = candidate.item {
-                total += size;
-                found.push((candidate.name, candidate.item));
+            } else if let ListedItem::File(file) = pending.item {
+                total_bytes += file.size;
+                found.push((pending.name, file));
             }
 
-            if total > MOST_BYTES || found.len().max(linked) > MOST_FILES {
+            if total_bytes > MOST_BYTES || found.len().max(linked_items) > MOST_FILES {
                 bail!(
-                    "it is over the limit of 64 MiB or {MOST_FILES} files; leave the bulk out, or name a subfolder"
+                    "it is over the limit of 64 MiB or {MOST_FILES} files; \
+                     leave the bulk out, or name a subfolder"
                 );
             }
         }
 
-        Ok(Contents {
+        Ok(SourceContents {
             files: self.read(found)?,
             left_out,
         })
     }
 
     /// The file that a link leads to, or everything in the folder.
-    fn follow<'o>(&'o self, link: &Candidate<'o>, target: &str) -> Result<Vec<Candidate<'o>>> {
+    fn follow<'s>(&'s self, link: &PendingItem<'s>, target: &str) -> Result<Vec<PendingItem<'s>>> {
         let target = paths::join(paths::parent(link.path), target);
         let links_followed = link.links_followed + 1;
+        let mut behind = self.items_below(&target, &link.name, links_followed);
 
-        let mut behind: Vec<_> = self
-            .candidates_below(&target, &link.name, links_followed)
-            .collect();
         // Litter was never listed, so a link into it finds only the folder itself.
-        let is_meant =
-            |(path, item): &(&String, &Item)| **path == target || matches!(item, Item::Litter);
-        let mut above = paths::ancestors(&target).filter_map(|path| self.items.get_key_value(path));
-        if let Some((path, item)) = above.find(is_meant) {
-            behind.push(Candidate {
+        let itself = paths::ancestors(&target)
+            .filter_map(|path| self.listing.items.get_key_value(path))
+            .find(|(path, item)| **path == target || matches!(item, ListedItem::Litter));
+        if let Some((path, item)) = itself {
+            behind.push(PendingItem {
                 name: link.name.clone(),
                 path,
                 item,
@@ -167,7 +163,8 @@ impl Opened {
 
         if paths::escapes(&target) || behind.is_empty() || links_followed > DEEPEST_LINK {
             bail!(
-                "{}: this symbolic link leaves the source, or leads nowhere; replace it with the file itself",
+                "{}: this symbolic link leaves the source, or leads nowhere; \
+                 replace it with the file itself",
                 link.path
             );
         }
@@ -175,41 +172,35 @@ impl Opened {
     }
 
     /// The items below `folder`, named as if that folder were called `name`.
-    fn candidates_below(
-        &self,
-        folder: &str,
-        name: &str,
-        links_followed: usize,
-    ) -> impl Iterator<Item = Candidate<'_>> {
-        paths::below_in(&self.items, folder).map(move |(path, item)| {
-            let name = paths::child(name, &paths::relative(folder, path));
-            Candidate {
-                name,
+    fn items_below(&self, folder: &str, name: &str, links_followed: usize) -> Vec<PendingItem<'_>> {
+        paths::below_in(&self.listing.items, folder)
+            .map(|(path, item)| PendingItem {
+                name: paths::child(name, &paths::relative(folder, path)),
                 path,
                 item,
                 links_followed,
-            }
-        })
+            })
+            .collect()
     }
 }
 
-impl Candidate<'_> {
+impl PendingItem<'_> {
     /// Why it is left out, and under which name: its own, or that of a folder around it.
     fn omission(&self, ignored: Option<&mut Ignored>) -> Result<Option<(String, Omission)>> {
         if let Some(ignored) = ignored
             && let Some(part) = ignored.part_of(self.path)?
         {
-            let name = self
-                .name
-                .strip_suffix(&self.path[part.len()..])
-                .unwrap_or(&self.name);
+            let below_part = &self.path[part.len()..];
+            let name = self.name.strip_suffix(below_part).unwrap_or(&self.name);
             return Ok(Some((name.to_owned(), Omission::Ignored)));
         }
 
         Ok(match self.item {
-            Item::Litter => Some((self.name.clone(), Omission::Litter)),
-            Item::Odd => Some((self.name.clone(), Omission::NotAFile)),
-            _ => unwanted::litter_in(&self.name).map(|part| (part.to_owned(), Omission::Litter)),
+            ListedItem::Litter => Some((self.name.clone(), Omission::Litter)),
+            ListedItem::Special => Some((self.name.clone(), Omission::NotAFile)),
+            ListedItem::File(_) | ListedItem::Link(_) => {
+                unwanted::litter_in(&self.name).map(|part| (part.to_owned(), Omission::Litter))
+            }
         })
     }
 }

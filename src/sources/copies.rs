@@ -1,19 +1,21 @@
 //! Comparing the copies of skills in the clients' own folders with ours.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use serde::Serialize;
 
-use super::import::{self, version_of};
-use super::three_way::is_unedited;
+use super::provenance::{self, Provenance};
+use super::three_way;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
-use crate::project::scan;
+use crate::project::scan::SkillRoot;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::{FileKind, Tree};
 use crate::text::paths;
 
 /// Each is looked for in the project and in the home folder.
-const ROOTS: [&str; 11] = [
+const CLIENT_SKILL_FOLDERS: [&str; 11] = [
     ".agents/skills",
     ".claude/skills",
     ".codex/skills",
@@ -27,46 +29,57 @@ const ROOTS: [&str; 11] = [
     ".dsh/skills",
 ];
 
+/// A skill in a client's own folder.
 #[derive(Debug, Serialize)]
-pub(crate) struct Copy {
+pub(crate) struct SkillCopy {
     pub name: String,
     pub path: String,
-    /// `same`, `older`, `drifted` or `unknown`.
-    pub status: &'static str,
+    pub status: CopyStatus,
 }
 
-pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
-    let (tree, catalog) = (snapshot.tree, snapshot.catalog()?);
-    let by_name: std::collections::HashMap<String, &Skill> =
-        catalog.all().map(|it| (name::fold(&it.name), it)).collect();
-    let home = snapshot
-        .environment
-        .home
-        .as_deref()
-        .filter(|home| *home != snapshot.root)
-        .map(paths::from_native);
+/// How a copy compares with our skill of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CopyStatus {
+    Same,
+    /// It is a version that our skill once had.
+    Older,
+    /// It differs in some other way.
+    Drifted,
+    /// We have no skill of its name.
+    Unknown,
+}
+
+impl CopyStatus {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Older => "older",
+            Self::Drifted => "drifted",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// Every skill in the clients' folders, those of the project first.
+pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<SkillCopy>> {
+    let tree = snapshot.tree;
+    let by_name: HashMap<String, &Skill> = snapshot
+        .catalog()?
+        .all()
+        .map(|skill| (name::fold(&skill.name), skill))
+        .collect();
+
     let mut copies = Vec::new();
-    for root in [String::new()]
-        .iter()
-        .chain(&home)
-        .flat_map(|base| ROOTS.map(|root| paths::child(base, root)))
-    {
-        for copy in (scan::SkillRoot {
-            tree,
-            root: &root,
-            cache: None,
-            on_disk: false,
-        })
-        .refresh()
-        .skills
-        {
+    for folder in client_folders(snapshot) {
+        for copy in skills_in(tree, &folder) {
             let status = match by_name.get(&name::fold(&copy.name)) {
-                None => "unknown",
-                Some(ours) if is_same(tree, ours.folder(), copy.folder()) => "same",
-                Some(ours) if is_older(tree, ours, &copy)? => "older",
-                Some(_) => "drifted",
+                None => CopyStatus::Unknown,
+                Some(ours) if is_same(tree, ours, &copy) => CopyStatus::Same,
+                Some(ours) if is_older(tree, ours, &copy)? => CopyStatus::Older,
+                Some(_) => CopyStatus::Drifted,
             };
-            copies.push(Copy {
+            copies.push(SkillCopy {
                 name: copy.name,
                 path: copy.path,
                 status,
@@ -76,29 +89,65 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<Copy>> {
     Ok(copies)
 }
 
-/// Every file of the copy is as ours is. It may lack some: many tools copy only SKILL.md.
-fn is_same(tree: &dyn Tree, ours: &str, copy: &str) -> bool {
-    let agrees = |(path, _): &(String, FileKind)| {
-        let twin = paths::rebase(path, copy, ours).unwrap_or_default();
-        matches!((tree.bytes_at(&twin), tree.bytes_at(path)), (Ok(Some(one)), Ok(Some(other))) if is_unedited(path, &one, &other))
-    };
-    tree.descendants(copy).is_ok_and(|all| {
-        all.iter()
-            .filter(|(_, kind)| *kind == FileKind::File)
-            .all(agrees)
-    })
+fn client_folders(snapshot: &Snapshot<'_>) -> Vec<String> {
+    let mut folders = Vec::from(CLIENT_SKILL_FOLDERS.map(str::to_owned));
+
+    if let Some(home) = snapshot.environment.home.as_deref()
+        && home != snapshot.root
+    {
+        let home = paths::from_native(home);
+        folders.extend(CLIENT_SKILL_FOLDERS.map(|folder| paths::child(&home, folder)));
+    }
+
+    folders
 }
 
-fn is_older(tree: &dyn Tree, ours: &Skill, copy: &Skill) -> Result<bool> {
-    let version = |path: &str| {
-        tree.text(path)
-            .map(|text| text.map(|text| version_of(&text)))
+fn skills_in(tree: &dyn Tree, folder: &str) -> Vec<Skill> {
+    let root = SkillRoot {
+        tree,
+        root: folder,
+        cache: None,
+        on_disk: false,
     };
-    let mut known = import::provenance(tree, &ours.name)?.map_or(Vec::new(), |it| it.versions);
-    known.extend(version(&layout::base_of(&ours.path))?);
+    root.refresh().skills
+}
 
-    let Some(theirs) = version(&copy.path)? else {
+/// Every file of the copy is as ours is. It may lack some: many tools copy only SKILL.md.
+fn is_same(tree: &dyn Tree, ours: &Skill, copy: &Skill) -> bool {
+    let Ok(descendants) = tree.descendants(copy.folder()) else {
+        return false;
+    };
+
+    descendants
+        .iter()
+        .filter(|(_, kind)| *kind == FileKind::File)
+        .all(|(path, _)| {
+            let original = paths::rebase(path, copy.folder(), ours.folder()).unwrap_or_default();
+            is_same_file(tree, &original, path)
+        })
+}
+
+fn is_same_file(tree: &dyn Tree, original: &str, copy: &str) -> bool {
+    match (tree.bytes_at(original), tree.bytes_at(copy)) {
+        (Ok(Some(ours)), Ok(Some(theirs))) => three_way::is_unedited(copy, &ours, &theirs),
+        _ => false,
+    }
+}
+
+/// Whether the copy's SKILL.md is one that a source or the pack gave us, and ours is no longer.
+fn is_older(tree: &dyn Tree, ours: &Skill, copy: &Skill) -> Result<bool> {
+    let mut known = match Provenance::read(tree, &ours.name)? {
+        Some(provenance) => provenance.versions,
+        None => Vec::new(),
+    };
+    known.extend(hash_at(tree, &layout::base_of(&ours.path))?);
+
+    let Some(theirs) = hash_at(tree, &copy.path)? else {
         return Ok(false);
     };
-    Ok(known.contains(&theirs) && Some(theirs) != version(&ours.path)?)
+    Ok(known.contains(&theirs) && Some(theirs) != hash_at(tree, &ours.path)?)
+}
+
+fn hash_at(tree: &dyn Tree, path: &str) -> Result<Option<String>> {
+    Ok(tree.text(path)?.as_deref().map(provenance::hash_of_text))
 }

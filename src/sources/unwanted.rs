@@ -9,6 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::model::layout;
 use crate::project::disk::Disk;
+use crate::project::tree::FileKind;
 use crate::text::paths;
 
 /// What systems, editors and package managers leave behind.
@@ -36,53 +37,52 @@ pub(super) struct Ignored {
     source: Disk,
     /// The skill's SKILL.md or the pack's manifest, from the source's root.
     main_file: String,
-    /// Whether other files than the one beside `main_file` count.
-    is_nested: bool,
+    scope: GitignoreScope,
     /// By the folder of the `.gitignore`.
     rules: BTreeMap<PathBuf, Gitignore>,
 }
 
+/// Which `.gitignore` files count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GitignoreScope {
+    WholeRepository,
+    BesideMainFile,
+}
+
 /// The first part of `path` that is litter by its name.
 pub(super) fn litter_in(path: &str) -> Option<&str> {
-    let is_litter = |name: &str| {
-        LITTER.contains(&name)
-            || name.starts_with("._")
-            || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
-    };
     paths::ancestors(path)
-        .filter(|part| is_litter(paths::file_name(part)))
+        .filter(|part| is_litter_name(paths::file_name(part)))
         .last()
 }
 
 /// On a disk, more can be told: a folder by what it holds, and a `.env` as never meant for others.
-pub(super) fn is_litter_on(disk: &Disk, path: &str, is_folder: bool) -> bool {
-    let has_sign = || {
-        LITTER_SIGNS
-            .iter()
-            .any(|sign| disk.tree().exists(&paths::child(path, sign)))
-    };
-
+pub(super) fn is_litter_on(disk: &Disk, path: &str, kind: FileKind) -> bool {
     litter_in(paths::file_name(path)).is_some()
         || paths::is_environment_file(path)
-        || is_folder && has_sign()
+        || kind == FileKind::Folder && has_litter_sign(disk, path)
 }
 
 impl Ignored {
     /// A skill is bound by every `.gitignore` of its repository, as it would be for git.
     pub(super) fn for_skill(source: &Path, folder: &str) -> Self {
-        Self::new(source, paths::child(folder, layout::SKILL_FILE), true)
+        Self::new(
+            source,
+            paths::child(folder, layout::SKILL_FILE),
+            GitignoreScope::WholeRepository,
+        )
     }
 
     /// Inside a pack, a `.gitignore` is a template. Above it, one may be about a project's tree.
     pub(super) fn for_pack(source: &Path, manifest: &str) -> Self {
-        Self::new(source, manifest.to_owned(), false)
+        Self::new(source, manifest.to_owned(), GitignoreScope::BesideMainFile)
     }
 
-    fn new(source: &Path, main_file: String, is_nested: bool) -> Self {
+    fn new(source: &Path, main_file: String, scope: GitignoreScope) -> Self {
         Self {
             source: Disk::loose(source),
             main_file,
-            is_nested,
+            scope,
             rules: BTreeMap::new(),
         }
     }
@@ -127,7 +127,7 @@ impl Ignored {
 
     fn read_rules(&self, folder: &Path) -> Result<Gitignore> {
         let main_file = self.source.root().join(&self.main_file);
-        if !self.is_nested && main_file.parent() != Some(folder) {
+        if self.scope == GitignoreScope::BesideMainFile && main_file.parent() != Some(folder) {
             return Ok(Gitignore::empty());
         }
 
@@ -147,6 +147,18 @@ impl Ignored {
             lines.retain(|line| *line != too_wide);
         }
     }
+}
+
+fn is_litter_name(name: &str) -> bool {
+    LITTER.contains(&name)
+        || name.starts_with("._")
+        || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+fn has_litter_sign(disk: &Disk, folder: &str) -> bool {
+    LITTER_SIGNS
+        .iter()
+        .any(|sign| disk.tree().exists(&paths::child(folder, sign)))
 }
 
 fn compile(folder: &Path, lines: &[&str]) -> Result<Gitignore> {

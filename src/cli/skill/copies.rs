@@ -1,29 +1,46 @@
 //! `harness skill copies`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::printer;
-use crate::sources::copies;
+use crate::sources::copies::{self, SkillCopy};
+
+#[derive(Serialize)]
+struct CopiesJson<'a> {
+    copies: &'a [SkillCopy],
+}
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
+
     let mut copies = copies::all(&context.read(&disk)?)?;
-    copies
-        .iter_mut()
-        .for_each(|copy| copy.path = disk.relative(&copy.path));
+    for copy in &mut copies {
+        copy.path = disk.relative(&copy.path);
+    }
+
     context
         .printer
-        .result(&json!({ "copies": copies }), || match &copies[..] {
-            [] => "The clients' own skill folders hold no skills.".to_owned(),
-            _ => printer::table(
-                &copies
-                    .iter()
-                    .map(|it| vec![it.status.to_owned(), it.name.clone(), it.path.clone()])
-                    .collect::<Vec<_>>(),
-            ),
-        });
+        .result(&CopiesJson { copies: &copies }, || table(&copies));
     Ok(Status::FINE)
+}
+
+fn table(copies: &[SkillCopy]) -> String {
+    if copies.is_empty() {
+        return "The clients' own skill folders hold no skills.".to_owned();
+    }
+
+    let rows: Vec<Vec<String>> = copies
+        .iter()
+        .map(|copy| {
+            vec![
+                copy.status.name().to_owned(),
+                copy.name.clone(),
+                copy.path.clone(),
+            ]
+        })
+        .collect();
+    printer::table(&rows)
 }

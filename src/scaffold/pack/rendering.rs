@@ -5,27 +5,34 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::{File, MANIFEST, Pack, PackLayer, Supply};
+use super::layer::{MANIFEST, PackLayer};
+use super::stack::{LayerFile, Pack};
 use crate::model::environment::Environment;
 use crate::model::toml_file::Table;
 use crate::model::words::Language;
 use crate::model::{layout, name};
-use crate::scaffold::render::{Fault, Job, Renderer};
+use crate::scaffold::manifest::LANGUAGE_VARIABLE;
+use crate::scaffold::render::{RenderJob, Renderer, TemplateFault};
+use crate::sources::FileContent;
 use crate::text::document::Document;
 use crate::text::globs::Globs;
 use crate::text::paths;
 
-pub(crate) struct Made<'p> {
-    pub file: File,
-    pub supply: Supply<'p>,
+/// A file that a pack makes for a project.
+pub(crate) struct RenderedFile<'p> {
+    pub content: FileContent,
+    pub source: LayerFile<'p>,
 }
 
-/// What a pack makes, by path in the project, and what went wrong on the way.
-pub(crate) struct Rendering<'p> {
-    pub files: BTreeMap<String, Made<'p>>,
-    pub faults: Vec<Fault>,
-    /// Likely slips, which stop no rendering.
-    pub doubts: Vec<Fault>,
+/// By their path in the project.
+pub(crate) type RenderedFiles<'p> = BTreeMap<String, RenderedFile<'p>>;
+
+/// What a pack makes, and what went wrong on the way.
+pub(crate) struct PackRendering<'p> {
+    files: RenderedFiles<'p>,
+    pub faults: Vec<TemplateFault>,
+    /// Likely mistakes, which stop no rendering.
+    pub doubts: Vec<TemplateFault>,
 }
 
 impl Pack {
@@ -35,96 +42,76 @@ impl Pack {
         language: Language,
         answers: &Table<Value>,
         environment: &Environment,
-    ) -> Result<BTreeMap<String, Made<'_>>> {
+    ) -> Result<RenderedFiles<'_>> {
         let rendering = self.try_render(language, answers, environment)?;
+
         match rendering.faults.first() {
             Some(fault) => bail!("{fault}; `harness template check` lists every fault of a pack"),
             None => Ok(rendering.files),
         }
     }
 
+    /// Renders all that can be rendered, and collects the faults of the rest.
     pub(crate) fn try_render(
         &self,
         language: Language,
         answers: &Table<Value>,
         environment: &Environment,
-    ) -> Result<Rendering<'_>> {
-        let supplies = self.supplies(language);
-        let mut job = job_for(&supplies)?;
-        job.context.clone_from(answers);
-        job.context
-            .insert("language".into(), language.code().into());
-        let trusted = self.layers.iter().all(|layer| layer.built_in);
-        let renderer = if trusted {
-            Renderer::Direct
-        } else {
-            Renderer::Limited(environment)
-        };
-        let mut output = renderer
+    ) -> Result<PackRendering<'_>> {
+        let sources = self.files(language);
+        let job = job_for(&sources, language, answers)?;
+        let mut output = self
+            .renderer(environment)
             .run(&job)
-            .with_context(|| self.layers[self.layers.len() - 1].origin.clone())?;
-        let mut rendering = Rendering {
-            faults: output.faults,
-            doubts: output.doubts,
-            files: BTreeMap::new(),
-        };
-        for (path, supply) in supplies {
-            let bytes = match output.texts.remove(path) {
-                Some(text) => text.into_bytes(),
-                None if supply.source.ends_with(".tera") => continue,
-                None => supply.file.bytes.clone(),
+            .with_context(|| self.top_layer().origin.clone())?;
+
+        let mut files = RenderedFiles::new();
+        for (name, source) in sources {
+            let Some(content) = take_content(&mut output.texts, name, source) else {
+                continue;
             };
-            let depth = path.split('/').count();
-            let path = if is_templated(path) {
-                output.texts.remove(&name_of(path))
+            let Some(path) = take_path(&mut output.texts, name) else {
+                continue;
+            };
+
+            if self.excludes(source.layer, &path)? {
+                log::debug!("{path}: left out, as a higher layer excludes it");
+            } else if let Some(message) = objection_to(&path) {
+                output
+                    .faults
+                    .push(TemplateFault::in_file(source.location(), message));
             } else {
-                Some(path.into())
-            };
-            // A segment that renders to nothing leaves the file out.
-            let is_left_out = |path: &String| {
-                path.split('/').count() == depth && path.split('/').any(str::is_empty)
-            };
-            let Some(path) = path.filter(|path| !is_left_out(path)) else {
-                continue;
-            };
-            if self.excludes(supply.layer, &path)? {
-                continue;
-            }
-            match check_target(&path) {
-                Ok(()) => drop(rendering.files.insert(
-                    path,
-                    Made {
-                        file: File {
-                            bytes,
-                            ..*supply.file
-                        },
-                        supply,
-                    },
-                )),
-                Err(message) => rendering.faults.push(Fault {
-                    path: supply.location(),
-                    line: 1,
-                    column: 1,
-                    message,
-                }),
+                files.insert(path, RenderedFile { content, source });
             }
         }
-        Ok(rendering)
+
+        Ok(PackRendering {
+            files,
+            faults: output.faults,
+            doubts: output.doubts,
+        })
+    }
+
+    fn renderer<'e>(&self, environment: &'e Environment) -> Renderer<'e> {
+        if self.layers.iter().all(|layer| layer.is_built_in) {
+            Renderer::InProcess
+        } else {
+            Renderer::Limited(environment)
+        }
     }
 
     /// Whether a layer above `supplier` leaves `path` out.
     fn excludes(&self, supplier: &PackLayer, path: &str) -> Result<bool> {
-        for layer in self
+        let above = self
             .layers
             .iter()
             .rev()
-            .take_while(|layer| !std::ptr::eq(*layer, supplier))
-        {
-            let globs = Globs::new(&layer.manifest.exclude);
-            if globs
-                .with_context(|| paths::child(&layer.origin, MANIFEST))?
-                .matches(path)
-            {
+            .take_while(|layer| !std::ptr::eq(*layer, supplier));
+
+        for layer in above {
+            let globs = Globs::new(&layer.manifest.exclude)
+                .with_context(|| paths::child(&layer.origin, MANIFEST))?;
+            if globs.matches(path) {
                 return Ok(true);
             }
         }
@@ -132,57 +119,117 @@ impl Pack {
     }
 }
 
-fn job_for(supplies: &BTreeMap<&str, Supply<'_>>) -> Result<Job> {
-    let text_of = |supply: &Supply<'_>| {
-        Document::decode(supply.file.bytes.clone())
-            .map(|it| it.text)
-            .with_context(|| supply.location())
-    };
-    let mut job = Job::default();
-    for (path, supply) in supplies {
-        if supply.source.ends_with(".tera") {
-            job.add(path, &supply.location(), text_of(supply)?, true);
+/// A template for each `.tera` file, and one for each path that has a variable in it.
+fn job_for(
+    sources: &BTreeMap<&str, LayerFile<'_>>,
+    language: Language,
+    answers: &Table<Value>,
+) -> Result<RenderJob> {
+    let mut job = RenderJob::default();
+    job.variables.clone_from(answers);
+    job.variables
+        .insert(LANGUAGE_VARIABLE.into(), language.code().into());
+
+    for (&name, source) in sources {
+        if source.is_template() {
+            job.add(name, &source.location(), text_of(source)?);
         }
-        if is_templated(path) {
-            job.add(&name_of(path), &supply.location(), (*path).to_owned(), true);
+        if has_template_syntax(name) {
+            job.add(
+                &path_template_name(name),
+                &source.location(),
+                name.to_owned(),
+            );
         }
     }
+
     // A copied file is parsed only if a template includes it: `${{ x }}` is no valid template.
-    for (path, supply) in supplies
-        .iter()
-        .filter(|(_, supply)| !supply.source.ends_with(".tera"))
-    {
-        if job.includes(path) {
-            job.add(path, &supply.location(), text_of(supply)?, false);
+    for (&name, source) in sources {
+        if !source.is_template() && job.includes(name) {
+            job.add_included(name, &source.location(), text_of(source)?);
         }
     }
+
     Ok(job)
 }
 
-fn is_templated(path: &str) -> bool {
+fn text_of(source: &LayerFile<'_>) -> Result<String> {
+    let document = Document::decode(source.content.bytes.clone());
+    Ok(document.with_context(|| source.location())?.text)
+}
+
+/// `None` for a template that has failed.
+fn take_content(
+    texts: &mut BTreeMap<String, String>,
+    name: &str,
+    source: LayerFile<'_>,
+) -> Option<FileContent> {
+    match texts.remove(name) {
+        Some(text) => Some(source.content.with_bytes(text.into_bytes())),
+        None if source.is_template() => None,
+        None => Some(source.content.clone()),
+    }
+}
+
+/// The path in the project. A segment that renders to nothing leaves the file out.
+fn take_path(texts: &mut BTreeMap<String, String>, name: &str) -> Option<String> {
+    let path = if has_template_syntax(name) {
+        texts.remove(&path_template_name(name))?
+    } else {
+        name.to_owned()
+    };
+
+    let has_same_depth = path.split('/').count() == name.split('/').count();
+    if has_same_depth && path.split('/').any(str::is_empty) {
+        log::debug!("{name}: left out, as a part of its path renders to nothing");
+        return None;
+    }
+    Some(path)
+}
+
+fn has_template_syntax(path: &str) -> bool {
     path.contains("{{") || path.contains("{%")
 }
 
-fn name_of(path: &str) -> String {
+fn path_template_name(path: &str) -> String {
     format!("name of {path}")
 }
 
-fn check_target(path: &str) -> Result<(), String> {
-    let is_odd = |part: &str| {
-        part.chars().all(|each| each == '.')
-            || part.contains(['\\', ':'])
-            || part.contains(char::is_control)
-            || name::fold(part.trim_end_matches(['.', ' '])) == ".git"
-    };
-    if path.split('/').any(is_odd) {
-        Err(format!(
+/// Why a pack must not write to `path`, if it must not.
+fn objection_to(path: &str) -> Option<String> {
+    if path.split('/').any(is_unsafe_segment) {
+        return Some(format!(
             "`{path}` leads out of the project or into `.git`; rename it"
-        ))
-    } else if paths::is_within(&path.to_lowercase(), &layout::RECORDS.to_lowercase()) {
-        Err(format!(
+        ));
+    }
+    if paths::is_within(&path.to_lowercase(), &layout::RECORDS.to_lowercase()) {
+        return Some(format!(
             "`{path}` lies among the records that harness keeps; move it"
-        ))
-    } else {
-        Ok(())
+        ));
+    }
+    None
+}
+
+fn is_unsafe_segment(segment: &str) -> bool {
+    segment.chars().all(|character| character == '.')
+        || segment.contains(['\\', ':'])
+        || segment.contains(char::is_control)
+        || name::fold(segment.trim_end_matches(['.', ' '])) == ".git"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pack_may_not_write_outside_the_project_into_git_or_among_our_records() {
+        for path in ["../a", "/a", "C:a", ".GIT./config", "agent/.harness/a"] {
+            assert!(objection_to(path).is_some(), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_pack_may_write_other_hidden_files() {
+        assert_eq!(objection_to(".github/workflows/ci.yml"), None);
     }
 }

@@ -1,0 +1,42 @@
+//! A pack together with all that is needed to render it.
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::pack::{LoadedPack, RenderedFiles};
+use super::record::PackRecord;
+use crate::change::plan::Plan;
+use crate::model::environment::Environment;
+use crate::model::layout;
+use crate::model::toml_file::Table;
+use crate::model::words::Language;
+
+/// A pack whose language is chosen and whose variables are answered.
+pub(crate) struct ConfiguredPack {
+    pub loaded: LoadedPack,
+    pub language: Language,
+    pub answers: Table<Value>,
+}
+
+impl ConfiguredPack {
+    pub(super) fn render(&self, environment: &Environment) -> Result<RenderedFiles<'_>> {
+        self.loaded
+            .pack
+            .render(self.language, &self.answers, environment)
+    }
+
+    /// Records that the tree is made from this pack, for later upgrades.
+    pub(super) fn write_record(&self, plan: &mut Plan<'_>, adopted: bool) -> Result<()> {
+        let manifest = self.loaded.pack.manifest();
+        let record = PackRecord {
+            source: self.loaded.source.clone(),
+            name: manifest.name.clone(),
+            version: manifest.version.clone(),
+            language: self.language,
+            adopted,
+            variables: self.answers.clone(),
+        };
+
+        plan.write_toml(layout::TEMPLATE_RECORD, &record)
+    }
+}

@@ -1,0 +1,85 @@
+//! `template list` and `template which`: which packs there are, and where a file comes from.
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::manifest::PROJECT_VARIABLE;
+use super::pack::{BUILT_IN, Pack, PackLayer};
+use super::record::PackRecord;
+use crate::model::environment::Environment;
+use crate::model::toml_file::Table;
+use crate::model::words::Language;
+use crate::project::tree::Tree;
+
+/// One pack in a list of them.
+#[derive(Serialize)]
+pub(crate) struct PackSummary {
+    pub name: String,
+    pub version: String,
+    pub source: String,
+    pub description: String,
+}
+
+/// The layer of a pack that supplies a file of the project.
+#[derive(Serialize)]
+pub(crate) struct FileOrigin {
+    pub path: String,
+    pub layer: String,
+    /// The file in that layer.
+    pub source: String,
+}
+
+/// The built-in packs, and then the one that `tree` was made from.
+pub(crate) fn known_packs(tree: &dyn Tree) -> Result<Vec<PackSummary>> {
+    let mut packs = Vec::new();
+
+    for name in BUILT_IN {
+        let manifest = PackLayer::built_in(name)?.manifest;
+        packs.push(PackSummary {
+            name: manifest.name,
+            version: manifest.version,
+            source: "built-in".into(),
+            description: manifest.description,
+        });
+    }
+
+    if let Some(record) = PackRecord::read(tree)? {
+        packs.push(PackSummary {
+            name: record.name,
+            version: record.version,
+            source: record.source,
+            description: "This project was made from it".into(),
+        });
+    }
+
+    Ok(packs)
+}
+
+/// Finds `path` among the files that `pack` makes with the recorded language and answers.
+pub(crate) fn origin_of(
+    path: &str,
+    pack: &Pack,
+    record: Option<&PackRecord>,
+    environment: &Environment,
+) -> Result<FileOrigin> {
+    let language = record.map_or(Language::default(), |record| record.language);
+    let mut known = record.map_or_else(Table::new, |record| record.variables.clone());
+    known
+        .entry(PROJECT_VARIABLE.into())
+        .or_insert("example".into());
+
+    let answers = pack.answers(&Table::new(), &known)?;
+    let files = pack.render(language, &answers, environment)?;
+    let Some(file) = files.get(path) else {
+        bail!(
+            "{path}: no layer of the pack `{}` supplies it; give its path in the project",
+            pack.manifest().name
+        );
+    };
+
+    Ok(FileOrigin {
+        path: path.to_owned(),
+        layer: file.source.layer.manifest.name.clone(),
+        source: file.source.location(),
+    })
+}

@@ -1,0 +1,39 @@
+//! Files in memory, on their way into a project.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::change::plan::Plan;
+
+/// What a file holds, and whether it may be run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FileContent {
+    pub bytes: Vec<u8>,
+    pub is_executable: bool,
+}
+
+/// Files by their relative path.
+pub(crate) type FileSet = BTreeMap<String, FileContent>;
+
+impl FileContent {
+    /// A file that is not executable.
+    pub(crate) fn plain(bytes: Vec<u8>) -> Self {
+        Self {
+            bytes,
+            is_executable: false,
+        }
+    }
+
+    /// A file with the same permissions and other bytes.
+    pub(crate) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        Self {
+            bytes,
+            is_executable: self.is_executable,
+        }
+    }
+
+    pub(crate) fn write_to(&self, plan: &mut Plan<'_>, path: &str) -> Result<()> {
+        plan.write_file(path, self.bytes.clone(), self.is_executable)
+    }
+}

@@ -1,0 +1,126 @@
+//! The record of where an installed skill came from.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::fetched::FetchedSource;
+use super::files::FileSet;
+use crate::change::plan::Plan;
+use crate::model::layout;
+use crate::model::skill_file::SkillFile;
+use crate::project::tree::Tree;
+use crate::text::document::Document;
+use crate::text::{lines, paths};
+
+/// How the name of a licence file starts, in upper case.
+const LICENCE_NAMES: [&str; 3] = ["LICENSE", "LICENCE", "COPYING"];
+
+/// A skill's `source.toml`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Provenance {
+    pub source: String,
+    /// The skill's folder within the source.
+    pub folder: String,
+    pub commit: Option<String>,
+    /// Of all its files as they came.
+    pub hash: String,
+    pub licence: Option<String>,
+    /// The hash of each SKILL.md that the source has given us.
+    #[serde(default)]
+    pub versions: Vec<String>,
+}
+
+impl Provenance {
+    /// Describes the skill that has `files`, in `folder` of `source`, for the project at `root`.
+    pub(super) fn new(
+        root: &Path,
+        source: &FetchedSource,
+        folder: &str,
+        files: &FileSet,
+        earlier_versions: &[String],
+    ) -> Result<Self> {
+        let document = files
+            .iter()
+            .find(|(path, _)| layout::is_skill_file(path))
+            .and_then(|(_, file)| Document::decode(file.bytes.clone()).ok());
+        let skill_file = SkillFile::new(layout::SKILL_FILE, document.unwrap_or_default());
+        let licence_title = licence_title(source, folder)?;
+
+        let mut versions = earlier_versions.to_vec();
+        versions.push(hash_of_text(skill_file.text()));
+        versions.dedup();
+
+        Ok(Self {
+            source: source.location.to_text(root),
+            folder: folder.to_owned(),
+            commit: source.commit().map(str::to_owned),
+            hash: hash_of_files(files),
+            licence: skill_file.fields.text("license").or(licence_title),
+            versions,
+        })
+    }
+
+    /// `None` for a skill that was not installed from a source.
+    pub(super) fn read(tree: &dyn Tree, skill: &str) -> Result<Option<Self>> {
+        tree.toml(&record_path(skill))
+    }
+
+    pub(super) fn write(&self, plan: &mut Plan<'_>, skill: &str) -> Result<()> {
+        plan.write_toml(&record_path(skill), self)
+    }
+}
+
+/// The same for any line endings.
+pub(super) fn hash_of_text(text: &str) -> String {
+    digest_text(&Sha256::digest(lines::with_ending(text, "\n")))
+}
+
+/// Covers the paths, the permissions and the bytes.
+pub(super) fn hash_of_files(files: &FileSet) -> String {
+    let mut hasher = Sha256::new();
+    for (path, file) in files {
+        hasher.update(format!(
+            "{path}\0{}\0{}\0",
+            file.is_executable,
+            file.bytes.len()
+        ));
+        hasher.update(&file.bytes);
+    }
+
+    digest_text(&hasher.finalize())
+}
+
+fn digest_text(digest: &[u8]) -> String {
+    let mut text = String::from("sha256:");
+    for byte in digest {
+        text += &format!("{byte:02x}");
+    }
+    text
+}
+
+fn record_path(skill: &str) -> String {
+    paths::child(&layout::source_of(skill), "source.toml")
+}
+
+/// The first line of the nearest licence file, in `folder` or above it.
+fn licence_title(source: &FetchedSource, folder: &str) -> Result<Option<String>> {
+    let nearest = source
+        .paths()
+        .filter(|path| is_licence(path) && paths::is_within(folder, paths::parent(path)))
+        .max_by_key(|path| path.matches('/').count());
+    let Some((_, file)) = source.read_small_files(nearest.as_slice())?.pop_first() else {
+        return Ok(None);
+    };
+
+    let text = String::from_utf8_lossy(&file.bytes);
+    let title = text.lines().map(str::trim).find(|line| !line.is_empty());
+    Ok(title.map(str::to_owned))
+}
+
+fn is_licence(path: &str) -> bool {
+    let name = paths::file_name(path).to_uppercase();
+    LICENCE_NAMES.iter().any(|start| name.starts_with(start))
+}

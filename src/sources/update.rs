@@ -1,0 +1,208 @@
+//! Merging what has changed at their sources into installed skills.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+
+use super::fetched::FetchedSource;
+use super::files::{FileContent, FileSet};
+use super::location::SourceLocation;
+use super::provenance::{self, Provenance};
+use super::three_way::{self, FileUpdate, MergeReport};
+use super::{bases, install};
+use crate::change::plan::Plan;
+use crate::model::layout;
+use crate::model::skill::{Layer, Skill};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+
+/// A skill that came from a source.
+pub(crate) struct InstalledSkill {
+    name: String,
+    provenance: Provenance,
+}
+
+/// Installed skills, with their sources fetched anew.
+pub(crate) struct SkillUpdates<'a> {
+    skills: &'a [InstalledSkill],
+    /// By their recorded location. One that can't be fetched stops only its own skills.
+    sources: BTreeMap<&'a str, Result<FetchedSource>>,
+}
+
+/// What an update of several skills came to.
+#[derive(Default)]
+pub(crate) struct UpdateReport {
+    /// The skills whose source has changed.
+    pub changed: Vec<String>,
+    pub merges: MergeReport,
+    /// One for each skill that is not updated.
+    pub failures: Vec<Error>,
+}
+
+/// The skills with these names. With no names, every installed skill that is not isolated.
+pub(crate) fn installed(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Vec<InstalledSkill>> {
+    let catalog = snapshot.catalog()?;
+    let mut recorded = snapshot.tree.names(layout::SOURCES)?;
+    recorded.retain(|name| {
+        catalog
+            .find(name)
+            .is_ok_and(|skill| skill.layer != Layer::Isolation)
+    });
+    let wanted = if names.is_empty() { &recorded } else { names };
+
+    let mut skills = Vec::new();
+    for name in wanted {
+        let name = catalog.find(name)?.name.clone();
+        let Some(provenance) = Provenance::read(snapshot.tree, &name)? else {
+            bail!(
+                "`{name}` was not installed with `--from`; \
+                 a pack's skills follow `harness upgrade`"
+            );
+        };
+        skills.push(InstalledSkill { name, provenance });
+    }
+    Ok(skills)
+}
+
+impl<'a> SkillUpdates<'a> {
+    /// Fetches each source once, for the project at `root`.
+    pub(crate) fn fetch(skills: &'a [InstalledSkill], root: &Path) -> Self {
+        let mut sources = BTreeMap::new();
+        for skill in skills {
+            let location = skill.provenance.source.as_str();
+            sources
+                .entry(location)
+                .or_insert_with(|| FetchedSource::fetch(SourceLocation::parse(location, root)?));
+        }
+
+        Self { skills, sources }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.skills.is_empty()
+    }
+
+    pub(crate) fn plan(
+        &self,
+        snapshot: &Snapshot<'_>,
+        plan: &mut Plan<'_>,
+    ) -> Result<UpdateReport> {
+        let mut report = UpdateReport::default();
+
+        for InstalledSkill { name, provenance } in self.skills {
+            let skill = snapshot.catalog()?.find(name)?;
+
+            // Each skill is planned on a copy, so that one that fails is not left half updated.
+            let mut attempt = plan.clone();
+            match self.plan_skill(snapshot, &mut attempt, skill, provenance, &mut report) {
+                Ok(()) => *plan = attempt,
+                Err(cause) => {
+                    let failure = cause.context(format!("`{name}` is not updated"));
+                    report.failures.push(failure);
+                }
+            }
+        }
+
+        Ok(report)
+    }
+
+    fn plan_skill(
+        &self,
+        snapshot: &Snapshot<'_>,
+        plan: &mut Plan<'_>,
+        skill: &Skill,
+        old: &Provenance,
+        report: &mut UpdateReport,
+    ) -> Result<()> {
+        let name = &skill.name;
+        let source = self.sources[old.source.as_str()]
+            .as_ref()
+            .map_err(|cause| anyhow!("{}: {cause:#}", old.source))?;
+        let contents = source
+            .skill_contents(&old.folder)
+            .with_context(|| old.source.clone())?;
+        let files = &contents.files;
+
+        if install::skill_file_in(files).is_none() {
+            bail!(
+                "{}: `{name}` is no longer at {}; it stays as it is",
+                old.source,
+                old.folder
+            );
+        }
+        if provenance::hash_of_files(files) == old.hash {
+            log::debug!("`{name}` has not changed at its source");
+            return Ok(());
+        }
+
+        plan.notes.extend(contents.notes(name));
+        // While a file is postponed the old hash stays, so that the next update tries again.
+        if merge_files(snapshot, plan, skill, files, &mut report.merges)? == FileUpdate::Done {
+            Provenance::new(snapshot.root, source, &old.folder, files, &old.versions)?
+                .write(plan, name)?;
+        }
+
+        report.changed.push(name.clone());
+        Ok(())
+    }
+}
+
+/// Merges every file that the source has or had. The skill is postponed if any of them is.
+fn merge_files(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    skill: &Skill,
+    files: &FileSet,
+    report: &mut MergeReport,
+) -> Result<FileUpdate> {
+    let base_folder = paths::child(&layout::source_of(&skill.name), "files");
+    let based = bases::based_paths(snapshot.tree, &base_folder)?;
+    let all_paths: BTreeSet<&String> = based.iter().chain(files.keys()).collect();
+
+    let mut whole = FileUpdate::Done;
+    for path in all_paths {
+        let update = merge_file(snapshot, plan, skill, path, files.get(path), report)?;
+        if update == FileUpdate::Postponed {
+            whole = FileUpdate::Postponed;
+        }
+    }
+    Ok(whole)
+}
+
+fn merge_file(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    skill: &Skill,
+    path: &str,
+    new: Option<&FileContent>,
+    report: &mut MergeReport,
+) -> Result<FileUpdate> {
+    let base_path = layout::source_base_of(&skill.name, path);
+    let base = snapshot.tree.bytes_at(&base_path)?;
+
+    // Both get the skill's name in this project, so that the name does not count as an edit.
+    let named_base = match &base {
+        Some(bytes) => Some(install::with_name(path, bytes, &skill.name)?),
+        None => None,
+    };
+    let named_new = match new {
+        Some(file) => Some(file.with_bytes(install::with_name(path, &file.bytes, &skill.name)?)),
+        None => None,
+    };
+
+    let target = paths::child(skill.folder(), path);
+    let update = three_way::update(
+        plan,
+        &target,
+        named_base.as_deref(),
+        named_new.as_ref(),
+        report,
+    )?;
+
+    if update == FileUpdate::Done {
+        let new_bytes = new.map(|file| file.bytes.as_slice());
+        bases::replace(plan, &base_path, base.as_deref(), new_bytes)?;
+    }
+    Ok(update)
+}
