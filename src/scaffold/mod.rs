@@ -6,6 +6,7 @@ mod existing;
 pub(crate) mod init;
 pub(crate) mod inspect;
 pub(crate) mod manifest;
+mod mentions;
 mod namesakes;
 pub(crate) mod new_pack;
 pub(crate) mod pack;

@@ -10,7 +10,7 @@ use crate::model::{layout, name, toml_file};
 use crate::project::snapshot::Snapshot;
 use crate::text::{edit, frontmatter, paths, prose};
 
-/// Returns the path of the new MEM.md.
+/// Plans a new persona from the project's templates. Returns the path of its MEM.md.
 pub(crate) fn add(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
@@ -19,29 +19,28 @@ pub(crate) fn add(
 ) -> Result<String> {
     check_free(snapshot, name, None)?;
     let path = persona::file_of(name, layout::MEMORY_FILE);
-    let mut blanks = TemplateValues {
+
+    let mut values = TemplateValues {
         name: name.into(),
         description: description.into(),
         ..TemplateValues::default()
     };
     if description.trim().is_empty() {
-        snapshot
-            .language()
-            .word("unwritten-persona")
-            .clone_into(&mut blanks.description);
+        values.description = snapshot.language().word("unwritten-persona").to_owned();
         plan.note(format!(
             "{path}: write its description, since agents choose personas by it"
         ));
     }
-    let memory = template::render(snapshot, layout::MEMORY_TEMPLATE, &blanks)?;
-    plan.write(&path, template::with_frontmatter(&memory, &blanks))?;
-    let evolution = template::render(snapshot, layout::EVOLUTION_TEMPLATE, &blanks)?;
+
+    let memory = template::render(snapshot, layout::MEMORY_TEMPLATE, &values)?;
+    plan.write(&path, template::with_frontmatter(&memory, &values))?;
+
+    let evolution = template::render(snapshot, layout::EVOLUTION_TEMPLATE, &values)?;
     plan.write(&persona::file_of(name, layout::EVOLUTION_FILE), evolution)?;
-    keep_default(
-        snapshot,
-        plan,
-        snapshot.default_persona().map(|it| it.name.as_str()),
-    )?;
+
+    if let Some(default) = snapshot.default_persona() {
+        keep_default(snapshot, plan, &default.name)?;
+    }
     Ok(path)
 }
 
@@ -50,57 +49,51 @@ pub(crate) fn choose(plan: &mut Plan<'_>, name: &str) -> Result<()> {
     plan.write(layout::CHOSEN_PERSONA, format!("{name}\n"))
 }
 
+/// Renames the folder, the field, the titles, the links and the settings that name the persona.
 pub(crate) fn rename(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     persona: &Persona,
-    new: &str,
+    new_name: &str,
 ) -> Result<()> {
-    check_free(snapshot, new, Some(&persona.name))?;
-    let (from, to) = (persona.folder(), paths::child(layout::MEMORY, new));
+    let old_name = &persona.name;
+    check_free(snapshot, new_name, Some(old_name))?;
+
+    let from = persona.folder();
+    let to = paths::child(layout::MEMORY, new_name);
     relink::redirect(snapshot, plan, &[(from.clone(), to.clone())])?;
-    for path in [persona.path.clone(), persona.evolution_path()] {
-        plan.edit(&path, |text| {
-            let mut edits = relink::retitle(text, &persona.name, new);
-            edits.extend(
-                frontmatter::find(text, "name")
-                    .map(|_| frontmatter::setting(text, "name", &new.into())),
-            );
-            Ok(edit::apply(text, edits))
-        })?;
+    for path in [&persona.path, &persona.evolution_path()] {
+        plan.edit(path, |text| Ok(with_new_name(text, old_name, new_name)))?;
     }
     plan.rename(&from, &to)?;
-    if snapshot.tree.exists(&layout::last_entry_of(&persona.name)) {
-        plan.replace_by(
-            &layout::last_entry_of(new),
-            &layout::last_entry_of(&persona.name),
-        )?;
+
+    let last_entry = layout::last_entry_of(old_name);
+    if snapshot.tree.exists(&last_entry) {
+        plan.replace_by(&layout::last_entry_of(new_name), &last_entry)?;
     }
     if is_chosen(snapshot, persona)? {
-        choose(plan, new)?;
+        choose(plan, new_name)?;
     }
-    let default = snapshot.default_persona().map(|it| {
-        if it.name == persona.name {
-            new
-        } else {
-            &it.name
-        }
-    });
-    keep_default(snapshot, plan, default)
+
+    match snapshot.default_persona() {
+        Some(default) if default.name == *old_name => keep_default(snapshot, plan, new_name),
+        Some(default) => keep_default(snapshot, plan, &default.name),
+        None => Ok(()),
+    }
 }
 
+/// Removes the persona with its memory, and says where it is still linked.
 pub(crate) fn remove(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     persona: &Persona,
 ) -> Result<()> {
+    let folder = persona.folder();
     if snapshot.personas().len() == 1 {
-        bail!(
-            "{}: it is the only persona, and a boot needs one; add another first",
-            persona.folder()
-        );
+        bail!("{folder}: it is the only persona, and a boot needs one; add another first");
     }
-    let referrers = relink::referrers(snapshot, plan, &persona.folder())?;
+
+    let referrers = relink::referrers(snapshot, plan, &folder)?;
     if !referrers.is_empty() {
         plan.note(format!(
             "`{}` is still linked in {}; edit that",
@@ -108,31 +101,45 @@ pub(crate) fn remove(
             prose::short_list(&referrers, 5)
         ));
     }
-    plan.remove(&persona.folder())?;
+
+    plan.remove(&folder)?;
     if is_chosen(snapshot, persona)? {
         plan.remove(layout::CHOSEN_PERSONA)?;
     }
-    let default = snapshot
+
+    let next_default = snapshot
         .after(plan)?
         .default_persona()
-        .map(|it| it.name.clone());
-    keep_default(snapshot, plan, default.as_deref())
+        .map(|next| next.name.clone());
+    if let Some(name) = next_default {
+        keep_default(snapshot, plan, &name)?;
+    }
+    Ok(())
 }
 
-fn check_free(snapshot: &Snapshot<'_>, new: &str, own: Option<&str>) -> Result<()> {
-    name::check_new("persona", new)?;
-    let mut others = snapshot
-        .tree
-        .names(layout::MEMORY)?
-        .into_iter()
-        .filter(|it| Some(it.as_str()) != own);
-    match others.find(|other| name::fold(other) == name::fold(new)) {
-        Some(other) => bail!(
-            "{}/{other}: it exists already; choose another name",
-            layout::MEMORY
-        ),
-        None => Ok(()),
+/// Refuses a name that is unusable or taken. A persona may take its `own_name` in another case.
+fn check_free(snapshot: &Snapshot<'_>, new_name: &str, own_name: Option<&str>) -> Result<()> {
+    name::check_new("persona", new_name)?;
+
+    for other in snapshot.tree.names(layout::MEMORY)? {
+        if Some(other.as_str()) != own_name && name::fold(&other) == name::fold(new_name) {
+            bail!(
+                "{}/{other}: it exists already; choose another name",
+                layout::MEMORY
+            );
+        }
     }
+    Ok(())
+}
+
+/// Renames the title and the `name` field, where `text` has them.
+fn with_new_name(text: &str, old_name: &str, new_name: &str) -> String {
+    let mut edits = Vec::from_iter(relink::retitle(text, old_name, new_name));
+    if frontmatter::find(text, "name").is_some() {
+        edits.push(frontmatter::setting(text, "name", &new_name.into()));
+    }
+
+    edit::apply(text, edits)
 }
 
 fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> Result<bool> {
@@ -142,20 +149,21 @@ fn is_chosen(snapshot: &Snapshot<'_>, persona: &Persona) -> Result<bool> {
 
 /// Names `wanted` in harness.toml if the plan would make another persona the default, or if
 /// the name there would be stale.
-fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: Option<&str>) -> Result<()> {
-    let Some(wanted) = wanted else { return Ok(()) };
+fn keep_default(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, wanted: &str) -> Result<()> {
     let after = snapshot.after(plan)?;
-    let holds = after
+    let is_default = after
         .default_persona()
-        .is_some_and(|default| default.name == wanted)
-        && after
-            .config
-            .persona
-            .as_deref()
-            .is_none_or(|named| name::fold(named) == name::fold(wanted));
-    if holds {
+        .is_some_and(|default| default.name == wanted);
+    let setting = after.config.persona.as_deref();
+    let is_stale = setting.is_some_and(|named| name::fold(named) != name::fold(wanted));
+    if is_default && !is_stale {
         return Ok(());
     }
+
+    log::debug!(
+        "naming `{wanted}` in {}, to keep it the default",
+        layout::CONFIG
+    );
     plan.edit(layout::CONFIG, |text| {
         toml_file::with_setting(text, "persona", Some(wanted.into()))
     })

@@ -1,11 +1,13 @@
 //! Renaming skills: the folder, the field, the links and the flow references move together.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::namesakes::{self, Leaving};
+use super::namesakes::{self, FormerName};
 use super::relink::{self, PathMove};
+use super::skill;
 use crate::change::plan::Plan;
 use crate::model::name;
 use crate::model::skill::Skill;
@@ -14,6 +16,10 @@ use crate::text::edit::{self, Edit};
 use crate::text::frontmatter::{self, Split};
 use crate::text::{lines, paths};
 
+/// The keys under `metadata` whose values name other skills.
+const FLOW_KEYS: [&str; 2] = ["next", "on-failure"];
+
+/// One skill's change of name.
 #[derive(Clone)]
 pub(crate) struct Rename {
     pub old: String,
@@ -25,13 +31,15 @@ pub(crate) struct Rename {
 impl Rename {
     /// The skill's folder, before and after.
     pub(crate) fn folders(&self) -> PathMove {
-        let from = paths::parent(&self.path);
-        (
-            from.to_owned(),
-            paths::child(paths::parent(from), &self.new),
-        )
+        (paths::parent(&self.path).to_owned(), self.new_folder())
     }
 
+    pub(crate) fn new_folder(&self) -> String {
+        let category = paths::parent(paths::parent(&self.path));
+        paths::child(category, &self.new)
+    }
+
+    /// Refuses a skill that is not ours to move, and a name that is taken.
     pub(crate) fn check(&self, snapshot: &Snapshot<'_>) -> Result<()> {
         if !snapshot.holds(&self.path) {
             bail!(
@@ -39,8 +47,28 @@ impl Rename {
                 self.path
             );
         }
+
         snapshot.catalog()?.check_free(&self.new, Some(&self.path))
     }
+}
+
+/// Finds the skill called `name`, and renames it as the user has typed.
+pub(crate) fn plan_one(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    name: &str,
+    typed: &str,
+) -> Result<Rename> {
+    let found = snapshot.catalog()?.locate(name)?;
+    let rename = Rename {
+        old: found.name,
+        new: skill::new_name(plan, typed)?,
+        path: found.path,
+    };
+
+    rename.check(snapshot)?;
+    self::plan(snapshot, plan, std::slice::from_ref(&rename))?;
+    Ok(rename)
 }
 
 /// Each of `renames` must have passed [`Rename::check`].
@@ -50,15 +78,66 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
         .map(Rename::folders)
         .filter(|(from, to)| from != to)
         .collect();
+
     relink::redirect(snapshot, plan, &moves)?;
+    rename_in_flows(snapshot, plan, renames)?;
+    for rename in renames {
+        rename_in_own_files(snapshot, plan, rename)?;
+    }
+
+    for (from, to) in &moves {
+        plan.rename(from, to)?;
+    }
+    Ok(())
+}
+
+/// Edits the skill's own SKILL.md, and the records under its name.
+fn rename_in_own_files(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    rename: &Rename,
+) -> Result<()> {
+    let Rename { old, new, path } = rename;
+    if !plan.tree().is_file(path) {
+        bail!("{path}: it has moved with the folder around it; run this again");
+    }
+
+    plan.edit(path, |text| Ok(with_new_name(text, old, new)))?;
+
+    let former = FormerName {
+        name: old,
+        path,
+        new_name: Some(new),
+    };
+    namesakes::update_records(snapshot, plan, &former)
+}
+
+fn with_new_name(text: &str, old: &str, new: &str) -> String {
+    let mut edits = Vec::from_iter(relink::retitle(text, old, new));
+    if matches!(frontmatter::split(text), Split::Found(_)) {
+        edits.push(frontmatter::setting(text, "name", &new.into()));
+    }
+
+    edit::apply(text, edits)
+}
+
+/// Edits every skill whose flow leads to a renamed one.
+fn rename_in_flows(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rename]) -> Result<()> {
     let catalog = snapshot.catalog()?;
-    // A flow that names twins may mean the other one.
-    let unique = renames
-        .iter()
-        .filter(|it| catalog.conflicts.iter().all(|twins| twins.name != it.old));
-    let new_names: HashMap<String, &str> = unique
-        .map(|it| (name::fold(&it.old), it.new.as_str()))
-        .collect();
+
+    let mut new_names = HashMap::new();
+    for Rename { old, new, .. } in renames {
+        if catalog
+            .conflicts
+            .iter()
+            .any(|conflict| conflict.name == *old)
+        {
+            log::debug!("flows keep the name `{old}`, as they may mean another skill that has it");
+        } else {
+            new_names.insert(name::fold(old), new.as_str());
+        }
+    }
+
     for skill in catalog.all() {
         if skill
             .flow
@@ -66,68 +145,84 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
             .any(|target| new_names.contains_key(&name::fold(target)))
         {
             relink::edit_if_ours(snapshot, plan, &skill.path, |text| {
-                reflow(text, skill, &new_names)
+                with_new_targets(text, skill, &new_names)
             })?;
         }
     }
-    for Rename { old, new, path } in renames {
-        if !plan.tree().is_file(path) {
-            bail!("{path}: it has moved with the folder around it; run this again");
-        }
-        plan.edit(path, |text| {
-            let mut edits = relink::retitle(text, old, new);
-            if matches!(frontmatter::split(text), Split::Found(_)) {
-                edits.push(frontmatter::setting(text, "name", &new.as_str().into()));
-            }
-            Ok(edit::apply(text, edits))
-        })?;
-        namesakes::refile(
-            snapshot,
-            plan,
-            &Leaving {
-                name: old,
-                path,
-                new_name: Some(new),
-            },
-        )?;
-    }
-    moves
-        .iter()
-        .try_for_each(|(from, to)| plan.rename(from, to))
+    Ok(())
 }
 
 /// Renames the targets in the flow of `skill`, also where its body names them in backticks.
-fn reflow(text: &str, skill: &Skill, new_names: &HashMap<String, &str>) -> String {
+fn with_new_targets(text: &str, skill: &Skill, new_names: &HashMap<String, &str>) -> String {
+    let metadata = match frontmatter::find(text, "metadata") {
+        Some(entry) => entry.colon.end..entry.end,
+        None => 0..0,
+    };
+
     let mut edits = Vec::new();
-    let metadata =
-        frontmatter::find(text, "metadata").map_or(0..0, |entry| entry.colon.end..entry.end);
     for old in skill.flow.targets() {
         let Some(new) = new_names.get(&name::fold(old)) else {
             continue;
         };
-        for at in edit::whole_words(text, old) {
-            let quoted = text[..at.start].ends_with('`') && text[at.end..].starts_with('`');
-            let is_target = metadata.contains(&at.start)
-                && !text[at.end..]
-                    .trim_start_matches(' ')
-                    .starts_with(['=', ':'])
-                && ["next", "on-failure"].contains(&key_before(&text[metadata.start..at.start]));
-            edits.extend(
-                (is_target || quoted && at.start > metadata.end).then(|| Edit::new(at, *new)),
-            );
+
+        for word in edit::whole_words(text, old) {
+            let is_quoted_in_body = word.start > metadata.end && is_in_backticks(text, &word);
+            if is_quoted_in_body || is_flow_target(text, &metadata, &word) {
+                edits.push(Edit::new(word, *new));
+            }
         }
     }
+
     edit::apply(text, edits)
 }
 
+fn is_in_backticks(text: &str, word: &Range<usize>) -> bool {
+    text[..word.start].ends_with('`') && text[word.end..].starts_with('`')
+}
+
+/// Whether `word` is a value of a flow key, and not the label of a case as in `logic=coding`.
+fn is_flow_target(text: &str, metadata: &Range<usize>, word: &Range<usize>) -> bool {
+    let is_label = text[word.end..]
+        .trim_start_matches(' ')
+        .starts_with(['=', ':']);
+
+    metadata.contains(&word.start)
+        && !is_label
+        && FLOW_KEYS.contains(&last_key(&text[metadata.start..word.start]))
+}
+
 /// The last key in a piece of YAML.
-fn key_before(yaml: &str) -> &str {
-    let last = lines::lines(yaml)
+fn last_key(yaml: &str) -> &str {
+    let last_entry = lines::lines(yaml)
         .filter_map(|line| line.text.rsplit_once(':'))
         .last();
-    let before = last.map_or("", |(before, _)| before.trim_end_matches(['"', '\'']));
-    before
+    let Some((before_colon, _)) = last_entry else {
+        return "";
+    };
+
+    before_colon
+        .trim_end_matches(['"', '\''])
         .rsplit([' ', '{', ',', '"', '\''])
         .next()
         .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_key_is_found_in_block_and_in_flow_style() {
+        assert_eq!(last_key("\n  next: test\n  on-failure: "), "on-failure");
+        assert_eq!(last_key(" {tags: a, \"next\": "), "next");
+    }
+
+    #[test]
+    fn the_label_of_a_case_is_no_target() {
+        let text = " on-failure: test=test";
+        let metadata = 0..text.len();
+
+        assert!(!is_flow_target(text, &metadata, &(13..17)));
+        assert!(is_flow_target(text, &metadata, &(18..22)));
+    }
 }

@@ -4,20 +4,18 @@ mod copies;
 mod layers;
 mod list;
 mod outcome;
+mod remove;
+mod rename;
 mod report;
 mod show;
 mod tidy;
 mod update;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::context::Context;
 use super::exit::Status;
 use crate::library::moves::LayerMove;
-
-use crate::scaffold::rename::{self, Rename};
-use crate::scaffold::skill;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -73,8 +71,8 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     match command {
         Command::List(arguments) => list::run(context, arguments),
         Command::Show { name } => show::run(context, name),
-        Command::Rename { name, new_name } => rename(context, name, new_name),
-        Command::Remove { name } => remove(context, name),
+        Command::Rename { name, new_name } => rename::run(context, name, new_name),
+        Command::Remove { name } => remove::run(context, name),
         Command::Pin { name } => layers::shift(context, "pin", name, &LayerMove::Pin),
         Command::Unpin { name } => layers::shift(context, "unpin", name, &LayerMove::Unpin),
         Command::Shelve { name } => layers::shift(context, "shelve", name, &LayerMove::Shelve),
@@ -97,51 +95,4 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Report => report::run(context),
         Command::Tidy => tidy::run(context),
     }
-}
-
-fn rename(context: &Context<'_>, name: &str, typed: &str) -> Result<Status> {
-    let change = context.change(
-        &context.project()?,
-        &format!("skill rename {name} {typed}"),
-        |snapshot, plan| {
-            let (found, new) = (
-                snapshot.catalog()?.locate(name)?,
-                skill::new_name(plan, typed)?,
-            );
-            let wanted = Rename {
-                old: found.name,
-                new,
-                path: found.path,
-            };
-            wanted.check(snapshot)?;
-            rename::plan(snapshot, plan, std::slice::from_ref(&wanted)).map(|()| wanted)
-        },
-    )?;
-    let Rename { old, new, .. } = &change.value;
-    // A copy, so that the history is still there if the rename is undone.
-    context.note_usage(&change.root, |usage| {
-        usage.skills.extend(
-            usage
-                .skills
-                .get(old)
-                .cloned()
-                .map(|used| (new.clone(), used)),
-        )
-    });
-    Ok(context.report(
-        &change,
-        &format!("The skill is now called `{new}`."),
-        json!({ "name": new, "folder": change.value.folders().1 }),
-    ))
-}
-
-fn remove(context: &Context<'_>, name: &str) -> Result<Status> {
-    let disk = context.project()?;
-    let found = context.read(&disk)?.catalog()?.locate(name)?;
-    context.consent(&format!("remove {}", found.folder()))?;
-    let change = context.change(&disk, &format!("skill remove {name}"), |snapshot, plan| {
-        skill::remove(snapshot, plan, &snapshot.catalog()?.locate(name)?)
-    })?;
-    let headline = format!("`harness undo` brings back the skill `{}`.", found.name);
-    Ok(context.report(&change, &headline, json!({ "name": found.name })))
 }
