@@ -43,14 +43,16 @@ fn no_other_state_of_a_newer_format_is_overwritten() {
     let project = Scratch::init("");
     let states = ["seen.json", "hooks/claude.json", "replaced.json"]
         .map(|name| format!("Agent/.harness/local/{name}"));
-    states.iter().for_each(|path| project.write(path, NEWER));
+    for path in &states {
+        project.write(path, NEWER);
+    }
 
     project.ok("add-skill deploy -d Use.");
     project.context("SessionStart", serde_json::json!({ "source": "startup" }));
 
-    states
-        .iter()
-        .for_each(|path| assert_eq!(project.read(path), NEWER, "{path}"));
+    for path in &states {
+        assert_eq!(project.read(path), NEWER, "{path}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! What stays behind when a skill or a pack comes from a folder.
+//! Installing, updating and comparing skills from elsewhere, and what is left out of a source.
 
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, column, has, lacks};
 
 const SKILL: &str = "../source/skills/review";
 const INSTALLED: &str = "Agent/skills/review";
@@ -20,6 +20,106 @@ fn installed_files(project: &Scratch) -> Vec<String> {
     paths
         .filter_map(|path| Some(path.strip_prefix(INSTALLED)?[1..].to_owned()))
         .collect()
+}
+
+/// A project beside a repository with two skills. The project has a `coding` of its own.
+fn beside_repository() -> Scratch {
+    let project = Scratch::init("");
+    project.skill(
+        "../source/skills/coding",
+        "Theirs.",
+        "One.\n\nTwo.\n\nThree.\n",
+    );
+    project.skill("../source/skills/other", "Other.", "");
+    project.write("../source/LICENSE", "MIT License\n");
+    project.sh("cd ../source; git init -q; git add -A; git commit -qm one");
+    project
+}
+
+fn add_from_repository(project: &Scratch, arguments: &str) -> String {
+    let root = project.root.display();
+    format!("add-skill {arguments} --from file://{root}/../source")
+}
+
+/// The repository's `coding` is installed, renamed to `other`, and edited.
+fn project_with_edited_install() -> Scratch {
+    let project = beside_repository();
+    project.ok(&add_from_repository(&project, "coding --as theirs"));
+    project.ok("skill rename theirs other");
+    project.replace("Agent/skills/other/SKILL.md", "One.", "Mine.");
+    project
+}
+
+fn commit_to_source(project: &Scratch) {
+    project.sh("cd ../source; echo Four. >> skills/coding/SKILL.md; git commit -qam two");
+}
+
+#[test]
+fn a_source_with_several_skills_needs_a_choice() {
+    let project = beside_repository();
+
+    has(project.refuses(&add_from_repository(&project, "")), "--all");
+}
+
+#[test]
+fn a_skill_whose_name_is_taken_needs_another() {
+    let project = beside_repository();
+
+    has(
+        project.refuses(&add_from_repository(&project, "--all")),
+        "--as",
+    );
+}
+
+#[test]
+fn an_installed_skill_has_its_licence_commit_and_hash_recorded() {
+    let project = beside_repository();
+
+    project.ok(&add_from_repository(&project, "coding --as theirs"));
+
+    let record = project.read("Agent/.harness/sources/theirs/source.toml");
+    has(&record, "MIT License");
+    has(&record, "commit = ");
+    has(&record, "sha256:");
+}
+
+#[test]
+fn a_check_fails_only_once_the_source_has_changed() {
+    let project = project_with_edited_install();
+    project.ok("skill update --check");
+
+    commit_to_source(&project);
+
+    project.exits(1, "skill update --check");
+}
+
+#[test]
+fn an_update_is_merged_with_the_users_edits() {
+    let project = project_with_edited_install();
+    commit_to_source(&project);
+
+    project.ok("skill update");
+
+    assert_eq!(
+        project.json("skill show other")["body"],
+        "Mine.\n\nTwo.\n\nThree.\nFour.\n"
+    );
+}
+
+#[test]
+fn copies_in_a_clients_folder_are_compared_with_ours() {
+    let project = Scratch::init("");
+    project.sh("mkdir -p .claude/skills");
+    project.sh("cp -r Agent/skills/test Agent/skills/planning .claude/skills");
+    project.append(".claude/skills/test/SKILL.md", "x\n");
+    project.skill(".claude/skills/zed", "Zed.", "");
+
+    let report = project.json("skill copies");
+
+    assert_eq!(
+        column(&report["copies"], "status"),
+        ["same", "drifted", "unknown"]
+    );
 }
 
 #[test]
@@ -75,7 +175,9 @@ fn litter_is_left_out_with_no_gitignore() {
         "__pycache__/a.pyc",
     ];
     let project = beside_source(&[&litter[..], &[".env.example"]].concat());
-    project.sh(&format!("ln -s /usr/bin/python3 {SKILL}/py/python"));
+    project.write("../python3", "");
+    let outside = project.root.with_file_name("python3");
+    project.sh(&format!("ln -s {} {SKILL}/py/python", outside.display()));
 
     let said = project.ok("add-skill --from ../source");
 
