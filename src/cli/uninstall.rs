@@ -7,7 +7,7 @@ use super::connect;
 use super::context::Context;
 use super::exit::Status;
 use crate::change::journal::Journal;
-use crate::change::step::{Content, Step};
+use crate::change::step::{Action, Step};
 use crate::memory::proposal;
 use crate::policy::handoff;
 use crate::project::disk::Disk;
@@ -88,7 +88,10 @@ fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
 }
 
 fn summary(steps: &[Step], kept: &[String]) -> String {
-    let removed = steps.iter().filter(|step| removes_file(step)).count();
+    let removed = steps
+        .iter()
+        .filter(|step| step.kind() == Action::Remove && !step.is_folder())
+        .count();
     let mut text = format!(
         "Removed the harness: {}, and our lines in your own files.\n",
         counted(removed, "file")
@@ -105,14 +108,4 @@ fn summary(steps: &[Step], kept: &[String]) -> String {
     }
 
     text
-}
-
-fn removes_file(step: &Step) -> bool {
-    matches!(
-        step,
-        Step::Put {
-            after: Content::Absent,
-            ..
-        }
-    ) && !step.is_folder()
 }

@@ -57,7 +57,8 @@ pub(super) enum Command {
     Outcome {
         name: String,
         outcome: outcome::Outcome,
-        /// The task; after a success, recall learns its words [default: the prompt that the skill was loaded for]
+        /// The task; after a success, recall learns its words [default: the prompt that the skill
+        /// was loaded for]
         #[arg(long, allow_hyphen_values = true)]
         task: Option<String>,
     },
