@@ -1,7 +1,7 @@
 //! `harness doctor`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
@@ -9,43 +9,55 @@ use super::printer::{BAD, BOLD, CAUTION, GOOD};
 use crate::clients::doctor::{self, Diagnosis, Examination, Health};
 use crate::project::snapshot::Snapshot;
 
+#[derive(Serialize)]
+struct DoctorJson<'a> {
+    clients: &'a [Examination],
+}
+
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
-    let all = doctor::examine(&Snapshot::load_leniently(&disk, &context.environment)?);
-    context.printer.result(&json!({ "clients": all }), || {
-        let (shown, silent): (Vec<&Examination>, Vec<_>) =
-            all.iter().partition(|it| !it.findings.is_empty());
-        let section = |it: &&Examination| {
-            format!(
-                "{BOLD}{}{BOLD:#}\n{}",
-                it.name,
-                it.findings.iter().map(line).collect::<String>()
-            )
-        };
-        let names: Vec<&str> = silent.iter().map(|it| it.name).collect();
-        let rest = if names.is_empty() {
-            String::new()
+    let snapshot = Snapshot::load_leniently(&disk, &context.environment)?;
+
+    let examinations = doctor::examine(&snapshot);
+
+    let json = DoctorJson {
+        clients: &examinations,
+    };
+    context.printer.result(&json, || text(&examinations));
+
+    let is_broken = examinations.iter().any(Examination::is_broken);
+    Ok(Status::findings_if(is_broken))
+}
+
+fn text(examinations: &[Examination]) -> String {
+    let mut text = String::new();
+    let mut unconnected = Vec::new();
+
+    for examination in examinations {
+        if examination.findings.is_empty() {
+            unconnected.push(examination.name);
         } else {
-            format!("Not connected: {}.", names.join(", "))
-        };
-        shown.iter().map(section).collect::<String>() + &rest
-    });
-    Ok(Status::findings_if(
-        all.iter()
-            .flat_map(|it| &it.findings)
-            .any(|it| it.state == Health::Broken),
-    ))
+            text += &format!("{BOLD}{}{BOLD:#}\n", examination.name);
+            text.extend(examination.findings.iter().map(line));
+        }
+    }
+
+    if !unconnected.is_empty() {
+        text += &format!("Not connected: {}.", unconnected.join(", "));
+    }
+
+    text
 }
 
 fn line(finding: &Diagnosis) -> String {
-    let (style, label) = match finding.state {
-        Health::Fine => (GOOD, "ok"),
-        Health::Caution => (CAUTION, "caution"),
-        Health::Broken => (BAD, "broken"),
+    let label = match finding.health {
+        Health::Fine => format!("{GOOD}ok      {GOOD:#}"),
+        Health::Caution => format!("{CAUTION}caution {CAUTION:#}"),
+        Health::Broken => format!("{BAD}broken  {BAD:#}"),
     };
-    let remedy = finding
-        .remedy
-        .as_ref()
-        .map_or(String::new(), |remedy| format!("; {remedy}"));
-    format!("  {style}{label:8}{style:#}{}{remedy}\n", finding.message)
+
+    match &finding.remedy {
+        Some(remedy) => format!("  {label}{}; {remedy}\n", finding.message),
+        None => format!("  {label}{}\n", finding.message),
+    }
 }

@@ -1,8 +1,10 @@
 //! `--global`: pointing the clients' user-level instruction files at one policy file.
 
 use anyhow::{Context, Result};
+use log::debug;
 
-use super::hermes;
+use super::client::{Client, FolderVariable, UserFiles};
+use super::registry;
 use crate::change::plan::Plan;
 use crate::model::environment::Environment;
 use crate::model::words::Language;
@@ -10,177 +12,222 @@ use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
-const REGION: Region = Region::markdown("policy").with_wording(every_pointer);
-/// In the home folder, as are the files below.
+/// The user's rules for all projects, from the home folder.
 pub(crate) const POLICY: &str = ".config/harness/AGENTS.md";
-pub(crate) const USER_FILES: [(&str, &str); 8] = [
-    ("claude", ".claude/CLAUDE.md"),
-    ("codex", ".codex/AGENTS.md"),
-    ("gemini", ".gemini/GEMINI.md"),
-    ("opencode", ".config/opencode/AGENTS.md"),
-    ("cursor", ".cursor/rules/harness.mdc"),
-    ("copilot", ".copilot/copilot-instructions.md"),
-    ("hermes", ".hermes/SOUL.md"),
-    ("deepseek", ".dsh/AGENTS.md"),
-];
-/// Cursor ignores a rule file without it.
-const CURSOR_HEAD: &str = "---\nalwaysApply: true\n---\n";
 
-/// Variables that move a folder away from its usual place.
-const MOVED_BY: [(&str, &str); 2] = [(".claude", "CLAUDE_CONFIG_DIR"), (".codex", "CODEX_HOME")];
+const REGION: Region = Region::markdown("policy").with_wording(every_pointer);
 
+/// The user's home folder, and the clients' folders that variables move out of it.
 pub(crate) struct Home {
     folder: String,
-    /// The usual and the real place of each folder that is moved.
-    moved: Vec<(&'static str, String)>,
+    moved: Vec<MovedFolder>,
+}
+
+struct MovedFolder {
+    /// From the home folder.
+    usual: &'static str,
+    /// Absolute.
+    real: String,
 }
 
 impl Home {
     pub(crate) fn of(environment: &Environment) -> Result<Self> {
-        let home = environment
-            .home
-            .as_deref()
-            .context("there is no home folder; set HOME")?;
-        let xdg = environment
-            .variable("XDG_CONFIG_HOME")
-            .map(|it| (".config/opencode", paths::child(it, "opencode")));
-        let moved = MOVED_BY.iter().filter_map(|(usual, variable)| {
-            Some((*usual, environment.variable(variable)?.to_owned()))
-        });
+        let home = environment.home.as_deref();
+        let home = home.context("there is no home folder; set HOME")?;
+
+        let moved =
+            registry::all().filter_map(|client| MovedFolder::of(&client.user_files, environment));
+
         Ok(Self {
             folder: paths::from_native(home),
-            moved: moved
-                .chain(xdg)
-                .filter(|(_, it)| paths::is_absolute(it))
-                .collect(),
+            moved: moved.collect(),
         })
     }
 
+    /// The real place of what usually lies at `below` in the home folder.
     pub(crate) fn path(&self, below: &str) -> String {
-        let moved = self
-            .moved
+        self.moved
             .iter()
-            .find_map(|(usual, real)| paths::rebase(below, usual, real));
-        moved.unwrap_or_else(|| paths::child(&self.folder, below))
+            .find_map(|folder| paths::rebase(below, folder.usual, &folder.real))
+            .unwrap_or_else(|| paths::child(&self.folder, below))
     }
 
-    pub(crate) fn user_file(&self, client: &str) -> Option<String> {
-        USER_FILES
-            .iter()
-            .find(|(name, _)| *name == client)
-            .map(|(_, file)| self.path(file))
+    /// The names of the clients that have a folder here.
+    pub(crate) fn installed_clients(&self, tree: &dyn Tree) -> Vec<String> {
+        registry::all()
+            .filter(|client| tree.is_folder(&self.path(client.user_files.folder)))
+            .map(|client| client.name.to_owned())
+            .collect()
     }
 
-    fn is_connected(&self, tree: &dyn Tree, client: &str) -> Result<bool> {
-        let Some(file) = self.user_file(client) else {
-            return Ok(false);
-        };
-        let text = tree.text(&file)?.unwrap_or_default();
-        Ok(REGION.find(&text).with_context(|| file.clone())?.is_some())
+    pub(crate) fn connect_all(
+        &self,
+        plan: &mut Plan<'_>,
+        names: &[String],
+        language: Language,
+    ) -> Result<()> {
+        for name in names {
+            let client = registry::find(name)
+                .with_context(|| format!("`{name}` has no user-level file; drop `--global`"))?;
+            self.connect(plan, client, language)?;
+        }
+
+        Ok(())
     }
 
-    pub(crate) fn has_connected_client(&self, tree: &dyn Tree) -> Result<bool> {
-        for (client, _) in USER_FILES {
+    pub(crate) fn disconnect_all(&self, plan: &mut Plan<'_>, names: &[String]) -> Result<()> {
+        for client in names.iter().filter_map(|name| registry::find(name)) {
+            self.disconnect(plan, client)?;
+        }
+
+        Ok(())
+    }
+
+    pub(super) fn has_connected_client(&self, tree: &dyn Tree) -> Result<bool> {
+        for client in registry::all() {
             if self.is_connected(tree, client)? {
                 return Ok(true);
             }
         }
+
         Ok(false)
     }
 
+    /// The real place of a client's user-level instructions.
+    pub(super) fn instructions(&self, client: &Client) -> String {
+        self.path(client.user_files.instructions)
+    }
+
     /// The user's own instructions stay in force: a pointer is added, and nothing is replaced.
-    pub(crate) fn connect(
-        &self,
-        plan: &mut Plan<'_>,
-        client: &str,
-        language: Language,
-    ) -> Result<()> {
-        let file = self
-            .user_file(client)
-            .with_context(|| format!("`{client}` has no user-level file; drop `--global`"))?;
-        if !plan.tree().exists(&self.path(POLICY)) {
-            plan.write(
-                &self.path(POLICY),
-                [
-                    language.word("policy-title"),
-                    "\n\n",
-                    language.word("entry"),
-                ]
-                .concat(),
-            )?;
+    fn connect(&self, plan: &mut Plan<'_>, client: &Client, language: Language) -> Result<()> {
+        let policy = self.path(POLICY);
+        if !plan.tree().exists(&policy) {
+            plan.write(&policy, new_policy(language))?;
         }
-        if client == "cursor" && !plan.tree().exists(&file) {
-            plan.write(&file, CURSOR_HEAD)?;
+
+        let instructions = self.instructions(client);
+        debug!("{} reads its instructions in {instructions}", client.title);
+        if let Some(header) = client.user_files.header
+            && !plan.tree().exists(&instructions)
+        {
+            plan.write(&instructions, header)?;
         } else if !self.is_connected(plan.tree(), client)? {
-            back_up(plan, &file)?;
+            back_up(plan, &instructions)?;
         }
-        plan.put_region(&file, REGION, &pointer(client, language))?;
-        if client == "hermes" {
-            back_up(plan, &self.path(hermes::CONFIG))?;
-            plan.edit(&self.path(hermes::CONFIG), hermes::add_hooks)?;
+        plan.put_region(&instructions, REGION, &pointer(client, language))?;
+
+        if let Some(hooks) = &client.user_files.hooks {
+            let settings = self.path(hooks.file);
+            back_up(plan, &settings)?;
+            plan.edit(&settings, hooks.add)?;
         }
+
         Ok(())
     }
 
-    pub(crate) fn disconnect(&self, plan: &mut Plan<'_>, client: &str) -> Result<()> {
-        let Some(file) = self.user_file(client) else {
-            return Ok(());
-        };
+    fn disconnect(&self, plan: &mut Plan<'_>, client: &Client) -> Result<()> {
         if !self.is_connected(plan.tree(), client)? {
+            debug!("{} does not point to the policy", client.title);
             return Ok(());
         }
-        plan.remove_region(&file, REGION)?;
-        let mut files = vec![file];
-        if client == "hermes" {
-            files.push(self.path(hermes::CONFIG));
-            plan.edit(&files[1], |text| Ok(hermes::remove_hooks(text)))?;
+
+        let instructions = self.instructions(client);
+        plan.remove_region(&instructions, REGION)?;
+        let mut touched = vec![instructions];
+
+        if let Some(hooks) = &client.user_files.hooks {
+            let settings = self.path(hooks.file);
+            plan.edit(&settings, |text| Ok((hooks.remove)(text)))?;
+            touched.push(settings);
         }
+
         // A client whose file can't be read may still point to the policy.
-        let is_last = matches!(self.has_connected_client(plan.tree()), Ok(false));
-        let unedited =
-            Language::ALL.map(|it| [it.word("policy-title"), "\n\n", it.word("entry")].concat());
-        files.extend(is_last.then(|| self.path(POLICY)));
-        for file in files {
-            let text = plan.tree().text(&file)?;
-            let backup = backup_of(&file);
-            if plan.tree().exists(&backup) && plan.tree().text(&backup)? == text {
-                plan.remove(&backup)?;
-            } else if text.is_some_and(|text| {
-                text.is_empty() || text == CURSOR_HEAD || unedited.contains(&text)
-            }) {
-                plan.remove(&file)?;
-            }
-            plan.prune(paths::parent(&file), &self.folder)?;
+        if matches!(self.has_connected_client(plan.tree()), Ok(false)) {
+            touched.push(self.path(POLICY));
         }
+
+        for file in touched {
+            self.clean_up(plan, &file)?;
+        }
+
         Ok(())
+    }
+
+    fn is_connected(&self, tree: &dyn Tree, client: &Client) -> Result<bool> {
+        let file = self.instructions(client);
+        let text = tree.text(&file)?.unwrap_or_default();
+
+        Ok(REGION.find(&text).context(file)?.is_some())
+    }
+
+    /// Removes a backup that equals its file again, or else a file with nothing of the user's.
+    fn clean_up(&self, plan: &mut Plan<'_>, file: &str) -> Result<()> {
+        let text = plan.tree().text(file)?;
+        let backup = backup_of(file);
+
+        if plan.tree().exists(&backup) && plan.tree().text(&backup)? == text {
+            plan.remove(&backup)?;
+        } else if text.is_some_and(|text| is_only_ours(&text)) {
+            plan.remove(file)?;
+        }
+
+        plan.prune(paths::parent(file), &self.folder)
     }
 }
 
-fn pointer(client: &str, language: Language) -> String {
-    let import = if client == "claude" { "@" } else { "" };
-    language.format(
-        "policy-pointer",
-        &[("path", &format!("{import}~/{POLICY}"))],
-    )
+impl MovedFolder {
+    fn of(files: &UserFiles, environment: &Environment) -> Option<Self> {
+        let usual = files.folder;
+        let real = match files.moved_by.as_ref()? {
+            FolderVariable::Itself(name) => environment.variable(name)?.to_owned(),
+            FolderVariable::Parent(name) => {
+                paths::child(environment.variable(name)?, paths::file_name(usual))
+            }
+        };
+
+        paths::is_absolute(&real).then_some(Self { usual, real })
+    }
+}
+
+fn new_policy(language: Language) -> String {
+    let title = language.word("policy-title");
+
+    format!("{title}\n\n{}", language.word("entry"))
+}
+
+fn is_only_ours(text: &str) -> bool {
+    let is_header = registry::all().any(|client| client.user_files.header == Some(text));
+    let is_new_policy = Language::ALL
+        .into_iter()
+        .any(|language| new_policy(language) == text);
+
+    text.is_empty() || is_header || is_new_policy
+}
+
+/// The lines that send a client to the policy.
+fn pointer(client: &Client, language: Language) -> String {
+    let path = format!("{}~/{POLICY}", client.user_files.import_prefix);
+
+    language.format("policy-pointer", &[("path", &path)])
 }
 
 fn every_pointer() -> String {
-    USER_FILES
-        .iter()
-        .flat_map(|(client, _)| Language::ALL.map(|language| pointer(client, language)))
+    registry::all()
+        .flat_map(|client| Language::ALL.map(|language| pointer(client, language)))
         .collect()
 }
 
+/// Keeps a copy of a file that we have not changed yet.
 fn back_up(plan: &mut Plan<'_>, file: &str) -> Result<()> {
-    let is_untouched = plan
-        .tree()
-        .text(file)?
-        .is_some_and(|text| !text.contains("harness hook "));
-    if is_untouched && !plan.tree().exists(&backup_of(file)) {
-        plan.copy(file, &backup_of(file))
-    } else {
-        Ok(())
+    let text = plan.tree().text(file)?;
+    let is_untouched = text.is_some_and(|text| !text.contains("harness hook "));
+
+    let backup = backup_of(file);
+    if is_untouched && !plan.tree().exists(&backup) {
+        plan.copy(file, &backup)?;
     }
+
+    Ok(())
 }
 
 fn backup_of(file: &str) -> String {

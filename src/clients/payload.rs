@@ -1,207 +1,178 @@
-//! Hook payloads and tool calls as agent events.
+//! Reading what a client sends to a hook as an agent event.
 //!
-//! One reader serves every client, because several of them also run each other's hook files.
+//! Every payload is read in the dialects of all clients, because several of them also run each
+//! other's hook files.
 
+use std::fmt;
+
+use anyhow::Context;
 use serde_json::Value;
 
-use super::Client;
-use crate::model::event::{self, Call, Event, EventKind, StartReason, Tool};
+use super::client::{Client, HookProtocol};
+use super::registry::{self, VOCABULARY};
+use super::shared::dialect::{EventType, PayloadField};
+use super::shared::records;
+use crate::model::event::{Call, Event, EventKind, StartReason};
 use crate::text::paths;
 
+/// An event, and what is needed to reply to it.
 pub(crate) struct Payload {
     /// The client that really sent it.
     pub sender: &'static Client,
+    pub protocol: &'static HookProtocol,
     /// The event's name, as the client spells it.
-    pub name: String,
+    pub event_name: String,
     pub event: Event,
 }
 
-/// `None` for an event that we don't act on.
+/// Why a payload is no event that we act on.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Ignored {
+    ClientWithoutHooks,
+    NoEventName,
+    UnusedEvent(String),
+    NoToolCall(String),
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ClientWithoutHooks => write!(out, "this client has no hooks"),
+            Self::NoEventName => write!(out, "the payload names no event"),
+            Self::UnusedEvent(name) => write!(out, "the event `{name}` is ignored"),
+            Self::NoToolCall(name) => write!(out, "the event `{name}` holds no tool call"),
+        }
+    }
+}
+
+pub(crate) fn parse(bytes: &[u8]) -> anyhow::Result<Value> {
+    records::parse_json(bytes).context("its payload is not JSON")
+}
+
+/// `called_as` is the client that the hook's command names.
 pub(crate) fn read(
     called_as: &'static Client,
     payload: &Value,
     fallback_cwd: &str,
-) -> Option<Payload> {
-    let has = |key: &str| payload.get(key).is_some();
-    let signs = [
-        ("cursor_version", &super::cursor::CLIENT),
-        ("toolArgs", &super::copilot::CLIENT),
-    ];
-    let sender = signs
-        .into_iter()
-        .find(|(key, _)| has(key))
-        .map_or(called_as, |(_, client)| client);
-    // Copilot's own events come without a name.
-    let implied = [
-        ("toolResult", "postToolUse"),
-        ("toolName", "preToolUse"),
-        ("tool_name", "preToolUse"),
-        ("source", "sessionStart"),
-        ("trigger", "preCompact"),
-    ];
-    let implied = implied
-        .into_iter()
-        .find(|(key, _)| has(key))
-        .map(|(_, name)| name);
-    let name = text(payload, "hook_event_name hookEventName").or(implied)?;
-    let root = payload["workspace_roots"][0].as_str();
-    let cwd = paths::join(
-        fallback_cwd,
-        &text(payload, "cwd")
-            .or(root)
-            .unwrap_or_default()
-            .replace('\\', "/"),
-    );
-    let call = || {
-        let input = ["tool_input", "toolArgs", "args"]
-            .iter()
-            .find_map(|key| payload.get(key))?;
-        let parsed = input
-            .as_str()
-            .and_then(|json| serde_json::from_str(json).ok());
-        Some(call(
-            text(payload, "tool_name toolName")?,
-            parsed.as_ref().unwrap_or(input),
-            &cwd,
-        ))
+) -> Result<Payload, Ignored> {
+    let sender = signed_by(payload).unwrap_or(called_as);
+    let protocol = sender.hooks.as_ref().ok_or(Ignored::ClientWithoutHooks)?;
+    let name = VOCABULARY.event_name(payload).ok_or(Ignored::NoEventName)?;
+
+    let cwd = VOCABULARY.text(payload, PayloadField::Cwd);
+    let cwd = paths::join(fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
+    let conversation = VOCABULARY.text(payload, PayloadField::Conversation);
+    let transcript = VOCABULARY.text(payload, PayloadField::Transcript);
+
+    let event = Event {
+        kind: event_kind(name, payload, &cwd)?,
+        conversation: conversation.unwrap_or_default().to_owned(),
+        transcript: transcript.map(str::to_owned),
+        cwd,
     };
-    let moment = match name.replace('_', "").to_lowercase().as_str() {
-        "sessionstart" => EventKind::Start(match text(payload, "source") {
-            Some("compact") => StartReason::Compacted,
-            Some("resume") => StartReason::Resumed,
-            _ => StartReason::Fresh,
-        }),
-        "userpromptsubmit" | "beforeagent" | "prellmcall" => {
-            let prompt =
-                text(payload, "prompt user_message").or(payload["extra"]["user_message"].as_str());
-            // Gemini puts the start hook's text in front of the prompt.
-            EventKind::Prompt(
-                prompt
-                    .unwrap_or_default()
-                    .rsplit("</hook_context>")
-                    .next()?
-                    .to_owned(),
-            )
-        }
-        "pretooluse" | "beforetool" | "pretoolcall" => EventKind::BeforeTool(call()?),
-        "posttooluse" | "aftertool" | "posttoolcall" => EventKind::AfterTool(call()?),
-        "beforeshellexecution" => EventKind::BeforeTool(self::call("shell", payload, &cwd)),
-        "beforereadfile" => EventKind::BeforeTool(self::call("read", payload, &cwd)),
-        "precompact" if name.starts_with(char::is_lowercase) => EventKind::BeforeCompaction,
-        "stop" | "afteragent" => EventKind::Stop {
-            forced: payload["stop_hook_active"] == true,
-        },
-        _ => return None,
-    };
-    let conversation = text(payload, "session_id conversation_id sessionId")
-        .unwrap_or_default()
-        .to_owned();
-    let transcript = text(payload, "transcript_path").map(str::to_owned);
-    Some(Payload {
+
+    Ok(Payload {
         sender,
-        name: name.to_owned(),
-        event: Event {
-            conversation,
-            cwd,
-            transcript,
-            moment,
-        },
+        protocol,
+        event_name: name.to_owned(),
+        event,
     })
 }
 
-pub(super) fn call(tool: &str, input: &Value, cwd: &str) -> Call {
-    let path = text(
-        input,
-        "file_path filePath absolute_path notebook_path path dir_path target_directory",
-    );
-    let here = || path.unwrap_or(".").to_owned();
-    let mut cwd = cwd.to_owned();
-    let tool = match tool.replace('_', "").to_lowercase().as_str() {
-        "bash" | "shell" | "powershell" | "runshellcommand" | "execcommand" | "terminal"
-        | "runinterminal" => {
-            cwd = paths::join(
-                &cwd,
-                text(input, "workdir dir_path working_directory").unwrap_or_default(),
-            );
-            command_line(input.get("command").or(input.get("cmd"))).map(Tool::Shell)
+fn signed_by(payload: &Value) -> Option<&'static Client> {
+    registry::all().find(|client| {
+        let signature = client.dialect.signature;
+        signature.is_some_and(|key| payload.get(key).is_some())
+    })
+}
+
+fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, Ignored> {
+    let kind = match VOCABULARY.event_type(name) {
+        Some(EventType::Start) => Some(EventKind::Start(start_reason(payload))),
+        Some(EventType::Prompt) => Some(EventKind::Prompt(VOCABULARY.prompt(payload).to_owned())),
+        Some(EventType::BeforeTool) => tool_call(payload, cwd).map(EventKind::BeforeTool),
+        Some(EventType::AfterTool) => tool_call(payload, cwd).map(EventKind::AfterTool),
+        Some(EventType::Before(tool_type)) => {
+            let call = VOCABULARY.call_of_type(tool_type, payload, cwd);
+            Some(EventKind::BeforeTool(call))
         }
-        "read" | "readfile" | "view" => path.map(|path| match input["limit"].as_u64() {
-            Some(lines) => Tool::Peek(path.to_owned(), lines as usize),
-            None => Tool::Read(path.to_owned()),
+        // Clients that capitalise this event send a start event afterwards, which brings the boot.
+        Some(EventType::BeforeCompaction) if name.starts_with(char::is_lowercase) => {
+            Some(EventKind::BeforeCompaction)
+        }
+        Some(EventType::Stop) => Some(EventKind::Stop {
+            forced: payload["stop_hook_active"] == true,
         }),
-        "list" | "ls" | "listdirectory" | "listdir" => Some(Tool::List(here())),
-        "readmanyfiles" => input["include"][0].as_str().map(|it| Tool::Glob {
-            pattern: it.to_owned(),
-            folder: here(),
-        }),
-        "searchfiles"
-            if input["target"] == "files"
-                && text(input, "pattern").is_some_and(|it| it.contains('/')) =>
-        {
-            text(input, "pattern").map(|it| Tool::Glob {
-                pattern: it.to_owned(),
-                folder: here(),
-            })
+        Some(EventType::BeforeCompaction) | None => {
+            return Err(Ignored::UnusedEvent(name.to_owned()));
         }
-        "glob" | "filesearch" => text(input, "pattern glob_pattern query").map(|it| Tool::Glob {
-            pattern: it.to_owned(),
-            folder: here(),
-        }),
-        "grep" | "rg" | "grepsearch" | "searchfilecontent" | "searchfiles" => {
-            let include = text(
-                input,
-                "glob include include_pattern includePattern file_glob",
-            );
-            Some(Tool::Grep {
-                path: here(),
-                include: include.map(str::to_owned),
-            })
-        }
-        "write"
-        | "edit"
-        | "multiedit"
-        | "notebookedit"
-        | "writefile"
-        | "replace"
-        | "create"
-        | "createfile"
-        | "strreplace"
-        | "replacestringinfile"
-        | "delete"
-        | "patch"
-        | "applypatch" => {
-            let patch = text(input, "command patchText patch input")
-                .or(input.as_str())
-                .unwrap_or_default();
-            Some(Tool::Edit(
-                path.map(str::to_owned)
-                    .into_iter()
-                    .chain(event::patched_files(patch))
-                    .collect(),
-            ))
-        }
-        _ => None,
     };
-    Call {
-        tool: tool.unwrap_or(Tool::Other),
-        cwd,
+
+    kind.ok_or_else(|| Ignored::NoToolCall(name.to_owned()))
+}
+
+fn start_reason(payload: &Value) -> StartReason {
+    match VOCABULARY.text(payload, PayloadField::StartReason) {
+        Some("compact") => StartReason::Compacted,
+        Some("resume") => StartReason::Resumed,
+        _ => StartReason::Fresh,
     }
 }
 
-/// The first of these keys that holds some text.
-pub(super) fn text<'v>(value: &'v Value, keys: &str) -> Option<&'v str> {
-    keys.split(' ')
-        .find_map(|key| value.get(key)?.as_str().filter(|text| !text.is_empty()))
+fn tool_call(payload: &Value, cwd: &str) -> Option<Call> {
+    let name = VOCABULARY.text(payload, PayloadField::ToolName)?;
+    let input = VOCABULARY.value(payload, PayloadField::ToolInput)?;
+
+    // Some clients send the input as JSON inside a string.
+    let decoded: Option<Value> = input
+        .as_str()
+        .and_then(|json| serde_json::from_str(json).ok());
+
+    Some(VOCABULARY.call(name, decoded.as_ref().unwrap_or(input), cwd))
 }
 
-fn command_line(command: Option<&Value>) -> Option<String> {
-    match command? {
-        Value::Array(words) => {
-            match &words.iter().filter_map(Value::as_str).collect::<Vec<_>>()[..] {
-                [_, "-c" | "-lc", script] => Some((*script).to_owned()),
-                words => shlex::try_join(words.iter().copied()).ok(),
-            }
-        }
-        other => other.as_str().map(str::to_owned),
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn sent_to_claudes_hook(payload: Value) -> Result<Payload, Ignored> {
+        read(registry::find("claude").unwrap(), &payload, "/start")
+    }
+
+    #[test]
+    fn a_client_that_runs_anothers_hook_file_is_known_by_its_signature() {
+        let payload = json!({ "hook_event_name": "sessionStart", "cursor_version": "1" });
+
+        assert_eq!(sent_to_claudes_hook(payload).unwrap().sender.name, "cursor");
+    }
+
+    #[test]
+    fn any_clients_keys_are_understood_from_any_other() {
+        let payload = json!({ "source": "new", "sessionId": "s", "workspace_roots": ["a\\b"] });
+
+        let event = sent_to_claudes_hook(payload).unwrap().event;
+
+        assert_eq!(event.kind, EventKind::Start(StartReason::Fresh));
+        assert_eq!(event.conversation, "s");
+        assert_eq!(event.cwd, "/start/a/b");
+    }
+
+    #[test]
+    fn a_hooks_earlier_text_is_no_part_of_the_prompt() {
+        let prompt = "<hook_context>rules</hook_context>fix it";
+        let payload = json!({ "hook_event_name": "BeforeAgent", "prompt": prompt });
+
+        let event = sent_to_claudes_hook(payload).unwrap().event;
+
+        assert_eq!(event.kind, EventKind::Prompt("fix it".into()));
+    }
+
+    #[test]
+    fn a_compaction_that_a_start_event_will_follow_is_ignored() {
+        let read = sent_to_claudes_hook(json!({ "hook_event_name": "PreCompact" }));
+
+        assert_eq!(read.err(), Some(Ignored::UnusedEvent("PreCompact".into())));
     }
 }

@@ -1,88 +1,44 @@
 //! Reading a transcript as a stream of records, whichever client wrote it.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::cmp::Reverse;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use log::debug;
 
-use super::{CLIENTS, Client};
-use crate::model::event::TranscriptRecord;
+use super::client::{Client, HookProtocol, TranscriptFormat};
+use super::registry::{self, VOCABULARY};
+use super::shared::records::{self, LONGEST_LINE, Sink};
 use crate::model::layout::MIB;
 use crate::project::snapshot::Snapshot;
 
-/// A longer line holds an image or the like, and is skipped.
-const LONGEST_LINE: u64 = 32 * MIB;
+const BUFFER_BYTES: usize = 64 * 1024;
 
-pub(super) type Sink<'s> = &'s mut dyn FnMut(TranscriptRecord);
-
-pub(super) struct Format {
-    /// Given the first lines of a file.
-    pub recognises: fn(&str) -> bool,
-    pub read: fn(&mut dyn BufRead, Sink<'_>) -> Result<()>,
-    /// Where this project's newest conversation is stored.
-    pub newest: fn(&Snapshot<'_>) -> Option<PathBuf>,
-    /// For a store that is no transcript: copies the conversation out of it.
-    pub export: Option<fn(&Snapshot<'_>) -> Option<File>>,
-}
-
+/// An open transcript, and the client that wrote it.
 pub(crate) struct Transcript {
     pub client: &'static Client,
     pub path: PathBuf,
     file: File,
 }
 
-impl Client {
-    pub(crate) fn read_transcript(&self, input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
-        self.transcripts
-            .as_ref()
-            .map_or(Ok(()), |format| (format.read)(input, sink))
-    }
-
-    /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
-    pub(crate) fn has_compacted(&self, transcript: &Path, seen: &mut u64) -> bool {
-        let Some(mark) = self.compaction_mark.filter(|_| transcript.is_file()) else {
-            return false;
-        };
-        let mut added = Vec::new();
-        let read = File::open(transcript).and_then(|mut file| {
-            let end = file.metadata()?.len();
-            let start = file.seek(SeekFrom::Start(
-                (*seen).clamp(end.saturating_sub(LONGEST_LINE), end),
-            ))?;
-            *seen = end;
-            file.take(end - start).read_to_end(&mut added)
-        });
-        read.is_ok() && memchr::memmem::find(&added, mark.as_bytes()).is_some()
-    }
-}
-
 impl Transcript {
     pub(crate) fn open(path: &Path) -> Result<Self> {
+        let shown = path.display();
         if !path.is_file() {
-            bail!(
-                "{}: there is no such regular file; name a transcript",
-                path.display()
-            );
+            bail!("{shown}: there is no such regular file; name a transcript");
         }
-        let unreadable = || format!("{}: cannot be read; check its permissions", path.display());
-        let (mut file, mut head) = (File::open(path).with_context(unreadable)?, Vec::new());
-        Read::by_ref(&mut file)
-            .take(MIB)
-            .read_to_end(&mut head)
-            .and_then(|_| file.rewind())
-            .with_context(unreadable)?;
-        let head = String::from_utf8_lossy(&head);
-        let wrote_it = |client: &&Client| {
-            client
-                .transcripts
-                .as_ref()
-                .is_some_and(|it| (it.recognises)(head.trim_start_matches('\u{feff}')))
+
+        let unreadable = || format!("{shown}: cannot be read; check its permissions");
+        let mut file = File::open(path).with_context(unreadable)?;
+        let head = read_head(&mut file).with_context(unreadable)?;
+
+        let Some(client) = writer_of(head.trim_start_matches('\u{feff}')) else {
+            bail!("{shown}: not a transcript {}; name one", known_formats());
         };
-        let client = CLIENTS.into_iter().find(wrote_it).with_context(|| {
-            format!("{}: not a transcript of Claude Code, Codex or Gemini CLI, nor from `opencode export`; name one", path.display())
-        })?;
+        debug!("{shown} is a transcript of {}", client.title);
+
         Ok(Self {
             client,
             path: path.to_owned(),
@@ -90,103 +46,131 @@ impl Transcript {
         })
     }
 
+    /// This project's newest conversation with any client.
     pub(crate) fn newest(snapshot: &Snapshot<'_>) -> Result<Self> {
-        let stored = |client: &'static Client| {
-            let format = client.transcripts.as_ref()?;
-            Some((client, format, (format.newest)(snapshot)?))
-        };
-        let mut found: Vec<_> = CLIENTS.into_iter().filter_map(stored).collect();
-        found.sort_by_key(|(.., path)| std::cmp::Reverse(modified(path)));
-        let opened = found.into_iter().find_map(|(client, format, path)| {
-            let file = format
-                .export
-                .map_or_else(|| File::open(&path).ok(), |export| export(snapshot))?;
-            Some(Self { client, path, file })
-        });
-        opened.context("no client has a transcript of this project; name a file")
+        let mut stored: Vec<StoredConversation> = registry::all()
+            .filter_map(|client| StoredConversation::newest(client, snapshot))
+            .collect();
+        stored.sort_by_key(|conversation| Reverse(records::modified(&conversation.path)));
+
+        stored
+            .into_iter()
+            .find_map(|conversation| conversation.open(snapshot))
+            .context("no client has a transcript of this project; name a file")
     }
 
     pub(crate) fn read(&self, sink: Sink<'_>) -> Result<()> {
-        let read = self
-            .client
-            .read_transcript(&mut BufReader::with_capacity(1 << 16, &self.file), sink);
-        read.with_context(|| format!("{}: cannot be read as a transcript", self.path.display()))
+        let mut input = BufReader::with_capacity(BUFFER_BYTES, &self.file);
+
+        self.client
+            .read_transcript(&mut input, sink)
+            .with_context(|| format!("{}: cannot be read as a transcript", self.path.display()))
     }
 }
 
-/// Parses the lines that hold one of `marks`. Formats are internal, so odd lines are skipped.
-pub(super) fn each_line(
-    input: &mut dyn BufRead,
-    marks: &[&str],
-    mut visit: impl FnMut(&Value),
-) -> Result<()> {
-    let finders: Vec<_> = marks.iter().map(memchr::memmem::Finder::new).collect();
-    let mut line = Vec::new();
-    while input.take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
-        if line.len() as u64 == LONGEST_LINE {
-            input.skip_until(b'\n')?;
-        } else if finders.iter().any(|finder| finder.find(&line).is_some())
-            && let Ok(record) =
-                serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&line))
-        {
-            visit(&record);
+impl Client {
+    /// Reads nothing for a client whose transcripts we don't know.
+    pub(crate) fn read_transcript(&self, input: &mut dyn BufRead, sink: Sink<'_>) -> Result<()> {
+        match &self.transcripts {
+            Some(format) => (format.read)(input, VOCABULARY, sink),
+            None => Ok(()),
         }
-        line.clear();
     }
-    Ok(())
 }
 
-/// Whether one of the first lines is a record that passes `test`.
-pub(super) fn starts_with_record(head: &str, test: impl Fn(&Value) -> bool) -> bool {
-    head.lines()
-        .take(20)
-        .filter_map(|line| serde_json::from_str(line).ok())
-        .any(|record| test(&record))
-}
-
-/// All the text in a message's content, however it is nested.
-pub(super) fn all_text(content: &Value) -> String {
-    match content {
-        Value::String(text) => text.clone(),
-        Value::Array(parts) => parts.iter().map(all_text).collect::<Vec<_>>().join("\n"),
-        Value::Object(part) => {
-            let keys = [
-                "text",
-                "content",
-                "functionResponse",
-                "response",
-                "output",
-                "error",
-            ];
-            keys.iter()
-                .filter_map(|key| part.get(*key))
-                .map(all_text)
-                .collect()
+impl HookProtocol {
+    /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
+    pub(crate) fn has_compacted(&self, transcript: &Path, seen: &mut u64) -> bool {
+        let Some(mark) = self.compaction_mark else {
+            return false;
+        };
+        if !transcript.is_file() {
+            return false;
         }
-        _ => String::new(),
+
+        read_unseen(transcript, seen)
+            .is_ok_and(|added| memchr::memmem::find(&added, mark.as_bytes()).is_some())
     }
 }
 
-pub(super) fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
+/// Where a client keeps a conversation: a transcript file, or a store to export it from.
+struct StoredConversation {
+    client: &'static Client,
+    format: &'static TranscriptFormat,
+    path: PathBuf,
 }
 
-pub(super) fn count(number: &Value) -> u64 {
-    number.as_u64().unwrap_or(0)
+impl StoredConversation {
+    fn newest(client: &'static Client, snapshot: &Snapshot<'_>) -> Option<Self> {
+        let format = client.transcripts.as_ref()?;
+        let path = (format.newest)(snapshot)?;
+        debug!("{} has a conversation in {}", client.title, path.display());
+
+        Some(Self {
+            client,
+            format,
+            path,
+        })
+    }
+
+    fn open(self, snapshot: &Snapshot<'_>) -> Option<Transcript> {
+        let file = match &self.format.export {
+            Some(export) => (export.run)(snapshot)?,
+            None => File::open(&self.path).ok()?,
+        };
+
+        Some(Transcript {
+            client: self.client,
+            path: self.path,
+            file,
+        })
+    }
 }
 
-/// The files in `folder`, the newest first.
-pub(super) fn by_age(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path())
-        .collect();
-    paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
-    paths
+/// The start of the file, which is then rewound.
+fn read_head(file: &mut File) -> io::Result<String> {
+    let mut head = Vec::new();
+    Read::by_ref(file).take(MIB).read_to_end(&mut head)?;
+    file.rewind()?;
+
+    Ok(String::from_utf8_lossy(&head).into_owned())
 }
 
-pub(super) fn modified(path: &Path) -> Option<std::time::SystemTime> {
-    fs::metadata(path).and_then(|found| found.modified()).ok()
+fn writer_of(head: &str) -> Option<&'static Client> {
+    registry::all().find(|client| {
+        let format = client.transcripts.as_ref();
+        format.is_some_and(|format| (format.recognises)(head))
+    })
+}
+
+/// Completes "not a transcript …".
+fn known_formats() -> String {
+    let mut titles = Vec::new();
+    let mut exports = String::new();
+
+    for client in registry::all() {
+        let Some(format) = &client.transcripts else {
+            continue;
+        };
+        match &format.export {
+            Some(export) => exports += &format!(", nor from `{}`", export.command),
+            None => titles.push(client.title),
+        }
+    }
+
+    format!("of {}{exports}", registry::alternatives(&titles))
+}
+
+/// What was added past the offset `seen`, or the end of that if it is very long.
+fn read_unseen(path: &Path, seen: &mut u64) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    let end = file.metadata()?.len();
+    let start = (*seen).clamp(end.saturating_sub(LONGEST_LINE), end);
+
+    file.seek(SeekFrom::Start(start))?;
+    *seen = end;
+
+    let mut added = Vec::new();
+    file.take(end - start).read_to_end(&mut added)?;
+    Ok(added)
 }

@@ -3,157 +3,162 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
+use log::debug;
 use serde::{Deserialize, Serialize};
 
-use super::Client;
-use super::json_file::{self, JsonSetting};
+use super::client::Client;
+use super::shared::json_file::{self, JsonSetting};
+use super::shared::piece::{Piece, PieceContent, WiringTarget};
 use crate::change::plan::Plan;
-use crate::model::layout;
 use crate::model::toml_file::Table;
-use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
-use crate::text::region::Region;
 use crate::text::{lines, paths};
 
 const RECORD: &str = "Agent/.harness/local/wiring.toml";
-pub(super) const POINTER: Region = Region::markdown("pointer").with_wording(|| IMPORT.into());
-const IMPORT: &str = "@./AGENTS.md\n";
 
-/// What decides a client's pieces.
-pub(super) struct WiringTarget<'a> {
-    pub snapshot: &'a Snapshot<'a>,
-    pub private: bool,
+pub(super) fn connect(
+    client: &Client,
+    target: &WiringTarget<'_>,
+    plan: &mut Plan<'_>,
+) -> Result<()> {
+    let wanted = (client.pieces)(target);
+    let other_mode = WiringTarget {
+        snapshot: target.snapshot,
+        private: !target.private,
+    };
+
+    // If the tree has changed mode, the hooks would otherwise run twice.
+    for stale in (client.pieces)(&other_mode) {
+        if !wanted.iter().any(|piece| piece.path == stale.path) {
+            take_out(plan, &stale)?;
+        }
+    }
+
+    for piece in &wanted {
+        debug!("{} is wired in {}", client.title, piece.path);
+        put_in(plan, piece)?;
+    }
+
+    Ok(())
 }
 
-pub(super) enum Piece {
-    Region(&'static str, Region, String),
-    Json(&'static str, Vec<JsonSetting>),
-    /// A file that is ours alone.
-    File(&'static str, &'static str),
+pub(super) fn disconnect(
+    client: &Client,
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+) -> Result<()> {
+    let mut seen = HashSet::new();
+
+    for piece in pieces_of_both_modes(client, snapshot) {
+        if seen.insert(piece.path) {
+            take_out(plan, &piece)?;
+        }
+    }
+
+    Ok(())
 }
 
-/// How we found each settings file, so that its very bytes can come back.
+/// All that may be in the project, which can have been private or tracked when it was connected.
+pub(super) fn pieces_of_both_modes(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Piece> {
+    [true, false]
+        .into_iter()
+        .flat_map(|private| (client.pieces)(&WiringTarget { snapshot, private }))
+        .collect()
+}
+
+/// How we found each settings file, so that it can be restored byte for byte.
 #[derive(Default, Serialize, Deserialize)]
-struct Record {
+struct WiringRecord {
     #[serde(default)]
-    files: Table<Versions>,
+    files: Table<SettingsEdit>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Versions {
+struct SettingsEdit {
+    /// `None` if we made the file.
     before: Option<String>,
     after: String,
 }
 
-impl WiringTarget<'_> {
-    /// Makes a client that reads `file` read AGENTS.md, unless it does already.
-    pub(super) fn import_agents(&self, file: &'static str, others: &[&str]) -> Option<Piece> {
-        let tree = self.snapshot.tree;
-        let leads_there = |path: &&str| {
-            // If it can't be read, our import goes into `file`, or that write is refused.
-            let text = tree.text(path).ok().flatten().unwrap_or_default();
-            let own_text = POINTER.remove(&text).unwrap_or_default();
-            tree.exists(path) && tree.real_path(path) == tree.real_path(layout::AGENTS)
-                || own_text
-                    .split_whitespace()
-                    .any(|word| ["@AGENTS.md", "@./AGENTS.md"].contains(&word))
-        };
-        (![file].iter().chain(others).any(leads_there))
-            .then(|| Piece::Region(file, POINTER, IMPORT.into()))
+impl WiringRecord {
+    /// Without the record, entries are still taken out, only not byte for byte.
+    fn load(plan: &Plan<'_>) -> Result<Self> {
+        Ok(plan.tree().toml(RECORD)?.unwrap_or_default())
     }
 
-    /// For a file that, where it exists, the client reads instead of AGENTS.md.
-    pub(super) fn repeat_entry(&self, file: &'static str, region: Region) -> Option<Piece> {
-        let region = region.with_wording(|| Language::in_each("entry"));
-        let entry = self.snapshot.language().word("entry").to_owned();
-        self.snapshot
-            .tree
-            .is_file(file)
-            .then_some(Piece::Region(file, region, entry))
-    }
-}
+    fn remember(plan: &mut Plan<'_>, path: &str, edit: SettingsEdit) -> Result<()> {
+        let mut record = Self::load(plan)?;
+        record.files.insert(path.to_owned(), edit);
 
-impl Piece {
-    pub(super) fn path(&self) -> &'static str {
-        let (Self::Region(path, ..) | Self::Json(path, _) | Self::File(path, _)) = self;
-        path
+        plan.write_toml(RECORD, &record)
     }
-}
 
-impl Client {
-    pub(crate) fn connect(
-        &self,
-        snapshot: &Snapshot<'_>,
-        plan: &mut Plan<'_>,
-        private: bool,
-    ) -> Result<()> {
-        let wanted = (self.pieces)(&WiringTarget { snapshot, private });
-        // If the tree has changed mode, the hooks would otherwise run twice.
-        for piece in (self.pieces)(&WiringTarget {
-            snapshot,
-            private: !private,
-        }) {
-            if !wanted.iter().any(|it| it.path() == piece.path()) {
-                take_out(plan, &piece)?;
-            }
+    fn take(plan: &mut Plan<'_>, path: &str) -> Result<Option<SettingsEdit>> {
+        let mut record = Self::load(plan)?;
+        let edit = record.files.remove(path);
+        if edit.is_some() {
+            plan.write_toml(RECORD, &record)?;
         }
-        wanted.iter().try_for_each(|piece| put_in(plan, piece))
-    }
 
-    pub(crate) fn disconnect(&self, snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
-        let pieces = [true, false]
-            .into_iter()
-            .flat_map(|private| (self.pieces)(&WiringTarget { snapshot, private }));
-        let mut seen = HashSet::new();
-        pieces
-            .filter(|piece| seen.insert(piece.path()))
-            .try_for_each(|piece| take_out(plan, &piece))
+        Ok(edit)
     }
 }
 
 fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
-    let current = plan.tree().text(piece.path())?;
-    match piece {
-        Piece::Region(path, region, content) => plan.put_region(path, *region, content),
-        Piece::File(path, content) => match current {
-            None => plan.write(path, *content),
-            Some(text) if text.lines().next() != content.lines().next() => {
-                bail!("{path}: it is not ours, and we need its name; rename it")
-            }
-            Some(text) => {
-                if lines::with_ending(&text, "\n") != *content {
-                    plan.note(format!("{path}: it differs from this version's and is kept; delete it to get a new one"));
-                }
-                Ok(())
-            }
-        },
-        Piece::Json(path, entries) => {
-            plan.edit(path, |text| json_file::add(text, entries))?;
-            let after = plan.tree().text(path)?.unwrap_or_default();
-            for (key, wanted) in json_file::differing_settings(&json_file::value(&after)?, entries)
-            {
-                plan.note(format!(
-                    "{path}: your own `{key}` stays; harness works best with {wanted}"
-                ));
-            }
-            if current.as_ref() != Some(&after) {
-                let mut record = record(plan)?;
-                record.files.insert(
-                    (*path).to_owned(),
-                    Versions {
-                        before: current,
-                        after,
-                    },
-                );
-                plan.write_toml(RECORD, &record)?;
-            }
-            Ok(())
-        }
+    let path = piece.path;
+    let current = plan.tree().text(path)?;
+
+    match &piece.content {
+        PieceContent::Region { region, text } => plan.put_region(path, *region, text),
+        PieceContent::Json(entries) => put_settings(plan, path, current, entries),
+        PieceContent::WholeFile(ours) => put_file(plan, path, current.as_deref(), ours),
     }
 }
 
+fn put_file(plan: &mut Plan<'_>, path: &str, current: Option<&str>, ours: &str) -> Result<()> {
+    let Some(current) = current else {
+        return plan.write(path, ours);
+    };
+
+    match FileOrigin::of(current, ours) {
+        FileOrigin::Ours => {}
+        FileOrigin::Edited => plan.note(format!(
+            "{path}: it differs from this version's and is kept; delete it to get a new one"
+        )),
+        FileOrigin::Foreign => bail!("{path}: it is not ours, and we need its name; rename it"),
+    }
+
+    Ok(())
+}
+
+fn put_settings(
+    plan: &mut Plan<'_>,
+    path: &str,
+    before: Option<String>,
+    entries: &[JsonSetting],
+) -> Result<()> {
+    plan.edit(path, |text| json_file::add(text, entries))?;
+    let after = plan.tree().text(path)?.unwrap_or_default();
+
+    let settings = json_file::parse(&after)?;
+    for entry in entries {
+        if let Some((key, ours)) = entry.overridden(&settings) {
+            plan.note(format!(
+                "{path}: your own `{key}` stays; harness works best with {ours}"
+            ));
+        }
+    }
+
+    if before.as_ref() != Some(&after) {
+        WiringRecord::remember(plan, path, SettingsEdit { before, after })?;
+    }
+
+    Ok(())
+}
+
 fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
-    let text = match plan.tree().text(piece.path()) {
+    let path = piece.path;
+    let current = match plan.tree().text(path) {
         Ok(Some(text)) => text,
         Ok(None) => return Ok(()),
         Err(error) => {
@@ -161,56 +166,78 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
             return Ok(());
         }
     };
-    match piece {
-        Piece::Region(path, region, _) => plan.remove_region(path, *region)?,
-        Piece::File(path, content) if lines::with_ending(&text, "\n") == *content => {
-            plan.remove(path)?
-        }
-        Piece::File(_, content) if text.lines().next() != content.lines().next() => return Ok(()),
-        Piece::File(path, _) => plan.note(format!(
-            "{path}: kept, since it was edited; delete it yourself"
-        )),
-        Piece::Json(..) if !json_file::mentions_us(&text) => return Ok(()),
-        Piece::Json(path, entries) => match restored(plan, path, &text, entries).context(*path)? {
-            Some(text) => plan.edit(path, |_| Ok(text))?,
-            None if plan.tree().link_target(path).is_some() => plan.write(path, "{}\n")?,
-            None => plan.remove(path)?,
+
+    match &piece.content {
+        PieceContent::Region { region, .. } => plan.remove_region(path, *region)?,
+        PieceContent::Json(_) if !json_file::mentions_us(&current) => return Ok(()),
+        PieceContent::Json(entries) => take_out_settings(plan, path, &current, entries)?,
+        PieceContent::WholeFile(ours) => match FileOrigin::of(&current, ours) {
+            FileOrigin::Ours => plan.remove(path)?,
+            FileOrigin::Edited => plan.note(format!(
+                "{path}: kept, since it was edited; delete it yourself"
+            )),
+            FileOrigin::Foreign => return Ok(()),
         },
     }
-    plan.prune(paths::parent(piece.path()), "")
+
+    plan.prune(paths::parent(path), "")
+}
+
+fn take_out_settings(
+    plan: &mut Plan<'_>,
+    path: &'static str,
+    current: &str,
+    entries: &[JsonSetting],
+) -> Result<()> {
+    let edit = WiringRecord::take(plan, path).context(path)?;
+
+    match without_ours(current, entries, edit).context(path)? {
+        Some(text) => plan.edit(path, |_| Ok(text)),
+        // The link is the user's, so it stays.
+        None if plan.tree().link_target(path).is_some() => plan.write(path, "{}\n"),
+        None => plan.remove(path),
+    }
 }
 
 /// The settings without our entries; `None` if we made the file and nothing else is in it.
-fn restored(
-    plan: &mut Plan<'_>,
-    path: &str,
-    text: &str,
+fn without_ours(
+    current: &str,
     entries: &[JsonSetting],
+    edit: Option<SettingsEdit>,
 ) -> Result<Option<String>> {
-    let mut record = record(plan)?;
-    let versions = record.files.remove(path);
-    if versions.is_some() {
-        plan.write_toml(RECORD, &record)?;
+    let is_as_we_left_it = edit.as_ref().is_some_and(|edit| edit.after == current);
+    let before = edit.and_then(|edit| edit.before);
+    if is_as_we_left_it && !before.as_ref().is_some_and(json_file::mentions_us) {
+        return Ok(before);
     }
-    let before = match versions {
-        Some(Versions { before, after })
-            if after == text && !before.iter().any(json_file::mentions_us) =>
-        {
-            return Ok(before);
-        }
-        other => other.and_then(|versions| versions.before),
-    };
-    let original = json_file::value(before.as_deref().unwrap_or("{}"))?;
-    let rest = json_file::remove(text, entries, &original)?;
+
+    let original = json_file::parse(before.as_deref().unwrap_or("{}"))?;
+    let rest = json_file::remove(current, entries, &original)?;
+
     let is_empty = rest.split_whitespace().collect::<String>() == "{}";
-    Ok(if is_empty {
-        before.map(|_| rest)
-    } else {
-        Some(rest)
-    })
+    if is_empty && before.is_none() {
+        return Ok(None);
+    }
+
+    Ok(Some(rest))
 }
 
-/// Without the record, entries are still taken out, only not byte for byte.
-fn record(plan: &Plan<'_>) -> Result<Record> {
-    Ok(plan.tree().toml(RECORD)?.unwrap_or_default())
+/// Who wrote the file that lies where a whole file of ours belongs.
+enum FileOrigin {
+    Ours,
+    /// It starts as ours does, but the user or another release has changed the rest.
+    Edited,
+    Foreign,
+}
+
+impl FileOrigin {
+    fn of(current: &str, ours: &str) -> Self {
+        if lines::with_ending(current, "\n") == ours {
+            Self::Ours
+        } else if current.lines().next() == ours.lines().next() {
+            Self::Edited
+        } else {
+            Self::Foreign
+        }
+    }
 }

@@ -1,5 +1,15 @@
 //! What an agent does, in terms that belong to no one client.
 
+use serde::Serialize;
+
+/// How a line of an `apply_patch` patch starts if it names a file.
+const PATCH_HEADERS: [&str; 4] = [
+    "*** Add File: ",
+    "*** Update File: ",
+    "*** Delete File: ",
+    "*** Move to: ",
+];
+
 /// One use of a tool.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Call {
@@ -8,8 +18,10 @@ pub(crate) struct Call {
     pub cwd: String,
 }
 
+/// What a tool is asked to do, whatever the client calls it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
+    /// A command line.
     Shell(String),
     /// Some clients list a folder when asked to read it.
     Read(String),
@@ -22,8 +34,10 @@ pub(crate) enum Tool {
     },
     Grep {
         path: String,
+        /// A pattern that limits the search to some files.
         include: Option<String>,
     },
+    /// The files that it writes or deletes.
     Edit(Vec<String>),
     /// It touches no file that we can know of.
     Other,
@@ -32,10 +46,13 @@ pub(crate) enum Tool {
 /// A moment at which a client calls our hook.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Event {
+    pub kind: EventKind,
+    /// The client's id for the conversation.
     pub conversation: String,
+    /// The absolute folder that the agent works in.
     pub cwd: String,
+    /// The path of the conversation's transcript.
     pub transcript: Option<String>,
-    pub moment: EventKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,25 +61,29 @@ pub(crate) enum EventKind {
     Prompt(String),
     BeforeTool(Call),
     AfterTool(Call),
-    /// From a client that has no event afterwards.
+    /// The conversation is about to be summarised, and no start event will follow.
     BeforeCompaction,
-    /// `forced` if this turn was itself asked for by a stop hook.
     Stop {
+        /// A stop hook has itself asked for the turn that is ending.
         forced: bool,
     },
 }
 
+/// Why a conversation starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StartReason {
     Fresh,
     Resumed,
+    /// Its earlier text has been replaced by a summary.
     Compacted,
 }
 
-/// There is no reply that grants a permission.
+/// What a hook answers. There is no reply that grants a permission.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
+    /// Text to add to the conversation.
     Context(String),
+    /// Refuses a tool call, for this reason.
     Deny(String),
     /// Asks an agent that is about to stop for one more turn.
     Continue(String),
@@ -91,16 +112,19 @@ pub(crate) enum TranscriptRecord {
     Tokens(TokenUse),
 }
 
+/// How a tool call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CallOutcome {
     Done,
     Failed,
+    /// A hook, the user or a setting kept it from running.
     Denied,
 }
 
-/// `input` includes what came from the provider's cache.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+/// The tokens that a model has read and written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct TokenUse {
+    /// Includes those that came from the provider's cache.
     pub input: u64,
     pub cached: u64,
     pub output: u64,
@@ -109,13 +133,14 @@ pub(crate) struct TokenUse {
 /// How much text a client lets a hook add.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum SizeLimit {
-    /// As JavaScript counts them.
+    /// As JavaScript counts them, in UTF-16 units.
     Characters(usize),
     Bytes(usize),
     None,
 }
 
 impl SizeLimit {
+    /// Whether `text` is within the limit.
     pub(crate) fn holds(self, text: &str) -> bool {
         match self {
             Self::Characters(most) => text.encode_utf16().count() <= most,
@@ -127,14 +152,30 @@ impl SizeLimit {
 
 /// The files that a patch in the `apply_patch` format touches.
 pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = String> {
-    let headers = [
-        "*** Add File: ",
-        "*** Update File: ",
-        "*** Delete File: ",
-        "*** Move to: ",
-    ];
-    patch
-        .lines()
-        .filter_map(move |line| headers.iter().find_map(|it| line.strip_prefix(it)))
-        .map(|it| it.trim().to_owned())
+    patch.lines().filter_map(file_in_header).map(str::to_owned)
+}
+
+fn file_in_header(line: &str) -> Option<&str> {
+    PATCH_HEADERS
+        .iter()
+        .find_map(|header| line.strip_prefix(header))
+        .map(str::trim)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moved_file_is_touched_under_both_its_names() {
+        let patch = "*** Update File: a.md\n*** Move to: b.md \n+*** Add File: quoted.md\n";
+
+        assert_eq!(patched_files(patch).collect::<Vec<_>>(), ["a.md", "b.md"]);
+    }
+
+    #[test]
+    fn an_emoji_counts_as_two_characters() {
+        assert!(SizeLimit::Characters(2).holds("🙂"));
+        assert!(!SizeLimit::Characters(1).holds("🙂"));
+    }
 }

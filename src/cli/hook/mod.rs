@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::context;
 use super::flags::Global;
@@ -18,7 +18,7 @@ use crate::change::journal::JournalEntry;
 use crate::change::plan::Plan;
 use crate::change::writer::Writer;
 use crate::clients::payload::{self, Payload};
-use crate::clients::{self, Client};
+use crate::clients::{self, Client, HookProtocol};
 use crate::index;
 use crate::model::environment::Environment;
 use crate::model::event::{EventKind, Reply};
@@ -32,14 +32,14 @@ use crate::text::{paths, prose};
 /// For `--help`. A real call is caught before clap, whose usage errors exit 2 and would block.
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// claude, codex, gemini, opencode, cursor, copilot or hermes
+    #[arg(help = clients::names_of(|client| client.hooks.is_some()))]
     pub client: String,
 }
 
 struct Hook<'a> {
     disk: &'a Disk,
     snapshot: &'a Snapshot<'a>,
-    client: &'static Client,
+    client: &'static HookProtocol,
     /// Differs from `client` when one client runs another's hook file.
     called_as: &'static str,
     conversation: Conversation,
@@ -67,18 +67,16 @@ pub(super) fn invocation(arguments: &[OsString]) -> Option<(&str, Option<&Path>)
 pub(super) fn run(client: &str, folder: Option<&Path>) {
     // Read first, so that the client never meets a closed pipe.
     let input = context::read_stdin(16 * MIB);
-    let (Some(client), Ok(mut environment)) = (clients::find(client), Environment::read()) else {
+    let (Some(client), Ok(mut environment)) = (
+        clients::find(client).filter(|client| client.hooks.is_some()),
+        Environment::read(),
+    ) else {
         return;
     };
     environment.cwd = environment.cwd.join(folder.unwrap_or(Path::new("")));
     let payload = input.and_then(|bytes| {
-        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
-        let value = serde_json::from_slice(bytes).context("its payload is not JSON")?;
-        Ok(payload::read(
-            client,
-            &value,
-            &paths::from_native(&environment.cwd),
-        ))
+        let value = payload::parse(&bytes)?;
+        Ok(payload::read(client, &value, &paths::from_native(&environment.cwd)).ok())
     });
     let started_in = environment.cwd.clone();
     match &payload {
@@ -91,8 +89,8 @@ pub(super) fn run(client: &str, folder: Option<&Path>) {
         Err(_) => {}
     }
     let declared = || {
-        environment
-            .variable("CLAUDE_PROJECT_DIR")
+        clients::project_variables()
+            .find_map(|name| environment.variable(name))
             .and_then(|it| root::find(&Path::new(it).canonicalize().ok()?))
     };
     let Some(root) = root::find(&environment.cwd).or_else(declared) else {
@@ -135,19 +133,20 @@ fn answer(
     let mut hook = Hook {
         disk,
         snapshot: &snapshot,
-        client,
+        client: payload.protocol,
         called_as: called_as.name,
         conversation: before.clone(),
         failure,
         notes: Vec::new(),
     };
     if let (EventKind::Prompt(_) | EventKind::AfterTool(_), Some(path)) =
-        (&event.moment, &event.transcript)
+        (&event.kind, &event.transcript)
     {
-        hook.conversation.lost_boot |=
-            client.has_compacted(Path::new(path), &mut hook.conversation.transcript_seen);
+        hook.conversation.lost_boot |= payload
+            .protocol
+            .has_compacted(Path::new(path), &mut hook.conversation.transcript_seen);
     }
-    let reply = match &event.moment {
+    let reply = match &event.kind {
         EventKind::BeforeCompaction => {
             hook.conversation.lost_boot = true;
             None
@@ -167,7 +166,9 @@ fn answer(
         );
     // A reminder that we can't remember giving could repeat for ever.
     let reply = reply.filter(|reply| is_saved || !matches!(reply, Reply::Continue(_)));
-    if let Some(value) = reply.and_then(|reply| (client.reply)(&reply, &payload.name)) {
+    if let Some(value) =
+        reply.and_then(|reply| (payload.protocol.reply)(&reply, &payload.event_name))
+    {
         Printer::new(&Global::default()).object(&value);
     }
     hook.failure.map_or(Ok(()), Err)

@@ -65,6 +65,6 @@ pub(super) fn answer(hook: &mut Hook<'_>, start: StartReason, more: &str) -> Opt
     Some(boot.text(
         snapshot,
         &closing.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-        hook.client.cap,
+        hook.client.size_limit,
     ))
 }

@@ -9,12 +9,15 @@ use crate::text::{lines, visible};
 
 pub(super) const REGION: Region = Region::hashed("pre-commit");
 const SCRIPT: &str = include_str!("../../../templates/clients/pre-commit.sh");
+/// Starts the line of our script that lists the projects.
 const LOOP: &str = "for harness_project in ";
+
+// The shell's words that open, continue and close a construct.
 const OPENERS: [&str; 7] = ["if", "for", "while", "until", "case", "{", "("];
 const CONTINUERS: [&str; 2] = ["else", "elif"];
 const CLOSERS: [&str; 5] = ["fi", "done", "esac", "}", ")"];
 
-/// Several projects of one repository share the hook.
+/// The folders of the projects that the block serves. Those of one repository share the hook.
 pub(super) fn projects_in(text: &str) -> Vec<String> {
     project_list(text)
         .and_then(shlex::split)
@@ -23,14 +26,11 @@ pub(super) fn projects_in(text: &str) -> Vec<String> {
 
 /// Makes the block in the hook at `path` serve `projects`. With none, the block goes.
 pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Result<()> {
-    if let Some(folder) = projects
-        .iter()
-        .find(|folder| folder.contains(visible::is_control))
-    {
-        bail!(
-            "{}: a hook can't name a folder with a line break; rename it",
-            visible::line(folder)
-        );
+    for folder in projects {
+        if folder.contains(visible::is_control) {
+            let folder = visible::line(folder);
+            bail!("{folder}: a hook can't name a folder with a line break; rename it");
+        }
     }
 
     let list = shlex::try_join(projects.iter().map(String::as_str))?;
@@ -66,7 +66,9 @@ fn script_for(list: &str) -> String {
     SCRIPT.replace("PROJECTS", list)
 }
 
-/// What a diff finds added to our script. A line's form can't tell: the user's `fi` looks like ours.
+/// The lines that the user has added to our block.
+///
+/// They are found by a diff with our script, because the user's `fi` looks just like ours.
 fn users_lines(block: &str) -> Result<String> {
     let typed: Vec<&str> = block.split_inclusive('\n').collect();
     let ours = unindented(&script_for(project_list(block).unwrap_or_default()));
@@ -77,26 +79,26 @@ fn users_lines(block: &str) -> Result<String> {
 
     let mut found = String::new();
     for hunk in patch.hunks() {
-        let added = hunk
+        let count = hunk
             .lines()
             .iter()
             .filter(|line| matches!(line, Line::Insert(_)))
             .count();
         let start = hunk.new_range().start().saturating_sub(1);
-        let run = typed
-            .get(start..start + added)
+        let added_lines = typed
+            .get(start..start + count)
             .context("our block can't be compared")?
             .concat();
 
-        if !stands_alone(&run) {
+        if !stands_alone(&added_lines) {
             bail!(
                 "`{}` is woven into our block, and would not work outside it; \
                  move your lines below `# harness:end pre-commit`",
-                run.trim().lines().next().unwrap_or_default()
+                added_lines.trim().lines().next().unwrap_or_default()
             );
         }
-        if !run.trim().is_empty() {
-            found += &run;
+        if !added_lines.trim().is_empty() {
+            found += &added_lines;
         }
     }
     Ok(found)
@@ -110,8 +112,8 @@ fn unindented(script: &str) -> String {
 }
 
 /// Whether the lines close each construct that they open, and no other.
-fn stands_alone(run: &str) -> bool {
-    let code = run
+fn stands_alone(script: &str) -> bool {
+    let code = script
         .lines()
         .filter(|line| !line.trim_start().starts_with('#'));
     let mut depth = 0_usize;

@@ -1,30 +1,34 @@
 //! Git's pre-commit hook.
 
 mod block;
+mod kept;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use log::debug;
 
-use self::block::{REGION, projects_in};
+use self::kept::KeptHook;
+use super::shared::diagnosis::Diagnosis;
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::process::git::Git;
 use crate::project::disk;
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::{Tree, Unreadable};
-
+use crate::project::tree::{Meta, Tree, Unreadable};
 use crate::text::{lines, paths};
 
-const SHEBANG: &str = "#!/bin/sh\n";
-/// Where a hook that we can't add lines to is kept, beside ours. A link goes into a folder, so
-/// that a dispatcher behind it is still called by the name `pre-commit`.
-const KEPT_FILE: &str = "pre-commit.kept";
-const KEPT_LINK: &str = "kept/pre-commit";
+/// What it is called among the clients on our command line.
+pub(super) const NAME: &str = "git";
 
-pub(crate) struct GitHook {
+const SHEBANG: &str = "#!/bin/sh\n";
+const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
+
+/// The pre-commit hook of a project's repository, whether it exists yet or not.
+pub(super) struct GitHook {
     /// Absolute.
-    pub path: String,
+    path: String,
+    /// The top of the work tree.
     top: String,
     /// The project's folder, from the top of the work tree.
     project: String,
@@ -34,101 +38,125 @@ pub(crate) struct GitHook {
 
 impl GitHook {
     /// `None` outside a repository.
-    pub(crate) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
+    pub(super) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
         // `init DIR` asks before the folder exists.
-        let existing = snapshot
-            .root
-            .ancestors()
-            .find(|folder| folder.is_dir())
-            .unwrap_or(snapshot.root);
-        let ask = |what: &[&str]| -> Result<String> {
-            let path = Git::at(existing).line(&[&["rev-parse"], what].concat())?;
-            Ok(paths::from_native(&disk::real_destination(
-                &existing.join(path),
-            )?))
-        };
+        let root = snapshot.root;
+        let existing = root.ancestors().find(|folder| folder.is_dir());
+        let existing = existing.unwrap_or(root);
         if !Git::at(existing).is_repository()? {
             return Ok(None);
         }
 
-        let top = ask(&["--show-toplevel"])?;
-        let (folder, common) = (ask(&["--git-path", "hooks"])?, ask(&["--git-common-dir"])?);
-        let project = Some(paths::relative(&top, &paths::from_native(snapshot.root)))
-            .filter(|it| !it.is_empty());
+        let top = ask_for_path(existing, &["rev-parse", "--show-toplevel"])?;
+        let hooks = ask_for_path(existing, &["rev-parse", "--git-path", "hooks"])?;
+        let common = ask_for_path(existing, &["rev-parse", "--git-common-dir"])?;
+        debug!("git's hooks are in {hooks}");
+
+        let mut project = paths::relative(&top, &paths::from_native(root));
+        if project.is_empty() {
+            project.push('.');
+        }
+
         Ok(Some(Self {
-            is_shared: !paths::is_within(&folder, &top) && !paths::is_within(&folder, &common),
-            path: paths::child(&folder, "pre-commit"),
-            project: project.unwrap_or_else(|| ".".into()),
+            is_shared: !paths::is_within(&hooks, &top) && !paths::is_within(&hooks, &common),
+            path: paths::child(&hooks, "pre-commit"),
+            project,
             top,
         }))
     }
 
-    pub(crate) fn is_connected(&self, snapshot: &Snapshot<'_>) -> Result<bool> {
-        Ok(projects_in(&self.script(snapshot.tree)?).contains(&self.project))
+    pub(super) fn is_connected(&self, snapshot: &Snapshot<'_>) -> Result<bool> {
+        Ok(self.projects(snapshot.tree)?.contains(&self.project))
     }
 
-    pub(crate) fn connect(&self, plan: &mut Plan<'_>) -> Result<()> {
+    /// For a hook that is connected.
+    pub(super) fn diagnose(&self, tree: &dyn Tree) -> Diagnosis {
+        match tree.meta(&self.path) {
+            Ok(meta) if !is_executable(&meta) => Diagnosis::broken(
+                "the pre-commit hook is not executable",
+                "run `harness connect git`",
+            ),
+            _ => Diagnosis::fine("the pre-commit hook syncs the indexes"),
+        }
+    }
+
+    pub(super) fn connect(&self, plan: &mut Plan<'_>) -> Result<()> {
         if self.is_shared {
             bail!(
-                "{}: other repositories share this hooks folder, so it is left alone; add \
-                 `harness sync --staged` to it yourself, or run `git config core.hooksPath .git/hooks`",
+                "{}: other repositories share this hooks folder, so it is left alone; \
+                 add `harness sync --staged` to it yourself, \
+                 or run `git config core.hooksPath .git/hooks`",
                 paths::parent(&self.path)
             );
         }
-        let tree = plan.tree();
-        let text = self.script(tree)?;
-        let runs = tree
-            .meta(&self.path)
-            .is_ok_and(|meta| meta.mode & 0o100 != 0 || cfg!(not(unix)));
-        let is_ours = REGION
-            .find(&text)
-            .with_context(|| self.path.clone())?
-            .is_some();
-        if tree.link_target(&self.path).is_some() || !(is_ours || runs && is_shell(&text)) {
-            let rest = if tree.exists(&self.path) {
-                self.keep(plan).map(chain)?
-            } else {
-                String::new()
-            };
-            plan.write_file(&self.path, [SHEBANG, &rest].concat().into(), true)?;
-        } else if !runs {
-            let bytes = tree
-                .read(&self.path, layout::MIB)
-                .map_err(|cause| cause.at(&self.path))?;
-            plan.write_file(&self.path, bytes, true)?;
-        }
-        let mut projects = projects_in(&self.script(plan.tree())?);
+        self.prepare_script(plan)?;
+
+        let mut projects = self.projects(plan.tree())?;
         projects.retain(|project| Path::new(&self.top).join(project).is_dir());
         if !projects.contains(&self.project) {
             projects.push(self.project.clone());
         }
+
         block::put(plan, &self.path, &projects)
     }
 
-    pub(crate) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let mut projects = projects_in(&self.script(plan.tree())?);
+    pub(super) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let mut projects = self.projects(plan.tree())?;
         if self.is_shared || !projects.contains(&self.project) {
             return Ok(());
         }
+
         projects.retain(|project| *project != self.project);
         block::put(plan, &self.path, &projects)?;
-        match self.script(plan.tree())?.strip_prefix(SHEBANG) {
-            Some("") => plan.remove(&self.path),
-            Some(rest) if rest == chain(KEPT_FILE) => {
-                plan.replace_by(&self.path, &self.beside(KEPT_FILE))
-            }
-            Some(rest) if rest == chain(KEPT_LINK) => {
-                let kept = self.beside(KEPT_LINK);
-                let target = plan
-                    .tree()
-                    .link_target(&kept)
-                    .with_context(|| format!("{kept}: it is gone; restore your hook by hand"))?;
-                plan.link(&self.path, target.strip_prefix("../").unwrap_or(&target))?;
-                plan.remove(&kept)
-                    .and_then(|()| plan.prune(paths::parent(&kept), paths::parent(&self.path)))
-            }
-            _ => Ok(()),
+
+        // A script that we made goes if nothing else has been put into it.
+        let script = self.script(plan.tree())?;
+        let Some(body) = script.strip_prefix(SHEBANG) else {
+            return Ok(());
+        };
+        if body.is_empty() {
+            plan.remove(&self.path)?;
+        } else if let Some(kept) = KeptHook::run_by(body) {
+            kept.restore(plan, &self.path)?;
         }
+
+        Ok(())
+    }
+
+    /// Makes the hook an executable shell script that our block can go into.
+    fn prepare_script(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let tree = plan.tree();
+        let script = self.script(tree)?;
+        let runs = tree.meta(&self.path).is_ok_and(|meta| is_executable(&meta));
+
+        let block = block::REGION.find(&script);
+        let has_block = block.with_context(|| self.path.clone())?.is_some();
+        let takes_our_lines = has_block || (runs && is_shell_script(&script));
+
+        if tree.link_target(&self.path).is_some() || !takes_our_lines {
+            return self.start_new_script(plan);
+        }
+
+        if !runs {
+            let bytes = tree.read(&self.path, layout::MIB);
+            let bytes = bytes.map_err(|cause| cause.at(&self.path))?;
+            plan.write_file(&self.path, bytes, true)?;
+        }
+
+        Ok(())
+    }
+
+    fn start_new_script(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let mut script = SHEBANG.to_owned();
+        if plan.tree().exists(&self.path) {
+            script += &KeptHook::move_aside(plan, &self.path)?.line_that_runs_it();
+        }
+
+        plan.write_file(&self.path, script.into(), true)
+    }
+
+    fn projects(&self, tree: &dyn Tree) -> Result<Vec<String>> {
+        Ok(block::projects_in(&self.script(tree)?))
     }
 
     /// The hook's text. A compiled program has none, and so none of our lines.
@@ -141,57 +169,28 @@ impl GitHook {
             Err(cause) => Err(cause.at(&self.path)),
         }
     }
-
-    fn keep(&self, plan: &mut Plan<'_>) -> Result<&'static str> {
-        let target = plan.tree().link_target(&self.path);
-        let name = if target.is_some() {
-            KEPT_LINK
-        } else {
-            KEPT_FILE
-        };
-        let kept = self.beside(name);
-        if plan.tree().exists(&kept) {
-            bail!("{kept}: it is in the way of keeping your hook; move it");
-        }
-        plan.note(format!(
-            "your hook is kept as {kept}, and runs after ours; if git tracks that folder, add both"
-        ));
-        match target {
-            Some(target) => {
-                plan.link(
-                    &kept,
-                    &if paths::is_absolute(&target) {
-                        target
-                    } else {
-                        format!("../{target}")
-                    },
-                )?;
-                plan.remove(&self.path)?;
-            }
-            None => plan.replace_by(&kept, &self.path)?,
-        }
-        Ok(name)
-    }
-
-    fn beside(&self, name: &str) -> String {
-        paths::child(paths::parent(&self.path), name)
-    }
 }
 
-/// The line that runs a kept hook.
-fn chain(kept: &str) -> String {
-    format!(
-        "kept=\"$(dirname \"$0\")/{kept}\"; if [ -x \"$kept\" ]; then exec \"$kept\" \"$@\"; fi\n"
-    )
+/// The path that git prints, made absolute and free of links.
+fn ask_for_path(folder: &Path, arguments: &[&str]) -> Result<String> {
+    let printed = Git::at(folder).line(arguments)?;
+    let real = disk::real_destination(&folder.join(printed))?;
+
+    Ok(paths::from_native(&real))
 }
 
-fn is_shell(text: &str) -> bool {
-    let first = lines::lines(text)
-        .next()
-        .filter(|line| line.text.starts_with("#!") && line.end < text.len());
-    first.is_some_and(|line| {
-        line.text
-            .split([' ', '/'])
-            .any(|it| ["sh", "bash", "dash", "zsh"].contains(&it))
-    })
+fn is_executable(meta: &Meta) -> bool {
+    meta.mode & 0o100 != 0 || cfg!(not(unix))
+}
+
+/// Whether a shell runs it, and there is something after its first line.
+fn is_shell_script(script: &str) -> bool {
+    let Some(first) = lines::lines(script).next() else {
+        return false;
+    };
+    let mut words = first.text.split([' ', '/']);
+
+    first.text.starts_with("#!")
+        && first.end < script.len()
+        && words.any(|word| SHELLS.contains(&word))
 }

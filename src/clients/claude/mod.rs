@@ -1,0 +1,157 @@
+//! Claude Code.
+
+mod transcript;
+
+use anyhow::Result;
+
+use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::shared::diagnosis::Diagnosis;
+use super::shared::dialect::{Dialect, EventType, ToolType};
+use super::shared::hook_json::{self, HookGroup};
+use super::shared::json_file::{self, JsonSetting};
+use super::shared::piece::{Piece, WiringTarget};
+use crate::model::event::SizeLimit;
+use crate::model::layout;
+use crate::project::snapshot::Snapshot;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "claude",
+    title: "Claude Code",
+    signs: &[FOLDER, SHARED.instructions],
+    skill_folders: &[".claude/skills"],
+    pieces,
+    next_step: None,
+    user_files: UserFiles {
+        import_prefix: "@",
+        moved_by: Some(FolderVariable::Itself(FOLDER_VARIABLE)),
+        ..UserFiles::new(FOLDER, ".claude/CLAUDE.md")
+    },
+    diagnose,
+    dialect: DIALECT,
+    hooks: Some(HookProtocol {
+        size_limit: SizeLimit::Characters(9900),
+        boots_at_prompt: false,
+        hears_before_tool: true,
+        compaction_mark: None,
+        project_variable: Some("CLAUDE_PROJECT_DIR"),
+        reply: hook_json::standard_reply,
+    }),
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: |snapshot| {
+            let folder = snapshot.environment.folder(FOLDER_VARIABLE, FOLDER)?;
+            transcript::newest(snapshot, &folder)
+        },
+        export: None,
+    }),
+    headless: Some(headless),
+};
+
+const DIALECT: Dialect = Dialect {
+    events: &[
+        ("SessionStart", EventType::Start),
+        ("UserPromptSubmit", EventType::Prompt),
+        ("PreToolUse", EventType::BeforeTool),
+        ("PostToolUse", EventType::AfterTool),
+        ("Stop", EventType::Stop),
+    ],
+    tools: &[
+        ("Bash", ToolType::Shell),
+        ("Read", ToolType::Read),
+        ("LS", ToolType::List),
+        ("Glob", ToolType::Glob),
+        ("Grep", ToolType::Grep),
+        ("Edit", ToolType::Edit),
+        ("MultiEdit", ToolType::Edit),
+        ("Write", ToolType::Edit),
+        ("NotebookEdit", ToolType::Edit),
+    ],
+    ..Dialect::EMPTY
+};
+
+const FOLDER: &str = ".claude";
+const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+const WATCHED_TOOLS: &str = "Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit";
+const TIMEOUT_SECONDS: u32 = 10;
+
+/// It reads two sets of these in a project: one meant for git, and one that is not.
+struct ProjectFiles {
+    settings: &'static str,
+    instructions: &'static str,
+}
+
+const SHARED: ProjectFiles = ProjectFiles {
+    settings: ".claude/settings.json",
+    instructions: "CLAUDE.md",
+};
+
+const PERSONAL: ProjectFiles = ProjectFiles {
+    settings: ".claude/settings.local.json",
+    instructions: "CLAUDE.local.md",
+};
+
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let files = if target.private { PERSONAL } else { SHARED };
+    let hooks = vec![
+        hook("SessionStart", None),
+        hook("UserPromptSubmit", None),
+        hook("PreToolUse", Some(WATCHED_TOOLS)),
+        hook("Stop", None),
+    ];
+
+    let mut pieces = vec![Piece::json(files.settings, hooks)];
+    pieces.extend(target.import_agents(files.instructions, &[SHARED.instructions]));
+
+    if target.private {
+        let region = Region::hashed("claude").with_wording(ignore_rules);
+        pieces.push(Piece::region(layout::GITIGNORE, region, ignore_rules()));
+    }
+
+    pieces
+}
+
+fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
+    JsonSetting::hook(event, HookGroup::new(CLIENT.name, matcher, TIMEOUT_SECONDS))
+}
+
+fn ignore_rules() -> String {
+    format!("/{}\n/{}\n", PERSONAL.settings, PERSONAL.instructions)
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
+    let mut findings = Vec::new();
+
+    for path in [SHARED.settings, PERSONAL.settings] {
+        if json_file::read(snapshot.tree, path)?["disableAllHooks"] == true {
+            findings.push(Diagnosis::broken(
+                format!("{path} sets `disableAllHooks`"),
+                "remove that setting",
+            ));
+        }
+    }
+
+    if snapshot.environment.cwd != snapshot.root && !snapshot.tree.exists(PERSONAL.settings) {
+        findings.push(Diagnosis::caution(
+            "started in this subfolder, it runs no hooks",
+            "start it in the project's root",
+        ));
+    }
+
+    Ok(findings)
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    let mut words = vec!["claude", "-p", run.prompt, "--effort", run.effort];
+
+    if run.writes {
+        words.extend(["--permission-mode", "acceptEdits"]);
+        words.extend(["--tools", "Read,Glob,Grep,Edit,Write,Bash"]);
+    } else {
+        words.extend(["--permission-mode", "dontAsk"]);
+        words.extend(["--tools", "Read,Glob,Grep"]);
+    }
+
+    run.command_line(&words, "--model")
+}

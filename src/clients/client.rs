@@ -1,0 +1,160 @@
+//! The description that each client's file fills in.
+
+use std::fs::File;
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::shared::diagnosis::Diagnosis;
+use super::shared::dialect::Dialect;
+use super::shared::piece::{Piece, WiringTarget};
+use super::shared::records::Sink;
+use super::shared::vocabulary::Vocabulary;
+use crate::model::event::{Reply, SizeLimit};
+use crate::project::snapshot::Snapshot;
+
+/// All that is known of one coding client.
+pub(crate) struct Client {
+    /// What it is called on our command line. It is also the name of its program.
+    pub name: &'static str,
+    /// What its makers call it.
+    pub title: &'static str,
+    /// Paths, in a project or in the home folder, which show that the client is in use.
+    pub(super) signs: &'static [&'static str],
+    /// Where it looks for skills, in a project or in the home folder.
+    #[expect(dead_code, reason = "`skill copies` has a list of its own")]
+    pub skill_folders: &'static [&'static str],
+    /// What `connect` puts into a project.
+    pub(super) pieces: fn(&WiringTarget<'_>) -> Vec<Piece>,
+    /// What the user must still do once it is connected.
+    pub(super) next_step: Option<&'static str>,
+    /// What `connect --global` changes in the home folder.
+    pub(super) user_files: UserFiles,
+    /// The checks that `doctor` makes beyond whether the pieces are in place.
+    pub(super) diagnose: fn(&Snapshot<'_>) -> Result<Vec<Diagnosis>>,
+    /// What it calls its events, its tools and their fields.
+    pub(super) dialect: Dialect,
+    /// `None` if it only reads AGENTS.md.
+    pub hooks: Option<HookProtocol>,
+    pub(super) transcripts: Option<TranscriptFormat>,
+    /// The command line for one run without a person.
+    pub headless: Option<fn(&Headless<'_>) -> Vec<String>>,
+}
+
+impl Client {
+    pub(super) fn is_in_use(&self, snapshot: &Snapshot<'_>) -> bool {
+        let environment = snapshot.environment;
+        let folders = [Some(snapshot.root), environment.home.as_deref()];
+
+        for folder in folders.into_iter().flatten() {
+            if self.signs.iter().any(|sign| folder.join(sign).exists()) {
+                return true;
+            }
+        }
+
+        environment.has_program(self.name)
+    }
+}
+
+/// What a client's hooks can do, and how they are answered.
+pub(crate) struct HookProtocol {
+    /// How much text one reply may add.
+    pub size_limit: SizeLimit,
+    /// Its start event can't carry the boot well, so the first prompt does.
+    pub boots_at_prompt: bool,
+    /// Whether context added before a tool call arrives. If not, it is added afterwards.
+    pub hears_before_tool: bool,
+    /// For one with no event about compaction: what a compaction leaves in its transcript.
+    pub(super) compaction_mark: Option<&'static str>,
+    /// The environment variable in which it tells a hook the project's folder.
+    pub(super) project_variable: Option<&'static str>,
+    /// The reply to the event of that name, in the client's own form if it has one.
+    pub reply: fn(&Reply, &str) -> Option<Value>,
+}
+
+/// A client's files in the home folder. All paths start there.
+pub(super) struct UserFiles {
+    /// The usual place of its settings.
+    pub folder: &'static str,
+    /// The instructions that it reads in every project.
+    pub instructions: &'static str,
+    /// What that file must start with, if we make it.
+    pub header: Option<&'static str>,
+    /// Put before a path in that file, it makes the client load what the path names.
+    pub import_prefix: &'static str,
+    pub moved_by: Option<FolderVariable>,
+    /// For a client whose hooks are per user, not per project.
+    pub hooks: Option<UserHooks>,
+}
+
+impl UserFiles {
+    /// A plain file of instructions in a folder that never moves.
+    pub(super) const fn new(folder: &'static str, instructions: &'static str) -> Self {
+        Self {
+            folder,
+            instructions,
+            header: None,
+            import_prefix: "",
+            moved_by: None,
+            hooks: None,
+        }
+    }
+}
+
+/// An environment variable that moves a client's folder away from its usual place.
+pub(super) enum FolderVariable {
+    /// It names the folder.
+    Itself(&'static str),
+    /// It names the folder above.
+    Parent(&'static str),
+}
+
+/// Our hooks in a settings file in the home folder.
+pub(super) struct UserHooks {
+    pub file: &'static str,
+    /// The file's text with our hooks.
+    pub add: fn(&str) -> Result<String>,
+    /// The file's text without them.
+    pub remove: fn(&str) -> String,
+    pub are_in_place: fn(&Snapshot<'_>) -> Result<bool>,
+}
+
+/// How a client's transcripts are found and read.
+pub(super) struct TranscriptFormat {
+    /// Given the first lines of a file.
+    pub recognises: fn(&str) -> bool,
+    pub read: fn(&mut dyn BufRead, Vocabulary, Sink<'_>) -> Result<()>,
+    /// Where this project's newest conversation is stored.
+    pub newest: fn(&Snapshot<'_>) -> Option<PathBuf>,
+    /// For a client that stores conversations in something other than transcript files.
+    pub export: Option<TranscriptExport>,
+}
+
+pub(super) struct TranscriptExport {
+    /// The command with which a user gets a transcript.
+    pub command: &'static str,
+    /// Copies this project's newest conversation out of the store.
+    pub run: fn(&Snapshot<'_>) -> Option<File>,
+}
+
+/// One run of a client without a person.
+pub(crate) struct Headless<'a> {
+    pub prompt: &'a str,
+    pub model: Option<&'a str>,
+    pub effort: &'a str,
+    pub writes: bool,
+}
+
+impl Headless<'_> {
+    /// `words`, then the model under `model_flag` if one is set.
+    pub(super) fn command_line(&self, words: &[&str], model_flag: &str) -> Vec<String> {
+        let mut words = words.to_vec();
+        if let Some(model) = self.model {
+            words.extend([model_flag, model]);
+        }
+
+        words.into_iter().map(str::to_owned).collect()
+    }
+}

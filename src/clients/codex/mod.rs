@@ -1,0 +1,190 @@
+//! Codex CLI.
+
+mod transcript;
+mod trust;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::trust::TrustRecord;
+use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::shared::diagnosis::Diagnosis;
+use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::hook_json::{self, HookGroup};
+use super::shared::json_file::{self, JsonSetting};
+use super::shared::piece::{Piece, WiringTarget};
+use crate::model::event::SizeLimit;
+use crate::model::layout;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "codex",
+    title: "Codex",
+    signs: &[FOLDER],
+    skill_folders: &[".codex/skills"],
+    pieces,
+    next_step: Some(HOW_TO_TRUST),
+    user_files: UserFiles {
+        moved_by: Some(FolderVariable::Itself(FOLDER_VARIABLE)),
+        ..UserFiles::new(FOLDER, ".codex/AGENTS.md")
+    },
+    diagnose,
+    dialect: DIALECT,
+    hooks: Some(HookProtocol {
+        size_limit: SizeLimit::Bytes(9600),
+        boots_at_prompt: false,
+        hears_before_tool: true,
+        compaction_mark: None,
+        project_variable: None,
+        // It ignores a denial that has any key beyond the standard ones.
+        reply: hook_json::standard_reply,
+    }),
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: |snapshot| transcript::newest(snapshot.root, &user_folder(snapshot)?),
+        export: None,
+    }),
+    headless: Some(headless),
+};
+
+const DIALECT: Dialect = Dialect {
+    events: &[
+        ("SessionStart", EventType::Start),
+        ("UserPromptSubmit", EventType::Prompt),
+        ("PreToolUse", EventType::BeforeTool),
+        ("Stop", EventType::Stop),
+    ],
+    tools: &[
+        ("Bash", ToolType::Shell),
+        ("shell", ToolType::Shell),
+        ("exec_command", ToolType::Shell),
+        ("apply_patch", ToolType::Edit),
+    ],
+    fields: &[(PayloadField::Command, "cmd")],
+    ..Dialect::EMPTY
+};
+
+const FOLDER: &str = ".codex";
+const FOLDER_VARIABLE: &str = "CODEX_HOME";
+const HOOKS: &str = ".codex/hooks.json";
+/// Where it exists, Codex reads it instead of AGENTS.md.
+const OVERRIDE: &str = "AGENTS.override.md";
+/// Codex cuts its instruction file here.
+const INSTRUCTION_BYTES: u64 = 32 * 1024;
+const TIMEOUT_SECONDS: u32 = 10;
+const HOW_TO_TRUST: &str =
+    "start Codex here, trust the project, and approve the hooks under `/hooks`";
+
+struct WiredEvent {
+    name: &'static str,
+    name_in_trust_record: &'static str,
+    matcher: Option<&'static str>,
+}
+
+const WIRED_EVENTS: [WiredEvent; 4] = [
+    WiredEvent {
+        name: "SessionStart",
+        name_in_trust_record: "session_start",
+        matcher: None,
+    },
+    WiredEvent {
+        name: "UserPromptSubmit",
+        name_in_trust_record: "user_prompt_submit",
+        matcher: None,
+    },
+    WiredEvent {
+        name: "PreToolUse",
+        name_in_trust_record: "pre_tool_use",
+        matcher: Some("Bash|apply_patch"),
+    },
+    WiredEvent {
+        name: "Stop",
+        name_in_trust_record: "stop",
+        matcher: None,
+    },
+];
+
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let hooks = WIRED_EVENTS.map(|event| {
+        let group = HookGroup::new(CLIENT.name, event.matcher, TIMEOUT_SECONDS);
+        JsonSetting::hook(event.name, group)
+    });
+
+    let mut pieces = vec![Piece::json(HOOKS, hooks.into())];
+    pieces.extend(target.repeat_entry(OVERRIDE, Region::markdown("codex")));
+    pieces
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
+    let mut findings = Vec::new();
+    findings.extend(check_instruction_size(snapshot.tree));
+
+    let trust = TrustRecord::load(snapshot, &user_folder(snapshot).unwrap_or_default())?;
+    if !trust.covers_project() {
+        findings.push(Diagnosis::broken(
+            "this project is not trusted, so no hook runs",
+            HOW_TO_TRUST,
+        ));
+    }
+    findings.extend(check_hook_trust(snapshot.tree, &trust)?);
+
+    Ok(findings)
+}
+
+fn check_instruction_size(tree: &dyn Tree) -> Option<Diagnosis> {
+    let instructions = if tree.is_file(OVERRIDE) {
+        OVERRIDE
+    } else {
+        layout::AGENTS
+    };
+    if tree.meta(instructions).ok()?.size <= INSTRUCTION_BYTES {
+        return None;
+    }
+
+    Some(Diagnosis::broken(
+        format!("{instructions} is past 32 KiB, and Codex drops the rest"),
+        "move detail into skills, or raise `project_doc_max_bytes`",
+    ))
+}
+
+fn check_hook_trust(tree: &dyn Tree, trust: &TrustRecord) -> Result<Option<Diagnosis>> {
+    let settings = json_file::read(tree, HOOKS)?;
+
+    let mut untrusted = Vec::new();
+    for event in WIRED_EVENTS {
+        let groups = &settings["hooks"][event.name];
+        let count = trust.count_untrusted(HOOKS, event.name_in_trust_record, groups);
+        untrusted.extend(std::iter::repeat_n(event.name, count));
+    }
+    if untrusted.is_empty() {
+        return Ok(None);
+    }
+
+    let events = untrusted.join(", ");
+    Ok(Some(Diagnosis::broken(
+        format!("hooks not trusted, or changed since, are skipped silently: {events}"),
+        "approve them under `/hooks` in Codex",
+    )))
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    let sandbox = if run.writes {
+        "workspace-write"
+    } else {
+        "read-only"
+    };
+    let effort = format!("model_reasoning_effort=\"{}\"", run.effort);
+
+    let mut words = vec!["codex", "exec", run.prompt];
+    words.extend(["--sandbox", sandbox, "-c", &effort]);
+
+    run.command_line(&words, "-m")
+}
+
+fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    snapshot.environment.folder(FOLDER_VARIABLE, FOLDER)
+}

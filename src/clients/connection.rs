@@ -1,0 +1,123 @@
+//! Connecting clients and git to a project by name, and disconnecting them.
+
+use anyhow::{Context, Result};
+
+use super::client::Client;
+use super::git::{self, GitHook};
+use super::registry::{self, CLIENTS};
+use super::shared::piece::WiringTarget;
+use super::wiring;
+use crate::change::plan::Plan;
+use crate::project::snapshot::Snapshot;
+
+/// All that can be connected: each client, then git.
+pub(crate) const NAMES: [&str; CLIENTS.len() + 1] = {
+    let mut names = [git::NAME; CLIENTS.len() + 1];
+    let mut index = 0;
+    while index < CLIENTS.len() {
+        names[index] = CLIENTS[index].name;
+        index += 1;
+    }
+    names
+};
+
+/// Something that the user may choose to connect.
+pub(crate) struct Offer {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub is_in_use: bool,
+}
+
+/// What there is to connect in this project.
+pub(crate) fn offers(snapshot: &Snapshot<'_>) -> Vec<Offer> {
+    let mut offers = Vec::new();
+
+    for client in registry::with_hooks() {
+        offers.push(Offer {
+            name: client.name,
+            title: client.title,
+            is_in_use: client.is_in_use(snapshot),
+        });
+    }
+
+    if matches!(GitHook::find(snapshot), Ok(Some(hook)) if !hook.is_shared) {
+        offers.push(Offer {
+            name: git::NAME,
+            title: "git (sync the indexes at each commit)",
+            is_in_use: true,
+        });
+    }
+
+    offers
+}
+
+/// `names` are among [`NAMES`]. `private` says that git ignores the harness.
+pub(crate) fn plan_connecting(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    names: &[String],
+    private: bool,
+) -> Result<()> {
+    for name in names {
+        if let Some(client) = registry::find(name) {
+            connect_client(client, snapshot, plan, private)?;
+        } else if name == git::NAME {
+            GitHook::find(snapshot)?
+                .context("this project is not in a git repository; run `git init` first")?
+                .connect(plan)?;
+        }
+    }
+
+    Ok(())
+}
+
+pub(crate) fn plan_disconnecting<T: AsRef<str>>(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    names: &[T],
+) -> Result<()> {
+    for name in names.iter().map(AsRef::as_ref) {
+        if let Some(client) = registry::find(name) {
+            wiring::disconnect(client, snapshot, plan)?;
+        } else if name == git::NAME {
+            match GitHook::find(snapshot) {
+                Ok(Some(hook)) => hook.disconnect(plan)?,
+                Ok(None) => {}
+                Err(refusal) if names.len() == 1 => return Err(refusal),
+                // The clients can be disconnected though git won't answer.
+                Err(refusal) => plan.note(format!("any git hook of ours stays: {refusal:#}")),
+            }
+        }
+    }
+
+    Ok(())
+}
+
+fn connect_client(
+    client: &Client,
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    private: bool,
+) -> Result<()> {
+    let title = client.title;
+    if client.hooks.is_none() {
+        plan.note(format!(
+            "{title} reads AGENTS.md, so there is nothing to add here"
+        ));
+        return Ok(());
+    }
+
+    // The pieces depend on files that this same plan may be making.
+    let planned = plan.clone();
+    let target = WiringTarget {
+        snapshot: &snapshot.after(&planned)?,
+        private,
+    };
+    wiring::connect(client, &target, plan)?;
+
+    if let Some(step) = client.next_step {
+        plan.note(format!("{title}: {step}"));
+    }
+
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! DeepSeek Harness. It reads AGENTS.md by itself, and we give it no hooks.
+
+use super::client::{Client, UserFiles};
+use super::shared::dialect::Dialect;
+
+pub(super) static CLIENT: Client = Client {
+    name: "deepseek",
+    title: "DeepSeek Harness",
+    signs: &[],
+    skill_folders: &[".dsh/skills"],
+    pieces: |_| Vec::new(),
+    next_step: None,
+    user_files: UserFiles::new(".dsh", ".dsh/AGENTS.md"),
+    diagnose: |_| Ok(Vec::new()),
+    dialect: Dialect::EMPTY,
+    hooks: None,
+    transcripts: None,
+    headless: None,
+};

@@ -1,0 +1,132 @@
+//! The checks that are made for every client.
+
+use anyhow::Result;
+
+use crate::clients::client::Client;
+use crate::clients::shared::diagnosis::Diagnosis;
+use crate::clients::shared::json_file::{self, JsonSetting};
+use crate::clients::shared::piece::{Piece, PieceContent, WiringTarget};
+use crate::clients::wiring;
+use crate::project::activity::{self, HookActivity};
+use crate::project::root;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+
+const TIME_FORMAT: &str = "%F %R UTC";
+
+/// Whether any of its wiring is in place.
+pub(super) fn is_connected(client: &Client, snapshot: &Snapshot<'_>) -> Result<bool> {
+    let mut is_connected = match &client.user_files.hooks {
+        Some(hooks) => (hooks.are_in_place)(snapshot)?,
+        None => false,
+    };
+
+    // Every piece is looked at, so that one that can't be read is reported.
+    for piece in wiring::pieces_of_both_modes(client, snapshot) {
+        is_connected |= is_in_place(snapshot.tree, &piece)?;
+    }
+
+    Ok(is_connected)
+}
+
+pub(super) fn diagnose_unconnected(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Diagnosis> {
+    if !client.is_in_use(snapshot) {
+        return Vec::new();
+    }
+
+    vec![Diagnosis::caution(
+        "it is in use here, but not connected",
+        advice_to_connect(client),
+    )]
+}
+
+pub(super) fn diagnose_connected(
+    client: &Client,
+    snapshot: &Snapshot<'_>,
+) -> Result<Vec<Diagnosis>> {
+    let private = root::is_private(snapshot.root, snapshot.tree)?;
+    let mut findings = Vec::new();
+
+    for piece in (client.pieces)(&WiringTarget { snapshot, private }) {
+        findings.push(match fault_in(snapshot.tree, &piece)? {
+            Some(fault) => Diagnosis::broken(fault, advice_to_connect(client)),
+            None => Diagnosis::fine(format!("wired in {}", piece.path)),
+        });
+    }
+
+    match (client.diagnose)(snapshot) {
+        Ok(own) => findings.extend(own),
+        Err(error) => findings.push(Diagnosis::unreadable(&error)),
+    }
+
+    findings.extend(describe(activity::load(snapshot.root, client.name)));
+    Ok(findings)
+}
+
+fn advice_to_connect(client: &Client) -> String {
+    format!("run `harness connect {}`", client.name)
+}
+
+fn is_in_place(tree: &dyn Tree, piece: &Piece) -> Result<bool> {
+    let Some(text) = tree.text(piece.path)? else {
+        return Ok(false);
+    };
+
+    Ok(match &piece.content {
+        PieceContent::Region { region, .. } => matches!(region.find(&text), Ok(Some(_))),
+        PieceContent::Json(_) | PieceContent::WholeFile(_) => {
+            json_file::mentions_us(&text) || text.contains("harness connect ")
+        }
+    })
+}
+
+fn fault_in(tree: &dyn Tree, piece: &Piece) -> Result<Option<String>> {
+    let path = piece.path;
+
+    if let PieceContent::Json(entries) = &piece.content {
+        let text = tree.text(path)?.unwrap_or_default();
+        return Ok(fault_in_settings(path, &text, entries));
+    }
+
+    if is_in_place(tree, piece)? {
+        Ok(None)
+    } else {
+        Ok(Some(format!("{path} lacks our lines")))
+    }
+}
+
+fn fault_in_settings(path: &str, text: &str, entries: &[JsonSetting]) -> Option<String> {
+    let settings = match json_file::parse(text) {
+        Ok(settings) => settings,
+        Err(cause) => return Some(format!("{path}: {cause}")),
+    };
+
+    let missing: Vec<&str> = entries
+        .iter()
+        .filter_map(|entry| entry.missing_hook(&settings))
+        .collect();
+    if missing.is_empty() {
+        return None;
+    }
+
+    Some(format!("{path} lacks our hooks for {}", missing.join(", ")))
+}
+
+fn describe(activity: HookActivity) -> Vec<Diagnosis> {
+    let last_run = match activity.last_ran {
+        Some(time) => format!("a hook last ran at {}", time.strftime(TIME_FORMAT)),
+        None => "no hook has run yet".to_owned(),
+    };
+    let mut findings = vec![Diagnosis::fine(last_run)];
+
+    if let Some(failure) = activity.last_failure {
+        let time = failure.time.strftime(TIME_FORMAT);
+        let cause = failure.cause;
+        findings.push(Diagnosis::caution(
+            format!("a hook failed at {time}, and let the call through: {cause}"),
+            "mend that if it still holds; this note goes after a week",
+        ));
+    }
+
+    findings
+}

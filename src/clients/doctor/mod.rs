@@ -1,0 +1,97 @@
+//! What is wired for each client, what is broken, and how to mend it.
+
+mod client;
+mod project;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::client::Client;
+use super::git::{self, GitHook};
+use super::registry;
+pub(crate) use super::shared::diagnosis::{Diagnosis, Health};
+use crate::project::snapshot::Snapshot;
+
+/// What was found about the project, one client, or git.
+#[derive(Debug, Serialize)]
+pub(crate) struct Examination {
+    pub name: &'static str,
+    pub connected: bool,
+    pub findings: Vec<Diagnosis>,
+}
+
+/// The project itself, each client, then git.
+///
+/// A file that can't be read stops only the examination that needs it.
+pub(crate) fn examine(snapshot: &Snapshot<'_>) -> Vec<Examination> {
+    let mut examinations = Vec::new();
+
+    for client in registry::with_hooks() {
+        let examined = examine_client(client, snapshot);
+        examinations.push(examined.unwrap_or_else(|error| failed(client.name, &error)));
+    }
+    examinations.push(examine_git(snapshot).unwrap_or_else(|error| failed(git::NAME, &error)));
+
+    let has_hooks = examinations.iter().any(|examined| examined.connected);
+    examinations.insert(0, examine_project(snapshot, has_hooks));
+
+    examinations
+}
+
+impl Examination {
+    pub(crate) fn is_broken(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.health == Health::Broken)
+    }
+}
+
+fn examine_project(snapshot: &Snapshot<'_>, has_hooks: bool) -> Examination {
+    let findings = project::diagnose(snapshot, has_hooks);
+
+    Examination {
+        name: "project",
+        connected: true,
+        findings: findings.unwrap_or_else(|error| vec![Diagnosis::unreadable(&error)]),
+    }
+}
+
+fn examine_client(client: &Client, snapshot: &Snapshot<'_>) -> Result<Examination> {
+    let connected = client::is_connected(client, snapshot)?;
+    let findings = if connected {
+        client::diagnose_connected(client, snapshot)?
+    } else {
+        client::diagnose_unconnected(client, snapshot)
+    };
+
+    Ok(Examination {
+        name: client.name,
+        connected,
+        findings,
+    })
+}
+
+fn examine_git(snapshot: &Snapshot<'_>) -> Result<Examination> {
+    let mut examination = Examination {
+        name: git::NAME,
+        connected: false,
+        findings: Vec::new(),
+    };
+
+    if let Some(hook) = GitHook::find(snapshot)?
+        && hook.is_connected(snapshot)?
+    {
+        examination.connected = true;
+        examination.findings.push(hook.diagnose(snapshot.tree));
+    }
+
+    Ok(examination)
+}
+
+fn failed(name: &'static str, error: &anyhow::Error) -> Examination {
+    Examination {
+        name,
+        connected: false,
+        findings: vec![Diagnosis::unreadable(error)],
+    }
+}

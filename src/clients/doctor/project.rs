@@ -1,0 +1,116 @@
+//! The checks that concern all clients at once.
+
+use anyhow::Result;
+
+use crate::clients::global::{Home, POLICY};
+use crate::clients::registry;
+use crate::clients::shared::diagnosis::Diagnosis;
+use crate::model::config::Config;
+use crate::model::layout;
+use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+use crate::text::paths;
+
+const LARGEST_AGENTS_FILE: u64 = 32 * 1024;
+
+/// `has_hooks` says that a client or git is connected, and so needs to find the binary.
+pub(super) fn diagnose(snapshot: &Snapshot<'_>, has_hooks: bool) -> Result<Vec<Diagnosis>> {
+    let tree = snapshot.tree;
+    let home = Home::of(snapshot.environment).ok();
+
+    let mut findings = vec![check_binary(snapshot, has_hooks)];
+    findings.extend(check_config(tree));
+    findings.extend(check_agents_file(tree)?);
+
+    let links = possible_links(tree, home.as_ref())?;
+    if let Some(home) = &home {
+        findings.extend(check_policy(tree, home)?);
+    }
+    findings.extend(links.iter().filter_map(|path| check_link(tree, path)));
+
+    Ok(findings)
+}
+
+fn check_binary(snapshot: &Snapshot<'_>, has_hooks: bool) -> Diagnosis {
+    if snapshot.environment.has_program("harness") {
+        return Diagnosis::fine("`harness` is on PATH");
+    }
+
+    let message = "`harness` is not on PATH, so no hook runs";
+    let remedy = "add the binary's folder to PATH";
+    if has_hooks {
+        Diagnosis::broken(message, remedy)
+    } else {
+        Diagnosis::caution(message, remedy)
+    }
+}
+
+fn check_config(tree: &dyn Tree) -> Option<Diagnosis> {
+    let cause = tree.toml::<Config>(layout::CONFIG).err()?;
+
+    Some(Diagnosis::broken(
+        format!("{cause:#}"),
+        "until then, hooks block nothing",
+    ))
+}
+
+fn check_agents_file(tree: &dyn Tree) -> Result<Option<Diagnosis>> {
+    let text = tree.text(layout::AGENTS)?.unwrap_or_default();
+    if !text.contains(layout::QUEST) {
+        return Ok(Some(Diagnosis::broken(
+            "AGENTS.md does not point to Quest.md",
+            "run `harness init`",
+        )));
+    }
+
+    let meta = tree.meta(layout::AGENTS);
+    if meta.is_ok_and(|meta| meta.size > LARGEST_AGENTS_FILE) {
+        return Ok(Some(Diagnosis::caution(
+            "AGENTS.md is past 32 KiB, where some clients cut it",
+            "move detail into skills",
+        )));
+    }
+
+    Ok(None)
+}
+
+fn check_policy(tree: &dyn Tree, home: &Home) -> Result<Option<Diagnosis>> {
+    if tree.is_file(&home.path(POLICY)) || !home.has_connected_client(tree)? {
+        return Ok(None);
+    }
+
+    Ok(Some(Diagnosis::broken(
+        format!("~/{POLICY} is missing, and clients point to it"),
+        "run `harness connect --global`",
+    )))
+}
+
+/// The paths that clients read and that are often symbolic links.
+fn possible_links(tree: &dyn Tree, home: Option<&Home>) -> Result<Vec<String>> {
+    let mut links: Vec<String> = layout::INSTRUCTION_FILES.map(str::to_owned).into();
+
+    for folder in CLIENT_ROOTS {
+        for name in tree.names(folder)? {
+            links.push(paths::child(folder, &name));
+        }
+        links.push(folder.to_owned());
+    }
+
+    if let Some(home) = home {
+        links.extend(registry::all().map(|client| home.instructions(client)));
+    }
+
+    Ok(links)
+}
+
+fn check_link(tree: &dyn Tree, path: &str) -> Option<Diagnosis> {
+    if !tree.exists(path) || tree.kind(path).is_some() {
+        return None;
+    }
+
+    Some(Diagnosis::broken(
+        format!("{path} is a dead link"),
+        "run `harness sync`, or remove it",
+    ))
+}

@@ -1,0 +1,185 @@
+//! Gemini CLI.
+
+mod transcript;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::client::{Client, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::shared::diagnosis::Diagnosis;
+use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, to_json};
+use super::shared::json_file::{self, JsonSetting};
+use super::shared::piece::{Piece, WiringTarget};
+use super::shared::records::all_text;
+use crate::model::event::{Reply, SizeLimit};
+use crate::project::root::{self, Mode};
+use crate::project::snapshot::Snapshot;
+use crate::text::paths;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "gemini",
+    title: "Gemini CLI",
+    signs: &[FOLDER, INSTRUCTIONS],
+    skill_folders: &[".gemini/skills"],
+    pieces,
+    next_step: Some(HOW_TO_TRUST),
+    user_files: UserFiles::new(FOLDER, ".gemini/GEMINI.md"),
+    diagnose,
+    dialect: DIALECT,
+    hooks: Some(HookProtocol {
+        size_limit: SizeLimit::Characters(30_000),
+        // Start context is glued to the first prompt, which `--resume` then loses.
+        boots_at_prompt: true,
+        hears_before_tool: false,
+        compaction_mark: Some(transcript::COMPACTION_MARK),
+        project_variable: None,
+        reply,
+    }),
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: |snapshot| transcript::newest(snapshot, &user_folder(snapshot)?),
+        export: None,
+    }),
+    headless: Some(headless),
+};
+
+const DIALECT: Dialect = Dialect {
+    events: &[
+        ("SessionStart", EventType::Start),
+        ("BeforeAgent", EventType::Prompt),
+        ("BeforeTool", EventType::BeforeTool),
+        ("AfterTool", EventType::AfterTool),
+        ("AfterAgent", EventType::Stop),
+    ],
+    tools: &[
+        ("run_shell_command", ToolType::Shell),
+        ("read_file", ToolType::Read),
+        ("read_many_files", ToolType::GlobAt("/include/0")),
+        ("list_directory", ToolType::List),
+        ("glob", ToolType::Glob),
+        ("grep_search", ToolType::Grep),
+        ("search_file_content", ToolType::Grep),
+        ("write_file", ToolType::Edit),
+        ("replace", ToolType::Edit),
+    ],
+    fields: &[
+        (PayloadField::Path, "dir_path"),
+        (PayloadField::CommandFolder, "dir_path"),
+        (PayloadField::SearchedFiles, "include_pattern"),
+    ],
+    prompt_starts_after: Some("</hook_context>"),
+    ..Dialect::EMPTY
+};
+
+const FOLDER: &str = ".gemini";
+const INSTRUCTIONS: &str = "GEMINI.md";
+const SETTINGS: &str = ".gemini/settings.json";
+const IGNORE_FILE: &str = ".geminiignore";
+const IGNORE_EXCEPTIONS: &str = "!Quest.md\n!Agent/\n";
+const WATCHED_TOOLS: &str = "run_shell_command|read_file|read_many_files|list_directory|glob|\
+                             grep_search|write_file|replace";
+const TIMEOUT_MILLISECONDS: u32 = 10_000;
+const HOW_TO_TRUST: &str = "start Gemini in the project's root, and trust the folder when it asks";
+
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let settings = vec![
+        hook("BeforeAgent", None),
+        hook("BeforeTool", Some(WATCHED_TOOLS)),
+        hook("AfterTool", Some(WATCHED_TOOLS)),
+        hook("AfterAgent", None),
+        // Or the whole of Agent/ is listed in its first request.
+        JsonSetting::Preference {
+            path: "context.includeDirectoryTree",
+            value: false.into(),
+        },
+    ];
+
+    let mut pieces = vec![Piece::json(SETTINGS, settings)];
+    pieces.extend(target.import_agents(INSTRUCTIONS, &[]));
+
+    // It refuses to read what git ignores.
+    if target.private {
+        let region = Region::hashed("readable").with_wording(|| IGNORE_EXCEPTIONS.into());
+        pieces.push(Piece::region(IGNORE_FILE, region, IGNORE_EXCEPTIONS));
+    }
+
+    pieces
+}
+
+fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
+    let group = HookGroup::new(CLIENT.name, matcher, TIMEOUT_MILLISECONDS);
+
+    JsonSetting::hook(event, group)
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    Some(match reply {
+        Reply::Context(text) => to_json(NestedReply::context(event, text)),
+        Reply::Deny(reason) => to_json(DecisionReply::deny(reason)),
+        Reply::Continue(reason) => to_json(DecisionReply::block(reason)),
+    })
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
+    let settings = json_file::read(snapshot.tree, SETTINGS)?;
+    let mut findings = Vec::new();
+
+    if ignores_harness(snapshot, &settings)? {
+        findings.push(Diagnosis::broken(
+            format!("it can't read the git-ignored tree, as {IGNORE_FILE} lacks `!Agent/`"),
+            "run `harness connect gemini`",
+        ));
+    }
+
+    if settings["context"]["includeDirectoryTree"] != false {
+        findings.push(Diagnosis::caution(
+            "it lists all of Agent/ in its first request",
+            format!("set `context.includeDirectoryTree` to false in {SETTINGS}"),
+        ));
+    }
+
+    if !is_trusted(snapshot)? {
+        findings.push(Diagnosis::caution(
+            "this folder is not recorded as trusted, and `--skip-trust` runs no hooks",
+            HOW_TO_TRUST,
+        ));
+    }
+
+    Ok(findings)
+}
+
+fn ignores_harness(snapshot: &Snapshot<'_>, settings: &Value) -> Result<bool> {
+    let rules = snapshot.tree.text(IGNORE_FILE)?.unwrap_or_default();
+    let is_excepted = rules
+        .lines()
+        .any(|rule| rule.trim().replace('/', "") == "!Agent");
+    let heeds_git = settings["context"]["fileFiltering"]["respectGitIgnore"] != false;
+
+    Ok(!is_excepted && heeds_git && matches!(root::mode(snapshot.root), Ok(Mode::Private)))
+}
+
+fn is_trusted(snapshot: &Snapshot<'_>) -> Result<bool> {
+    let folder = user_folder(snapshot).unwrap_or_default();
+    let record = paths::from_native(&folder.join("trustedFolders.json"));
+    let levels = json_file::read(snapshot.tree, &record)?;
+
+    let root = paths::from_native(snapshot.root);
+    Ok(paths::ancestors(&root).any(|folder| all_text(&levels[folder]).starts_with("TRUST")))
+}
+
+/// It has no flag for effort.
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    // Without a person, the default mode approves no change.
+    let mode = if run.writes { "auto_edit" } else { "default" };
+
+    run.command_line(&["gemini", "-p", run.prompt, "--approval-mode", mode], "-m")
+}
+
+fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    Some(snapshot.environment.home.as_ref()?.join(FOLDER))
+}

@@ -1,0 +1,119 @@
+//! Hermes Agent, wired from its documentation and source. Its hooks are per user, not per project.
+
+mod config;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::client::{Client, HookProtocol, UserFiles, UserHooks};
+use super::shared::diagnosis::Diagnosis;
+use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::hook_json::{DecisionReply, to_json};
+use super::shared::piece::{Piece, WiringTarget};
+use crate::model::event::{Reply, SizeLimit};
+use crate::project::snapshot::Snapshot;
+use crate::text::region::Region;
+
+pub(super) static CLIENT: Client = Client {
+    name: "hermes",
+    title: "Hermes Agent",
+    signs: &[".hermes", ".hermes.md"],
+    skill_folders: &[".hermes/skills"],
+    pieces,
+    next_step: Some(
+        "it reads AGENTS.md; its hooks are per user, so add them with \
+         `harness connect hermes --global`",
+    ),
+    user_files: UserFiles {
+        hooks: Some(UserHooks {
+            file: config::FILE,
+            add: config::add_hooks,
+            remove: config::remove_hooks,
+            are_in_place: config::has_hooks,
+        }),
+        ..UserFiles::new(".hermes", ".hermes/SOUL.md")
+    },
+    diagnose,
+    dialect: DIALECT,
+    hooks: Some(HookProtocol {
+        size_limit: SizeLimit::Characters(9900),
+        boots_at_prompt: true,
+        hears_before_tool: false,
+        compaction_mark: None,
+        project_variable: None,
+        reply,
+    }),
+    transcripts: None,
+    headless: None,
+};
+
+const DIALECT: Dialect = Dialect {
+    events: &[
+        ("pre_llm_call", EventType::Prompt),
+        ("pre_tool_call", EventType::BeforeTool),
+        ("post_tool_call", EventType::AfterTool),
+    ],
+    tools: &[
+        ("terminal", ToolType::Shell),
+        ("read_file", ToolType::Read),
+        ("search_files", ToolType::DependsOnInput(type_of_search)),
+        ("write_file", ToolType::Edit),
+        ("patch", ToolType::Edit),
+    ],
+    fields: &[
+        (PayloadField::Prompt, "user_message"),
+        (PayloadField::Prompt, "/extra/user_message"),
+        (PayloadField::ToolInput, "args"),
+        (PayloadField::SearchedFiles, "file_glob"),
+    ],
+    ..Dialect::EMPTY
+};
+
+/// It reads the first of these that exists instead of AGENTS.md.
+const OVERRIDES: [&str; 2] = [".hermes.md", "AGENTS.override.md"];
+
+#[derive(Serialize)]
+struct ContextReply<'a> {
+    context: &'a str,
+}
+
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let piece = OVERRIDES
+        .into_iter()
+        .find_map(|file| target.repeat_entry(file, Region::markdown("hermes")));
+
+    piece.into_iter().collect()
+}
+
+/// One tool searches both the names of files and their content.
+fn type_of_search(input: &Value) -> ToolType {
+    let pattern = input["pattern"].as_str().unwrap_or_default();
+
+    if input["target"] == "files" && pattern.contains('/') {
+        ToolType::Glob
+    } else {
+        ToolType::Grep
+    }
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    match reply {
+        Reply::Context(context) if event == "pre_llm_call" => {
+            Some(to_json(ContextReply { context }))
+        }
+        Reply::Deny(reason) => Some(to_json(DecisionReply::block(reason))),
+        Reply::Context(_) | Reply::Continue(_) => None,
+    }
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
+    if config::has_hooks(snapshot)? {
+        return Ok(Vec::new());
+    }
+
+    Ok(vec![Diagnosis::caution(
+        "it has no hooks",
+        "run `harness connect hermes --global`",
+    )])
+}

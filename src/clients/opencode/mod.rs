@@ -1,0 +1,88 @@
+//! OpenCode. It has plugins, not hooks, so a small plugin of ours calls the hook.
+
+mod transcript;
+
+use serde_json::Value;
+
+use super::client::{
+    Client, FolderVariable, Headless, HookProtocol, TranscriptExport, TranscriptFormat, UserFiles,
+};
+use super::shared::dialect::{Dialect, EventType, ToolType};
+use super::shared::hook_json::{DecisionReply, NestedReply, to_json};
+use super::shared::piece::Piece;
+use crate::model::event::{Reply, SizeLimit};
+
+pub(super) static CLIENT: Client = Client {
+    name: "opencode",
+    title: "OpenCode",
+    signs: &[".opencode", "opencode.json", ".config/opencode"],
+    skill_folders: &[".opencode/skills", ".config/opencode/skills"],
+    pieces: |_| vec![Piece::whole_file(".opencode/plugins/harness.js", PLUGIN)],
+    next_step: None,
+    user_files: UserFiles {
+        moved_by: Some(FolderVariable::Parent("XDG_CONFIG_HOME")),
+        ..UserFiles::new(".config/opencode", ".config/opencode/AGENTS.md")
+    },
+    diagnose: |_| Ok(Vec::new()),
+    dialect: DIALECT,
+    hooks: Some(HookProtocol {
+        size_limit: SizeLimit::Characters(30_000),
+        // As a part of the first message the boot is in the transcript, where `audit` sees it.
+        boots_at_prompt: true,
+        hears_before_tool: false,
+        compaction_mark: None,
+        project_variable: None,
+        reply,
+    }),
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: transcript::database,
+        export: Some(TranscriptExport {
+            command: "opencode export",
+            run: transcript::export_newest,
+        }),
+    }),
+    headless: Some(headless),
+};
+
+const DIALECT: Dialect = Dialect {
+    // As our plugin names them.
+    events: &[
+        ("SessionStart", EventType::Start),
+        ("UserPromptSubmit", EventType::Prompt),
+        ("PreToolUse", EventType::BeforeTool),
+        ("PostToolUse", EventType::AfterTool),
+    ],
+    tools: &[
+        ("bash", ToolType::Shell),
+        ("read", ToolType::Read),
+        ("list", ToolType::List),
+        ("glob", ToolType::Glob),
+        ("grep", ToolType::Grep),
+        ("edit", ToolType::Edit),
+        ("write", ToolType::Edit),
+        ("patch", ToolType::Edit),
+        ("apply_patch", ToolType::Edit),
+    ],
+    ..Dialect::EMPTY
+};
+
+const PLUGIN: &str = include_str!("../../../templates/clients/opencode.js");
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    match reply {
+        Reply::Context(text) => Some(to_json(NestedReply::context(event, text))),
+        Reply::Deny(reason) => Some(to_json(DecisionReply::block(reason))),
+        Reply::Continue(_) => None,
+    }
+}
+
+fn headless(run: &Headless<'_>) -> Vec<String> {
+    let agent = if run.writes { "build" } else { "plan" };
+
+    let mut words = vec!["opencode", "run", run.prompt];
+    words.extend(["--agent", agent, "--variant", run.effort]);
+
+    run.command_line(&words, "-m")
+}

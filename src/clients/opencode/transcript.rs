@@ -1,0 +1,192 @@
+//! OpenCode's conversations. They lie in SQLite, so OpenCode itself is asked to export them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::Result;
+use log::debug;
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use crate::clients::shared::records::{Sink, all_text, count, items};
+use crate::clients::shared::vocabulary::Vocabulary;
+use crate::model::event::{CallOutcome, TokenUse, TranscriptRecord};
+use crate::process::limited;
+use crate::project::snapshot::Snapshot;
+
+const LONGEST_RUN: Duration = Duration::from_secs(60);
+
+/// How an export starts, without its white space.
+const OPENINGS: [&str; 2] = ["{\"info\"", "{\"messages\""];
+
+pub(super) fn recognises(head: &str) -> bool {
+    let start: String = head
+        .chars()
+        .filter(|letter| !letter.is_whitespace())
+        .take(12)
+        .collect();
+
+    OPENINGS.iter().any(|opening| start.starts_with(opening))
+}
+
+pub(super) fn read(input: &mut dyn BufRead, vocabulary: Vocabulary, sink: Sink<'_>) -> Result<()> {
+    let mut reader = ExportReader {
+        vocabulary,
+        sink,
+        cwd: String::new(),
+    };
+
+    reader.deserialize(&mut serde_json::Deserializer::from_reader(input))?;
+    Ok(())
+}
+
+pub(super) fn database(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
+    let environment = snapshot.environment;
+    let data = environment.folder("XDG_DATA_HOME", ".local/share")?;
+    let database = data.join("opencode/opencode.db");
+
+    database.is_file().then_some(database)
+}
+
+pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
+    let root = snapshot.root;
+    let listing = run_opencode(root, &["session", "list", "--format", "json"])?;
+    let sessions: Value = serde_json::from_reader(listing).ok()?;
+
+    let newest = items(&sessions).iter().find(|session| {
+        let folder = session["directory"].as_str();
+        folder.is_none_or(|folder| Path::new(folder).starts_with(root))
+    })?;
+
+    run_opencode(root, &["export", newest["id"].as_str()?])
+}
+
+/// What it prints, in a temporary file. `None` if it fails or takes too long.
+fn run_opencode(root: &Path, arguments: &[&str]) -> Option<File> {
+    let mut output = tempfile::tempfile().ok()?;
+    let mut command = Command::new("opencode");
+    command
+        .args(arguments)
+        .current_dir(root)
+        .stdin(Stdio::null())
+        .stdout(output.try_clone().ok()?)
+        .stderr(Stdio::null());
+
+    let status = limited::run(&mut command, LONGEST_RUN);
+    if !matches!(&status, Ok(Some(status)) if status.success()) {
+        debug!("`opencode {}` failed: {status:?}", arguments.join(" "));
+        return None;
+    }
+
+    output.rewind().ok()?;
+    Some(output)
+}
+
+/// An export is one JSON document. This visits it so as to hold only one message at a time.
+struct ExportReader<'s> {
+    vocabulary: Vocabulary,
+    sink: Sink<'s>,
+    cwd: String,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut ExportReader<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut ExportReader<'_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the output of `opencode export`")
+    }
+
+    /// The document itself.
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            if key == "messages" {
+                fields.next_value_seed(&mut *self)?;
+            } else if let Some(folder) = fields.next_value::<Value>()?["directory"].as_str() {
+                folder.clone_into(&mut self.cwd);
+                (self.sink)(TranscriptRecord::StartedIn(folder.to_owned()));
+            }
+        }
+
+        Ok(())
+    }
+
+    /// Its list of messages.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut messages: A) -> Result<(), A::Error> {
+        let mut turn = 0;
+
+        while let Some(message) = messages.next_element::<Value>()? {
+            if message["info"]["role"] == "user" {
+                (self.sink)(TranscriptRecord::Prompted);
+            }
+
+            for part in items(&message["parts"]) {
+                if part["type"] == "step-start" {
+                    turn += 1;
+                } else if let Some(record) = self.record_of(part, turn) {
+                    (self.sink)(record);
+                }
+            }
+            turn += 1;
+        }
+
+        Ok(())
+    }
+}
+
+impl ExportReader<'_> {
+    fn record_of(&self, part: &Value, turn: usize) -> Option<TranscriptRecord> {
+        match part["type"].as_str()? {
+            "text" if part["synthetic"] == true => Some(TranscriptRecord::Context(all_text(part))),
+            "tool" => Some(self.tool_call(part, turn)),
+            "step-finish" => Some(TranscriptRecord::Tokens(token_use(&part["tokens"]))),
+            _ => None,
+        }
+    }
+
+    fn tool_call(&self, part: &Value, turn: usize) -> TranscriptRecord {
+        let name = all_text(&part["tool"]);
+        let state = &part["state"];
+        let output = all_text(state);
+
+        TranscriptRecord::Call {
+            call: self.vocabulary.call(&name, &state["input"], &self.cwd),
+            turn,
+            outcome: outcome(state, &output),
+            output,
+        }
+    }
+}
+
+fn outcome(state: &Value, output: &str) -> CallOutcome {
+    let exit_code = state["metadata"]["exit"].as_i64().unwrap_or(0);
+
+    match state["status"].as_str() {
+        Some("completed") if exit_code == 0 => CallOutcome::Done,
+        Some("completed") => CallOutcome::Failed,
+        // A plugin's refusal looks like any other error, except that nothing ran.
+        _ if output.contains("not found") => CallOutcome::Failed,
+        _ => CallOutcome::Denied,
+    }
+}
+
+fn token_use(tokens: &Value) -> TokenUse {
+    let cached = count(&tokens["cache"]["read"]);
+
+    TokenUse {
+        input: count(&tokens["input"]).saturating_add(cached),
+        cached,
+        output: count(&tokens["output"]),
+    }
+}

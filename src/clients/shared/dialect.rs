@@ -1,0 +1,106 @@
+//! How a client says what it calls its events, its tools and their fields.
+
+use serde_json::Value;
+
+/// One client's names. Those of events and tools match in any case, with or without `_`.
+pub(crate) struct Dialect {
+    pub events: &'static [(&'static str, EventType)],
+    pub tools: &'static [(&'static str, ToolType)],
+    /// Its keys beyond [`PayloadField::common_keys`]. One that starts with `/` is a JSON pointer.
+    pub fields: &'static [(PayloadField, &'static str)],
+    /// A key that only its payloads have. It tells the sender when another's hook file is run.
+    pub signature: Option<&'static str>,
+    /// For payloads that don't name their event: a key, and the event that it implies.
+    pub implied_events: &'static [(&'static str, &'static str)],
+    /// If it puts a hook's earlier text in front of the prompt: what ends that text.
+    pub prompt_starts_after: Option<&'static str>,
+}
+
+impl Dialect {
+    pub(crate) const EMPTY: Self = Self {
+        events: &[],
+        tools: &[],
+        fields: &[],
+        signature: None,
+        implied_events: &[],
+        prompt_starts_after: None,
+    };
+}
+
+/// What an event's name stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum EventType {
+    Start,
+    Prompt,
+    BeforeTool,
+    AfterTool,
+    /// An event for one tool only, whose payload is itself the tool's input.
+    Before(ToolType),
+    BeforeCompaction,
+    Stop,
+}
+
+/// What a tool's name stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum ToolType {
+    Shell,
+    Read,
+    List,
+    Glob,
+    /// A glob whose pattern is at this JSON pointer.
+    GlobAt(&'static str),
+    Grep,
+    Edit,
+    /// A tool with several uses, told apart by its input.
+    DependsOnInput(fn(&Value) -> ToolType),
+}
+
+/// Something that we read from a payload, or from a tool's input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PayloadField {
+    EventName,
+    Conversation,
+    Cwd,
+    Transcript,
+    StartReason,
+    Prompt,
+    ToolName,
+    ToolInput,
+    /// The file or folder that a tool acts on.
+    Path,
+    Command,
+    /// The folder that a command runs in.
+    CommandFolder,
+    GlobPattern,
+    /// The pattern that limits a search to some files.
+    SearchedFiles,
+    Patch,
+}
+
+impl PayloadField {
+    /// The usual keys. They are tried in this order, before any dialect's own.
+    pub(super) fn common_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::EventName => &["hook_event_name"],
+            Self::Conversation => &["session_id"],
+            Self::Cwd => &["cwd"],
+            Self::Transcript => &["transcript_path"],
+            Self::StartReason => &["source"],
+            Self::Prompt => &["prompt"],
+            Self::ToolName => &["tool_name"],
+            Self::ToolInput => &["tool_input"],
+            Self::Path => &[
+                "file_path",
+                "filePath",
+                "absolute_path",
+                "notebook_path",
+                "path",
+            ],
+            Self::Command => &["command"],
+            Self::CommandFolder => &["workdir"],
+            Self::GlobPattern => &["pattern"],
+            Self::SearchedFiles => &["glob", "include"],
+            Self::Patch => &["command", "patchText", "patch", "input"],
+        }
+    }
+}

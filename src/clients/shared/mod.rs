@@ -1,0 +1,9 @@
+//! The types and formats that several clients' files use. Nothing here depends on a client.
+
+pub(super) mod diagnosis;
+pub(super) mod dialect;
+pub(super) mod hook_json;
+pub(super) mod json_file;
+pub(super) mod piece;
+pub(super) mod records;
+pub(super) mod vocabulary;

@@ -1,0 +1,109 @@
+//! Finding transcript files and reading their JSON records.
+//!
+//! The formats are internal to the clients and change without notice, so whatever has an
+//! unexpected shape is skipped, or reads as empty.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::io::{BufRead, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use memchr::memmem::Finder;
+use serde_json::Value;
+
+use crate::model::event::TranscriptRecord;
+use crate::model::layout::MIB;
+
+/// A longer line holds an image or the like, and is skipped.
+pub(crate) const LONGEST_LINE: u64 = 32 * MIB;
+
+/// How many lines are looked at to recognise a format.
+const FIRST_LINES: usize = 20;
+
+/// The keys under which a message's text may be nested.
+const TEXT_KEYS: [&str; 6] = [
+    "text",
+    "content",
+    "functionResponse",
+    "response",
+    "output",
+    "error",
+];
+
+/// Takes each record as it is read, so that no transcript is held in memory whole.
+pub(crate) type Sink<'s> = &'s mut dyn FnMut(TranscriptRecord);
+
+/// Visits the lines that hold one of `marks`. Only those are parsed, to save time.
+pub(crate) fn each_line(
+    input: &mut dyn BufRead,
+    marks: &[&str],
+    mut visit: impl FnMut(&Value),
+) -> Result<()> {
+    let finders: Vec<Finder<'_>> = marks.iter().map(Finder::new).collect();
+    let mut line = Vec::new();
+
+    while input.take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+        if line.len() as u64 == LONGEST_LINE {
+            input.skip_until(b'\n')?;
+        } else if finders.iter().any(|finder| finder.find(&line).is_some())
+            && let Ok(record) = parse_json(&line)
+        {
+            visit(&record);
+        }
+        line.clear();
+    }
+
+    Ok(())
+}
+
+/// Parses JSON that may start with a byte order mark.
+pub(crate) fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes))
+}
+
+/// Whether one of the first lines is a record that passes `test`.
+pub(crate) fn starts_with_record(head: &str, test: impl Fn(&Value) -> bool) -> bool {
+    head.lines()
+        .take(FIRST_LINES)
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .any(|record| test(&record))
+}
+
+/// All the text in a message's content, however it is nested.
+pub(crate) fn all_text(content: &Value) -> String {
+    match content {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => parts.iter().map(all_text).collect::<Vec<_>>().join("\n"),
+        Value::Object(part) => TEXT_KEYS
+            .iter()
+            .filter_map(|key| part.get(*key))
+            .map(all_text)
+            .collect(),
+        _ => String::new(),
+    }
+}
+
+pub(crate) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn count(number: &Value) -> u64 {
+    number.as_u64().unwrap_or(0)
+}
+
+/// What `folder` holds, the newest first.
+pub(crate) fn newest_first(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| Reverse(modified(path)));
+    paths
+}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}

@@ -1,0 +1,233 @@
+//! Reading names, fields and tool calls in several dialects at once.
+
+use serde_json::Value;
+
+use super::dialect::{Dialect, EventType, PayloadField, ToolType};
+use crate::model::event::{self, Call, Tool};
+use crate::text::paths;
+
+/// Several dialects, of which the first that knows a name decides.
+#[derive(Clone, Copy)]
+pub(crate) struct Vocabulary {
+    dialects: &'static [&'static Dialect],
+}
+
+impl Vocabulary {
+    pub(crate) const fn new(dialects: &'static [&'static Dialect]) -> Self {
+        Self { dialects }
+    }
+
+    /// The event's name, as the payload gives or implies it.
+    pub(crate) fn event_name(self, payload: &Value) -> Option<&str> {
+        if let Some(name) = self.text(payload, PayloadField::EventName) {
+            return Some(name);
+        }
+
+        self.dialects
+            .iter()
+            .flat_map(|dialect| dialect.implied_events)
+            .find(|(key, _)| payload.get(key).is_some())
+            .map(|(_, name)| *name)
+    }
+
+    pub(crate) fn event_type(self, name: &str) -> Option<EventType> {
+        let events = self.dialects.iter().flat_map(|dialect| dialect.events);
+
+        look_up(events, name)
+    }
+
+    /// What the user typed, without what a client has put in front of it.
+    pub(crate) fn prompt(self, payload: &Value) -> &str {
+        let mut prompt = self.text(payload, PayloadField::Prompt).unwrap_or_default();
+
+        for dialect in self.dialects {
+            if let Some(marker) = dialect.prompt_starts_after
+                && let Some((_, typed)) = prompt.rsplit_once(marker)
+            {
+                prompt = typed;
+            }
+        }
+
+        prompt
+    }
+
+    /// The value under the first of the field's keys that `object` has.
+    pub(crate) fn value(self, object: &Value, field: PayloadField) -> Option<&Value> {
+        self.values(object, field).next()
+    }
+
+    /// The text under the first of the field's keys that holds some.
+    pub(crate) fn text(self, object: &Value, field: PayloadField) -> Option<&str> {
+        self.values(object, field)
+            .filter_map(Value::as_str)
+            .find(|text| !text.is_empty())
+    }
+
+    /// A use of the tool that a client calls `name`.
+    pub(crate) fn call(self, name: &str, input: &Value, cwd: &str) -> Call {
+        let tools = self.dialects.iter().flat_map(|dialect| dialect.tools);
+
+        match look_up(tools, name) {
+            Some(tool_type) => self.call_of_type(tool_type, input, cwd),
+            None => Call {
+                tool: Tool::Other,
+                cwd: cwd.to_owned(),
+            },
+        }
+    }
+
+    pub(crate) fn call_of_type(self, tool_type: ToolType, input: &Value, cwd: &str) -> Call {
+        let tool = self.tool(tool_type, input).unwrap_or(Tool::Other);
+
+        let cwd = if matches!(tool_type, ToolType::Shell) {
+            let folder = self.text(input, PayloadField::CommandFolder);
+            paths::join(cwd, folder.unwrap_or_default())
+        } else {
+            cwd.to_owned()
+        };
+
+        Call { tool, cwd }
+    }
+
+    /// `None` if the input lacks what such a tool needs.
+    fn tool(self, tool_type: ToolType, input: &Value) -> Option<Tool> {
+        let path = self.text(input, PayloadField::Path);
+        let path_or_here = path.unwrap_or(".");
+
+        let tool = match tool_type {
+            ToolType::Shell => {
+                Tool::Shell(command_line(self.value(input, PayloadField::Command)?)?)
+            }
+            ToolType::Read => match input["limit"].as_u64() {
+                Some(lines) => Tool::Peek(path?.to_owned(), lines as usize),
+                None => Tool::Read(path?.to_owned()),
+            },
+            ToolType::List => Tool::List(path_or_here.to_owned()),
+            ToolType::Glob => Tool::Glob {
+                pattern: self.text(input, PayloadField::GlobPattern)?.to_owned(),
+                folder: path_or_here.to_owned(),
+            },
+            ToolType::GlobAt(pointer) => Tool::Glob {
+                pattern: input.pointer(pointer)?.as_str()?.to_owned(),
+                folder: path_or_here.to_owned(),
+            },
+            ToolType::Grep => Tool::Grep {
+                path: path_or_here.to_owned(),
+                include: self
+                    .text(input, PayloadField::SearchedFiles)
+                    .map(str::to_owned),
+            },
+            ToolType::Edit => Tool::Edit(self.edited_files(path, input)),
+            ToolType::DependsOnInput(decide) => self.tool(decide(input), input)?,
+        };
+
+        Some(tool)
+    }
+
+    /// The file that an edit names, and those that its patch names.
+    fn edited_files(self, path: Option<&str>, input: &Value) -> Vec<String> {
+        let patch = self.text(input, PayloadField::Patch).or(input.as_str());
+        let patched = event::patched_files(patch.unwrap_or_default());
+
+        path.map(str::to_owned).into_iter().chain(patched).collect()
+    }
+
+    fn values(self, object: &Value, field: PayloadField) -> impl Iterator<Item = &Value> {
+        let own_keys = self
+            .dialects
+            .iter()
+            .flat_map(|dialect| dialect.fields)
+            .filter(move |(named, _)| *named == field)
+            .map(|(_, key)| key);
+        let keys = field.common_keys().iter().chain(own_keys);
+
+        keys.filter_map(|key| value_at(object, key))
+    }
+}
+
+fn value_at<'v>(object: &'v Value, key: &str) -> Option<&'v Value> {
+    if key.starts_with('/') {
+        object.pointer(key)
+    } else {
+        object.get(key)
+    }
+}
+
+fn look_up<T: Copy + 'static>(
+    mut table: impl Iterator<Item = &'static (&'static str, T)>,
+    name: &str,
+) -> Option<T> {
+    let (_, meaning) = table.find(|(known, _)| letters(known).eq(letters(name)))?;
+
+    Some(*meaning)
+}
+
+/// A name without what differs among `PreToolUse`, `preToolUse` and `pre_tool_use`.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|letter| *letter != '_')
+        .flat_map(char::to_lowercase)
+}
+
+/// A command is given as a line or as a list of words.
+fn command_line(command: &Value) -> Option<String> {
+    let Value::Array(words) = command else {
+        return command.as_str().map(str::to_owned);
+    };
+
+    let words: Vec<&str> = words.iter().filter_map(Value::as_str).collect();
+    match words[..] {
+        [_shell, "-c" | "-lc", script] => Some(script.to_owned()),
+        _ => shlex::try_join(words).ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const VOCABULARY: Vocabulary = Vocabulary::new(&[&Dialect {
+        tools: &[("run_it", ToolType::Shell), ("show", ToolType::Read)],
+        fields: &[(PayloadField::Path, "/target/0")],
+        ..Dialect::EMPTY
+    }]);
+
+    fn tool(name: &str, input: Value) -> Tool {
+        VOCABULARY.call(name, &input, "/project").tool
+    }
+
+    #[test]
+    fn a_name_matches_in_any_case_and_without_underscores() {
+        let found = tool("RunIt", json!({ "command": "ls" }));
+
+        assert_eq!(found, Tool::Shell("ls".into()));
+    }
+
+    #[test]
+    fn a_script_is_taken_out_of_the_shell_call_around_it() {
+        let found = tool("run_it", json!({ "command": ["bash", "-lc", "ls a"] }));
+
+        assert_eq!(found, Tool::Shell("ls a".into()));
+    }
+
+    #[test]
+    fn a_common_key_comes_before_a_dialects_own() {
+        let found = tool("show", json!({ "target": ["b"], "path": "a" }));
+
+        assert_eq!(found, Tool::Read("a".into()));
+    }
+
+    #[test]
+    fn an_empty_text_counts_as_missing() {
+        let found = tool("show", json!({ "path": "", "target": ["b"] }));
+
+        assert_eq!(found, Tool::Read("b".into()));
+    }
+
+    #[test]
+    fn a_known_tool_without_its_input_touches_nothing() {
+        assert_eq!(tool("show", json!({})), Tool::Other);
+    }
+}
