@@ -11,6 +11,7 @@ mod commit;
 #[doc(hidden)]
 pub mod fuzz;
 mod guard;
+mod hooks;
 mod index;
 mod library;
 mod lint;

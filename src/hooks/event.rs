@@ -1,0 +1,128 @@
+//! Answering one event, with the conversation loaded before and saved after.
+
+use std::path::Path;
+
+use anyhow::Result;
+use log::debug;
+use serde_json::Value;
+
+use super::hook::Hook;
+use super::{prompt, start, stop, tool};
+use crate::clients::payload::Payload;
+use crate::model::environment::Environment;
+use crate::model::event::{Event, EventKind, Reply};
+use crate::project::conversation;
+use crate::project::disk::Disk;
+use crate::project::snapshot::Snapshot;
+
+/// What came of an event. There can be a reply though a part of the work failed.
+pub(super) struct Answer {
+    /// In the client's own form.
+    pub reply: Option<Value>,
+    pub failure: Option<anyhow::Error>,
+}
+
+impl Answer {
+    pub(super) fn failed(error: anyhow::Error) -> Self {
+        debug!("no reply: {error:#}");
+
+        Self {
+            reply: None,
+            failure: Some(error),
+        }
+    }
+}
+
+pub(super) fn answer(
+    disk: &Disk,
+    environment: &Environment,
+    called_as: &str,
+    payload: &Payload,
+) -> Result<Answer> {
+    let client = payload.sender.name;
+    let event = &payload.event;
+    debug!("`{}` from {client}", payload.event_name);
+
+    let mut load_failure = None;
+    let snapshot = Snapshot::load(disk, environment).or_else(|error| {
+        load_failure = Some(error);
+        // The broken file may say `mode = "off"`, and a false block is worse than a miss.
+        Snapshot::load_leniently(disk, environment).map(Snapshot::with_guard_off)
+    })?;
+
+    let before = conversation::load(disk.root(), client, &event.conversation);
+    let mut hook = Hook::new(disk, &snapshot, payload.protocol, called_as, before.clone());
+    if let Some(error) = load_failure {
+        hook.fail(error);
+    }
+
+    notice_compaction(&mut hook, event);
+    let mut reply = reply_to(&mut hook, &event.kind);
+
+    if hook.conversation != before
+        && let Err(error) =
+            conversation::save(disk.root(), client, &event.conversation, &hook.conversation)
+    {
+        debug!("the conversation is not saved: {error:#}");
+        if matches!(reply, Some(Reply::Continue(_))) {
+            debug!("no reply: a reminder that is not remembered could repeat for ever");
+            reply = None;
+        }
+    }
+
+    Ok(Answer {
+        reply: reply.and_then(|reply| in_clients_form(&reply, payload)),
+        failure: hook.into_failure(),
+    })
+}
+
+fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
+    match event {
+        EventKind::Start(reason) => start::deliver_boot(hook, *reason, None),
+        EventKind::Prompt(text) => prompt::answer(hook, text),
+        EventKind::BeforeTool(call) => tool::before(hook, call),
+        EventKind::AfterTool(call) => tool::after(hook, call),
+        EventKind::BeforeCompaction => {
+            debug!("no reply: the boot is due again after this compaction");
+            hook.conversation.lost_boot = true;
+            None
+        }
+        EventKind::Stop { forced: true } => {
+            debug!("no reply: a stop hook has asked for this turn already");
+            None
+        }
+        EventKind::Stop { forced: false } => stop::remind_to_evolve(hook),
+    }
+}
+
+/// For a client with no event about compaction. Only events that can bring the boot look for it.
+fn notice_compaction(hook: &mut Hook<'_>, event: &Event) {
+    if !matches!(event.kind, EventKind::Prompt(_) | EventKind::AfterTool(_)) {
+        return;
+    }
+    let Some(transcript) = &event.transcript else {
+        return;
+    };
+
+    let seen = &mut hook.conversation.transcript_seen;
+    if hook.protocol.has_compacted(Path::new(transcript), seen) {
+        debug!("the transcript shows a compaction");
+        hook.conversation.lost_boot = true;
+    }
+}
+
+fn in_clients_form(reply: &Reply, payload: &Payload) -> Option<Value> {
+    let purpose = match reply {
+        Reply::Context(_) => "add context",
+        Reply::Deny(_) => "deny the call",
+        Reply::Continue(_) => "ask for another turn",
+    };
+
+    let json = (payload.protocol.reply)(reply, &payload.event_name);
+    match json {
+        Some(_) => debug!("replying to {purpose}"),
+        None => debug!("no reply: this client has no way to {purpose} at this event"),
+    }
+
+    json
+}

@@ -1,0 +1,110 @@
+//! What the handler of each event works with.
+
+use anyhow::Result;
+use log::debug;
+
+use crate::change::journal::JournalEntry;
+use crate::change::plan::Plan;
+use crate::change::writer::Writer;
+use crate::clients::HookProtocol;
+use crate::index;
+use crate::model::usage::Usage;
+use crate::project::conversation::Conversation;
+use crate::project::disk::Disk;
+use crate::project::snapshot::Snapshot;
+use crate::project::usage;
+use crate::text::prose;
+
+const MOST_NOTES: usize = 3;
+
+/// One run of the hook in a project.
+pub(super) struct Hook<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    /// That of the client that sent the event.
+    pub protocol: &'static HookProtocol,
+    /// Differs from the sender's name when one client runs another's hook file.
+    pub called_as: &'a str,
+    pub conversation: Conversation,
+    disk: &'a Disk,
+    /// The first thing that went wrong without stopping the reply.
+    failure: Option<anyhow::Error>,
+    /// What our own changes to the tree have to tell the user, who sees only the agent.
+    notes: Vec<String>,
+}
+
+impl<'a> Hook<'a> {
+    pub(super) fn new(
+        disk: &'a Disk,
+        snapshot: &'a Snapshot<'a>,
+        protocol: &'static HookProtocol,
+        called_as: &'a str,
+        conversation: Conversation,
+    ) -> Self {
+        Self {
+            snapshot,
+            protocol,
+            called_as,
+            conversation,
+            disk,
+            failure: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Goes on without a part that failed, and keeps the cause for `doctor`.
+    pub(super) fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.fail(error)).ok()
+    }
+
+    pub(super) fn fail(&mut self, error: anyhow::Error) {
+        debug!("going on despite a failure: {error:#}");
+        self.failure.get_or_insert(error);
+    }
+
+    pub(super) fn into_failure(self) -> Option<anyhow::Error> {
+        self.failure
+    }
+
+    /// Updates this machine's record of which skills and memories are used.
+    pub(super) fn record_usage(&mut self, update: impl FnOnce(&mut Usage)) {
+        self.attempt(usage::update(self.snapshot.root, update));
+    }
+
+    /// Changes the tree and syncs the indexes. `None` if another command is writing, since a hook
+    /// never waits.
+    pub(super) fn change<T>(
+        &mut self,
+        label: &str,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let environment = self.snapshot.environment;
+        let Some(mut writer) = Writer::try_lock(self.disk, environment.now)? else {
+            debug!("`{label}` is skipped: another command is writing");
+            return Ok(None);
+        };
+        self.notes.extend(writer.recover()?);
+
+        let entry = JournalEntry::automatic(label, environment.now);
+        let applied = writer.apply(&entry, |plan| {
+            let snapshot = Snapshot::load(self.disk, environment)?;
+            let value = build(&snapshot, plan)?;
+            index::update(&snapshot, plan)?;
+            Ok(value)
+        })?;
+
+        self.notes.extend(applied.notes);
+        Ok(Some(applied.value))
+    }
+
+    /// The notes so far, as a request to the agent to pass them on.
+    pub(super) fn take_notes(&mut self) -> Option<String> {
+        if self.notes.is_empty() {
+            return None;
+        }
+
+        let notes = prose::short_list(&std::mem::take(&mut self.notes), MOST_NOTES);
+        let language = self.snapshot.language();
+
+        Some(language.format("hook-notes", &[("notes", &notes)]))
+    }
+}

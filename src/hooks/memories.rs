@@ -1,0 +1,71 @@
+//! Bringing up the memory entries that fit a prompt.
+
+use anyhow::Result;
+use log::debug;
+
+use super::hook::Hook;
+use crate::memory::Memory;
+use crate::model::entry::MemoryEntry;
+use crate::model::persona::Persona;
+use crate::text::prose;
+use crate::{boot, index};
+
+const MOST_ENTRIES: usize = 3;
+const MOST_TOKENS_EACH: usize = 600;
+
+/// Entries that fit count as recalled. The text holds those of them that the boot left out.
+pub(super) fn recall(hook: &mut Hook<'_>, prompt: &str) -> Result<Option<String>> {
+    let snapshot = hook.snapshot;
+    let Ok(persona) = snapshot.persona(None) else {
+        debug!("no memory is searched: no persona is in use");
+        return Ok(None);
+    };
+
+    let memory = Memory::load(snapshot.tree, persona)?;
+    let mut entries = fitting(&memory, prompt);
+    entries.retain(|entry| !hook.conversation.recalled.contains(&entry.id()));
+    if entries.is_empty() {
+        debug!("no memory entry fits that has not come up before");
+        return Ok(None);
+    }
+    count_as_recalled(hook, persona, &entries);
+
+    let indexes = index::fresh(snapshot).ok();
+    let left_out = boot::load(snapshot, Some(persona), indexes.as_ref()).left_out;
+    entries.retain(|entry| left_out.contains(&entry.id()));
+    if entries.is_empty() {
+        debug!("the memory entries that fit are in the boot already");
+        return Ok(None);
+    }
+
+    let mut text = snapshot.language().word("memory-fitting").to_owned();
+    for entry in entries {
+        let whole = memory.text[entry.span.clone()].trim_end();
+        text += "\n";
+        text += &prose::shorten(whole, MOST_TOKENS_EACH);
+    }
+
+    Ok(Some(text))
+}
+
+fn fitting<'m>(memory: &'m Memory, prompt: &str) -> Vec<&'m MemoryEntry> {
+    memory
+        .search(prompt)
+        .into_iter()
+        .filter(|(_, hit)| hit.confident)
+        .map(|(entry, _)| entry)
+        .take(MOST_ENTRIES)
+        .collect()
+}
+
+fn count_as_recalled(hook: &mut Hook<'_>, persona: &Persona, entries: &[&MemoryEntry]) {
+    let ids: Vec<String> = entries.iter().map(|entry| entry.id()).collect();
+    let now = hook.snapshot.environment.now;
+
+    hook.record_usage(|usage| {
+        for id in &ids {
+            usage.recalled(&persona.name, id, now);
+        }
+    });
+    hook.conversation.recalled.extend(ids);
+}

@@ -1,0 +1,19 @@
+//! Answering a client's hook: an agent's event comes in, and at most one reply goes out.
+//!
+//! `request` finds the event and the project. `event` loads the conversation and hands the event
+//! to `start`, `prompt`, `tool` or `stop`. Nothing here prints, and a failure never blocks the
+//! agent: it is recorded for `doctor`.
+
+mod added_context;
+mod event;
+mod hook;
+pub(crate) mod log_file;
+mod memories;
+mod prompt;
+mod request;
+mod skills;
+mod start;
+mod stop;
+mod tool;
+
+pub(crate) use self::request::HookRequest;

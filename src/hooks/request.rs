@@ -1,0 +1,138 @@
+//! One call of the hook, from the bytes that a client sent to the reply in that client's form.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use log::debug;
+use serde_json::Value;
+
+use super::event::{self, Answer};
+use crate::clients::payload::{self, Ignored, Payload};
+use crate::clients::{self, Client};
+use crate::model::environment::Environment;
+use crate::project::disk::Disk;
+use crate::project::{activity, root};
+use crate::text::paths;
+
+/// What a client has asked of the hook.
+pub(crate) struct HookRequest<'a> {
+    /// The client that the hook's command names. Another may be running that command.
+    called_as: &'a str,
+    /// Its working folder is the agent's, if the payload names one that exists.
+    environment: Environment,
+    input: HookInput,
+}
+
+enum HookInput {
+    UnknownClient,
+    Ignored(Ignored),
+    /// The payload, or why it can't be read. Either counts as a run of the hook.
+    Received(Result<Payload>),
+}
+
+impl<'a> HookRequest<'a> {
+    /// Logs nothing, because where the log goes depends on what is read here.
+    pub(crate) fn read(
+        called_as: &'a str,
+        bytes: Result<Vec<u8>>,
+        mut environment: Environment,
+    ) -> Self {
+        let input = match clients::find(called_as) {
+            Some(client) if client.hooks.is_some() => {
+                HookInput::read(client, bytes, &environment.cwd)
+            }
+            _ => HookInput::UnknownClient,
+        };
+
+        if let HookInput::Received(Ok(payload)) = &input
+            && let Ok(cwd) = dunce::canonicalize(&payload.event.cwd)
+        {
+            environment.cwd = cwd;
+        }
+
+        Self {
+            called_as,
+            environment,
+            input,
+        }
+    }
+
+    /// The root of the project that the agent works in.
+    pub(crate) fn project(&self) -> Option<PathBuf> {
+        find_project(&self.environment)
+    }
+
+    /// The reply to print, if there is one.
+    pub(crate) fn answer(self) -> Option<Value> {
+        let called_as = self.called_as;
+        let environment = &self.environment;
+        let cwd = environment.cwd.display();
+        debug!("{}: hook `{called_as}` called in {cwd}", environment.now);
+
+        let payload = match self.input {
+            HookInput::Received(payload) => payload,
+            HookInput::UnknownClient => {
+                debug!("no reply: `{called_as}` is no client that has hooks");
+                return None;
+            }
+            HookInput::Ignored(reason) => {
+                debug!("no reply: {reason}");
+                return None;
+            }
+        };
+        let Some(root) = find_project(environment) else {
+            debug!("no reply: there is no project at or above {cwd}");
+            return None;
+        };
+
+        let answer = payload
+            .and_then(|payload| answer_or_catch_panic(&root, environment, called_as, &payload))
+            .unwrap_or_else(Answer::failed);
+
+        let failure = answer.failure.map(|error| format!("{error:#}"));
+        activity::record(&root, called_as, environment.now, failure);
+
+        answer.reply
+    }
+}
+
+impl HookInput {
+    fn read(client: &'static Client, bytes: Result<Vec<u8>>, cwd: &Path) -> Self {
+        let json = match bytes.and_then(|bytes| payload::parse(&bytes)) {
+            Ok(json) => json,
+            Err(error) => return Self::Received(Err(error)),
+        };
+
+        match payload::read(client, &json, &paths::from_native(cwd)) {
+            Ok(payload) => Self::Received(Ok(payload)),
+            Err(reason) => Self::Ignored(reason),
+        }
+    }
+}
+
+/// The project around the working folder or, if the agent has left it, the one that a client names.
+fn find_project(environment: &Environment) -> Option<PathBuf> {
+    if let Some(root) = root::find(&environment.cwd) {
+        return Some(root);
+    }
+
+    clients::project_variables()
+        .filter_map(|variable| environment.variable(variable))
+        .filter_map(|folder| dunce::canonicalize(folder).ok())
+        .find_map(|folder| root::find(&folder))
+}
+
+fn answer_or_catch_panic(
+    root: &Path,
+    environment: &Environment,
+    called_as: &str,
+    payload: &Payload,
+) -> Result<Answer> {
+    let disk = Disk::new(root);
+
+    panic::catch_unwind(AssertUnwindSafe(|| {
+        event::answer(&disk, environment, called_as, payload)
+    }))
+    .unwrap_or_else(|_| Err(anyhow!("an internal error")))
+}

@@ -1,0 +1,109 @@
+//! Delivering the boot.
+
+use jiff::SignedDuration;
+use log::debug;
+
+use super::hook::Hook;
+use crate::boot::{self, Boot};
+use crate::index;
+use crate::memory::proposal;
+use crate::model::event::{Reply, StartReason};
+use crate::policy::handoff;
+use crate::project::conversation::BootDelivery;
+use crate::project::root;
+
+/// A client that runs two hook files sends the same event to both within this time.
+const SAME_EVENT_WITHIN: SignedDuration = SignedDuration::from_secs(5);
+
+/// `more` is further context. It ends the boot's text, so that both fit the client's limit.
+pub(super) fn deliver_boot(
+    hook: &mut Hook<'_>,
+    reason: StartReason,
+    more: Option<String>,
+) -> Option<Reply> {
+    if is_delivered(hook, reason) {
+        return None;
+    }
+
+    let mut boot = load(hook);
+    let mut closing = closing_lines(hook, &boot, reason);
+    closing.extend(hook.take_notes());
+    closing.extend(more);
+
+    let snapshot = hook.snapshot;
+    hook.conversation.note_boot(BootDelivery {
+        time: snapshot.environment.now,
+        called_as: hook.called_as.to_owned(),
+    });
+    debug!("delivering the boot of `{}` ({reason:?})", boot.persona);
+
+    let text = boot.text(snapshot, &closing.join("\n"), hook.protocol.size_limit);
+    Some(Reply::Context(text))
+}
+
+fn is_delivered(hook: &Hook<'_>, reason: StartReason) -> bool {
+    let Some(earlier) = &hook.conversation.booted else {
+        return false;
+    };
+
+    if reason == StartReason::Resumed {
+        debug!("no reply: a resumed conversation still has its boot");
+        return true;
+    }
+
+    let age = hook.snapshot.environment.now.duration_since(earlier.time);
+    if earlier.called_as != hook.called_as && age < SAME_EVENT_WITHIN {
+        debug!("no reply: hook `{}` has just booted it", earlier.called_as);
+        return true;
+    }
+
+    false
+}
+
+fn load(hook: &mut Hook<'_>) -> Boot {
+    let snapshot = hook.snapshot;
+    let indexes = hook.attempt(index::fresh(snapshot));
+    let persona = hook.attempt(snapshot.persona(None));
+    let mut boot = boot::load(snapshot, persona, indexes.as_ref());
+
+    if boot.files.iter().any(|file| file.text.is_none()) {
+        for error in snapshot.unreadable_boot_files(&boot.persona) {
+            hook.fail(error);
+        }
+    }
+
+    // An index is delivered fresh, but the agent reads its further pages from the disk.
+    if boot.has_stale_pages && root::is_unseen_by_git(snapshot.root) {
+        let synced = hook.change("sync", |_, _| Ok(()));
+        boot.has_stale_pages = hook.attempt(synced).flatten().is_none();
+    }
+
+    boot
+}
+
+/// What the agent is told after the boot's files.
+fn closing_lines(hook: &mut Hook<'_>, boot: &Boot, reason: StartReason) -> Vec<String> {
+    let tree = hook.snapshot.tree;
+    let language = hook.snapshot.language();
+
+    let instruction = match reason {
+        StartReason::Fresh | StartReason::Resumed => "boot-closing",
+        StartReason::Compacted => "boot-compacted",
+    };
+    let mut lines = vec![language.word(instruction).to_owned()];
+
+    if boot.has_stale_pages {
+        lines.push(language.word("boot-stale-pages").to_owned());
+    }
+
+    let proposals = hook.attempt(proposal::count(tree)).unwrap_or(0);
+    if reason == StartReason::Compacted {
+        if let Some(brief) = hook.attempt(tree.text(handoff::SAVED)).flatten() {
+            lines.push(language.format("boot-handoff", &[("brief", brief.trim())]));
+        }
+    } else if proposals > 0 {
+        lines.push(language.format("boot-proposals", &[("count", &proposals.to_string())]));
+    }
+
+    lines
+}

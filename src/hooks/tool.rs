@@ -1,0 +1,155 @@
+//! Around each tool call: the guard, and noticing loaded skills and work.
+//!
+//! This runs very often, so it never reads the skill library.
+
+use log::debug;
+
+use super::hook::Hook;
+use super::start;
+use crate::guard::{self, Effect, Judgement, ProjectView, Verdict, refusal};
+use crate::model::config::GuardMode;
+use crate::model::event::{Call, Reply, StartReason};
+use crate::model::layout;
+use crate::policy::scope::Scopes;
+use crate::project::conversation::Work;
+use crate::project::scan;
+use crate::text::paths;
+
+pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
+    let snapshot = hook.snapshot;
+    let project = ProjectView::of(snapshot);
+    let effects = guard::effects(&project, call);
+
+    let judgement = project.judge(&effects);
+    let mode = snapshot.config.guard.mode;
+    debug!("the guard says {:?}, in mode {mode:?}", judgement.verdict);
+    if judgement.blocks(mode) {
+        return Some(Reply::Deny(refusal::reason(snapshot, &judgement)));
+    }
+    if let Some(reason) = refuse_claimed_file(hook, &effects) {
+        return Some(Reply::Deny(reason));
+    }
+
+    observe(hook, &effects);
+
+    let mut advice = None;
+    if hook.protocol.hears_before_tool {
+        advice = advise(hook, &judgement, &effects);
+    }
+    if advice.is_none() {
+        debug!("no reply: the call is allowed");
+    }
+
+    advice.map(Reply::Context)
+}
+
+pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
+    let project = ProjectView::of(hook.snapshot);
+    let mut effects = guard::effects(&project, call);
+
+    let mut advice = None;
+    if !hook.protocol.hears_before_tool {
+        advice = advise(hook, &project.judge(&effects), &effects);
+    }
+
+    // Commands were counted before they ran. Reads and edits can be noted twice without harm.
+    effects.retain(|effect| *effect != Effect::Works);
+    observe(hook, &effects);
+
+    if hook.conversation.lost_boot {
+        return start::deliver_boot(hook, StartReason::Compacted, None);
+    }
+    if advice.is_none() {
+        debug!("no reply: there is nothing to add to the call's result");
+    }
+
+    advice.map(Reply::Context)
+}
+
+/// The refusal of an edit inside another owner's claim.
+fn refuse_claimed_file(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
+    let snapshot = hook.snapshot;
+    let me = snapshot.environment.variable("HARNESS_OWNER")?;
+    let scopes = hook.attempt(Scopes::load(snapshot.tree))?;
+
+    for effect in effects {
+        if let Effect::Writes(path) = effect
+            && let Some(owner) = scopes.holder(me, path)
+        {
+            debug!("{path} is claimed by {owner}");
+            let language = snapshot.language();
+            return Some(language.format("scope-denied", &[("path", path), ("owner", owner)]));
+        }
+    }
+
+    None
+}
+
+/// Notes the skills that a call loads, and the work that it does.
+fn observe(hook: &mut Hook<'_>, effects: &[Effect]) {
+    let mut work = Work::None;
+
+    for effect in effects {
+        match effect {
+            Effect::Reads(path) if layout::is_skill_file(paths::file_name(path)) => {
+                note_loaded_skill(hook, path);
+            }
+            Effect::Writes(path) if !paths::is_within(path, layout::AGENT) => work = Work::Edit,
+            Effect::Works => work = work.max(Work::Command),
+            _ => {}
+        }
+    }
+
+    hook.conversation.note_work(work);
+}
+
+/// A use is counted once in a conversation.
+fn note_loaded_skill(hook: &mut Hook<'_>, path: &str) {
+    if hook.conversation.loaded.iter().any(|known| known == path) {
+        return;
+    }
+    let Ok(file) = scan::read_skill(hook.snapshot.tree, path) else {
+        return;
+    };
+
+    debug!("the agent loads {path}");
+    hook.conversation.loaded.push(path.to_owned());
+    hook.conversation.suggested.clear();
+
+    let task = hook.conversation.task.clone();
+    let now = hook.snapshot.environment.now;
+    hook.record_usage(|usage| usage.skill(&file.name()).loaded(&task, now));
+}
+
+/// Words for the agent that never block it: the guard's warning, or else a reminder.
+fn advise(hook: &mut Hook<'_>, judgement: &Judgement, effects: &[Effect]) -> Option<String> {
+    let snapshot = hook.snapshot;
+    if snapshot.config.guard.mode == GuardMode::Warn && judgement.verdict == Verdict::Deny {
+        return Some(refusal::reason(snapshot, judgement));
+    }
+
+    remind_of_skills(hook, effects)
+}
+
+/// For an agent that starts to work without having loaded a suggested skill.
+fn remind_of_skills(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
+    let snapshot = hook.snapshot;
+    let conversation = &mut hook.conversation;
+
+    let starts_work = effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)));
+    if !starts_work || conversation.suggested.is_empty() {
+        return None;
+    }
+    if conversation.reminders >= snapshot.config.recall.reminders {
+        debug!("no reminder of skills: `recall.reminders` are used up");
+        return None;
+    }
+
+    conversation.reminders += 1;
+    let paths = conversation.suggested.join(", ");
+    let language = snapshot.language();
+
+    Some(language.format("recall-reminder", &[("paths", &paths)]))
+}
