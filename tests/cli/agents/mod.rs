@@ -2,5 +2,6 @@
 
 mod boot;
 mod doctor;
+mod log;
 mod replies;
 mod wiring;
