@@ -28,6 +28,4 @@ pub(crate) mod transcript;
 mod wiring;
 
 pub(crate) use self::client::{Client, Headless, HookProtocol};
-#[cfg(any(test, fuzzing))]
-pub(crate) use self::registry::CLIENTS;
-pub(crate) use self::registry::{find, names_of, project_variables};
+pub(crate) use self::registry::{CLIENTS, find, names_of, project_variables};
