@@ -5,10 +5,13 @@
 
 mod effect;
 mod pattern;
+#[path = "../shell/programs/mod.rs"]
 mod programs;
 pub(crate) mod refusal;
 mod scene;
+#[path = "../shell/inline/mod.rs"]
 mod script;
+#[path = "../shell/bash/mod.rs"]
 mod shell;
 
 pub(crate) use self::effect::Effect;
