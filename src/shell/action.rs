@@ -1,0 +1,48 @@
+//! What reading a call finds, and who is told of it.
+
+use super::walk::FolderWalk;
+
+/// One thing that a call does. Paths and patterns are absolute.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Action<'a> {
+    /// Shows a file.
+    Reads(&'a str),
+    /// Shows at most so many lines of a file.
+    ReadsLines { file: &'a str, lines: usize },
+    /// Uses a file without showing it whole: a search in it, a copy, a run.
+    Uses(&'a str),
+    /// Creates, changes or removes a file.
+    Writes(&'a str),
+    /// Goes through the path, if that is a folder.
+    Walks { path: &'a str, walk: &'a FolderWalk },
+    /// Goes through each folder that the pattern matches, `depth` levels down.
+    WalksMatches { pattern: &'a str, depth: usize },
+    /// Lists folders to find what a pattern matches.
+    ExpandsPattern(&'a str),
+    /// Runs `harness boot`.
+    Boots,
+    /// Runs a program that does more than look around.
+    Works,
+    /// It may list something, but we can't tell what.
+    Unclear,
+}
+
+/// A position in an observer's own record, from which later actions can be revised.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checkpoint(pub usize);
+
+/// Is told what a call does, in order, and answers the one question about the disk.
+pub(crate) trait Observer {
+    fn observe(&mut self, action: Action<'_>);
+
+    fn checkpoint(&self) -> Checkpoint;
+
+    /// The actions since `start` may be misreadings, as after a syntax error.
+    fn doubt_since(&mut self, start: Checkpoint);
+
+    /// What was read since `start` went to a file, a variable or a filter, and was not shown.
+    fn divert_since(&mut self, start: Checkpoint);
+
+    /// Whether the absolute path is a symbolic link.
+    fn is_link(&self, path: &str) -> bool;
+}

@@ -1,0 +1,19 @@
+//! The folders that a command can name without spelling them out.
+
+use crate::text::paths;
+
+/// What `~`, `$HOME` and the ways of asking for the project's root stand for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KnownFolders<'a> {
+    pub project_root: &'a str,
+    pub home: Option<&'a str>,
+}
+
+impl KnownFolders<'_> {
+    /// Replaces a leading `~`, if the home folder is known.
+    pub(super) fn expand_home(self, path: &str) -> String {
+        self.home
+            .and_then(|home| paths::rebase(path, "~", home))
+            .unwrap_or_else(|| path.to_owned())
+    }
+}

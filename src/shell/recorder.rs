@@ -1,0 +1,124 @@
+//! Turning a program's arguments into actions on absolute paths.
+
+use super::action::{Action, Observer};
+use super::argument::{Argument, or_working_folder};
+use super::walk::FolderWalk;
+use crate::text::paths;
+
+/// Tells the observer of what is done from one working folder.
+///
+/// A file that can't be placed is passed over. A folder that can't be placed is
+/// [`Action::Unclear`], since any folder may be the one that is listed.
+pub(super) struct Recorder<'r> {
+    observer: &'r mut dyn Observer,
+    /// `None` if it is unknown, as after `cd "$X"`.
+    cwd: Option<&'r str>,
+}
+
+impl<'r> Recorder<'r> {
+    pub(super) fn new(observer: &'r mut dyn Observer, cwd: Option<&'r str>) -> Self {
+        Self { observer, cwd }
+    }
+
+    pub(super) fn cwd(&self) -> Option<&'r str> {
+        self.cwd
+    }
+
+    /// A recorder for the same observer and another working folder.
+    pub(super) fn in_folder<'f>(&'f mut self, cwd: Option<&'f str>) -> Recorder<'f> {
+        Recorder::new(self.observer, cwd)
+    }
+
+    pub(super) fn record(&mut self, action: Action<'_>) {
+        self.observer.observe(action);
+    }
+
+    pub(super) fn reads(&mut self, file: &Argument) {
+        if let Some(file) = self.locate(file) {
+            self.record(Action::Reads(&file));
+        }
+    }
+
+    pub(super) fn reads_lines(&mut self, file: &Argument, lines: usize) {
+        if let Some(file) = self.locate(file) {
+            self.record(Action::ReadsLines { file: &file, lines });
+        }
+    }
+
+    pub(super) fn uses(&mut self, file: &Argument) {
+        if let Some(file) = self.locate(file) {
+            self.record(Action::Uses(&file));
+        }
+    }
+
+    pub(super) fn writes(&mut self, file: &Argument) {
+        if let Some(file) = self.locate(file) {
+            self.record(Action::Writes(&file));
+        }
+    }
+
+    /// A search of a file, or of everything below a folder.
+    pub(super) fn searches(&mut self, target: &Argument, walk: &FolderWalk) {
+        self.uses(target);
+        self.walks(target, walk);
+    }
+
+    pub(super) fn walks(&mut self, target: &Argument, walk: &FolderWalk) {
+        let Some(path) = self.locate(target) else {
+            self.record(Action::Unclear);
+            return;
+        };
+        if walk.depth == 0 {
+            return;
+        }
+
+        // No option leaves out a folder that the shell has put among the operands, so of a walk
+        // through a pattern's matches only the depth counts.
+        self.record(match target {
+            Argument::Glob(_) => Action::WalksMatches {
+                pattern: &path,
+                depth: walk.depth,
+            },
+            _ => Action::Walks { path: &path, walk },
+        });
+    }
+
+    /// Searches each operand, or the working folder if there is none.
+    pub(super) fn searches_each(&mut self, operands: &[Argument], walk: &FolderWalk) {
+        for target in or_working_folder(operands).iter() {
+            self.searches(target, walk);
+        }
+    }
+
+    /// Walks each operand, or the working folder if there is none.
+    pub(super) fn walks_each(&mut self, operands: &[Argument], walk: &FolderWalk) {
+        for target in or_working_folder(operands).iter() {
+            self.walks(target, walk);
+        }
+    }
+
+    pub(super) fn expands(&mut self, pattern: &str) {
+        match absolute(self.cwd, pattern) {
+            Some(pattern) => self.record(Action::ExpandsPattern(&pattern)),
+            None => self.record(Action::Unclear),
+        }
+    }
+
+    /// Whether `target` means a symbolic link itself, and not what is in the folder behind it.
+    pub(super) fn is_link(&self, target: &Argument) -> bool {
+        !target.names_contents()
+            && self
+                .locate(target)
+                .is_some_and(|path| self.observer.is_link(&path))
+    }
+
+    fn locate(&self, argument: &Argument) -> Option<String> {
+        absolute(self.cwd, argument.text()?)
+    }
+}
+
+/// `None` for a relative path if the working folder is unknown.
+pub(super) fn absolute(cwd: Option<&str>, path: &str) -> Option<String> {
+    let start = if paths::is_absolute(path) { "" } else { cwd? };
+    Some(paths::join(start, path))
+}
