@@ -23,6 +23,7 @@ mod project;
 mod recall;
 mod scaffold;
 mod setups;
+mod shell;
 mod sources;
 mod text;
 

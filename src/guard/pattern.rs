@@ -1,107 +1,137 @@
-//! Reasoning about glob patterns without expanding them.
+//! Whether a glob pattern leads into the harness, worked out without expanding it.
+//!
+//! `to_harness` is always the path to the harness from the folder where the pattern starts, such
+//! as `Agent` or `project/Agent`.
 
+use crate::shell::pattern::has_wildcard;
 use crate::text::globs;
 
-const MOST_EXPANSIONS: usize = 256;
+/// A component with fewer letters and digits, such as `A*`, matches too much to name a folder.
+const LETTERS_OF_A_NAME: usize = 3;
 
+/// After `**/Agent/`, these show that the harness is meant, and not a `src/Agent`.
+const HARNESS_FOLDERS: [&str; 2] = ["skills/", "memory/"];
+
+/// Whether matching a pattern lists folders of the harness.
+#[derive(Debug, PartialEq, Eq)]
 pub(super) enum HarnessMatch<'p> {
     No,
     /// A wildcard that matches nearly anything leads into the harness.
     InPassing,
-    /// It spells the harness out. This is the rest of the pattern.
+    /// It names the harness. This is the rest of the pattern.
     Aimed(&'p str),
 }
 
-pub(super) fn has_wildcard(text: &str) -> bool {
-    text.contains(['*', '?'])
-        || text
-            .split_once('[')
-            .is_some_and(|(_, rest)| rest.contains(']'))
-}
+pub(super) fn match_harness<'p>(pattern: &'p str, to_harness: &str) -> HarnessMatch<'p> {
+    let mut rest = pattern;
+    let mut names_harness = false;
 
-/// The folder before the first component with a wildcard, and the rest.
-pub(super) fn split_at_wildcard(pattern: &str) -> Option<(&str, &str)> {
-    let fixed: usize = pattern
-        .split('/')
-        .take_while(|part| !has_wildcard(part))
-        .map(|it| it.len() + 1)
-        .sum();
-    let wild = pattern.get(fixed..)?;
-    Some((
-        &pattern[..fixed.saturating_sub(1).max(usize::from(fixed > 0))],
-        wild,
-    ))
-}
-
-/// Whether matching `pattern` lists folders of the harness, which lies at `way`.
-pub(super) fn reach<'p>(pattern: &'p str, way: &str) -> HarnessMatch<'p> {
-    let (mut rest, mut spelled) = (pattern, false);
-    for folder in way.split('/') {
-        let (part, tail) = rest.split_once('/').unwrap_or((rest, ""));
-        if part == "**" {
-            // `src/Agent` may be meant, unless the pattern goes on to a folder of ours.
-            let ours = tail
-                .strip_prefix("Agent/")
-                .filter(|it| ["skills/", "memory/"].iter().any(|top| it.starts_with(top)));
-            return ours
-                .filter(|it| has_wildcard(it))
-                .map_or(HarnessMatch::InPassing, HarnessMatch::Aimed);
-        } else if !globs::matches_name(part, folder) {
+    for folder in to_harness.split('/') {
+        let (component, after) = rest.split_once('/').unwrap_or((rest, ""));
+        if component == "**" {
+            return match_at_any_depth(after);
+        }
+        if !globs::matches_name(component, folder) {
             return HarnessMatch::No;
         }
-        spelled = !part.starts_with('[')
-            && part.chars().filter(|each| each.is_alphanumeric()).count() >= 3;
-        rest = tail;
+
+        names_harness = is_specific(component);
+        rest = after;
     }
-    match (has_wildcard(rest), spelled) {
-        (false, _) => HarnessMatch::No,
-        (true, true) => HarnessMatch::Aimed(rest),
-        (true, false) => HarnessMatch::InPassing,
+
+    if !has_wildcard(rest) {
+        HarnessMatch::No
+    } else if names_harness {
+        HarnessMatch::Aimed(rest)
+    } else {
+        HarnessMatch::InPassing
     }
 }
 
-/// If a filter keeps only paths in the harness: what it says after `Agent/`.
-pub(super) fn aims_at<'p>(filter: &'p str, way: &str) -> Option<&'p str> {
+/// If a walk's filter keeps only paths in the harness: what it says after `Agent/`.
+pub(super) fn kept_in_harness<'p>(filter: &'p str, to_harness: &str) -> Option<&'p str> {
     let rest = filter
         .trim_start_matches("./")
         .trim_start_matches('/')
-        .strip_prefix(way)?;
-    rest.strip_prefix('/').filter(|rest| has_wildcard(rest))
+        .strip_prefix(to_harness)?
+        .strip_prefix('/')?;
+
+    has_wildcard(rest).then_some(rest)
 }
 
-/// Whether an exclusion names the harness or a folder on the way to it.
-pub(super) fn covers(exclusion: &str, way: &str) -> bool {
-    let mut parts = exclusion
-        .split('/')
-        .filter(|part| !matches!(*part, "" | "." | "*" | "**"));
-    parts.next_back().is_some_and(|last| {
-        way.split('/')
-            .any(|folder| globs::matches_name(last, folder))
+/// Whether a walk's filter leaves out the harness, or a folder on the way to it.
+pub(super) fn excludes_harness(filter: &str, to_harness: &str) -> bool {
+    let Some(excluded) = filter.strip_prefix('!') else {
+        return false;
+    };
+    let last_name = excluded
+        .rsplit('/')
+        .find(|component| !matches!(*component, "" | "." | "*" | "**"));
+
+    last_name.is_some_and(|name| {
+        to_harness
+            .split('/')
+            .any(|folder| globs::matches_name(name, folder))
     })
 }
 
-/// `a{b,c}` gives `ab` and `ac`. `None` if there would be too many.
-pub(super) fn expand_braces(word: &str) -> Option<Vec<String>> {
-    let (mut done, mut waiting) = (Vec::new(), vec![word.to_owned()]);
-    while let Some(word) = waiting.pop() {
-        if done.len() + waiting.len() > MOST_EXPANSIONS {
-            return None;
-        }
-        let group = word.match_indices('}').find_map(|(close, _)| {
-            let open = word[..close]
-                .rfind(['{', '}'])
-                .filter(|open| word[*open..].starts_with('{'))?;
-            word[open..close].contains(',').then_some((open, close))
-        });
-        match group {
-            Some((open, close)) => {
-                let choices = word[open + 1..close].rsplit(',').take(MOST_EXPANSIONS + 2);
-                waiting.extend(
-                    choices.map(|choice| [&word[..open], choice, &word[close + 1..]].concat()),
-                );
-            }
-            None => done.push(word),
-        }
+/// `pattern` is what follows a `**/`.
+fn match_at_any_depth(pattern: &str) -> HarnessMatch<'_> {
+    if let Some(rest) = pattern.strip_prefix("Agent/")
+        && HARNESS_FOLDERS
+            .iter()
+            .any(|folder| rest.starts_with(folder))
+        && has_wildcard(rest)
+    {
+        HarnessMatch::Aimed(rest)
+    } else {
+        HarnessMatch::InPassing
     }
-    Some(done)
+}
+
+fn is_specific(component: &str) -> bool {
+    let letters = component
+        .chars()
+        .filter(|character| character.is_alphanumeric());
+
+    !component.starts_with('[') && letters.count() >= LETTERS_OF_A_NAME
+}
+
+#[cfg(test)]
+mod tests {
+    use super::HarnessMatch::{Aimed, InPassing, No};
+    use super::*;
+
+    #[test]
+    fn a_pattern_is_aimed_only_if_it_nearly_spells_the_harness() {
+        assert_eq!(match_harness("Age*/*.md", "Agent"), Aimed("*.md"));
+        assert_eq!(match_harness("A*/*.md", "Agent"), InPassing);
+        assert_eq!(match_harness("s*/*.md", "Agent"), No);
+    }
+
+    #[test]
+    fn a_pattern_that_names_a_file_in_the_harness_lists_nothing_there() {
+        assert_eq!(match_harness("*/RULES.md", "Agent"), No);
+    }
+
+    #[test]
+    fn at_any_depth_only_the_folders_of_a_harness_make_a_pattern_aimed() {
+        assert_eq!(
+            match_harness("**/Agent/skills/*", "Agent"),
+            Aimed("skills/*")
+        );
+        assert_eq!(match_harness("**/Agent/*.cs", "Agent"), InPassing);
+    }
+
+    #[test]
+    fn a_filter_is_aimed_if_it_keeps_a_pattern_below_the_harness() {
+        assert_eq!(kept_in_harness("./Agent/**", "Agent"), Some("**"));
+        assert_eq!(kept_in_harness("AgentKit/**", "Agent"), None);
+    }
+
+    #[test]
+    fn excluding_a_folder_on_the_way_excludes_the_harness() {
+        assert!(excludes_harness("!**/app/**", "app/Agent"));
+        assert!(!excludes_harness("!target", "app/Agent"));
+    }
 }

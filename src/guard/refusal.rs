@@ -1,42 +1,51 @@
-//! What an agent is told when it lists the harness.
+//! What an agent is told about the verdict on its call.
 
-use super::{Judgement, Verdict};
+use super::judgement::{Judgement, Verdict};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::text::{paths, region, tokens};
 
-/// An index up to this size is included, so that the agent needs no further step.
-const SMALL_INDEX: usize = 600;
+/// An index of up to so many tokens is included, so that the agent needs no further step.
+const SMALL_INDEX_TOKENS: usize = 600;
 
+/// Explains a judgement in the project's language.
 pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
-    let (language, subject) = (snapshot.language(), judgement.subject.as_str());
+    let language = snapshot.language();
+    if judgement.isolated {
+        return language.format("guard-isolated", &[("path", &judgement.subject)]);
+    }
+
     match judgement.verdict {
-        _ if judgement.isolated => language.format("guard-isolated", &[("path", subject)]),
-        Verdict::Deny => {
-            let mut indexes =
-                paths::ancestors(subject).map(|folder| paths::child(folder, "INDEX.md"));
-            let index = indexes
-                .find(|path| snapshot.tree.is_file(path))
-                .unwrap_or_else(|| layout::INDEX.to_owned());
-            let mut skills =
-                paths::ancestors(subject).map(|folder| paths::child(folder, layout::SKILL_FILE));
-            let mut reason =
-                language.format("guard-denied", &[("folder", subject), ("index", &index)]);
-            if let Some(skill) = skills.find(|path| snapshot.tree.is_file(path)) {
-                reason += &language.format("guard-in-skill", &[("skill", &skill)]);
-            } else if let Ok(Some(text)) = snapshot.tree.text(&index)
-                && tokens::estimate(&text) <= SMALL_INDEX
-            {
-                reason += &language.format(
-                    "guard-index",
-                    &[("text", region::without_markers(&text).trim())],
-                );
-            }
-            reason
-        }
-        Verdict::Incidental if subject.is_empty() => language.word("guard-narrow").to_owned(),
-        Verdict::Incidental => language.format("guard-exclude", &[("flag", subject)]),
+        Verdict::Deny => instead_of_listing(snapshot, &judgement.subject),
+        Verdict::Incidental => match judgement.skip_option {
+            Some(option) => language.format("guard-exclude", &[("flag", option)]),
+            None => language.word("guard-narrow").to_owned(),
+        },
         Verdict::Unknown => language.word("guard-unknown").to_owned(),
         Verdict::Allow => language.word("guard-allowed").to_owned(),
     }
+}
+
+/// Points to the index that covers `folder`, and to the skill that it is part of, if any.
+fn instead_of_listing(snapshot: &Snapshot<'_>, folder: &str) -> String {
+    let language = snapshot.language();
+    let index = nearest(snapshot, folder, "INDEX.md").unwrap_or_else(|| layout::INDEX.to_owned());
+    let mut reason = language.format("guard-denied", &[("folder", folder), ("index", &index)]);
+
+    if let Some(skill) = nearest(snapshot, folder, layout::SKILL_FILE) {
+        reason += &language.format("guard-in-skill", &[("skill", &skill)]);
+    } else if let Ok(Some(text)) = snapshot.tree.text(&index)
+        && tokens::estimate(&text) <= SMALL_INDEX_TOKENS
+    {
+        let text = region::without_markers(&text);
+        reason += &language.format("guard-index", &[("text", text.trim())]);
+    }
+    reason
+}
+
+/// The file called `name` in `folder`, or else in the nearest folder above it.
+fn nearest(snapshot: &Snapshot<'_>, folder: &str, name: &str) -> Option<String> {
+    paths::ancestors(folder)
+        .map(|ancestor| paths::child(ancestor, name))
+        .find(|path| snapshot.tree.is_file(path))
 }

@@ -1,291 +1,237 @@
-//! One simple command: built-ins, wrappers, and programs that run further code.
+//! One simple command: a function, a built-in, an interpreter of further code, or a program.
 
-use tree_sitter::Node;
-
-use super::word::Value;
-use super::{Input, Shell, State, children};
-use crate::guard::effect::{Arg, Effect};
-use crate::guard::programs::{self, Options, Syntax};
-use crate::guard::script;
+use super::input::CommandInput;
+use super::interpreter::Interpreter;
+use super::state::ShellState;
+use super::syntax::SyntaxNode;
+use super::wrapper::Wrapper;
 use crate::model::event;
+use crate::shell::action::Action;
+use crate::shell::argument::Argument;
+use crate::shell::inline;
+use crate::shell::options::{OptionNames, Options};
+use crate::shell::programs::{self, Invocation};
 use crate::text::paths;
 
-/// Programs that run their arguments: name, options that take a value, operands of their own.
-const WRAPPERS: [(&str, &str, usize); 17] = [
-    ("builtin", "", 0),
-    ("busybox", "", 0),
-    ("command", "", 0),
-    ("doas", "u C", 0),
-    ("env", "u C S unset chdir", 0),
-    ("exec", "a", 0),
-    ("ionice", "c n", 0),
-    ("nice", "n adjustment", 0),
-    ("nohup", "", 0),
-    ("rtk", "", 0),
-    ("setsid", "", 0),
-    ("stdbuf", "i o e", 0),
-    ("sudo", "u g p C D h R T U user group", 0),
-    ("time", "f o", 0),
-    ("timeout", "s k signal kill-after", 1),
-    ("watch", "n interval", 0),
-    ("xargs", "a d E I L n P s", 0),
-];
-
-/// A pattern given to one of these shows the agent nothing: `git add Agent/*` is no listing.
-const SILENT: [&str; 8] = [
+/// Programs that don't print the names that they are given: `git add docs/*` is no listing.
+const PRINT_NO_NAMES: [&str; 8] = [
     "git", "harness", "rm", "cp", "mv", "chmod", "chown", "touch",
 ];
 
-impl Shell<'_, '_> {
+const NODE: InlineLanguage = InlineLanguage {
+    value_options: &["e", "p", "r", "eval", "print", "require"],
+    code_options: &["e", "p", "eval", "print"],
+};
+
+const PYTHON: InlineLanguage = InlineLanguage {
+    value_options: &["c", "m", "W", "X"],
+    code_options: &["c"],
+};
+
+/// How a program is given code on its command line.
+struct InlineLanguage {
+    /// Its options that take a value.
+    value_options: OptionNames,
+    /// Those of them whose value is code.
+    code_options: OptionNames,
+}
+
+impl Interpreter<'_> {
+    /// Expands a command's words, and follows what they run.
     pub(super) fn command(
         &mut self,
-        node: Node<'_>,
-        source: &str,
-        state: &mut State,
-        input: &Input,
+        node: SyntaxNode<'_>,
+        state: &mut ShellState,
+        input: &CommandInput,
     ) {
-        let (mut words, mut input) = (Vec::new(), input.clone());
-        // As in `X=1 program`, where only that program sees them.
-        let mut settings: Option<State> = None;
-        for part in children(node) {
+        let mut words = Vec::new();
+        let mut input = input.clone();
+        // In `X=1 program`, only that program sees the variable.
+        let mut own_state: Option<ShellState> = None;
+
+        for part in node.children() {
             match part.kind() {
                 "variable_assignment" => {
-                    self.assign(part, source, settings.get_or_insert_with(|| state.clone()))
+                    self.assignment(part, own_state.get_or_insert_with(|| state.clone()));
                 }
-                "file_redirect" => self.statement(part, source, state, &Input::default()),
+                "file_redirect" => self.statement(part, state, &CommandInput::default()),
                 "herestring_redirect" => {
-                    (input.text, input.piped) = (self.here_text(part, source, state), true)
+                    input.text = self.here_text(part, state);
+                    input.is_piped = true;
                 }
-                _ => words.extend(self.words(part, source, state)),
+                _ => words.extend(self.expand_word(part, state)),
             }
         }
         words.append(&mut input.stray_words);
-        let changes_files = |program: &str| {
-            SILENT.contains(&program) || program == "sed" && words.contains(&Arg::Text("-i".into()))
-        };
-        if !words.first().and_then(Arg::text).is_some_and(changes_files) {
+
+        if !prints_no_names(&words) {
             self.expand_globs(&words, state);
         }
-        let changes_folder = words.first().and_then(Arg::text) == Some("cd");
-        self.dispatch(
-            &words,
-            settings
-                .as_mut()
-                .filter(|_| !changes_folder)
-                .unwrap_or(state),
-            &input,
-        );
+
+        // A `cd` lasts beyond the command, even with variables before it.
+        let is_cd = words.first().is_some_and(|program| program.is("cd"));
+        match &mut own_state {
+            Some(own_state) if !is_cd => self.run(&words, own_state, &input),
+            _ => self.run(&words, state, &input),
+        }
     }
 
-    fn dispatch(&mut self, words: &[Arg], state: &mut State, input: &Input) {
-        let [first, args @ ..] = words else { return };
-        let Some(program) = first.text().map(paths::file_name) else {
-            return self.effects.add(Effect::Unclear);
+    /// Follows a command whose words are expanded.
+    pub(super) fn run(&mut self, words: &[Argument], state: &mut ShellState, input: &CommandInput) {
+        let [first, arguments @ ..] = words else {
+            return;
         };
-        if let Some(body) = state.functions.get(program).cloned() {
-            state.set_parameters(args);
-            return self.deeper(|shell| shell.script(&body, state));
+        let Some(program) = first.text().map(paths::file_name) else {
+            self.observer.observe(Action::Unclear);
+            return;
+        };
+
+        if let Some(body) = state.function(program).map(str::to_owned) {
+            state.set_parameters(arguments);
+            self.nested_script(&body, state);
+            return;
         }
-        if let Some((_, valued, own)) = WRAPPERS.iter().find(|(name, ..)| *name == program) {
-            return self.deeper(|shell| {
-                shell.unwrap(program, Options::leading(args, valued), *own, state, input)
-            });
+        if let Some(wrapper) = Wrapper::find(program, arguments) {
+            self.nested(|shell| shell.wrapped_command(wrapper, arguments, state, input));
+            return;
         }
+
         match program {
-            "cd" | "pushd" | "popd" => self.change_folder(program, args, state),
-            "uv" | "poetry" | "pipenv" | "pdm"
-                if args.first().and_then(Arg::text) == Some("run") =>
-            {
-                self.deeper(|shell| {
-                    shell.unwrap(
-                        program,
-                        Options::leading(&args[1..], "with python project"),
-                        0,
-                        state,
-                        input,
-                    )
-                });
-            }
-            "harness" if args.first().and_then(Arg::text) == Some("capture") => {
-                let options = Options::leading(&args[1..], "show lines");
-                self.deeper(|shell| shell.unwrap(program, options, 0, state, input));
-            }
-            "apply_patch" => {
-                for file in event::patched_files(input.text.as_deref().unwrap_or_default()) {
-                    self.effects.write(state.cwd.as_deref(), &Arg::Text(file));
-                }
-            }
-            "eval" => match args.iter().map(Arg::text).collect::<Option<Vec<&str>>>() {
-                Some(parts) => self.deeper(|shell| shell.script(&parts.join(" "), state)),
-                None => self.effects.add(Effect::Unclear),
-            },
-            "read" | "mapfile" => {
-                for name in args.iter().filter_map(Arg::text) {
-                    super::remember(&mut state.variables, name, None);
-                }
-            }
+            "cd" | "pushd" | "popd" => self.change_folder(program, arguments, state),
+            "eval" => self.eval(arguments, state),
+            "read" | "mapfile" => forget_variables(arguments, state),
+            "apply_patch" => self.apply_patch(state, input),
             "bash" | "sh" | "zsh" | "dash" | "ksh" | "fish" => {
-                self.nested_shell(args, state, input)
+                self.child_shell(arguments, state, input);
             }
-            "node" | "nodejs" | "bun" => self.inline_code(
-                args,
-                "e p r eval print require",
-                "e p eval print",
-                state,
-                input,
-            ),
+            "node" | "nodejs" | "bun" => self.inline_code(&NODE, arguments, state, input),
             _ if program.starts_with("python") => {
-                self.inline_code(args, "c m W X", "c", state, input)
+                self.inline_code(&PYTHON, arguments, state, input);
             }
-            _ => {
-                self.effects.uses(
-                    state.cwd.as_deref(),
-                    &if first.text() == Some(program) {
-                        Arg::Unknown
-                    } else {
-                        first.clone()
-                    },
-                );
-                programs::run(
-                    self.effects,
-                    state.cwd.as_deref(),
-                    program,
-                    args,
-                    input.piped,
-                );
-            }
+            _ => self.program(first, arguments, state, input),
         }
     }
 
-    fn unwrap(
-        &mut self,
-        wrapper: &str,
-        options: Options,
-        own: usize,
-        state: &mut State,
-        input: &Input,
-    ) {
-        let is_setting = |word: &&Arg| word.text().is_some_and(|text| text.contains('='));
-        let mut words: Vec<Arg> = options
-            .operands
-            .iter()
-            .skip(own)
-            .skip_while(is_setting)
-            .cloned()
-            .collect();
-        match wrapper {
-            "command" if options.has("v V") => {}
-            "command" | "builtin" => self.dispatch(&words, state, input),
-            "watch" if words.len() == 1 => {
-                self.script(words[0].text().unwrap_or_default(), &mut state.clone())
-            }
-            _ => {
-                let mut inner = state.clone();
-                if let Some(folder) = options
-                    .arguments("C chdir")
-                    .last()
-                    .filter(|_| wrapper == "env")
-                {
-                    inner.cwd = moved(inner.cwd.as_deref(), folder);
-                }
-                match input.text.as_deref().filter(|_| !options.has("I i")) {
-                    _ if wrapper != "xargs" => {}
-                    Some(text) => {
-                        words.extend(text.split_whitespace().map(|it| Arg::Text(it.to_owned())))
-                    }
-                    None => words.push(Arg::Unknown),
-                }
-                self.dispatch(&words, &mut inner, input);
-            }
-        }
-    }
+    fn change_folder(&self, builtin: &str, arguments: &[Argument], state: &mut ShellState) {
+        let before = state.cwd.clone();
+        let options = Options::anywhere(arguments, &[]);
 
-    fn change_folder(&mut self, program: &str, args: &[Arg], state: &mut State) {
-        let from = state.cwd.clone();
-        let operands = Options::parse(args, Syntax::Mixed, "").operands;
-        state.cwd = match (program, operands.first()) {
-            ("popd", _) => state.pushed.pop().unwrap_or(from.clone()),
-            ("cd", None) => self.effects.scene.home.clone(),
-            (_, Some(Arg::Text(dash))) if dash == "-" => state.previous.clone(),
-            (_, Some(folder)) => moved(from.as_deref(), folder),
+        state.cwd = match (builtin, options.operands.first()) {
+            ("popd", _) => state.pushed_folders.pop().unwrap_or_else(|| before.clone()),
+            ("cd", None) => self.folders.home.map(str::to_owned),
+            (_, Some(Argument::Text(folder))) if folder == "-" => state.previous_cwd.clone(),
+            (_, Some(folder)) => state.resolve_folder(folder),
             (_, None) => None,
         };
-        state
-            .pushed
-            .extend((program == "pushd").then(|| from.clone()));
-        state.previous = from;
+
+        if builtin == "pushd" {
+            state.pushed_folders.push(before.clone());
+        }
+        state.previous_cwd = before;
     }
 
-    fn nested_shell(&mut self, args: &[Arg], state: &State, input: &Input) {
-        let options = Options::leading(args, "o O rcfile init-file");
-        // Only exported variables would be seen there, and we don't track which are.
-        let mut inner = State {
-            functions: Default::default(),
-            ..state.clone()
+    fn eval(&mut self, arguments: &[Argument], state: &mut ShellState) {
+        let words: Option<Vec<&str>> = arguments.iter().map(Argument::text).collect();
+
+        match words {
+            Some(words) => self.nested_script(&words.join(" "), state),
+            None => self.observer.observe(Action::Unclear),
+        }
+    }
+
+    fn apply_patch(&mut self, state: &ShellState, input: &CommandInput) {
+        let patch = input.text.as_deref().unwrap_or_default();
+
+        for file in event::patched_files(patch) {
+            self.recorder(state).writes(&Argument::Text(file));
+        }
+    }
+
+    /// `bash -c SCRIPT`, `bash FILE`, or `bash` with a script as its input.
+    fn child_shell(&mut self, arguments: &[Argument], state: &ShellState, input: &CommandInput) {
+        let options = Options::leading(arguments, &["o", "O", "rcfile", "init-file"]);
+        let mut child = state.for_child_shell();
+
+        let script = if options.has(&["c"]) {
+            // The word after the script is `$0`.
+            child.set_parameters(options.operands.get(2..).unwrap_or_default());
+            options.operands.first().and_then(Argument::text)
+        } else if let Some(file) = options.operands.first() {
+            self.recorder(state).uses(file);
+            self.observer.observe(Action::Works);
+            return;
+        } else {
+            input.text.as_deref()
         };
-        let script = match (options.has("c"), options.operands.first()) {
-            (true, script) => {
-                inner.set_parameters(options.operands.get(2..).unwrap_or_default());
-                script.and_then(Arg::text)
-            }
-            (false, Some(file)) => {
-                self.effects.uses(state.cwd.as_deref(), file);
-                return self.effects.add(Effect::Works);
-            }
-            (false, None) => input.text.as_deref(),
-        };
+
         match script {
-            Some(script) => self.deeper(|shell| shell.script(script, &mut inner)),
-            None => self.effects.add(Effect::Unclear),
+            Some(script) => self.nested_script(script, &mut child),
+            None => self.observer.observe(Action::Unclear),
         }
     }
 
     fn inline_code(
         &mut self,
-        args: &[Arg],
-        valued: &str,
-        code_flags: &str,
-        state: &State,
-        input: &Input,
+        language: &InlineLanguage,
+        arguments: &[Argument],
+        state: &ShellState,
+        input: &CommandInput,
     ) {
-        let options = Options::leading(args, valued);
-        let from_stdin = options
-            .operands
-            .first()
-            .is_none_or(|first| first.text() == Some("-"));
-        let code = options
-            .values(code_flags)
-            .next()
-            .or(input.text.as_deref().filter(|_| from_stdin));
-        self.effects.add(Effect::Works);
-        options
-            .operands
-            .iter()
-            .for_each(|file| self.effects.uses(state.cwd.as_deref(), file));
-        for command in script::follow(self.effects, state.cwd.as_deref(), code.unwrap_or_default())
-        {
-            self.deeper(|shell| shell.script(&command, &mut state.clone()));
+        let options = Options::leading(arguments, language.value_options);
+        let reads_stdin = options.operands.first().is_none_or(|file| file.is("-"));
+        let code = match options.texts(language.code_options).next() {
+            Some(code) => code,
+            None if reads_stdin => input.text.as_deref().unwrap_or_default(),
+            None => "",
+        };
+
+        let mut recorder = self.recorder(state);
+        recorder.record(Action::Works);
+        for file in &options.operands {
+            recorder.uses(file);
         }
+
+        for command in inline::follow(code, &mut recorder) {
+            self.nested_script(&command, &mut state.clone());
+        }
+    }
+
+    /// A program that runs no code that we can see.
+    fn program(
+        &mut self,
+        first_word: &Argument,
+        arguments: &[Argument],
+        state: &ShellState,
+        input: &CommandInput,
+    ) {
+        let path = first_word.text().unwrap_or_default();
+        let invocation = Invocation {
+            program: paths::file_name(path),
+            arguments,
+            is_piped: input.is_piped,
+            project_root: self.folders.project_root,
+        };
+
+        let mut recorder = self.recorder(state);
+        // A bare name is looked up in `PATH`, so it means no file in the working folder.
+        if path.contains('/') {
+            recorder.uses(first_word);
+        }
+        programs::follow(invocation, &mut recorder);
     }
 }
 
-fn moved(cwd: Option<&str>, folder: &Arg) -> Option<String> {
-    match folder {
-        Arg::Text(path) if paths::is_absolute(path) => Some(paths::join("", path)),
-        Arg::Text(path) => Some(paths::join(cwd?, path)),
-        _ => None,
+fn prints_no_names(words: &[Argument]) -> bool {
+    match words.first() {
+        Some(program) if program.is("sed") => words.iter().any(|word| word.is("-i")),
+        Some(program) => program.is_any_of(&PRINT_NO_NAMES),
+        None => false,
     }
 }
 
-impl State {
-    fn set_parameters(&mut self, args: &[Arg]) {
-        for number in 1..=9 {
-            self.variables
-                .insert(number.to_string(), args.get(number - 1).and_then(Value::of));
-        }
-        self.variables.insert(
-            "@".into(),
-            args.first().filter(|_| args.len() == 1).and_then(Value::of),
-        );
+/// The variables that `read` sets hold what we can't know.
+fn forget_variables(names: &[Argument], state: &mut ShellState) {
+    for name in names.iter().filter_map(Argument::text) {
+        state.set_variable(name, None);
     }
 }

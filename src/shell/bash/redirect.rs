@@ -1,98 +1,151 @@
 //! Redirections and here-documents.
 
-use tree_sitter::Node;
+use super::input::CommandInput;
+use super::interpreter::Interpreter;
+use super::quoting;
+use super::state::ShellState;
+use super::syntax::SyntaxNode;
+use crate::shell::argument::Argument;
 
-use super::{Input, Shell, State, children, field, text_of};
+/// What the redirections of one statement come to.
+#[derive(Default)]
+struct Redirections<'t> {
+    input: CommandInput,
+    files_read: Vec<Argument>,
+    files_written: Vec<Argument>,
+    /// Whether standard output goes to a file.
+    diverts_output: bool,
+    /// What follows `<<END` on its line, such as `| sort`. The parser puts it in the redirection.
+    continuations: Vec<SyntaxNode<'t>>,
+}
 
-impl Shell<'_, '_> {
+impl Interpreter<'_> {
     pub(super) fn redirected(
         &mut self,
-        node: Node<'_>,
-        source: &str,
-        state: &mut State,
-        input: &Input,
+        node: SyntaxNode<'_>,
+        state: &mut ShellState,
+        input: &CommandInput,
     ) {
-        let (mut input, mut after) = (input.clone(), Vec::new());
-        let body = node.child_by_field_name("body");
-        let (mut reads, mut writes, mut is_diverted, start) =
-            (Vec::new(), Vec::new(), false, self.effects.count());
-        let mut redirects: Vec<Node<'_>> = children(node)
-            .into_iter()
-            .filter(|it| Some(*it) != body)
-            .collect();
-        redirects.reverse();
-        while let Some(redirect) = redirects.pop() {
-            match redirect.kind() {
-                "file_redirect" => {
-                    let targets = field(redirect, "destination");
-                    let mut words = targets
-                        .into_iter()
-                        .flat_map(|it| self.words(it, source, state));
-                    let is_input = text_of(redirect, source).starts_with('<');
-                    let is_file = !text_of(redirect, source).contains(">&");
-                    if is_input { &mut reads } else { &mut writes }
-                        .extend(words.next().filter(|_| is_file));
-                    input.stray_words.extend(words);
-                    input.piped |= is_input;
-                    is_diverted |=
-                        is_file && !is_input && !text_of(redirect, source).starts_with('2');
-                }
-                "heredoc_redirect" | "herestring_redirect" => {
-                    input.text = self.here_text(redirect, source, state);
-                    input.piped = true;
-                    redirects.extend(field(redirect, "redirect"));
-                    after.extend(field(redirect, "right"));
-                    after.extend(
-                        children(redirect)
-                            .into_iter()
-                            .filter(|it| it.kind() == "pipeline"),
-                    );
-                }
-                _ => self.statement(redirect, source, state, &Input::default()),
+        let start = self.observer.checkpoint();
+        let redirections = self.redirections(node, state, input);
+
+        if let Some(body) = node.field("body") {
+            self.statement(body, state, &redirections.input);
+            // In `a && b > file`, what `a` prints is still shown.
+            if redirections.diverts_output && body.kind() != "list" {
+                self.observer.divert_since(start);
             }
         }
-        if let Some(body) = body {
-            self.statement(body, source, state, &input);
-        }
-        if is_diverted && body.is_some_and(|body| body.kind() != "list") {
-            self.effects.divert(start);
-        }
+
         // The redirection belongs to the last command, so it starts from that one's folder.
-        reads
-            .iter()
-            .for_each(|file| self.effects.read(state.cwd.as_deref(), file));
-        writes
-            .iter()
-            .for_each(|file| self.effects.write(state.cwd.as_deref(), file));
-        for rest in after {
-            self.statement(
-                rest,
-                source,
-                state,
-                &Input {
-                    piped: rest.kind() == "pipeline",
-                    ..Input::default()
-                },
-            );
+        let mut recorder = self.recorder(state);
+        for file in &redirections.files_read {
+            recorder.reads(file);
+        }
+        for file in &redirections.files_written {
+            recorder.writes(file);
+        }
+
+        for continuation in redirections.continuations {
+            let input = CommandInput {
+                is_piped: continuation.kind() == "pipeline",
+                ..CommandInput::default()
+            };
+            self.statement(continuation, state, &input);
         }
     }
 
+    /// A `<file` outside a redirected statement, as in `$(<file)`.
+    pub(super) fn lone_input(&mut self, redirect: SyntaxNode<'_>, state: &mut ShellState) {
+        for word in redirect.fields("destination") {
+            for file in self.expand_word(word, state) {
+                self.recorder(state).reads(&file);
+            }
+        }
+    }
+
+    /// The text of a here-string or a here-document. Substitutions inside are followed.
     pub(super) fn here_text(
         &mut self,
-        redirect: Node<'_>,
-        source: &str,
-        state: &mut State,
+        redirect: SyntaxNode<'_>,
+        state: &mut ShellState,
     ) -> Option<String> {
-        let parts = children(redirect);
+        let parts = redirect.children();
         if redirect.kind() == "herestring_redirect" {
-            return self
-                .value(*parts.last()?, source, state)
-                .map(|value| value.plain());
+            let masked = self.masked_word(*parts.last()?, state)?;
+            return Some(quoting::unmask(&masked));
         }
-        let body = parts
-            .into_iter()
-            .find(|part| part.kind() == "heredoc_body")?;
-        self.sequence(body, source, &mut state.clone(), false);
-        Some(text_of(body, source).to_owned())
+
+        let body = parts.iter().find(|part| part.kind() == "heredoc_body")?;
+        self.sequence(*body, &mut state.clone(), &CommandInput::default());
+        Some(body.text().to_owned())
+    }
+
+    fn redirections<'t>(
+        &mut self,
+        statement: SyntaxNode<'t>,
+        state: &mut ShellState,
+        input: &CommandInput,
+    ) -> Redirections<'t> {
+        let mut found = Redirections {
+            input: input.clone(),
+            ..Redirections::default()
+        };
+
+        // This is a stack, since a here-document holds the redirections that follow it.
+        let body = statement.field("body");
+        let mut waiting = statement.children();
+        waiting.retain(|child| Some(*child) != body);
+        waiting.reverse();
+
+        while let Some(redirect) = waiting.pop() {
+            match redirect.kind() {
+                "file_redirect" => {
+                    let words = self.expand_words(&redirect.fields("destination"), state);
+                    found.add_file(redirect.text(), words);
+                }
+                "heredoc_redirect" | "herestring_redirect" => {
+                    found.add_here_text(redirect, self.here_text(redirect, state));
+                    waiting.extend(redirect.fields("redirect"));
+                }
+                _ => self.statement(redirect, state, &CommandInput::default()),
+            }
+        }
+        found
+    }
+}
+
+impl<'t> Redirections<'t> {
+    /// The first of `words` is the target of `redirect`. The others are arguments of the command.
+    fn add_file(&mut self, redirect: &str, words: Vec<Argument>) {
+        let mut words = words.into_iter();
+        let target = words.next();
+        self.input.stray_words.extend(words);
+
+        let is_input = redirect.starts_with('<');
+        self.input.is_piped |= is_input;
+
+        // The target of `2>&1` is no file.
+        if redirect.contains(">&") {
+            return;
+        }
+        if is_input {
+            self.files_read.extend(target);
+        } else {
+            self.files_written.extend(target);
+            self.diverts_output |= !redirect.starts_with('2');
+        }
+    }
+
+    fn add_here_text(&mut self, redirect: SyntaxNode<'t>, text: Option<String>) {
+        self.input.text = text;
+        self.input.is_piped = true;
+
+        self.continuations.extend(redirect.fields("right"));
+        for child in redirect.children() {
+            if child.kind() == "pipeline" {
+                self.continuations.push(child);
+            }
+        }
     }
 }

@@ -1,211 +1,188 @@
 //! Expanding the words of a command: quotes, variables, braces and the tilde.
 
-use tree_sitter::Node;
-
-use super::{Input, Shell, State, children, plain_output, text_of};
-use crate::guard::effect::Arg;
-use crate::guard::pattern;
+use super::input::CommandInput;
+use super::interpreter::Interpreter;
+use super::output::plain_output;
+use super::quoting::{Quoting, mask, unescape, unmask};
+use super::state::{ShellState, VariableValue};
+use super::syntax::SyntaxNode;
+use crate::shell::argument::Argument;
+use crate::shell::pattern;
 use crate::text::paths;
 
-/// Characters that mean something to the shell unless they are quoted.
-const SPECIAL: [char; 10] = ['*', '?', '[', '{', '}', ',', ' ', '\t', '\n', '~'];
-/// A quoted special character is kept as a private-use one until expansion is over.
-const QUOTED: u32 = 0xF0000;
-const LONGEST_VALUE: usize = 256 * 1024;
+/// A loop can double a variable in each round, so a longer word counts as unknown.
+const LONGEST_WORD: usize = 256 * 1024;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Value {
-    marked: String,
-    /// It stands for the matches of a pattern, so quotes around it change nothing.
-    is_match: bool,
-}
-
-impl Value {
-    pub(super) fn of(arg: &Arg) -> Option<Self> {
-        Some(Self {
-            marked: arg.text()?.to_owned(),
-            is_match: matches!(arg, Arg::Glob(_)),
-        })
-    }
-
-    /// The items of an array, which stay apart even in quotes.
-    pub(super) fn of_words(words: &[Arg]) -> Option<Self> {
-        let words: Vec<&str> = words.iter().map(Arg::text).collect::<Option<_>>()?;
-        Some(Self {
-            marked: words.join(" "),
-            is_match: true,
-        })
-    }
-
-    pub(super) fn plain(&self) -> String {
-        let restore = |each: char| {
-            let index = (each as u32).checked_sub(QUOTED);
-            index
-                .and_then(|index| SPECIAL.get(index as usize).copied())
-                .unwrap_or(each)
-        };
-        self.marked.chars().map(restore).collect()
-    }
-}
-
-fn quote(text: &str) -> String {
-    let mark = |each: char| {
-        let index = SPECIAL.iter().position(|special| *special == each);
-        index
-            .and_then(|index| char::from_u32(QUOTED + index as u32))
-            .unwrap_or(each)
-    };
-    text.chars().map(mark).collect()
-}
-
-/// Removes backslashes. Inside double quotes only a few characters can be escaped.
-fn unescape(text: &str, in_quotes: bool) -> String {
-    let (mut plain, mut characters) = (String::new(), text.chars());
-    while let Some(character) = characters.next() {
-        match (character == '\\').then(|| characters.next()).flatten() {
-            Some('\n') => {}
-            Some(escaped) if in_quotes && !"$`\"\\".contains(escaped) => {
-                plain.extend(['\\', escaped])
-            }
-            Some(escaped) => plain += &quote(&escaped.to_string()),
-            None => plain.push(character),
-        }
-    }
-    plain
-}
-
-impl Shell<'_, '_> {
+impl Interpreter<'_> {
     /// The arguments that one word becomes.
-    pub(super) fn words(&mut self, node: Node<'_>, source: &str, state: &mut State) -> Vec<Arg> {
-        let Some(value) = self.value(node, source, state) else {
-            return vec![Arg::Unknown];
+    pub(super) fn expand_word(
+        &mut self,
+        word: SyntaxNode<'_>,
+        state: &mut ShellState,
+    ) -> Vec<Argument> {
+        let Some(masked) = self.masked_word(word, state) else {
+            return vec![Argument::Unknown];
         };
-        let Some(expanded) = pattern::expand_braces(&value.marked) else {
-            return vec![Arg::Unknown];
-        };
-        let arg = |marked: &str| {
-            let plain = Value {
-                marked: marked.to_owned(),
-                is_match: false,
-            }
-            .plain();
-            if pattern::has_wildcard(marked) {
-                Arg::Glob(plain)
-            } else {
-                Arg::Text(plain)
-            }
-        };
-        if value.marked.is_empty() && text_of(node, source).contains(['"', '\'']) {
-            return vec![arg("")];
+
+        // An empty word is dropped, unless it has quotes.
+        if masked.is_empty() && word.text().contains(['"', '\'']) {
+            return vec![Argument::literal("")];
         }
-        expanded
+
+        let Some(alternatives) = pattern::expand_braces(&masked) else {
+            return vec![Argument::Unknown];
+        };
+        alternatives
             .iter()
-            .flat_map(|word| word.split_whitespace())
-            .map(arg)
+            .flat_map(|alternative| alternative.split_whitespace())
+            .map(argument_from)
             .collect()
     }
 
-    /// `None` if it can't be known. Substitutions inside are followed either way.
-    pub(super) fn value(
+    pub(super) fn expand_words(
         &mut self,
-        node: Node<'_>,
-        source: &str,
-        state: &mut State,
-    ) -> Option<Value> {
-        let marked = self.marked(node, source, state, false)?;
-        let marked = match paths::rebase(&marked, "~+", ".") {
-            Some(from_here) => from_here,
-            None if marked.starts_with('~') => self.effects.scene.expand_home(&marked),
-            None => marked,
-        };
-        (marked.len() <= LONGEST_VALUE).then_some(Value {
-            marked,
-            is_match: false,
-        })
+        words: &[SyntaxNode<'_>],
+        state: &mut ShellState,
+    ) -> Vec<Argument> {
+        words
+            .iter()
+            .flat_map(|word| self.expand_word(*word, state))
+            .collect()
     }
 
-    fn marked(
-        &mut self,
-        node: Node<'_>,
-        source: &str,
-        state: &mut State,
-        quoted: bool,
-    ) -> Option<String> {
-        let text = text_of(node, source);
-        let inner = |open: usize| {
-            text.get(open..text.len().saturating_sub(1))
-                .unwrap_or_default()
-        };
-        self.deeper(|shell| match node.kind() {
-            "word" | "number" | "brace_expression" | "extglob_pattern" | "regex" => {
-                Some(unescape(text, false))
+    /// The shell itself lists folders to expand a pattern, whatever the command is.
+    pub(super) fn expand_globs(&mut self, arguments: &[Argument], state: &ShellState) {
+        for argument in arguments {
+            if let Argument::Glob(pattern) = argument {
+                self.recorder(state).expands(pattern);
             }
-            "raw_string" => Some(quote(inner(1))),
-            "ansi_c_string" => Some(quote(&inner(2).replace("\\n", "\n"))),
-            "string" | "concatenation" | "command_name" => shell.joined(node, source, state),
+        }
+    }
+
+    /// A word before it is split, with its quoted characters masked. `None` if it can't be known.
+    /// Substitutions inside are followed either way.
+    pub(super) fn masked_word(
+        &mut self,
+        word: SyntaxNode<'_>,
+        state: &mut ShellState,
+    ) -> Option<String> {
+        let masked = self.masked_part(word, state, Quoting::Unquoted)?;
+
+        let masked = match paths::rebase(&masked, "~+", ".") {
+            Some(from_here) => from_here,
+            None if masked.starts_with('~') => self.folders.expand_home(&masked),
+            None => masked,
+        };
+        (masked.len() <= LONGEST_WORD).then_some(masked)
+    }
+
+    fn masked_part(
+        &mut self,
+        part: SyntaxNode<'_>,
+        state: &mut ShellState,
+        quoting: Quoting,
+    ) -> Option<String> {
+        let text = part.text();
+
+        self.nested(|shell| match part.kind() {
+            "word" | "number" | "brace_expression" | "extglob_pattern" | "regex" => {
+                Some(unescape(text, Quoting::Unquoted))
+            }
+            "raw_string" => Some(mask(inside_quotes(text, "'"))),
+            "ansi_c_string" => Some(mask(&inside_quotes(text, "$'").replace("\\n", "\n"))),
+            "string" => shell.join_parts(part, state, Quoting::DoubleQuoted),
+            "concatenation" | "command_name" => shell.join_parts(part, state, Quoting::Unquoted),
             "simple_expansion" | "expansion" => {
-                shell.sequence(node, source, state, false);
-                let value = shell.variable(
-                    text.trim_start()
-                        .trim_start_matches(['$', '{'])
-                        .trim_end_matches('}'),
-                    state,
-                )?;
-                Some(if quoted && !value.is_match {
-                    quote(&value.plain())
-                } else {
-                    value.plain()
-                })
+                shell.sequence(part, state, &CommandInput::default());
+                shell.expand_variable(variable_name(text), state, quoting)
             }
             _ => {
-                shell.statement(node, source, state, &Input::default());
-                match text.trim().trim_matches(['$', '(', ')', '`']).trim() {
-                    "pwd" => state.cwd.as_deref().map(quote),
-                    "git rev-parse --show-toplevel" => Some(quote(&shell.effects.scene.root)),
-                    other => plain_output(other),
-                }
+                shell.statement(part, state, &CommandInput::default());
+                shell.substitution_output(text, state)
             }
         })
     }
 
     /// A word of several parts. The text between its expansions is taken from the source.
-    fn joined(&mut self, node: Node<'_>, source: &str, state: &mut State) -> Option<String> {
-        let quoted = node.kind() == "string";
-        let literal = |from: usize, to: usize| {
-            let plain = unescape(source.get(from..to).unwrap_or_default(), quoted);
-            if quoted { quote(&plain) } else { plain }
-        };
-        let (mut whole, mut at) = (Some(String::new()), node.start_byte() + usize::from(quoted));
-        for part in children(node)
-            .into_iter()
-            .filter(|part| part.kind() != "string_content")
-        {
-            let value = self.marked(part, source, state, quoted);
-            let start = part.end_byte() - text_of(part, source).trim_start().len();
-            whole = whole
-                .zip(value)
-                .map(|(whole, value)| whole + &literal(at, start) + &value);
-            whole = whole.filter(|whole| whole.len() <= LONGEST_VALUE);
-            at = part.end_byte();
+    fn join_parts(
+        &mut self,
+        word: SyntaxNode<'_>,
+        state: &mut ShellState,
+        quoting: Quoting,
+    ) -> Option<String> {
+        let quote_length = usize::from(quoting == Quoting::DoubleQuoted);
+        let mut joined = Some(String::new());
+        let mut position = word.span().start + quote_length;
+
+        for part in word.children() {
+            if part.kind() == "string_content" {
+                continue;
+            }
+
+            // Once a part is unknown, the later ones are still followed for their substitutions.
+            let masked = self.masked_part(part, state, quoting);
+            // The parser counts the spaces before an expansion as part of it.
+            let part_start = part.span().end - part.text().trim_start().len();
+            let between = word.source_at(position..part_start);
+            position = part.span().end;
+
+            joined = joined
+                .zip(masked)
+                .map(|(before, masked)| before + &unescape(between, quoting) + &masked)
+                .filter(|joined| joined.len() <= LONGEST_WORD);
         }
-        Some(whole? + &literal(at, node.end_byte().saturating_sub(usize::from(quoted))))
+
+        let end = word.span().end.saturating_sub(quote_length);
+        Some(joined? + &unescape(word.source_at(position..end), quoting))
     }
 
-    fn variable(&self, name: &str, state: &State) -> Option<Value> {
-        // `${X:-default}` is X wherever we know X.
-        let name = name.split_once(":-").map_or(name, |(name, _)| name);
-        let array = name.strip_suffix("[@]").or(name.strip_suffix("[*]"));
-        if let Some(value) = state.variables.get(array.unwrap_or(name)) {
-            return value.clone();
+    fn expand_variable(&self, name: &str, state: &ShellState, quoting: Quoting) -> Option<String> {
+        let without_index = name.strip_suffix("[@]").or(name.strip_suffix("[*]"));
+        if let Some(value) = state.variable(without_index.unwrap_or(name)) {
+            return Some(value.as_ref()?.expand(quoting));
         }
-        let scene = self.effects.scene;
-        let known = match name {
-            "PWD" => state.cwd.as_ref(),
-            "OLDPWD" => state.previous.as_ref(),
-            "HOME" => scene.home.as_ref(),
-            "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" => Some(&scene.root),
-            _ => None,
+
+        let folder = match name {
+            "PWD" => state.cwd.as_deref()?,
+            "OLDPWD" => state.previous_cwd.as_deref()?,
+            "HOME" => self.folders.home?,
+            "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" => self.folders.project_root,
+            _ => return None,
         };
-        Value::of(&Arg::Text(known?.clone()))
+        Some(VariableValue::from_masked(folder.to_owned()).expand(quoting))
     }
+
+    /// What `$(…)` gives, for the few commands whose output we know.
+    fn substitution_output(&self, substitution: &str, state: &ShellState) -> Option<String> {
+        let command = substitution.trim().trim_matches(['$', '(', ')', '`']);
+
+        match command.trim() {
+            "pwd" => state.cwd.as_deref().map(mask),
+            "git rev-parse --show-toplevel" => Some(mask(self.folders.project_root)),
+            command => plain_output(command).map(str::to_owned),
+        }
+    }
+}
+
+fn argument_from(masked: &str) -> Argument {
+    if pattern::has_wildcard(masked) {
+        Argument::Glob(unmask(masked))
+    } else {
+        Argument::Text(unmask(masked))
+    }
+}
+
+/// What stands between `opening` and the closing quote.
+fn inside_quotes<'t>(text: &'t str, opening: &str) -> &'t str {
+    let end = text.len().saturating_sub(1);
+    text.get(opening.len()..end).unwrap_or_default()
+}
+
+/// The name in `$X`, `${X}` or `${X:-default}`. The last is X wherever we know X.
+fn variable_name(expansion: &str) -> &str {
+    let inside = expansion
+        .trim_start()
+        .trim_start_matches(['$', '{'])
+        .trim_end_matches('}');
+    inside.split_once(":-").map_or(inside, |(name, _)| name)
 }

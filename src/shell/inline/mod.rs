@@ -1,152 +1,124 @@
-//! Plain listing calls in inline Python and JavaScript. Anything cleverer is unclear.
+//! Plain calls that list or read, in the code of `python -c` and `node -e`.
+//!
+//! The code is not parsed. Calls are found by their names, and a listing whose folder takes more
+//! than strings and variables to work out is unclear.
 
 mod token;
+mod variables;
 
-use std::collections::HashMap;
-
-use self::token::Token::{self, Mark, Name, Text};
-use super::effect::{Arg, Effect, Effects, Walk};
+use self::token::Token::{self, Name, Symbol, Text};
+use self::token::{tokenize, until_parenthesis};
+use self::variables::{PathVariables, Receiver};
+use super::action::Action;
+use super::argument::Argument;
+use super::recorder::Recorder;
+use super::walk::{FolderWalk, Walker};
 use crate::text::paths;
 
-/// Calls that make a path of their arguments.
-const JOINERS: [&str; 3] = ["Path", "join", "resolve"];
-/// Keyword arguments that say which folder is meant.
-const FOLDER_KEYS: [&str; 2] = ["path", "top"];
-const BASE_KEYS: [&str; 2] = ["root_dir", "cwd"];
+/// What has been learned of a piece of code so far.
+struct CodeReader<'r, 'c> {
+    /// `None` after a `chdir`.
+    cwd: Option<&'r str>,
+    variables: PathVariables<'c>,
+    /// Whether the code prints anything. If not, it shows no file that it opens.
+    prints: bool,
+    shell_commands: Vec<String>,
+}
 
-/// The variables whose paths are known.
-#[derive(Default)]
-struct Known<'c>(HashMap<&'c str, String>);
+/// A name that is followed by `(`.
+struct FunctionCall<'t, 'c> {
+    before: &'t [Token<'c>],
+    name: &'c str,
+    /// All the tokens after the `(`.
+    arguments: &'t [Token<'c>],
+}
 
 /// Records what `code` lists and reads. Returns the shell commands that it runs.
-pub(super) fn follow(effects: &mut Effects<'_>, mut cwd: Option<&str>, code: &str) -> Vec<String> {
-    let tokens = token::all(code);
-    let prints = tokens
-        .iter()
-        .any(|token| matches!(token, Name("print" | "log" | "write")));
-    let (mut known, mut commands) = (Known::default(), Vec::new());
-    for (at, token) in tokens.iter().enumerate() {
-        let (Name(name), after) = (*token, &tokens[at + 1..]) else {
-            continue;
-        };
-        if let [Mark('='), value @ ..] = after {
-            known.assign(name, value);
-        }
-        let [Mark('('), arguments @ ..] = after else {
-            continue;
-        };
-        let argument = known.first_argument(arguments);
-        let receiver = known.receiver(&tokens[..at]);
-        let arg = |path: Option<String>| path.map_or(Arg::Unknown, Arg::Text);
-        let own = || arguments.iter().take_while(|it| **it != Mark(')'));
-        let open = if prints && !own().any(|it| matches!(it, Text("w" | "a"))) {
-            Effects::read
-        } else {
-            Effects::uses
-        };
-        match name {
-            "chdir" => cwd = None,
-            "listdir" | "scandir" | "readdir" | "readdirSync" | "opendirSync" | "opendir" => {
-                let recurses = own().any(|it| *it == Name("recursive"));
-                effects.walk(
-                    cwd,
-                    &arg(argument),
-                    &if recurses {
-                        Walk::deep("")
-                    } else {
-                        Walk::listing()
-                    },
-                );
-            }
-            "walk" => effects.walk(cwd, &arg(receiver.unwrap_or(argument)), &Walk::deep("")),
-            "iterdir" => effects.walk(cwd, &arg(receiver.flatten()), &Walk::listing()),
-            "rglob" => effects.walk(cwd, &arg(receiver.flatten()), &Walk::deep("")),
-            "glob" | "iglob" | "globSync" => {
-                match receiver
-                    .unwrap_or_else(|| known.base(arguments))
-                    .zip(argument)
-                {
-                    Some((folder, pattern)) => effects.glob(cwd, &paths::child(&folder, &pattern)),
-                    None => effects.add(Effect::Unclear),
-                }
-            }
-            "open" | "readFileSync" | "readFile" => open(effects, cwd, &arg(argument)),
-            "read_text" | "read_bytes" => open(effects, cwd, &arg(receiver.flatten())),
-            "system" | "popen" | "execSync" | "getoutput" => {
-                commands.extend(argument.filter(|_| cwd.is_some()))
+pub(super) fn follow(code: &str, recorder: &mut Recorder<'_>) -> Vec<String> {
+    let tokens = tokenize(code);
+    let mut reader = CodeReader {
+        cwd: recorder.cwd(),
+        variables: PathVariables::default(),
+        prints: tokens
+            .iter()
+            .any(|token| matches!(token, Name("print" | "log" | "write"))),
+        shell_commands: Vec::new(),
+    };
+
+    for index in 0..tokens.len() {
+        match &tokens[index..] {
+            [Name(name), Symbol('='), value @ ..] => reader.variables.assign(name, value),
+            [Name(name), Symbol('('), arguments @ ..] => {
+                let call = FunctionCall {
+                    before: &tokens[..index],
+                    name,
+                    arguments,
+                };
+                let cwd = reader.cwd;
+                reader.follow_call(&call, &mut recorder.in_folder(cwd));
             }
             _ => {}
         }
     }
-    commands
+    reader.shell_commands
 }
 
-impl<'c> Known<'c> {
-    fn assign(&mut self, name: &'c str, value: &[Token<'c>]) {
-        match self.path(value) {
-            Some((path, [] | [Mark(';' | '\n'), ..])) => self.0.insert(name, path),
-            _ => self.0.remove(name),
-        };
-    }
+impl<'c> CodeReader<'_, 'c> {
+    fn follow_call(&mut self, call: &FunctionCall<'_, 'c>, recorder: &mut Recorder<'_>) {
+        let argument = self.variables.first_argument(call.arguments);
+        let receiver = self.variables.receiver(call.before);
+        let one_level = FolderWalk::one_level();
+        let recursive = FolderWalk::recursive(Walker::Other);
 
-    fn first_argument(&self, arguments: &[Token<'c>]) -> Option<String> {
-        let value = match arguments {
-            [Mark(')'), ..] => return Some(".".to_owned()),
-            [Name(key), Mark('='), value @ ..] if FOLDER_KEYS.contains(key) => value,
-            positional => positional,
-        };
-        self.path(value)
-            .filter(|(_, rest)| matches!(rest, [Mark(',' | ')'), ..]))
-            .map(|(path, _)| path)
-    }
-
-    /// The folder that a glob's pattern starts from.
-    fn base(&self, arguments: &[Token<'c>]) -> Option<String> {
-        let mut own = arguments.iter().take_while(|it| **it != Mark(')'));
-        match own.position(|token| matches!(token, Name(key) if BASE_KEYS.contains(key))) {
-            Some(key) => self.path(arguments.get(key + 2..)?).map(|(path, _)| path),
-            None => Some(String::new()),
+        match call.name {
+            "chdir" => self.cwd = None,
+            "listdir" | "scandir" | "readdir" | "readdirSync" | "opendir" | "opendirSync" => {
+                let is_recursive = call.is_given(Name("recursive"));
+                let walk = if is_recursive { recursive } else { one_level };
+                recorder.walks(&or_unknown(argument), &walk);
+            }
+            "walk" if matches!(receiver, Receiver::Module) => {
+                recorder.walks(&or_unknown(argument), &recursive);
+            }
+            "walk" | "rglob" => recorder.walks(&or_unknown(receiver.into_path()), &recursive),
+            "iterdir" => recorder.walks(&or_unknown(receiver.into_path()), &one_level),
+            "glob" | "iglob" | "globSync" => match self.glob_base(call, receiver).zip(argument) {
+                Some((base, pattern)) => recorder.expands(&paths::child(&base, &pattern)),
+                None => recorder.record(Action::Unclear),
+            },
+            "open" | "readFile" | "readFileSync" => self.open(call, argument, recorder),
+            "read_text" | "read_bytes" => self.open(call, receiver.into_path(), recorder),
+            "system" | "popen" | "execSync" | "getoutput" if self.cwd.is_some() => {
+                self.shell_commands.extend(argument);
+            }
+            _ => {}
         }
     }
 
-    /// For a method, as in `Path("x").glob(…)`. `Some(None)` is an object that we don't know.
-    fn receiver(&self, before: &[Token<'c>]) -> Option<Option<String>> {
-        match before {
-            [.., Name("Path"), Mark('('), Mark(')'), Mark('.')] => Some(Some(".".to_owned())),
-            [.., Name("Path"), Mark('('), path, Mark(')'), Mark('.')] => {
-                Some(self.path(&[*path]).map(|(path, _)| path))
-            }
-            [.., Name("glob" | "os" | "fs"), Mark('.')] | [.., Text(_), Mark(')'), Mark('.')] => {
-                None
-            }
-            [.., Name(variable), Mark('.')] => Some(self.0.get(variable).cloned()),
-            [.., Mark('.')] => Some(None),
-            _ => None,
+    fn glob_base(&self, call: &FunctionCall<'_, 'c>, receiver: Receiver) -> Option<String> {
+        match receiver {
+            Receiver::Module => self.variables.glob_base(call.arguments),
+            object => object.into_path(),
         }
     }
 
-    /// The path that `tokens` start with, and the tokens after it.
-    fn path<'t>(&self, tokens: &'t [Token<'c>]) -> Option<(String, &'t [Token<'c>])> {
-        let plain = |tokens: &'t [Token<'c>]| match tokens {
-            [Name("r"), Text(text), rest @ ..] | [Text(text), rest @ ..] => {
-                Some(((*text).to_owned(), rest))
-            }
-            [Name(variable), rest @ ..] => Some((self.0.get(variable)?.clone(), rest)),
-            _ => None,
-        };
-        // Past the modules in `os.path.join(`.
-        let modules = tokens
-            .chunks(2)
-            .take_while(|it| matches!(it, [Name("os" | "path" | "pathlib"), Mark('.')]))
-            .count();
-        let [Name(call), Mark('('), inside @ ..] = &tokens[2 * modules..] else {
-            return plain(tokens);
-        };
-        let (mut whole, mut rest) = plain(inside).filter(|_| JOINERS.contains(call))?;
-        while let [Mark(','), next @ ..] = rest {
-            let (part, after) = plain(next)?;
-            (whole, rest) = (paths::child(&whole, &part), after);
+    fn open(&self, call: &FunctionCall<'_, 'c>, file: Option<String>, recorder: &mut Recorder<'_>) {
+        let is_shown = self.prints && !call.is_given(Text("w")) && !call.is_given(Text("a"));
+
+        if is_shown {
+            recorder.reads(&or_unknown(file));
+        } else {
+            recorder.uses(&or_unknown(file));
         }
-        rest.strip_prefix(&[Mark(')')]).map(|rest| (whole, rest))
     }
+}
+
+impl<'c> FunctionCall<'_, 'c> {
+    fn is_given(&self, wanted: Token<'c>) -> bool {
+        until_parenthesis(self.arguments).any(|token| *token == wanted)
+    }
+}
+
+fn or_unknown(path: Option<String>) -> Argument {
+    path.map_or(Argument::Unknown, Argument::Text)
 }

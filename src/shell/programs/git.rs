@@ -1,126 +1,162 @@
-//! Git's commands, judged by what they print.
+//! Git's commands, read by what they print.
 
-use super::searching::GREP_VALUED;
-use super::{Options, Syntax, or_here};
-use crate::guard::effect::{Arg, Effect, Effects, Walk};
-use crate::guard::pattern;
+use super::invocation::Invocation;
+use super::searching::GREP_VALUE_OPTIONS;
+use crate::shell::action::Action;
+use crate::shell::argument::{Argument, or_working_folder};
+use crate::shell::options::{OptionNames, Options};
+use crate::shell::pattern;
+use crate::shell::recorder::Recorder;
+use crate::shell::walk::{FolderWalk, Walker, excluding};
 use crate::text::paths;
 
-const LOOKING: [&str; 9] = [
-    "status",
-    "log",
-    "diff",
-    "branch",
-    "blame",
-    "rev-parse",
-    "remote",
-    "check-ignore",
-    "config",
+/// Commands that list no folder and do none of the task.
+#[rustfmt::skip]
+const ONLY_INSPECT: [&str; 9] = [
+    "blame", "branch", "check-ignore", "config", "diff", "log", "remote", "rev-parse", "status",
 ];
 
-pub(super) fn run(effects: &mut Effects<'_>, cwd: Option<&str>, args: &[Arg]) {
-    let global = Options::leading(args, "C c git-dir work-tree");
-    let step = |cwd: Option<String>, folder: &Arg| Some(paths::join(&cwd?, folder.text()?));
-    let cwd = global.arguments("C").fold(cwd.map(str::to_owned), step);
-    let (cwd, [command, rest @ ..]) = (cwd.as_deref(), &global.operands[..]) else {
+/// With one of these, `ls-files` prints only what differs, as `git status` does.
+#[rustfmt::skip]
+const LS_FILES_CHANGES_ONLY: OptionNames = &[
+    "m", "d", "u", "modified", "deleted", "unmerged", "error-unmatch",
+];
+
+/// How a pathspec starts that leaves paths out.
+const EXCLUDE_PREFIXES: [&str; 3] = [":!", ":^", ":(exclude)"];
+
+/// Whether a command also goes through the files that git ignores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum IgnoredFiles {
+    Skipped,
+    Included,
+}
+
+pub(super) fn git(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let global = Options::leading(invocation.arguments, &["C", "c", "git-dir", "work-tree"]);
+    let [command, arguments @ ..] = &global.operands[..] else {
         return;
     };
+
+    let cwd = working_folder(recorder.cwd(), &global);
+    let recorder = &mut recorder.in_folder(cwd.as_deref());
+
     match command.text().unwrap_or_default() {
-        "ls-files" => {
-            let options = Options::parse(rest, Syntax::Mixed, "x X exclude exclude-from format");
-            // These print only what differs, as `git status` does.
-            if !options.has("m d u modified deleted unmerged error-unmatch") {
-                pathspecs(
-                    effects,
-                    cwd,
-                    &options.operands,
-                    !options.has("o others") || options.has("exclude-standard"),
-                );
-            }
-        }
-        "grep" => {
-            let options = Options::parse(rest, Syntax::Mixed, GREP_VALUED);
-            let start = options
-                .before_separator
-                .unwrap_or(usize::from(!options.has("e f")));
-            pathspecs(
-                effects,
-                cwd,
-                options.operands.get(start..).unwrap_or_default(),
-                !options.has("no-index"),
-            );
-        }
-        "ls-tree" => {
-            let options = Options::parse(rest, Syntax::Mixed, "format");
-            let [revision, named @ ..] = &options.operands[..] else {
-                return;
-            };
-            if object(effects, revision) {
-                return;
-            }
-            if options.has("r") {
-                pathspecs(effects, cwd, named, true);
-            } else {
-                // Without a final slash, it prints the folder's own entry.
-                let opens = |it: &&Arg| it.text().is_some_and(|path| path.ends_with(['/', '.']));
-                or_here(named)
-                    .iter()
-                    .filter(opens)
-                    .for_each(|it| effects.walk(cwd, it, &Walk::listing()));
-            }
-        }
+        "ls-files" => ls_files(arguments, recorder),
+        "grep" => grep(arguments, recorder),
+        "ls-tree" => ls_tree(arguments, invocation.project_root, recorder),
         "show" | "cat-file" => {
-            for arg in rest {
-                object(effects, arg);
+            for path in arguments.iter().filter_map(path_in_revision) {
+                show_object(path, invocation.project_root, recorder);
             }
         }
-        other if LOOKING.contains(&other) => {}
-        _ => effects.add(Effect::Works),
+        command if ONLY_INSPECT.contains(&command) => {}
+        _ => recorder.record(Action::Works),
     }
 }
 
-/// `REVISION:PATH` prints a file or lists a folder. Returns whether `arg` has that form.
-fn object(effects: &mut Effects<'_>, arg: &Arg) -> bool {
-    let Some((_, path)) = arg
-        .text()
-        .filter(|it| !it.starts_with('-'))
-        .and_then(|it| it.split_once(':'))
-    else {
-        return false;
-    };
-    let (root, path) = (effects.scene.root.clone(), Arg::Text(path.to_owned()));
-    effects.search(Some(&root), &path, &Walk::listing());
-    true
+/// Each `-C` starts from the one before.
+fn working_folder(cwd: Option<&str>, global: &Options) -> Option<String> {
+    let mut folder = cwd?.to_owned();
+    for step in global.values(&["C"]) {
+        folder = paths::join(&folder, step.text()?);
+    }
+    Some(folder)
 }
 
-fn pathspecs(effects: &mut Effects<'_>, cwd: Option<&str>, specs: &[Arg], heeds_git: bool) {
-    let excluded = |spec: &Arg| {
-        let text = spec.text()?;
-        [":!", ":^", ":(exclude)"]
-            .iter()
-            .find_map(|mark| text.strip_prefix(mark))
-            .map(|it| format!("!{it}"))
+fn ls_files(arguments: &[Argument], recorder: &mut Recorder<'_>) {
+    let options = Options::anywhere(arguments, &["x", "X", "exclude", "exclude-from", "format"]);
+    if options.has(LS_FILES_CHANGES_ONLY) {
+        return;
+    }
+
+    let ignored = if options.has(&["o", "others"]) && !options.has(&["exclude-standard"]) {
+        IgnoredFiles::Included
+    } else {
+        IgnoredFiles::Skipped
     };
-    let walk = Walk {
-        filters: specs.iter().filter_map(excluded).collect(),
-        heeds_git,
-        ..Walk::deep("-- ':!Agent'")
+    walk_pathspecs(&options.operands, ignored, recorder);
+}
+
+fn grep(arguments: &[Argument], recorder: &mut Recorder<'_>) {
+    let options = Options::anywhere(arguments, GREP_VALUE_OPTIONS);
+    let pathspecs = match options.before_separator {
+        Some(count) => &options.operands[count..],
+        None => options.operands_after_pattern(&["e", "f"]),
     };
-    let included: Vec<Arg> = specs
+
+    let ignored = if options.has(&["no-index"]) {
+        IgnoredFiles::Included
+    } else {
+        IgnoredFiles::Skipped
+    };
+    walk_pathspecs(pathspecs, ignored, recorder);
+}
+
+fn ls_tree(arguments: &[Argument], project_root: &str, recorder: &mut Recorder<'_>) {
+    let options = Options::anywhere(arguments, &["format"]);
+    let [revision, pathspecs @ ..] = &options.operands[..] else {
+        return;
+    };
+
+    if let Some(path) = path_in_revision(revision) {
+        show_object(path, project_root, recorder);
+    } else if options.has(&["r"]) {
+        walk_pathspecs(pathspecs, IgnoredFiles::Skipped, recorder);
+    } else {
+        for folder in or_working_folder(pathspecs).iter() {
+            // Without a final slash, it prints the folder's own entry.
+            if folder.names_contents() {
+                recorder.walks(folder, &FolderWalk::one_level());
+            }
+        }
+    }
+}
+
+/// The path in an argument of the form `REVISION:PATH`.
+fn path_in_revision(argument: &Argument) -> Option<&str> {
+    let (revision, path) = argument.text()?.split_once(':')?;
+    let is_option = revision.starts_with('-');
+    (!is_option).then_some(path)
+}
+
+/// Git prints the file, or lists the folder, at a path from the project's root.
+fn show_object(path: &str, project_root: &str, recorder: &mut Recorder<'_>) {
+    recorder
+        .in_folder(Some(project_root))
+        .searches(&Argument::literal(path), &FolderWalk::one_level());
+}
+
+fn walk_pathspecs(pathspecs: &[Argument], ignored: IgnoredFiles, recorder: &mut Recorder<'_>) {
+    let mut walk = FolderWalk {
+        skips_git_ignored: ignored == IgnoredFiles::Skipped,
+        ..FolderWalk::recursive(Walker::Git)
+    };
+    let mut included = Vec::new();
+    for pathspec in pathspecs {
+        match excluded_by(pathspec) {
+            Some(pattern) => walk.filters.push(excluding(pattern)),
+            None => included.push(pathspec.clone()),
+        }
+    }
+
+    for pathspec in or_working_folder(&included).iter() {
+        match pathspec.text().and_then(pattern::split_at_wildcard) {
+            // In a pathspec, `*` crosses folders.
+            Some((folder, rest)) if rest.starts_with('*') => {
+                recorder.walks(&Argument::literal(folder), &walk);
+            }
+            Some((folder, rest)) => {
+                recorder.walks(&Argument::Glob(paths::child(folder, rest)), &walk);
+            }
+            None => recorder.searches(pathspec, &walk),
+        }
+    }
+}
+
+fn excluded_by(pathspec: &Argument) -> Option<&str> {
+    let text = pathspec.text()?;
+    EXCLUDE_PREFIXES
         .iter()
-        .filter(|spec| excluded(spec).is_none())
-        .cloned()
-        .collect();
-    for spec in or_here(&included) {
-        // In a pathspec, `*` crosses folders.
-        match spec.text().and_then(pattern::split_at_wildcard) {
-            Some((folder, wild)) if wild.starts_with('*') => {
-                effects.walk(cwd, &Arg::Text(folder.to_owned()), &walk)
-            }
-            Some((folder, wild)) => {
-                effects.walk(cwd, &Arg::Glob(paths::child(folder, wild)), &walk);
-            }
-            None => effects.search(cwd, &spec, &walk),
-        }
-    }
+        .find_map(|prefix| text.strip_prefix(prefix))
 }

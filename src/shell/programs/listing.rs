@@ -1,115 +1,119 @@
 //! Programs that print the names in a folder.
 
-use super::{Run, or_here};
-use crate::guard::effect::{Arg, Walk};
+use super::invocation::Invocation;
+use crate::shell::argument::or_working_folder;
+use crate::shell::options::OptionNames;
+use crate::shell::recorder::Recorder;
+use crate::shell::walk::{ANY_DEPTH, FolderWalk, Walker};
 
-impl Run<'_, '_> {
-    pub(super) fn ls(&mut self) {
-        let options =
-            self.options("I w T ignore hide width tabsize sort time-style format block-size");
-        let deepest = if options.has("R recursive") {
-            usize::MAX
-        } else {
-            1
-        };
-        let depth = if options.has("d directory") {
-            0
-        } else {
-            deepest
-        };
-        let filters = options.exclusions("I ignore hide");
-        let walk = Walk {
-            depth,
-            filters,
-            ..Walk::deep("-I Agent")
-        };
-        // The long form shows a link itself, unless a slash follows it.
-        let shows_links = options.has("l") && !options.has("L H dereference");
-        for target in or_here(&options.operands) {
-            if !(shows_links && self.effects.is_link(self.cwd, &target)) {
-                self.effects.walk(self.cwd, &target, &walk);
-            }
+#[rustfmt::skip]
+const LS_VALUE_OPTIONS: OptionNames = &[
+    "I", "w", "T", "ignore", "hide", "width", "tabsize", "sort", "time-style", "format",
+    "block-size",
+];
+
+#[rustfmt::skip]
+const EZA_VALUE_OPTIONS: OptionNames = &[
+    "I", "L", "s", "w", "ignore-glob", "level", "depth", "sort", "width",
+];
+
+#[rustfmt::skip]
+const TREE_VALUE_OPTIONS: OptionNames = &[
+    "L", "I", "P", "o", "H", "T", "filelimit", "charset", "sort", "timefmt",
+];
+
+#[rustfmt::skip]
+const DU_VALUE_OPTIONS: OptionNames = &[
+    "d", "t", "B", "X", "max-depth", "threshold", "block-size", "exclude", "exclude-from",
+];
+
+/// How the options of `Get-ChildItem` start that a path may follow.
+const POWERSHELL_BEFORE_PATH: [&str; 3] = ["-path", "-literalpath", POWERSHELL_RECURSE];
+/// PowerShell accepts any start of `-Recurse`.
+const POWERSHELL_RECURSE: &str = "-r";
+
+pub(super) fn ls(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let options = invocation.options(LS_VALUE_OPTIONS);
+    let depth = if options.has(&["d", "directory"]) {
+        0
+    } else if options.has(&["R", "recursive"]) {
+        ANY_DEPTH
+    } else {
+        1
+    };
+    let walk = FolderWalk {
+        depth,
+        filters: options.exclusions(&["I", "ignore", "hide"]),
+        ..FolderWalk::recursive(Walker::Ls)
+    };
+
+    // The long form shows a link itself, unless a slash follows it.
+    let shows_links = options.has(&["l"]) && !options.has(&["L", "H", "dereference"]);
+    for target in or_working_folder(&options.operands).iter() {
+        if !(shows_links && recorder.is_link(target)) {
+            recorder.walks(target, &walk);
         }
     }
+}
 
-    /// PowerShell's `ls`, whose options are words behind one dash.
-    pub(super) fn child_items(&mut self) {
-        let is_option = |arg: &Arg, name: &str| {
-            arg.text()
-                .is_some_and(|it| it.to_lowercase().starts_with(name))
-        };
-        let is_path = |at: usize| {
-            !is_option(&self.args[at], "-")
-                && (at == 0
-                    || ["-path", "-literalpath", "-r"]
-                        .iter()
-                        .any(|it| is_option(&self.args[at - 1], it)))
-        };
-        let folders: Vec<Arg> = (0..self.args.len())
-            .filter(|at| is_path(*at))
-            .map(|at| self.args[at].clone())
-            .collect();
-        let recurses = self.args.iter().any(|arg| is_option(arg, "-r"));
-        self.walk(
-            &folders,
-            &if recurses {
-                Walk::deep("")
-            } else {
-                Walk::listing()
-            },
-        );
+/// PowerShell's `ls`, whose options are words behind one dash.
+pub(super) fn get_child_item(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let mut folders = Vec::new();
+    let mut walk = FolderWalk::one_level();
+    let mut may_be_path = true;
+
+    for argument in invocation.arguments {
+        let word = argument.text().unwrap_or_default().to_lowercase();
+        if word.starts_with(POWERSHELL_RECURSE) {
+            walk.depth = ANY_DEPTH;
+        }
+        if may_be_path && !word.starts_with('-') {
+            folders.push(argument.clone());
+        }
+        may_be_path = POWERSHELL_BEFORE_PATH
+            .iter()
+            .any(|option| word.starts_with(option));
     }
 
-    pub(super) fn eza(&mut self) {
-        let options = self.options("I L s w ignore-glob level depth sort width");
-        let deepest = if options.has("R T recurse recursive tree") {
-            options.depth("L level depth")
-        } else {
-            1
-        };
-        let depth = if options.has("d list-dirs") {
-            0
-        } else {
-            deepest
-        };
-        let filters = options.exclusions("I ignore-glob");
-        self.walk(
-            &options.operands,
-            &Walk {
-                depth,
-                filters,
-                ..Walk::deep("-I Agent")
-            },
-        );
-    }
+    recorder.walks_each(&folders, &walk);
+}
 
-    pub(super) fn tree(&mut self) {
-        let options = self.options("L I P o H T filelimit charset sort timefmt");
-        let (depth, filters, heeds_git) = (
-            options.depth("L"),
-            options.exclusions("I"),
-            options.has("gitignore"),
-        );
-        self.walk(
-            &options.operands,
-            &Walk {
-                depth,
-                filters,
-                heeds_git,
-                exclusion: "-I Agent",
-            },
-        );
-    }
+pub(super) fn eza(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let options = invocation.options(EZA_VALUE_OPTIONS);
+    let depth = if options.has(&["d", "list-dirs"]) {
+        0
+    } else if options.has(&["R", "T", "recurse", "recursive", "tree"]) {
+        options.depth(&["L", "level", "depth"])
+    } else {
+        1
+    };
+    let walk = FolderWalk {
+        depth,
+        filters: options.exclusions(&["I", "ignore-glob"]),
+        ..FolderWalk::recursive(Walker::Eza)
+    };
 
-    pub(super) fn du(&mut self) {
-        let options = self.options("d t B X max-depth threshold block-size exclude exclude-from");
-        let filters = options.exclusions("exclude");
-        self.walk(
-            &options.operands,
-            &Walk {
-                filters,
-                ..Walk::deep("--exclude=Agent")
-            },
-        );
-    }
+    recorder.walks_each(&options.operands, &walk);
+}
+
+pub(super) fn tree(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let options = invocation.options(TREE_VALUE_OPTIONS);
+    let walk = FolderWalk {
+        walker: Walker::Tree,
+        depth: options.depth(&["L"]),
+        filters: options.exclusions(&["I"]),
+        skips_git_ignored: options.has(&["gitignore"]),
+    };
+
+    recorder.walks_each(&options.operands, &walk);
+}
+
+pub(super) fn du(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let options = invocation.options(DU_VALUE_OPTIONS);
+    let walk = FolderWalk {
+        filters: options.exclusions(&["exclude"]),
+        ..FolderWalk::recursive(Walker::Du)
+    };
+
+    recorder.walks_each(&options.operands, &walk);
 }

@@ -1,0 +1,211 @@
+//! Keeping those actions of a call that concern the project, as effects.
+
+use log::debug;
+
+use super::effect::Effect;
+use super::pattern::{self, HarnessMatch};
+use super::project_view::ProjectView;
+use crate::project::root;
+use crate::shell::pattern::split_at_wildcard;
+use crate::shell::{Action, Checkpoint, FolderWalk, Observer, Walker};
+use crate::text::paths;
+
+/// So many lines count as a read of a file, however long it is.
+const LINES_OF_A_READ: usize = 50;
+
+/// Places each action in the project, and drops what lies outside.
+pub(super) struct EffectCollector<'p> {
+    project: &'p ProjectView<'p>,
+    effects: Vec<Effect>,
+}
+
+impl Observer for EffectCollector<'_> {
+    fn observe(&mut self, action: Action<'_>) {
+        match action {
+            Action::Reads(file) => self.add_for_file(file, Effect::Reads),
+            Action::ReadsLines { file, lines } if self.counts_as_read(file, lines) => {
+                self.add_for_file(file, Effect::Reads);
+            }
+            Action::Uses(file) | Action::ReadsLines { file, .. } => {
+                self.add_for_file(file, Effect::Uses);
+            }
+            Action::Writes(file) => self.add_for_file(file, Effect::Writes),
+            Action::Walks { path, walk } => self.walk(path, walk),
+            Action::WalksMatches { pattern, depth } => {
+                // Walking each match reaches one level further than the pattern, or all the way.
+                let below = if depth == 1 { "*" } else { "**/*" };
+                self.expand(&paths::child(pattern, below));
+            }
+            Action::ExpandsPattern(pattern) => self.expand(pattern),
+            Action::Boots => self.add(Effect::Boots),
+            Action::Works => self.add(Effect::Works),
+            Action::Unclear => self.add(Effect::Unclear),
+        }
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.effects.len())
+    }
+
+    /// Only listings are taken back, as those would get the call refused.
+    fn doubt_since(&mut self, Checkpoint(start): Checkpoint) {
+        for effect in &mut self.effects[start..] {
+            if matches!(effect, Effect::Lists(_) | Effect::PassesThrough { .. }) {
+                *effect = Effect::Unclear;
+            }
+        }
+        self.add(Effect::Unclear);
+    }
+
+    fn divert_since(&mut self, Checkpoint(start): Checkpoint) {
+        for effect in &mut self.effects[start..] {
+            if let Effect::Reads(path) = effect {
+                *effect = Effect::Uses(std::mem::take(path));
+            }
+        }
+    }
+
+    fn is_link(&self, path: &str) -> bool {
+        self.project.tree.link_target(path).is_some()
+    }
+}
+
+impl<'p> EffectCollector<'p> {
+    pub(super) fn new(project: &'p ProjectView<'p>) -> Self {
+        Self {
+            project,
+            effects: Vec::new(),
+        }
+    }
+
+    pub(super) fn into_effects(self) -> Vec<Effect> {
+        self.effects
+    }
+
+    fn add(&mut self, effect: Effect) {
+        if self.effects.last() != Some(&effect) {
+            self.effects.push(effect);
+        }
+    }
+
+    fn add_for_file(&mut self, file: &str, effect: fn(String) -> Effect) {
+        if let Some(path) = self.project.inside_project(file) {
+            self.add(effect(path));
+        }
+    }
+
+    /// Some lines of a file are a read of it if they are many, or if it has no more.
+    fn counts_as_read(&self, file: &str, lines: usize) -> bool {
+        if lines >= LINES_OF_A_READ {
+            return true;
+        }
+        let Some(path) = self.project.inside_harness(file) else {
+            return false;
+        };
+
+        match self.project.tree.text(&path) {
+            Ok(Some(text)) => text.lines().count() <= lines,
+            Ok(None) | Err(_) => false,
+        }
+    }
+
+    fn walk(&mut self, path: &str, walk: &FolderWalk) {
+        if let Some(inside) = self.project.inside_harness(path) {
+            if self.project.tree.is_folder(&inside) {
+                self.add(Effect::Lists(inside));
+            }
+            return;
+        }
+
+        let Some(to_harness) = self.project.path_to_harness(path) else {
+            return;
+        };
+        let stops_above_harness = walk.depth <= to_harness.split('/').count();
+        if stops_above_harness {
+            return;
+        }
+
+        let aimed_filter = walk
+            .filters
+            .iter()
+            .find_map(|filter| pattern::kept_in_harness(filter, &to_harness));
+        if let Some(rest) = aimed_filter {
+            self.list_in_harness(rest);
+        } else if !self.skips_harness(walk, &to_harness) {
+            let skip_option = skip_option(walk.walker);
+            self.add(Effect::PassesThrough { skip_option });
+        }
+    }
+
+    fn skips_harness(&self, walk: &FolderWalk, to_harness: &str) -> bool {
+        let is_excluded = walk
+            .filters
+            .iter()
+            .any(|filter| pattern::excludes_harness(filter, to_harness));
+
+        is_excluded || walk.skips_git_ignored && self.is_harness_git_ignored()
+    }
+
+    /// Where the ignore rules can't be read, a false alarm is worse than a miss.
+    fn is_harness_git_ignored(&self) -> bool {
+        root::ignores_harness(self.project.tree).unwrap_or_else(|error| {
+            debug!("taking the harness to be ignored by git: {error:#}");
+            true
+        })
+    }
+
+    /// Adds the listing that it takes to match an absolute pattern.
+    fn expand(&mut self, pattern: &str) {
+        let Some((folder, rest)) = split_at_wildcard(pattern) else {
+            return;
+        };
+        if self.project.inside_harness(folder).is_some() {
+            self.list(folder);
+            return;
+        }
+
+        let Some(to_harness) = self.project.path_to_harness(folder) else {
+            return;
+        };
+        match pattern::match_harness(rest, &to_harness) {
+            HarnessMatch::Aimed(rest) => self.list_in_harness(rest),
+            HarnessMatch::InPassing => self.add(Effect::PassesThrough { skip_option: None }),
+            HarnessMatch::No => {}
+        }
+    }
+
+    /// `rest` is what a pattern says after `Agent/`.
+    fn list_in_harness(&mut self, rest: &str) {
+        let pattern = paths::child(&self.project.harness(), rest);
+
+        match split_at_wildcard(&pattern) {
+            Some((folder, _)) => self.list(folder),
+            None => self.list(&pattern),
+        }
+    }
+
+    fn list(&mut self, folder: &str) {
+        if paths::is_absolute(folder) {
+            self.walk(&paths::join("", folder), &FolderWalk::one_level());
+        } else {
+            self.add(Effect::Unclear);
+        }
+    }
+}
+
+/// What to add to a program's arguments so that it leaves the harness out.
+fn skip_option(walker: Walker) -> Option<&'static str> {
+    match walker {
+        Walker::Ag => Some("--ignore-dir=Agent"),
+        Walker::Diff => Some("-x Agent"),
+        Walker::Du => Some("--exclude=Agent"),
+        Walker::Eza | Walker::Ls | Walker::Tree => Some("-I Agent"),
+        Walker::Fd => Some("-E Agent"),
+        Walker::Find => Some("-name Agent -prune -o"),
+        Walker::FindFromHere => Some("-path ./Agent -prune -o"),
+        Walker::Git => Some("-- ':!Agent'"),
+        Walker::Grep => Some("--exclude-dir=Agent"),
+        Walker::Ripgrep => Some("-g '!/Agent'"),
+        Walker::Other => None,
+    }
+}

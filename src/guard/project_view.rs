@@ -1,0 +1,91 @@
+//! Where an absolute path lies in relation to the project and its harness.
+
+use std::sync::OnceLock;
+
+use log::debug;
+
+use super::effect::Effect;
+use super::judgement::Judgement;
+use crate::model::layout;
+use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
+use crate::shell::KnownFolders;
+use crate::text::paths;
+
+/// What the guard needs to know of a project. Making one reads nothing.
+pub(crate) struct ProjectView<'a> {
+    pub(super) tree: &'a dyn Tree,
+    root: String,
+    home: Option<String>,
+    /// Where the harness lies once symbolic links are followed.
+    real_harness: OnceLock<String>,
+}
+
+impl<'a> ProjectView<'a> {
+    pub(crate) fn of(snapshot: &Snapshot<'a>) -> Self {
+        Self {
+            tree: snapshot.tree,
+            root: paths::from_native(snapshot.root),
+            home: snapshot.environment.home.as_deref().map(paths::from_native),
+            real_harness: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn root(&self) -> &str {
+        &self.root
+    }
+
+    pub(crate) fn judge(&self, effects: &[Effect]) -> Judgement {
+        let judgement = Judgement::of(effects, self.tree);
+        debug!("judged the call: {judgement:?}");
+        judgement
+    }
+
+    pub(super) fn known_folders(&self) -> KnownFolders<'_> {
+        KnownFolders {
+            project_root: &self.root,
+            home: self.home.as_deref(),
+        }
+    }
+
+    /// The absolute path of `Agent/`.
+    pub(super) fn harness(&self) -> String {
+        paths::child(&self.root, layout::AGENT)
+    }
+
+    /// An absolute path as a path of the project, through any symbolic links.
+    pub(super) fn inside_project(&self, path: &str) -> Option<String> {
+        let real = self.real_path(path);
+        if let Some(in_harness) = paths::rebase(&real, self.real_harness(), layout::AGENT) {
+            return Some(in_harness);
+        }
+
+        paths::below(path, &self.root)
+            .or_else(|| paths::below(&real, &self.root))
+            .map(str::to_owned)
+    }
+
+    /// An absolute path as a path of the project, if it lies in the harness.
+    pub(super) fn inside_harness(&self, path: &str) -> Option<String> {
+        self.inside_project(path)
+            .filter(|inside| paths::is_within(inside, layout::AGENT))
+    }
+
+    /// The path from `folder` down to the harness, if that lies below.
+    pub(super) fn path_to_harness(&self, folder: &str) -> Option<String> {
+        paths::below(&self.harness(), &self.real_path(folder)).map(str::to_owned)
+    }
+
+    /// A path that can't be resolved is taken as it is.
+    fn real_path(&self, path: &str) -> String {
+        let in_tree = paths::below(path, &self.root).unwrap_or(path);
+        self.tree
+            .real_path(in_tree)
+            .unwrap_or_else(|| path.to_owned())
+    }
+
+    fn real_harness(&self) -> &str {
+        self.real_harness
+            .get_or_init(|| self.real_path(&self.harness()))
+    }
+}

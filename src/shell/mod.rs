@@ -1,0 +1,24 @@
+//! What a shell command, or another tool call, lists, reads, writes and runs.
+//!
+//! Nothing is run, and the disk is not looked at. [`read_call`] follows the call and tells an
+//! [`Observer`] of each [`Action`], with absolute paths. Which of them matter is the observer's
+//! business.
+
+mod action;
+mod argument;
+mod bash;
+mod call;
+mod folders;
+mod inline;
+mod options;
+pub(crate) mod pattern;
+mod programs;
+mod recorder;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use self::action::{Action, Checkpoint, Observer};
+pub(crate) use self::call::read_call;
+pub(crate) use self::folders::KnownFolders;
+pub(crate) use self::walk::{FolderWalk, Walker};

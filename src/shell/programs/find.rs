@@ -1,0 +1,106 @@
+//! Programs that search folders for names.
+
+use super::invocation::Invocation;
+use crate::shell::action::Action;
+use crate::shell::argument::Argument;
+use crate::shell::options::{OptionNames, Options};
+use crate::shell::recorder::Recorder;
+use crate::shell::walk::{FolderWalk, Walker, excluding};
+
+/// What may stand before the folders that `find` starts in.
+const FIND_LEADING_OPTIONS: [&str; 5] = ["-H", "-L", "-P", "-E", "--"];
+
+#[rustfmt::skip]
+const FD_VALUE_OPTIONS: OptionNames = &[
+    "e", "E", "d", "t", "S", "j", "c", "o", "extension", "exclude", "max-depth", "min-depth",
+    "exact-depth", "type", "size", "threads", "color", "owner", "search-path", "base-directory",
+    "max-results", "changed-within", "changed-before",
+];
+
+/// The words after one of these belong to the command that `fd` runs.
+const FD_EXEC_OPTIONS: [&str; 4] = ["-x", "-X", "--exec", "--exec-batch"];
+
+pub(super) fn find(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let leading = invocation
+        .arguments
+        .iter()
+        .take_while(|argument| argument.is_any_of(&FIND_LEADING_OPTIONS))
+        .count();
+    let arguments = &invocation.arguments[leading..];
+
+    let expression_start = arguments.iter().position(starts_expression);
+    let (folders, expression) = arguments.split_at(expression_start.unwrap_or(arguments.len()));
+    let expression: Vec<&str> = expression
+        .iter()
+        .map(|argument| argument.text().unwrap_or_default())
+        .collect();
+
+    if expression.contains(&"-delete") {
+        recorder.record(Action::Works);
+    }
+
+    let walker = if folders.iter().all(|folder| folder.is(".")) {
+        Walker::FindFromHere
+    } else {
+        Walker::Find
+    };
+    recorder.walks_each(folders, &walk_of(&expression, walker));
+}
+
+pub(super) fn fd(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
+    let own_arguments = invocation
+        .arguments
+        .split(|argument| argument.is_any_of(&FD_EXEC_OPTIONS))
+        .next()
+        .unwrap_or_default();
+    let options = Options::anywhere(own_arguments, FD_VALUE_OPTIONS);
+
+    let mut folders = options.operands_after_pattern(&[]).to_vec();
+    folders.extend(options.values(&["search-path", "base-directory"]).cloned());
+
+    let walk = FolderWalk {
+        walker: Walker::Fd,
+        depth: options.depth(&["d", "max-depth", "exact-depth"]),
+        filters: options.exclusions(&["E", "exclude"]),
+        skips_git_ignored: !options.has(&["I", "u", "no-ignore", "no-ignore-vcs", "unrestricted"]),
+    };
+    recorder.walks_each(&folders, &walk);
+}
+
+fn starts_expression(argument: &Argument) -> bool {
+    argument
+        .text()
+        .is_some_and(|word| word.starts_with(['-', '(', '!']))
+}
+
+/// The depth and the filters that an expression of `find` sets.
+fn walk_of(expression: &[&str], walker: Walker) -> FolderWalk {
+    let mut walk = FolderWalk::recursive(walker);
+    if expression.first() == Some(&"-prune") {
+        walk.depth = 0;
+    }
+
+    for (index, pair) in expression.windows(2).enumerate() {
+        let (before, from_here) = expression.split_at(index);
+        let is_pruned = from_here.contains(&"-prune");
+
+        match *pair {
+            ["-maxdepth", depth] => walk.depth = depth.parse().unwrap_or(walk.depth),
+            ["-name" | "-iname", name] if is_pruned => walk.filters.push(excluding(name)),
+            ["-path" | "-ipath" | "-wholename", path] => {
+                if is_pruned || ends_in_negation(before) {
+                    walk.filters.push(excluding(path));
+                } else {
+                    walk.filters.push(path.to_owned());
+                }
+            }
+            _ => {}
+        }
+    }
+    walk
+}
+
+fn ends_in_negation(words: &[&str]) -> bool {
+    let last = words.iter().rfind(|word| **word != "(");
+    matches!(last, Some(&"-not" | &"!"))
+}
