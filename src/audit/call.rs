@@ -4,13 +4,20 @@ use crate::guard::Effect;
 use crate::model::event::{Call, Tool};
 use crate::text::{paths, prose};
 
-/// With these an agent finds its bearings; it has not begun the task.
-const BEARINGS: &str =
-    "pwd ls cd git which date whoami test find rg grep tree cat head sed wc harness";
+/// With these an agent only looks around; it has not begun the task.
+const ORIENTING_PROGRAMS: [&str; 17] = [
+    "cat", "cd", "date", "find", "git", "grep", "harness", "head", "ls", "pwd", "rg", "sed",
+    "test", "tree", "wc", "which", "whoami",
+];
+
+/// A command can be very long, and only its start is shown anyway.
+const BYTES_TO_DESCRIBE: usize = 1000;
+const DESCRIPTION_LENGTH: usize = 40;
 
 /// A call that was made in `old_root`, as if it were made in `root`.
 pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call {
-    let moved = |text: String| old_root.map_or(text.clone(), |old| text.replace(old, root));
+    let moved = |text| replace_root(text, old_root, root);
+
     let tool = match call.tool {
         Tool::Shell(command) => Tool::Shell(moved(command)),
         Tool::Read(path) => Tool::Read(moved(path)),
@@ -27,46 +34,23 @@ pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call 
         Tool::Edit(files) => Tool::Edit(files.into_iter().map(moved).collect()),
         Tool::Other => Tool::Other,
     };
-    Call {
-        tool,
-        cwd: paths::join(root, &moved(call.cwd)),
+    let cwd = paths::join(root, &moved(call.cwd));
+
+    Call { tool, cwd }
+}
+
+/// Whether a call does part of the task, and does not just look around.
+pub(super) fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
+    match tool {
+        Tool::Edit(_) => true,
+        Tool::Shell(command) if effects.is_empty() => !is_orienting(command),
+        _ => effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::Works | Effect::Writes(_))),
     }
 }
 
-pub(super) fn is_complaint(line: &str) -> bool {
-    [
-        ": No such file or directory",
-        ": Permission denied",
-        ": Is a directory",
-    ]
-    .iter()
-    .any(|end| line.ends_with(end))
-}
-
-/// Whether a line such as `cat: RULES.md: No such file` is about `path`.
-pub(super) fn blames(line: &str, path: &str) -> bool {
-    let words = line
-        .split([':', ' ', '\''])
-        .map(|word| word.trim_start_matches("./"))
-        .filter(|word| !word.is_empty());
-    words.into_iter().any(|word| {
-        word == path || path.ends_with(&format!("/{word}")) || word.ends_with(&format!("/{path}"))
-    })
-}
-
-pub(super) fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
-    let is_bearings = |command: &str| {
-        BEARINGS
-            .split(' ')
-            .any(|it| command.split_whitespace().next() == Some(it))
-    };
-    effects
-        .iter()
-        .any(|effect| matches!(effect, Effect::Works | Effect::Writes(_)))
-        || matches!(tool, Tool::Edit(_))
-        || matches!(tool, Tool::Shell(command) if effects.is_empty() && !is_bearings(command))
-}
-
+/// A few words by which a finding refers to the call.
 pub(super) fn describe(tool: &Tool, root: &str) -> String {
     let text = match tool {
         Tool::Shell(command) => format!("`{command}`"),
@@ -77,6 +61,44 @@ pub(super) fn describe(tool: &Tool, root: &str) -> String {
         Tool::Edit(files) => format!("an edit of {}", files.join(", ")),
         Tool::Other => "a call".to_owned(),
     };
-    let start = text[..text.floor_char_boundary(1000)].replace(&format!("{root}/"), "");
-    prose::shorten(&prose::one_line(&start), 40)
+
+    let start = &text[..text.floor_char_boundary(BYTES_TO_DESCRIBE)];
+    let with_relative_paths = start.replace(&format!("{root}/"), "");
+    prose::shorten(&prose::one_line(&with_relative_paths), DESCRIPTION_LENGTH)
+}
+
+fn replace_root(text: String, old_root: Option<&str>, root: &str) -> String {
+    match old_root {
+        Some(old_root) => text.replace(old_root, root),
+        None => text,
+    }
+}
+
+fn is_orienting(command: &str) -> bool {
+    let program = command.split_whitespace().next().unwrap_or_default();
+    ORIENTING_PROGRAMS.contains(&program)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relocated_call_names_the_new_root_in_its_command_and_its_folder() {
+        let call = Call {
+            tool: Tool::Shell("cat /old/Quest.md".to_owned()),
+            cwd: "/old/src".to_owned(),
+        };
+
+        let moved = relocated(call, Some("/old"), "/new");
+
+        assert_eq!(moved.tool, Tool::Shell("cat /new/Quest.md".to_owned()));
+        assert_eq!(moved.cwd, "/new/src");
+    }
+
+    #[test]
+    fn a_command_without_effects_is_work_unless_it_only_looks_around() {
+        assert!(is_work(&Tool::Shell("sleep 1".to_owned()), &[]));
+        assert!(!is_work(&Tool::Shell("git status".to_owned()), &[]));
+    }
 }
