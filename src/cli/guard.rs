@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
@@ -21,32 +21,35 @@ pub(super) struct Arguments {
     command: Vec<String>,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct GuardAnswer {
+    verdict: Verdict,
+    reason: String,
+    /// Whether the hook would refuse the command, in the project's mode.
+    blocked: bool,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let cwd = paths::from_native(&context.absolute(&arguments.cwd.clone().unwrap_or_default()));
-    let judgement = guard::judge(
-        &ProjectView::of(&snapshot),
-        &Call {
-            tool: Tool::Shell(arguments.command.join(" ")),
-            cwd,
-        },
-    );
-    let (reason, blocked) = (
-        refusal::reason(&snapshot, &judgement),
-        judgement.blocks(snapshot.config.guard.mode),
-    );
-    let object = json!({ "verdict": judgement.verdict, "reason": reason, "blocked": blocked });
-    context.printer.result(&object, || {
-        format!(
-            "{}: {reason}",
-            object["verdict"].as_str().unwrap_or_default()
-        )
-    });
-    if !blocked && judgement.verdict == Verdict::Deny {
-        context
-            .printer
-            .note("the guard's mode in Agent/harness.toml lets it pass");
+    let cwd = context.absolute(&arguments.cwd.clone().unwrap_or_default());
+    let call = Call {
+        tool: Tool::Shell(arguments.command.join(" ")),
+        cwd: paths::from_native(&cwd),
+    };
+
+    let judgement = guard::judge(&ProjectView::of(&snapshot), &call);
+    let answer = GuardAnswer {
+        verdict: judgement.verdict,
+        reason: refusal::reason(&snapshot, &judgement),
+        blocked: judgement.blocks(snapshot.config.guard.mode),
+    };
+
+    let printer = &context.printer;
+    printer.result(&answer, || format!("{}: {}", answer.verdict, answer.reason));
+    if answer.verdict == Verdict::Deny && !answer.blocked {
+        printer.note("the guard's mode in Agent/harness.toml lets it pass");
     }
-    Ok(Status::findings_if(blocked))
+    Ok(Status::findings_if(answer.blocked))
 }
