@@ -14,55 +14,47 @@ use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::text::document::Document;
 use crate::text::region::Region;
-use crate::text::{edit, frontmatter, links};
+use crate::text::{edit, frontmatter, links, passages};
+
+/// The root of a project that has no files.
+const NOWHERE: &str = "/nonexistent";
 
 /// Decoding loses nothing, and every span and repair lies on the text.
 pub fn frontmatter(bytes: &[u8]) {
     let Ok(document) = Document::decode(bytes.to_vec()) else {
         return;
     };
-    assert!(
-        document
-            .encode(&document.text)
-            .iter()
-            .all(|saved| saved == bytes)
-    );
+    let saved = document.encode(&document.text);
+    assert!(saved.iter().all(|saved| saved == bytes));
+
     let file = SkillFile::new("a/SKILL.md", document);
-    let _ = (file.summary(), file.triggers(), file.allowed_tools());
+    let _ = file.summary();
+    let _ = file.triggers();
+    let _ = file.allowed_tools();
     assert!(file.text().ends_with(file.body()));
-    assert!(
-        file.fields
-            .failure
-            .iter()
-            .all(|failure| file.text().get(failure.span.clone()).is_some())
-    );
-    let repaired = edit::apply(
-        file.text(),
-        file.fields
-            .repairs
-            .iter()
-            .map(|it| it.edit.clone())
-            .collect(),
-    );
-    assert!(repaired.ends_with(file.body()));
-    assert!(frontmatter::set(file.text(), "name", &"b".into()).ends_with(file.body()));
+    if let Some(failure) = &file.fields.failure {
+        assert!(file.text().get(failure.span.clone()).is_some());
+    }
+
+    let repairs = file.fields.repairs.iter();
+    let edits = repairs.map(|repair| repair.edit.clone()).collect();
+    assert!(edit::apply(file.text(), edits).ends_with(file.body()));
+
+    let renamed = frontmatter::set(file.text(), "name", &"b".into());
+    assert!(renamed.ends_with(file.body()));
 }
 
-/// Adding a region is idempotent and keeps the user's text.
+/// Any text can be read as Markdown. Adding a region is idempotent and keeps the user's text.
 pub fn regions(bytes: &[u8]) {
-    let (text, region) = (
-        String::from_utf8_lossy(bytes),
-        Region::markdown("skills").with_wording(|| "- row".into()),
-    );
-    assert!(
-        links::links(&text)
-            .iter()
-            .all(|link| text.get(link.span.clone()).is_some())
-    );
-    let _ = (
-        boot::steps(&text, &|_| false),
-        crate::text::passages::passages(&text),
-    );
+    let text = String::from_utf8_lossy(bytes);
+
+    for link in links::links(&text) {
+        assert!(text.get(link.span.clone()).is_some());
+    }
+    let _ = boot::steps(&text, &|_| false);
+    let _ = passages::passages(&text);
+
+    let region = Region::markdown("skills").with_wording(|| "- row".into());
     let Ok(added) = region.put(&text, "- row\n") else {
         return;
     };
@@ -76,25 +68,26 @@ pub fn regions(bytes: &[u8]) {
 pub fn memory(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let entries = entry::parse(&text);
-    assert!(
-        entries
-            .windows(2)
-            .all(|pair| pair[0].span.end <= pair[1].span.start)
-    );
-    assert!(
-        entries
-            .iter()
-            .all(|entry| text[entry.number_span.clone()].parse() == Ok(entry.number))
-    );
-    let _: Vec<_> = entries.iter().map(entry::MemoryEntry::date).collect();
-    assert!(delivery::fit(&text, usize::MAX, Language::En).1.is_empty());
-    assert!(delivery::fit(&text, 0, Language::En).1.len() <= entries.len());
+
+    for pair in entries.windows(2) {
+        assert!(pair[0].span.end <= pair[1].span.start);
+    }
+    for entry in &entries {
+        assert_eq!(text[entry.number_span.clone()].parse(), Ok(entry.number));
+        let _ = entry.date();
+    }
+
+    let (_, left_out) = delivery::fit(&text, usize::MAX, Language::En);
+    assert!(left_out.is_empty());
+
+    let (_, left_out) = delivery::fit(&text, 0, Language::En);
+    assert!(left_out.len() <= entries.len());
 }
 
 /// Any command gets a verdict.
 pub fn shell(bytes: &[u8]) {
-    let (disk, Ok(environment)) = (Disk::new(Path::new("/nonexistent")), Environment::read())
-    else {
+    let disk = Disk::new(Path::new(NOWHERE));
+    let Ok(environment) = Environment::read() else {
         return;
     };
     let Ok(snapshot) = Snapshot::load(&disk, &environment) else {
@@ -102,37 +95,65 @@ pub fn shell(bytes: &[u8]) {
     };
     let call = Call {
         tool: Tool::Shell(String::from_utf8_lossy(bytes).into()),
-        cwd: "/nonexistent".into(),
+        cwd: NOWHERE.to_owned(),
     };
-    assert!(!guard::judge(&ProjectView::of(&snapshot), &call).isolated || bytes.contains(&b'.'));
+
+    let judgement = guard::judge(&ProjectView::of(&snapshot), &call);
+
+    // The folder of isolated skills has a dot in its name.
+    assert!(!judgement.isolated || bytes.contains(&b'.'));
 }
 
 /// Any bytes can be read as any client's transcript or payload.
 pub fn transcripts(bytes: &[u8]) {
     for client in CLIENTS {
         let _ = client.read_transcript(&mut &*bytes, &mut drop);
-        let _ = serde_json::from_slice(bytes).map(|value| payload::read(client, &value, "/"));
+
+        if let Ok(value) = serde_json::from_slice(bytes) {
+            let _ = payload::read(client, &value, "/");
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    #[test]
-    fn the_seeds_and_all_that_fuzzing_has_found_still_pass() {
-        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
-        let seeds: Vec<_> = std::fs::read_dir(folder)
-            .unwrap()
-            .map(|it| std::fs::read(it.unwrap().path()).unwrap())
-            .collect();
+    use std::fs;
+
+    use super::*;
+
+    /// The seeds include all that fuzzing has found.
+    fn run_on_every_seed(target: fn(&[u8])) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+        let seeds: Vec<_> = fs::read_dir(folder).unwrap().collect();
         assert!(seeds.len() >= 5);
-        for target in [
-            super::frontmatter,
-            super::regions,
-            super::memory,
-            super::shell,
-            super::transcripts,
-        ] {
-            seeds.iter().for_each(|seed| target(seed));
+
+        for seed in seeds {
+            target(&fs::read(seed.unwrap().path()).unwrap());
         }
+    }
+
+    #[test]
+    fn every_seed_passes_as_frontmatter() {
+        run_on_every_seed(frontmatter);
+    }
+
+    #[test]
+    fn every_seed_passes_as_markdown_with_regions() {
+        run_on_every_seed(regions);
+    }
+
+    #[test]
+    fn every_seed_passes_as_memory() {
+        run_on_every_seed(memory);
+    }
+
+    #[test]
+    fn every_seed_passes_as_a_shell_command() {
+        run_on_every_seed(shell);
+    }
+
+    #[test]
+    fn every_seed_passes_as_a_transcript() {
+        run_on_every_seed(transcripts);
     }
 }
