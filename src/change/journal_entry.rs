@@ -104,7 +104,7 @@ impl JournalEntry {
     pub(super) fn makes_the_harness(&self) -> bool {
         self.steps
             .iter()
-            .any(|step| step.path() == layout::TEMPLATE_RECORD && step.kind() == Action::Create)
+            .any(|step| step.path() == layout::TEMPLATE_RECORD && step.action() == Action::Create)
     }
 
     /// The bytes of each file, in the order in which the journal stores them.

@@ -142,7 +142,10 @@ impl Tree for Plan<'_> {
     }
 
     fn changed_between_reads(&self, path: &str) -> bool {
-        matches!(self.source_behind_links(path), ContentSource::Base(old) if self.base.changed_between_reads(&old))
+        match self.source_behind_links(path) {
+            ContentSource::Planned(_) => false,
+            ContentSource::Base(old) => self.base.changed_between_reads(&old),
+        }
     }
 
     fn real_path(&self, path: &str) -> Option<String> {

@@ -1,5 +1,7 @@
 //! The smallest changes. Each can be checked, repeated and reversed.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) const PLAIN: u32 = 0o644;
@@ -92,11 +94,7 @@ impl Step {
         }
     }
 
-    pub(crate) fn action(&self) -> &'static str {
-        self.kind().verb()
-    }
-
-    pub(crate) fn kind(&self) -> Action {
+    pub(crate) fn action(&self) -> Action {
         match self {
             Self::Move { .. } => Action::Move,
             Self::Put { before, .. } if *before == Content::Absent => Action::Create,
@@ -126,13 +124,13 @@ impl Step {
     }
 }
 
-impl Action {
-    pub(crate) fn verb(self) -> &'static str {
-        match self {
+impl fmt::Display for Action {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
             Self::Create => "create",
             Self::Update => "update",
             Self::Move => "move",
             Self::Remove => "remove",
-        }
+        })
     }
 }

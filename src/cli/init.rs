@@ -9,9 +9,10 @@ use super::context::Context;
 use super::exit::Status;
 use super::packs::{self, PackFlags};
 use super::printer::{self, BOLD};
-use super::writing::Change;
 use super::{connect, prompt, report};
+use crate::change::result::Change;
 use crate::change::step::Step;
+use crate::clients::connection;
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::project::disk::Disk;
@@ -36,7 +37,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     pack: PackFlags,
     /// Also connect these clients, and `git` for the pre-commit hook
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connect::NAMES)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connection::NAMES)]
     connect: Vec<String>,
 }
 
@@ -86,7 +87,7 @@ fn run_first(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
     let is_private = sharing == Sharing::Private;
     let change = context.change(disk, "init", |snapshot, plan| {
         let kind = init::plan(snapshot, plan, &pack, sharing)?;
-        connect::plan_connecting(snapshot, plan, &clients, is_private)?;
+        connection::plan_connecting(snapshot, plan, &clients, is_private)?;
         Ok(kind)
     })?;
 
@@ -112,7 +113,7 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
 
     let change = context.change(disk, "init", |snapshot, plan| {
         init::plan_again(snapshot, plan, &missing, sharing)?;
-        connect::plan_connecting(snapshot, plan, &arguments.connect, is_private)?;
+        connection::plan_connecting(snapshot, plan, &arguments.connect, is_private)?;
         Ok(InitKind::Again)
     })?;
 

@@ -11,12 +11,12 @@ use crate::process::limited;
 use crate::text::visible;
 
 pub(super) fn confirm(question: &str, default: bool) -> Result<bool> {
-    answered(
-        Confirm::with_theme(&theme())
-            .with_prompt(visible::line(question))
-            .default(default)
-            .interact(),
-    )
+    let answer = Confirm::with_theme(&theme())
+        .with_prompt(visible::line(question))
+        .default(default)
+        .interact();
+
+    or_interrupted(answer)
 }
 
 pub(super) fn select<T: std::fmt::Display>(
@@ -27,27 +27,26 @@ pub(super) fn select<T: std::fmt::Display>(
     let items = items
         .iter()
         .map(|item| visible::line(&item.to_string()).into_owned());
-    answered(
-        Select::with_theme(&theme())
-            .with_prompt(visible::line(question))
-            .items(items)
-            .default(default)
-            .interact(),
-    )
+    let answer = Select::with_theme(&theme())
+        .with_prompt(visible::line(question))
+        .items(items)
+        .default(default)
+        .interact();
+
+    or_interrupted(answer)
 }
 
 /// The positions of the items that end up ticked.
 pub(super) fn several(question: &str, items: &[(&str, bool)]) -> Result<Vec<usize>> {
-    answered(
-        MultiSelect::with_theme(&theme())
-            .with_prompt(visible::line(question))
-            .items_checked(
-                items
-                    .iter()
-                    .map(|(label, ticked)| (visible::line(label), *ticked)),
-            )
-            .interact(),
-    )
+    let items = items
+        .iter()
+        .map(|(label, ticked)| (visible::line(label), *ticked));
+    let answer = MultiSelect::with_theme(&theme())
+        .with_prompt(visible::line(question))
+        .items_checked(items)
+        .interact();
+
+    or_interrupted(answer)
 }
 
 /// The text as the user's editor leaves it.
@@ -55,10 +54,11 @@ pub(super) fn in_editor(text: &str) -> Result<String> {
     let edited = Editor::default()
         .extension(".md")
         .trim_newlines(false)
-        .edit(text);
-    Ok(edited
-        .context("cannot start an editor; set EDITOR")?
-        .unwrap_or_else(|| text.to_owned()))
+        .edit(text)
+        .context("cannot start an editor; set EDITOR")?;
+
+    // There is no text if the user left without saving.
+    Ok(edited.unwrap_or_else(|| text.to_owned()))
 }
 
 /// Asks until `check` accepts the answer.
@@ -74,11 +74,10 @@ pub(super) fn text(
     if let Some(default) = default {
         input = input.default(visible::line(default).into_owned());
     }
-    answered(
-        input
-            .validate_with(|answer: &String| check(answer))
-            .interact_text(),
-    )
+    let answer = input
+        .validate_with(|answer: &String| check(answer))
+        .interact_text();
+    or_interrupted(answer)
 }
 
 /// Makes Ctrl-C restore the cursor and end any program that we started.
@@ -92,7 +91,8 @@ fn theme() -> ColorfulTheme {
     ColorfulTheme::default()
 }
 
-fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
+/// Ends the program on Ctrl-C, which a prompt reads as a key and not as a signal.
+fn or_interrupted<T>(answer: dialoguer::Result<T>) -> Result<T> {
     match answer.map_err(io::Error::from) {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => interrupted(),
         other => other.context("cannot ask on this terminal; use flags and `--yes`"),

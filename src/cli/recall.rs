@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BOLD, DIM, Printer};
-use super::writing::Change;
+use crate::change::result::Change;
 use crate::library::moves::{self, MoveCause, Moved};
 use crate::project::disk::Disk;
 use crate::recall::evaluate::{self, Evaluation, MissedQuery};

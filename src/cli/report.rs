@@ -91,7 +91,7 @@ fn step_json<'a, T>(change: &Change<T>, step: &'a Step) -> StepJson<'a> {
     };
 
     StepJson {
-        action: step.kind(),
+        action: step.action(),
         path: change.root.relative(step.path()),
         from,
     }

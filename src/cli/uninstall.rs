@@ -3,12 +3,12 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::connect;
 use super::context::Context;
 use super::exit::Status;
 use crate::change::journal::Journal;
 use crate::change::step::{Action, Step};
-use crate::memory::proposal;
+use crate::clients::connection;
+use crate::memory::proposal::ProposalQueue;
 use crate::policy::handoff;
 use crate::project::disk::Disk;
 use crate::project::root;
@@ -48,7 +48,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     ))?;
 
     let change = context.change_without_undo(&disk, "uninstall", |snapshot, plan| {
-        connect::plan_disconnecting(snapshot, plan, &connect::NAMES)?;
+        connection::plan_disconnecting(snapshot, plan, &connection::NAMES)?;
         uninstall::plan(snapshot, plan)
     })?;
 
@@ -62,11 +62,11 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
     let printer = context.printer;
 
-    let (waiting, unreadable) = proposal::waiting(disk);
-    for error in unreadable {
+    let queue = ProposalQueue::load(disk);
+    for error in &queue.unreadable {
         printer.warn(&format!("this waiting proposal would be lost: {error:#}"));
     }
-    for proposal in &waiting {
+    for proposal in &queue.proposals {
         printer.warn(&format!(
             "this waiting proposal would be lost: {}",
             proposal.describe()
@@ -90,7 +90,7 @@ fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
 fn summary(steps: &[Step], kept: &[String]) -> String {
     let removed = steps
         .iter()
-        .filter(|step| step.kind() == Action::Remove && !step.is_folder())
+        .filter(|step| step.action() == Action::Remove && !step.is_folder())
         .count();
     let mut text = format!(
         "Removed the harness: {}, and our lines in your own files.\n",

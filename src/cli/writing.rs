@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::context::Context;
 use crate::change::journal::JournalEntry;
 use crate::change::plan::Plan;
-pub(super) use crate::change::result::Change;
+use crate::change::result::Change;
 use crate::change::step::Step;
 use crate::change::transaction::{self, Transaction};
 use crate::change::writer::Writer;

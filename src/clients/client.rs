@@ -24,7 +24,6 @@ pub(crate) struct Client {
     /// Paths, in a project or in the home folder, which show that the client is in use.
     pub(super) signs: &'static [&'static str],
     /// Where it looks for skills, in a project or in the home folder.
-    #[expect(dead_code, reason = "`skill copies` has a list of its own")]
     pub skill_folders: &'static [&'static str],
     /// What `connect` puts into a project.
     pub(super) pieces: fn(&WiringTarget<'_>) -> Vec<Piece>,

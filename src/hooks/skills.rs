@@ -4,7 +4,7 @@ use anyhow::Result;
 use log::debug;
 
 use super::hook::Hook;
-use crate::library::moves::{self, Moved};
+use crate::library::moves::{self, MoveCause, Moved};
 use crate::model::config::Revive;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
@@ -82,8 +82,7 @@ fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
     relocate(matches, &revived);
 
     let now = hook.snapshot.environment.now;
-    let on_trial = true;
-    hook.record_usage(|usage| moves::record(usage, &revived, on_trial, now));
+    hook.record_usage(|usage| moves::note_in_usage(usage, &revived, MoveCause::Revival, now));
 
     Ok(revived)
 }

@@ -93,16 +93,6 @@ pub(crate) fn note_in_usage(usage: &mut Usage, moved: &[Moved], cause: MoveCause
     }
 }
 
-/// [`note_in_usage`], where `on_trial` stands for [`MoveCause::Revival`].
-pub(crate) fn record(usage: &mut Usage, moved: &[Moved], on_trial: bool, now: Timestamp) {
-    let cause = if on_trial {
-        MoveCause::Revival
-    } else {
-        MoveCause::Request
-    };
-    note_in_usage(usage, moved, cause, now);
-}
-
 /// What the user gave as the reason when they isolated the skill.
 pub(crate) fn isolation_reason<'s>(
     snapshot: &'s Snapshot<'_>,

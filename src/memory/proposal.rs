@@ -182,12 +182,6 @@ pub(crate) fn count(tree: &dyn Tree) -> Result<usize> {
     Ok(file_names(tree)?.len())
 }
 
-/// The fields of [`ProposalQueue::load`].
-pub(crate) fn waiting(tree: &dyn Tree) -> (Vec<Proposal>, Vec<anyhow::Error>) {
-    let queue = ProposalQueue::load(tree);
-    (queue.proposals, queue.unreadable)
-}
-
 /// The numbers of the entries of `persona` that waiting proposals would supersede.
 pub(crate) fn superseded_numbers(tree: &dyn Tree, persona: &str) -> Vec<u64> {
     ProposalQueue::load(tree)

@@ -8,7 +8,7 @@ use crate::model::skill::Layer;
 use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::skill;
+use crate::sources::install;
 use crate::text::document::Document;
 use crate::text::{frontmatter, merge, paths};
 
@@ -88,7 +88,7 @@ fn create(
     proposed: &ProposedSkill,
 ) -> Result<String> {
     name::check_new("skill", &proposed.name)?;
-    let folder = skill::free_folder(&snapshot.after(plan)?, &proposed.name, "")?;
+    let folder = install::free_folder(&snapshot.after(plan)?, &proposed.name, "")?;
 
     let path = paths::child(&folder, layout::SKILL_FILE);
     plan.write(&path, proposed.text.as_str())?;

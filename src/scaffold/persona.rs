@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::relink;
+use super::relink::{self, PathMove};
 use super::template::{self, TemplateValues};
 use crate::change::plan::Plan;
 use crate::model::persona::{self, Persona};
@@ -59,13 +59,15 @@ pub(crate) fn rename(
     let old_name = &persona.name;
     check_free(snapshot, new_name, Some(old_name))?;
 
-    let from = persona.folder();
-    let to = paths::child(layout::MEMORY, new_name);
-    relink::redirect(snapshot, plan, &[(from.clone(), to.clone())])?;
+    let moved = PathMove {
+        from: persona.folder(),
+        to: paths::child(layout::MEMORY, new_name),
+    };
+    relink::redirect(snapshot, plan, std::slice::from_ref(&moved))?;
     for path in [&persona.path, &persona.evolution_path()] {
         plan.edit(path, |text| Ok(with_new_name(text, old_name, new_name)))?;
     }
-    plan.rename(&from, &to)?;
+    plan.rename(&moved.from, &moved.to)?;
 
     let last_entry = layout::last_entry_of(old_name);
     if snapshot.tree.exists(&last_entry) {

@@ -8,7 +8,6 @@ use crate::model::layout;
 use crate::model::toml_file::Table;
 use crate::model::words::Language;
 use crate::project::tree::Tree;
-pub(crate) use crate::sources::bases::based_paths;
 
 /// The pack, language and answers of the last `init` or `upgrade`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

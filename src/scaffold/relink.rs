@@ -16,7 +16,10 @@ use crate::text::links::{self, Form, Link};
 use crate::text::{frontmatter, lines, paths};
 
 /// A file or folder, and the sibling that it is to become.
-pub(crate) type PathMove = (String, String);
+pub(crate) struct PathMove {
+    pub from: String,
+    pub to: String,
+}
 
 /// A link, with the path in the project that it leads to.
 struct ResolvedLink {
@@ -36,7 +39,7 @@ pub(crate) fn redirect(
     plan: &mut Plan<'_>,
     moves: &[PathMove],
 ) -> Result<()> {
-    let old_paths: Vec<&str> = moves.iter().map(|(from, _)| from.as_str()).collect();
+    let old_paths: Vec<&str> = moves.iter().map(|moved| moved.from.as_str()).collect();
     let relinked = mentions::search(snapshot, plan, &old_paths, |file| {
         relink(snapshot.tree, file, moves)
     })?;
@@ -109,7 +112,7 @@ fn relink(tree: &dyn Tree, file: MentioningFile, moves: &[PathMove]) -> Option<R
 
     let mut edits = Vec::new();
     for &position in &file.mentioned {
-        let (from, to) = &moves[position];
+        let PathMove { from, to } = &moves[position];
         edits.extend(
             links
                 .iter()

@@ -31,7 +31,10 @@ pub(crate) struct Rename {
 impl Rename {
     /// The skill's folder, before and after.
     pub(crate) fn folders(&self) -> PathMove {
-        (paths::parent(&self.path).to_owned(), self.new_folder())
+        PathMove {
+            from: paths::parent(&self.path).to_owned(),
+            to: self.new_folder(),
+        }
     }
 
     pub(crate) fn new_folder(&self) -> String {
@@ -76,7 +79,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
     let moves: Vec<PathMove> = renames
         .iter()
         .map(Rename::folders)
-        .filter(|(from, to)| from != to)
+        .filter(|moved| moved.from != moved.to)
         .collect();
 
     relink::redirect(snapshot, plan, &moves)?;
@@ -85,7 +88,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
         rename_in_own_files(snapshot, plan, rename)?;
     }
 
-    for (from, to) in &moves {
+    for PathMove { from, to } in &moves {
         plan.rename(from, to)?;
     }
     Ok(())

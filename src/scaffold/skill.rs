@@ -9,7 +9,7 @@ use crate::change::plan::Plan;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
-pub(crate) use crate::sources::install::free_folder;
+use crate::sources::install::free_folder;
 use crate::text::{paths, prose};
 
 /// Plans a new skill from the project's template. Returns the path of its SKILL.md.

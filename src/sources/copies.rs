@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::provenance::{self, Provenance};
 use super::three_way;
+use crate::clients::CLIENTS;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::scan::SkillRoot;
@@ -14,20 +15,8 @@ use crate::project::snapshot::Snapshot;
 use crate::project::tree::{FileKind, Tree};
 use crate::text::paths;
 
-/// Each is looked for in the project and in the home folder.
-const CLIENT_SKILL_FOLDERS: [&str; 11] = [
-    ".agents/skills",
-    ".claude/skills",
-    ".codex/skills",
-    ".gemini/skills",
-    ".opencode/skills",
-    ".config/opencode/skills",
-    ".cursor/skills",
-    ".github/skills",
-    ".copilot/skills",
-    ".hermes/skills",
-    ".dsh/skills",
-];
+/// The folder that most clients read, besides their own.
+const SHARED_SKILL_FOLDER: &str = ".agents/skills";
 
 /// A skill in a client's own folder.
 #[derive(Debug, Serialize)]
@@ -89,14 +78,18 @@ pub(crate) fn all(snapshot: &Snapshot<'_>) -> Result<Vec<SkillCopy>> {
     Ok(copies)
 }
 
+/// Each folder is looked for in the project and in the home folder.
 fn client_folders(snapshot: &Snapshot<'_>) -> Vec<String> {
-    let mut folders = Vec::from(CLIENT_SKILL_FOLDERS.map(str::to_owned));
+    let mut relative = vec![SHARED_SKILL_FOLDER];
+    relative.extend(CLIENTS.iter().flat_map(|client| client.skill_folders));
+
+    let mut folders: Vec<String> = relative.iter().map(ToString::to_string).collect();
 
     if let Some(home) = snapshot.environment.home.as_deref()
         && home != snapshot.root
     {
         let home = paths::from_native(home);
-        folders.extend(CLIENT_SKILL_FOLDERS.map(|folder| paths::child(&home, folder)));
+        folders.extend(relative.iter().map(|folder| paths::child(&home, folder)));
     }
 
     folders

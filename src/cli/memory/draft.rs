@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::change::result::Change;
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::cli::writing::Change;
 use crate::memory::admission::{Admission, OnDuplicate};
 use crate::memory::{Draft, Duplicate};
 

@@ -222,7 +222,7 @@ impl Fixer<'_, '_> {
         for path in &mut self.request.paths {
             let moved = moves
                 .iter()
-                .find_map(|(from, to)| paths::rebase(path, from, to));
+                .find_map(|moved| paths::rebase(path, &moved.from, &moved.to));
 
             if let Some(moved) = moved {
                 *path = moved;

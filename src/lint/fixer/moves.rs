@@ -43,13 +43,16 @@ impl MovingFix for MisnamedFile {
             if plan.tree().exists(&proper) {
                 bail!("{path}: this file system ignores letter case; rename it with `git mv`");
             }
-            moves.push((path.clone(), proper));
+            moves.push(PathMove {
+                from: path.clone(),
+                to: proper,
+            });
         }
 
         relink::redirect(snapshot, plan, &moves)?;
 
         // A copy and a removal, not a move, so that the folder around the file can still move.
-        for (from, to) in &moves {
+        for PathMove { from, to } in &moves {
             plan.replace_by(to, from)?;
         }
 
@@ -93,11 +96,11 @@ fn rename_standalone(plan: &mut Plan<'_>, rename: &Rename) -> Result<Option<Path
         Ok(frontmatter::set(text, "name", &rename.new.as_str().into()))
     })?;
 
-    let (from, to) = rename.folders();
-    if from.is_empty() || from == to {
+    let folder = rename.folders();
+    if folder.from.is_empty() || folder.from == folder.to {
         return Ok(None);
     }
 
-    plan.rename(&from, &to)?;
-    Ok(Some((from, to)))
+    plan.rename(&folder.from, &folder.to)?;
+    Ok(Some(folder))
 }

@@ -10,7 +10,7 @@ use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
-use crate::scaffold::record;
+use crate::sources::bases;
 use crate::text::lines::{self, Fences};
 use crate::text::{merge, paths};
 
@@ -63,7 +63,7 @@ pub(crate) fn unsettled_updates(context: &RuleContext<'_>, findings: &mut Findin
 fn files_that_updates_merge(snapshot: &Snapshot<'_>) -> Vec<String> {
     let tree = snapshot.tree;
     // Records that can't be listed stop `upgrade` and `skill update`, which then name them.
-    let mut files = record::based_paths(tree, layout::BASES).unwrap_or_default();
+    let mut files = bases::based_paths(tree, layout::BASES).unwrap_or_default();
 
     for name in tree.names(layout::SOURCES).unwrap_or_default() {
         let Ok(skill) = snapshot.catalog().and_then(|catalog| catalog.find(&name)) else {
@@ -71,7 +71,7 @@ fn files_that_updates_merge(snapshot: &Snapshot<'_>) -> Vec<String> {
         };
 
         let bases = paths::child(&layout::source_of(&name), "files");
-        for path in record::based_paths(tree, &bases).unwrap_or_default() {
+        for path in bases::based_paths(tree, &bases).unwrap_or_default() {
             if !paths::is_markdown(&path) {
                 files.push(paths::child(skill.folder(), &path));
             }

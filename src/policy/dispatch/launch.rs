@@ -57,14 +57,5 @@ impl Launch {
 
 /// Their names, as in "one, two or three".
 fn clients_that_run_stages() -> String {
-    let names: Vec<&str> = clients::CLIENTS
-        .iter()
-        .filter(|client| client.headless.is_some())
-        .map(|client| client.name)
-        .collect();
-
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    clients::names_of(|client| client.headless.is_some())
 }
