@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::layout;
 use crate::text::paths;
 
+/// The summary of a SKILL.md that indexes, look-ups and caches work with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Skill {
     pub name: String,
     pub description: String,
-    /// Of its SKILL.md.
+    /// The path of its SKILL.md.
     pub path: String,
     pub flow: Flow,
     pub layer: Layer,
@@ -17,7 +18,7 @@ pub(crate) struct Skill {
     pub is_manual: bool,
     /// It was copied from a template whose blanks are still in its name or description.
     pub is_unfilled: bool,
-    /// Of the file's text, for caches that depend on it.
+    /// A hash of the file's text, for caches that depend on it.
     pub hash: u64,
 }
 
@@ -30,6 +31,7 @@ pub(crate) struct Flow {
     pub max_rounds: Option<String>,
 }
 
+/// How prominent a skill is, from the most to the least.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Layer {
@@ -53,6 +55,7 @@ impl Skill {
 }
 
 impl Flow {
+    /// The names of all the skills that it leads to.
     pub(crate) fn targets(&self) -> impl Iterator<Item = &str> {
         let back = self.on_failure.iter().map(|(_, skill)| skill);
         self.next.iter().chain(back).map(String::as_str)
