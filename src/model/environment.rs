@@ -6,7 +6,13 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 
+/// The first of these that is set decides.
+const LOCALE_VARIABLES: [&str; 3] = ["LC_ALL", "LC_MESSAGES", "LANG"];
+
+/// All that a command may know of the process that it runs in.
 #[derive(Clone, Debug)]
 pub(crate) struct Environment {
     pub cwd: PathBuf,
@@ -15,6 +21,7 @@ pub(crate) struct Environment {
     pub now: Timestamp,
     /// The real time, to compare with file times.
     pub started: SystemTime,
+    /// Those that are valid UTF-8 and not empty.
     variables: BTreeMap<String, String>,
 }
 
@@ -25,14 +32,14 @@ impl Environment {
             .filter_map(|(key, value)| Some((key.into_string().ok()?, value.into_string().ok()?)))
             .filter(|(_, value)| !value.is_empty())
             .collect();
+
         let now = match variables.get("HARNESS_NOW") {
-            Some(text) => text.parse().ok().with_context(|| {
-                format!("HARNESS_NOW: `{text}` is not a time; write it like 2030-01-31T12:00:00Z")
-            })?,
+            Some(text) => parse_now(text)?,
             None => Timestamp::now(),
         };
         let cwd = std::env::current_dir()
             .context("the working folder is gone or unreadable; change to another")?;
+
         Ok(Self {
             cwd,
             home: std::env::home_dir(),
@@ -52,28 +59,33 @@ impl Environment {
 
     /// The folder that `variable` names, else `usual` in the home folder.
     pub(crate) fn folder(&self, variable: &str, usual: &str) -> Option<PathBuf> {
-        self.variable(variable)
-            .map(PathBuf::from)
-            .or_else(|| Some(self.home.as_ref()?.join(usual)))
+        match self.variable(variable) {
+            Some(folder) => Some(PathBuf::from(folder)),
+            None => Some(self.home.as_ref()?.join(usual)),
+        }
     }
 
+    /// Whether a shell would find an executable called `name`.
     pub(crate) fn has_program(&self, name: &str) -> bool {
-        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-        std::env::split_paths(self.variable("PATH").unwrap_or_default())
-            .any(|folder| folder.join(&file).is_file())
+        which::which_in(name, self.variable("PATH"), &self.cwd).is_ok()
     }
 
-    /// In the user's time zone.
-    pub(crate) fn today(&self) -> jiff::civil::Date {
-        self.now
-            .to_zoned_datetime(jiff::tz::TimeZone::system())
-            .date()
+    /// The date in the user's time zone.
+    pub(crate) fn today(&self) -> Date {
+        self.now.to_zoned_datetime(TimeZone::system()).date()
     }
 
+    /// The locale for messages, such as `zh_CN.UTF-8`. It is empty if none is set.
     pub(crate) fn locale(&self) -> &str {
-        let set = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        LOCALE_VARIABLES
             .into_iter()
-            .find_map(|key| self.variable(key));
-        set.unwrap_or_default()
+            .find_map(|name| self.variable(name))
+            .unwrap_or_default()
     }
+}
+
+fn parse_now(text: &str) -> Result<Timestamp> {
+    text.parse().ok().with_context(|| {
+        format!("HARNESS_NOW: `{text}` is not a time; write it like 2030-01-31T12:00:00Z")
+    })
 }
