@@ -1,4 +1,6 @@
-//! `Agent/harness.toml`
+//! `Agent/harness.toml`: the settings of one harness.
+//!
+//! The doc comments on these types are also the descriptions in the published JSON schema.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -10,32 +10,42 @@ pub(crate) const AGENTS: &str = "AGENTS.md";
 /// What clients read by themselves when they start.
 pub(crate) const INSTRUCTION_FILES: [&str; 3] = [AGENTS, "CLAUDE.md", "GEMINI.md"];
 pub(crate) const GITIGNORE: &str = ".gitignore";
+
 pub(crate) const AGENT: &str = "Agent";
 pub(crate) const BOOT: &str = "Agent/BOOT.md";
 pub(crate) const INDEX: &str = "Agent/INDEX.md";
 pub(crate) const RULES: &str = "Agent/RULES.md";
 pub(crate) const CONFIG: &str = "Agent/harness.toml";
 pub(crate) const POLICY: &str = "Agent/policy.toml";
+
 pub(crate) const MEMORY: &str = "Agent/memory";
 pub(crate) const MEMORY_INDEX: &str = "Agent/memory/INDEX.md";
+/// The further pages of the memory index.
 pub(crate) const PERSONA_PAGES: &str = "Agent/memory/INDEX.d";
+
 pub(crate) const SKILLS: &str = "Agent/skills";
 pub(crate) const SKILLS_INDEX: &str = "Agent/skills/INDEX.md";
+/// The further pages of the skills index.
 pub(crate) const PAGES: &str = "Agent/skills/INDEX.d";
 pub(crate) const ARCHIVE: &str = "Agent/skills/.archive";
 pub(crate) const ISOLATED: &str = "Agent/skills/.isolated";
+
 pub(crate) const TEMPLATES: &str = "Agent/templates";
 pub(crate) const SKILL_TEMPLATE: &str = "Agent/templates/skill_template.md";
 pub(crate) const MEMORY_TEMPLATE: &str = "Agent/templates/memory_template.md";
 pub(crate) const EVOLUTION_TEMPLATE: &str = "Agent/templates/evolution_template.md";
 
+/// What `harness` records for itself.
 pub(crate) const RECORDS: &str = "Agent/.harness";
+/// The files as the pack made them, for merging an upgrade.
 pub(crate) const BASES: &str = "Agent/.harness/base";
 pub(crate) const TEMPLATE_RECORD: &str = "Agent/.harness/template.toml";
 pub(crate) const LAYERS: &str = "Agent/.harness/layers.toml";
 pub(crate) const PROPOSALS: &str = "Agent/.harness/proposals";
 pub(crate) const SOURCES: &str = "Agent/.harness/sources";
 pub(crate) const LAST_ENTRIES: &str = "Agent/.harness/last-entry";
+
+/// This machine's own state, which git never sees.
 pub(crate) const LOCAL: &str = "Agent/.harness/local";
 pub(crate) const SCOPES: &str = "Agent/.harness/local/scopes.toml";
 pub(crate) const CHOSEN_PERSONA: &str = "Agent/.harness/local/persona";
@@ -68,15 +78,18 @@ pub(crate) fn is_index(path: &str) -> bool {
     INDEXES.contains(&path) || is_page(path)
 }
 
+/// Whether `path` is one of the further pages of an index.
 pub(crate) fn is_page(path: &str) -> bool {
     PAGE_FOLDERS.contains(&paths::parent(path)) && paths::is_markdown(path)
 }
 
+/// `name` is a file name, not a path.
 pub(crate) fn is_skill_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(SKILL_FILE)
 }
 
-/// The suffix keeps other tools' scans for `SKILL.md` from finding the copy.
+/// The merge base of a file that a pack made. The suffix keeps other tools' scans for `SKILL.md`
+/// from finding the copy.
 pub(crate) fn base_of(path: &str) -> String {
     format!("{BASES}/{path}.base")
 }
@@ -86,12 +99,12 @@ pub(crate) fn update_beside(path: &str) -> String {
     format!("{path}.update")
 }
 
-/// Holds the highest id that a persona's memory has ever had.
+/// The file that holds the highest id that a persona's memory has ever had.
 pub(crate) fn last_entry_of(persona: &str) -> String {
     format!("{LAST_ENTRIES}/{persona}")
 }
 
-/// Exists once this machine has drafted a skill from that entry.
+/// The file that exists once this machine has drafted a skill from that entry.
 pub(crate) fn distilled_mark_of(persona: &str, id: &str) -> String {
     format!("{LOCAL}/distilled/{persona}/{id}")
 }
@@ -101,7 +114,7 @@ pub(crate) fn source_base_of(skill: &str, path: &str) -> String {
     format!("{}/files/{path}.base", source_of(skill))
 }
 
-/// Holds the provenance and the merge bases of a skill that came from elsewhere.
+/// The folder with the provenance and the merge bases of a skill that came from elsewhere.
 pub(crate) fn source_of(skill: &str) -> String {
     format!("{SOURCES}/{skill}")
 }

@@ -11,27 +11,19 @@ pub(crate) const PERSONA: &str = "{persona}";
 
 /// Where `link` in the file `from` leads. A path in backticks may start at the project root.
 pub(crate) fn resolve(from: &str, link: &Link, exists: &dyn Fn(&str) -> bool) -> String {
-    let is_plain = !link.target.contains(['<', '\\']);
-    let target: Cow<'_, str> = if is_plain {
-        (&link.target).into()
-    } else {
-        link.target
-            .replace("<persona>", PERSONA)
-            .replace('\\', "/")
-            .into()
-    };
-    let from_root = || paths::join("", target.trim_start_matches('/'));
-    let beside = paths::join(paths::parent(from), &target);
-    if link.form == Form::Markdown || target.starts_with('/') {
-        return if target.starts_with('/') {
-            from_root()
-        } else {
-            beside
-        };
+    let target = normalise(&link.target);
+    if target.starts_with('/') {
+        return paths::join("", target.trim_start_matches('/'));
     }
-    let from_root = from_root();
-    let rooted = paths::is_within(&from_root, layout::AGENT) || from_root == layout::QUEST;
-    if !exists(&beside) && (rooted || exists(&from_root)) {
+
+    let beside = paths::join(paths::parent(from), &target);
+    if link.form == Form::Markdown || exists(&beside) {
+        return beside;
+    }
+
+    let from_root = paths::join("", &target);
+    let is_in_harness = paths::is_within(&from_root, layout::AGENT) || from_root == layout::QUEST;
+    if is_in_harness || exists(&from_root) {
         from_root
     } else {
         beside
@@ -41,4 +33,38 @@ pub(crate) fn resolve(from: &str, link: &Link, exists: &dyn Fn(&str) -> bool) ->
 /// Whether a path holds a blank to fill in, such as `<name>`, and so names no one file.
 pub(crate) fn is_pattern(path: &str) -> bool {
     path.contains(['{', '<', '*', '$', '[', '…']) || path.contains("...")
+}
+
+/// `target` with forward slashes, and with [`PERSONA`] for `<persona>`.
+fn normalise(target: &str) -> Cow<'_, str> {
+    if !target.contains(['<', '\\']) {
+        return Cow::Borrowed(target);
+    }
+
+    Cow::Owned(target.replace("<persona>", PERSONA).replace('\\', "/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::links;
+
+    fn resolve_in_boot(text: &str) -> String {
+        resolve(layout::BOOT, &links::links(text)[0], &|_| false)
+    }
+
+    #[test]
+    fn a_path_in_backticks_may_start_at_the_root() {
+        assert_eq!(resolve_in_boot("`Agent/RULES.md`"), "Agent/RULES.md");
+    }
+
+    #[test]
+    fn a_markdown_link_starts_beside_its_file() {
+        assert_eq!(resolve_in_boot("[a](Agent/a.md)"), "Agent/Agent/a.md");
+    }
+
+    #[test]
+    fn a_leading_slash_means_the_root() {
+        assert_eq!(resolve_in_boot("[a](/docs/a.md)"), "docs/a.md");
+    }
 }

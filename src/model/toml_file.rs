@@ -6,10 +6,12 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use super::layout::FORMAT;
 use crate::text::lines;
 
+/// A TOML table or JSON object with any keys, kept in order.
 pub(crate) type Table<T> = BTreeMap<String, T>;
 
 /// A record that a later release wrote. It is neither read nor replaced.
@@ -19,6 +21,7 @@ pub(crate) struct NewerFormat {
     format: u32,
 }
 
+/// The one key that every format of every record has.
 #[derive(Deserialize)]
 struct Versioned {
     format: u32,
@@ -39,17 +42,24 @@ impl std::error::Error for NewerFormat {}
 /// Parses one of our TOML files, refusing a newer format before anything else is judged.
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
     check_toml_format(path, text)?;
+
     parse(text).map_err(|error| {
-        let line = error
-            .span()
-            .map_or(1, |span| lines::line_at(text, span.start).0);
-        anyhow!(
-            "{path}: line {line}: {}; correct that line",
-            error.message().trim_end()
-        )
+        let offset = error.span().map(|span| span.start);
+        let line = offset.map_or(1, |offset| lines::line_at(text, offset).0);
+        let message = error.message().trim_end();
+        anyhow!("{path}: line {line}: {message}; correct that line")
     })
 }
 
+/// One of our records as TOML, under its format number.
+pub(crate) fn to_toml<T: Serialize>(record: &T) -> Result<String> {
+    let body = toml::to_string(record)?;
+    let gap = if body.starts_with('[') { "\n" } else { "" };
+
+    Ok(format!("format = {FORMAT}\n{gap}{body}"))
+}
+
+/// Like `toml::from_str`, but lines may also end in a lone CR.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
     if lines::ending(text) == "\r" {
         toml::from_str(&text.replace('\r', "\n"))
@@ -60,76 +70,103 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Erro
 
 /// The dotted keys in `text` that `T` has no field for.
 pub(crate) fn unknown_keys<T: DeserializeOwned>(text: &str) -> Vec<String> {
+    let Ok(table) = parse::<toml::Table>(text) else {
+        return Vec::new();
+    };
+
+    // A value of the wrong type is reported when the file is loaded, so it is ignored here.
     let mut unknown = Vec::new();
-    if let Ok(table) = parse::<toml::Table>(text) {
-        let _: Result<T, _> =
-            serde_ignored::deserialize(table, |path| unknown.push(path.to_string()));
-    }
+    let _: Result<T, _> = serde_ignored::deserialize(table, |key| unknown.push(key.to_string()));
     unknown
 }
 
-/// `text` with the setting at a dotted path changed or removed, and its comments kept.
-pub(crate) fn with_setting(
-    text: &str,
-    path: &str,
-    value: Option<toml_edit::Value>,
-) -> Result<String> {
-    let mut document: toml_edit::DocumentMut = text.parse()?;
-    let (section, key) = path
-        .split_once('.')
-        .map_or((None, path), |(section, key)| (Some(section), key));
-    let table = match section {
-        Some(section) => document
-            .entry(section)
-            .or_insert(toml_edit::table())
-            .as_table_like_mut(),
-        None => document.as_item_mut().as_table_like_mut(),
-    };
-    let table = table.ok_or_else(|| {
-        anyhow!("`{path}` can't be set, as its section is not a table; correct that")
-    })?;
-    match (
-        value,
-        table.get_mut(key).and_then(toml_edit::Item::as_value_mut),
-    ) {
-        (Some(mut new), Some(old)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
+/// `text` with the setting at a dotted path changed or removed, and its comments kept. A section
+/// that this leaves empty is removed too.
+pub(crate) fn with_setting(text: &str, path: &str, value: Option<Value>) -> Result<String> {
+    let mut document: DocumentMut = text.parse()?;
+
+    if let Some((section, key)) = path.split_once('.') {
+        let item = document.entry(section).or_insert(toml_edit::table());
+        let Some(table) = item.as_table_like_mut() else {
+            bail!("`{path}` can't be set, as its section is not a table; correct that");
+        };
+
+        set_or_remove(table, key, value);
+        if table.is_empty() {
+            document.remove(section);
         }
-        (Some(new), None) => drop(table.insert(key, new.into())),
-        (None, _) => drop(table.remove(key)),
+    } else {
+        set_or_remove(document.as_table_mut(), path, value);
     }
-    if table.is_empty() {
-        section.map(|section| document.remove(section));
-    }
-    Ok(lines::with_ending(
-        &document.to_string(),
-        lines::ending(text),
-    ))
+
+    let edited = document.to_string();
+    Ok(lines::with_ending(&edited, lines::ending(text)))
 }
 
-/// For our JSON records. One without a number is of the first format.
+/// Refuses a JSON record of a newer format. One without a number is of the first format.
 pub(crate) fn check_json_format(path: &str, text: &str) -> Result<()> {
-    serde_json::from_str(text).map_or(Ok(()), |Versioned { format }| check_format(path, format))
+    check_format(path, serde_json::from_str(text).ok())
 }
 
+/// Refuses a TOML file of a newer format. One without a number is of the first format.
 pub(crate) fn check_toml_format(path: &str, text: &str) -> Result<()> {
-    parse(text).map_or(Ok(()), |Versioned { format }| check_format(path, format))
+    check_format(path, parse(text).ok())
 }
 
-fn check_format(path: &str, format: u32) -> Result<()> {
-    if format > FORMAT {
+fn check_format(path: &str, record: Option<Versioned>) -> Result<()> {
+    if let Some(Versioned { format }) = record
+        && format > FORMAT
+    {
         bail!(NewerFormat {
             path: path.to_owned(),
             format
         });
     }
+
     Ok(())
 }
 
-/// One of our records as TOML, under its format number.
-pub(crate) fn to_toml<T: Serialize>(record: &T) -> Result<String> {
-    let body = toml::to_string(record)?;
-    let gap = if body.starts_with('[') { "\n" } else { "" };
-    Ok(format!("format = {FORMAT}\n{gap}{body}"))
+fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
+    let Some(mut new) = value else {
+        table.remove(key);
+        return;
+    };
+
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        // The decor is the white space and the comment around a value.
+        *new.decor_mut() = old.decor().clone();
+        *old = new;
+    } else {
+        table.insert(key, new.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_changed_setting_keeps_its_comment() {
+        let text = "[budget]\nboot = 1 # tight\n";
+
+        let edited = with_setting(text, "budget.boot", Some(2.into())).unwrap();
+
+        assert_eq!(edited, "[budget]\nboot = 2 # tight\n");
+    }
+
+    #[test]
+    fn a_section_goes_with_its_last_setting() {
+        let text = "format = 1\n[budget]\nboot = 1\n";
+
+        let edited = with_setting(text, "budget.boot", None).unwrap();
+
+        assert_eq!(edited, "format = 1\n");
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_before_its_values_are_judged() {
+        let error = from_toml::<Table<u32>>("a.toml", "format = 2\nkey = 'text'\n").unwrap_err();
+
+        assert!(error.is::<NewerFormat>());
+    }
 }

@@ -10,7 +10,10 @@ use crate::text::prose;
 const MOST_RECORDS: usize = 2000;
 const MOST_TRIGGERS: usize = 8;
 const RECENT_OUTCOMES: usize = 10;
+/// How many bytes of a task are looked at for its summary.
+const TASK_START: usize = 400;
 
+/// The contents of `usage.json`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Usage {
@@ -19,6 +22,7 @@ pub(crate) struct Usage {
     pub entries: Table<EntryUse>,
 }
 
+/// How often one skill was loaded, and how well it did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct SkillUse {
@@ -26,7 +30,7 @@ pub(crate) struct SkillUse {
     pub last_used: Option<Timestamp>,
     pub successes: u64,
     pub failures: u64,
-    /// The last few outcomes, the newest last.
+    /// Whether each of the last few tasks succeeded, the newest last.
     pub recent: Vec<bool>,
     /// What it was last loaded for.
     pub last_task: String,
@@ -47,81 +51,132 @@ pub(crate) struct Trial {
     pub failures: u32,
 }
 
+/// How often one memory entry was recalled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct EntryUse {
     pub recalls: u64,
     pub last_recalled: Option<Timestamp>,
-    /// Read from older records only. A mark that `undo` can take back says it now.
+    /// Read from older records only. Newer ones use a marker file, which `undo` can remove.
     pub distilled: bool,
 }
 
 impl Usage {
+    /// The record of a skill, which is added if it is missing.
     pub(crate) fn skill(&mut self, name: &str) -> &mut SkillUse {
         self.skills.entry(name.to_owned()).or_default()
     }
 
+    /// The record of a memory entry, which is added if it is missing.
     pub(crate) fn entry(&mut self, persona: &str, id: &str) -> &mut EntryUse {
         self.entries.entry(format!("{persona}/{id}")).or_default()
     }
 
     pub(crate) fn recalled(&mut self, persona: &str, id: &str, now: Timestamp) {
         let entry = self.entry(persona, id);
-        (entry.recalls, entry.last_recalled) = (entry.recalls.saturating_add(1), Some(now));
+        entry.recalls = entry.recalls.saturating_add(1);
+        entry.last_recalled = Some(now);
     }
 
     /// Forgets the records that have been idle longest, so that the file stays small.
     pub(crate) fn trim(&mut self) {
-        keep_newest(&mut self.skills, |it| it.last_used.max(it.returned));
-        keep_newest(&mut self.entries, |it| it.last_recalled);
+        keep_newest(&mut self.skills, |skill| {
+            skill.last_used.max(skill.returned)
+        });
+        keep_newest(&mut self.entries, |entry| entry.last_recalled);
     }
 }
 
 impl SkillUse {
+    /// Records that an agent has loaded the skill for `task`.
     pub(crate) fn loaded(&mut self, task: &str, now: Timestamp) {
-        (self.uses, self.last_used) = (self.uses.saturating_add(1), Some(now));
+        self.uses = self.uses.saturating_add(1);
+        self.last_used = Some(now);
         self.last_task = task_summary(task);
     }
 
-    /// A success ends a trial, and teaches recall the words of its task.
+    /// Records how a task ended. Without `task`, it is the one that the skill was last loaded for.
     pub(crate) fn finished(&mut self, succeeded: bool, task: Option<&str>, now: Timestamp) {
-        let task = task.map_or(std::mem::take(&mut self.last_task), task_summary);
-        push_bounded(&mut self.recent, succeeded, RECENT_OUTCOMES);
+        let last_task = std::mem::take(&mut self.last_task);
+        let task = task.map_or(last_task, task_summary);
+
         if succeeded {
-            (self.successes, self.trial) = (self.successes.saturating_add(1), None);
-            if !task.is_empty() && !self.triggers.contains(&task) {
-                push_bounded(&mut self.triggers, task, MOST_TRIGGERS);
-            }
+            self.record_success(task);
         } else {
-            self.failures = self.failures.saturating_add(1);
-            self.trial
-                .iter_mut()
-                .for_each(|trial| trial.failures = trial.failures.saturating_add(1));
+            self.record_failure();
         }
-        (self.uses, self.last_used) = (
-            self.uses.max(self.successes.saturating_add(self.failures)),
-            Some(now),
-        );
+        push_bounded(&mut self.recent, succeeded, RECENT_OUTCOMES);
+
+        // An outcome implies a use, even if no hook saw the skill being loaded.
+        self.uses = self.uses.max(self.successes.saturating_add(self.failures));
+        self.last_used = Some(now);
+    }
+
+    /// A success ends a trial, and teaches recall the words of its task.
+    fn record_success(&mut self, task: String) {
+        self.successes = self.successes.saturating_add(1);
+        self.trial = None;
+
+        if !task.is_empty() && !self.triggers.contains(&task) {
+            push_bounded(&mut self.triggers, task, MOST_TRIGGERS);
+        }
+    }
+
+    fn record_failure(&mut self) {
+        self.failures = self.failures.saturating_add(1);
+
+        if let Some(trial) = &mut self.trial {
+            trial.failures = trial.failures.saturating_add(1);
+        }
     }
 }
 
 /// The start of a task, on one line.
 pub(crate) fn task_summary(task: &str) -> String {
-    prose::shorten(&prose::one_line(&task[..task.floor_char_boundary(400)]), 24)
+    let start = &task[..task.floor_char_boundary(TASK_START)];
+    prose::shorten(&prose::one_line(start), 24)
 }
 
+/// Adds `item`, and drops the oldest items so that at most `most` are left.
 fn push_bounded<T>(list: &mut Vec<T>, item: T, most: usize) {
     list.push(item);
     list.drain(..list.len().saturating_sub(most));
 }
 
-fn keep_newest<T>(table: &mut Table<T>, time: impl Fn(&T) -> Option<Timestamp>) {
-    let mut ages: Vec<_> = table
+fn keep_newest<T>(table: &mut Table<T>, time_of: impl Fn(&T) -> Option<Timestamp>) {
+    let mut oldest_first: Vec<_> = table
         .iter()
-        .map(|(key, record)| (time(record), key.clone()))
+        .map(|(key, record)| (time_of(record), key.clone()))
         .collect();
-    ages.sort();
-    for (_, key) in ages.iter().rev().skip(MOST_RECORDS) {
+    oldest_first.sort();
+
+    for (_, key) in oldest_first.iter().rev().skip(MOST_RECORDS) {
         table.remove(key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOW: Timestamp = Timestamp::UNIX_EPOCH;
+
+    #[test]
+    fn a_success_makes_a_trigger_of_the_task_that_the_skill_was_loaded_for() {
+        let mut skill = SkillUse::default();
+        skill.loaded("ship it", NOW);
+
+        skill.finished(true, None, NOW);
+
+        assert_eq!(skill.triggers, ["ship it"]);
+    }
+
+    #[test]
+    fn an_outcome_without_a_load_counts_as_a_use() {
+        let mut skill = SkillUse::default();
+
+        skill.finished(false, None, NOW);
+
+        assert_eq!(skill.uses, 1);
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{tokens, visible};
@@ -11,16 +13,7 @@ use crate::text::{tokens, visible};
 const PARAGRAPH_BLANKS: [&str; 6] = ["brief", "content", "reason", "task", "text", "trigger"];
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-    schemars::JsonSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Language {
@@ -47,10 +40,12 @@ impl Language {
         }
     }
 
-    /// Chinese prose is full of Latin paths and commands, so a modest share of Han decides.
+    /// Chinese prose is full of Latin paths and commands, so a text counts as Chinese once more
+    /// than an eighth of its letters are Han.
     pub(crate) fn of_text(text: &str) -> Self {
-        let han = text.chars().filter(|each| tokens::is_han(*each)).count();
-        let letters = text.chars().filter(|each| each.is_alphabetic()).count();
+        let han = text.matches(tokens::is_han).count();
+        let letters = text.matches(char::is_alphabetic).count();
+
         if han * 8 > letters {
             Self::Zh
         } else {
@@ -61,25 +56,28 @@ impl Language {
     /// The wording under `key` in `templates/words/`, with each `{name}` filled in.
     pub(crate) fn format(self, key: &str, values: &[(&str, &str)]) -> String {
         let mut rest = self.word(key);
-        let mut said = String::with_capacity(rest.len());
+        let mut filled = String::with_capacity(rest.len());
+
         // One pass, so that braces inside a value stay text.
         while let Some((before, after)) = rest.split_once('{') {
-            said.push_str(before);
+            filled.push_str(before);
+
             let (name, tail) = after.split_once('}').unwrap_or_default();
             let Some((_, value)) = values.iter().find(|(known, _)| *known == name) else {
-                said.push('{');
+                filled.push('{');
                 rest = after;
                 continue;
             };
 
             if PARAGRAPH_BLANKS.contains(&name) {
-                said.push_str(value);
+                filled.push_str(value);
             } else {
-                said.push_str(&visible::line(value));
+                filled.push_str(&visible::line(value));
             }
             rest = tail;
         }
-        said + rest
+
+        filled + rest
     }
 
     /// The wording under `key` in every language, a line each.
@@ -89,24 +87,21 @@ impl Language {
 
     /// Whether `line` is the wording under `key` in some language, whatever fills its blanks.
     pub(crate) fn matches_wording(key: &str, line: &str) -> bool {
-        Self::ALL.iter().any(|language| {
-            let wording = language.word(key).trim_end();
-            match (wording.split_once('{'), wording.rsplit_once('}')) {
-                (Some((start, _)), Some((_, end))) => {
-                    line.starts_with(start) && line.ends_with(end)
-                }
-                _ => line == wording,
-            }
-        })
+        Self::ALL
+            .iter()
+            .any(|language| fits_wording(line, language.word(key).trim_end()))
     }
 
+    /// The wording under `key` in `templates/words/`, with its blanks left in.
     pub(crate) fn word(self, key: &str) -> &'static str {
         debug_assert!(self.table().contains_key(key), "no wording for {key}");
         self.table().get(key).map_or("", String::as_str)
     }
 
+    /// All the wording of this language, parsed on first use.
     fn table(self) -> &'static BTreeMap<String, String> {
         static TABLES: [OnceLock<BTreeMap<String, String>>; 2] = [const { OnceLock::new() }; 2];
+
         let source = match self {
             Self::En => include_str!("../../templates/words/en.toml"),
             Self::Zh => include_str!("../../templates/words/zh.toml"),
@@ -115,29 +110,43 @@ impl Language {
     }
 }
 
+/// Whether `line` has the text before the first blank of `wording`, and that after the last.
+fn fits_wording(line: &str, wording: &str) -> bool {
+    match (wording.split_once('{'), wording.rsplit_once('}')) {
+        (Some((start, _)), Some((_, end))) => line.starts_with(start) && line.ends_with(end),
+        _ => line == wording,
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
+
+    fn blanks_by_key(language: Language) -> BTreeMap<&'static str, BTreeSet<&'static str>> {
+        language
+            .table()
+            .iter()
+            .map(|(key, wording)| (key.as_str(), blanks_in(wording)))
+            .collect()
+    }
+
+    fn blanks_in(wording: &str) -> BTreeSet<&str> {
+        wording
+            .split('{')
+            .skip(1)
+            .filter_map(|rest| rest.split('}').next())
+            .collect()
+    }
 
     #[test]
     fn both_languages_have_the_same_keys_and_blanks() {
-        let shape = |language: Language| -> Vec<(&str, Vec<&str>)> {
-            let blanks = |text: &'static str| {
-                let mut names: Vec<&str> = text
-                    .split('{')
-                    .skip(1)
-                    .filter_map(|rest| rest.split('}').next())
-                    .collect();
-                names.sort_unstable();
-                names.dedup();
-                names
-            };
-            language
-                .table()
-                .iter()
-                .map(|(key, text)| (key.as_str(), blanks(text)))
-                .collect()
-        };
-        assert_eq!(shape(Language::En), shape(Language::Zh));
+        assert_eq!(blanks_by_key(Language::En), blanks_by_key(Language::Zh));
+    }
+
+    #[test]
+    fn chinese_prose_among_latin_paths_is_chinese() {
+        assert_eq!(Language::of_text("先读取 Agent/INDEX.md"), Language::Zh);
     }
 }
