@@ -5,11 +5,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::local::Local;
+use log::trace;
+
 use super::read_log::ReadLog;
 use super::tree::{FileKind, Meta, Stamp, Tree};
+use crate::model::layout;
 use crate::text::paths;
 
+/// How much a file may grow while it is read. Past that it is cut, as its size was checked before.
+const ROOM_TO_GROW: u64 = layout::MIB;
+/// Linux too gives up on a path after this many symbolic links.
+const MOST_LINKS: usize = 40;
+
+/// The files below one folder, which is usually the root of a project.
 #[derive(Clone, Debug)]
 pub(crate) struct Disk {
     root: PathBuf,
@@ -18,6 +26,7 @@ pub(crate) struct Disk {
 }
 
 impl Disk {
+    /// The project whose root is `root`.
     pub(crate) fn new(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
@@ -42,14 +51,6 @@ impl Disk {
         self.is_project
     }
 
-    pub(crate) fn local(&self) -> Local {
-        if self.is_project {
-            Local::of(&self.root)
-        } else {
-            Local::loose(&self.root)
-        }
-    }
-
     pub(crate) fn root(&self) -> &Path {
         &self.root
     }
@@ -63,6 +64,7 @@ impl Disk {
         }
     }
 
+    /// Gives access to the methods of `dyn Tree`.
     pub(crate) fn tree(&self) -> &dyn Tree {
         self
     }
@@ -70,17 +72,17 @@ impl Disk {
 
 impl Tree for Disk {
     fn meta(&self, path: &str) -> io::Result<Meta> {
-        let found = fs::metadata(self.root.join(path)).inspect_err(|error| {
+        let metadata = fs::metadata(self.root.join(path)).inspect_err(|error| {
             if error.kind() == io::ErrorKind::NotFound {
                 self.reads.record(path, None);
             }
         })?;
-        let (mode, stamp) = details(&found);
+
         Ok(Meta {
-            kind: kind_of(found.file_type()),
-            size: found.len(),
-            mode,
-            stamp: Some(stamp),
+            kind: kind_of(metadata.file_type()),
+            size: metadata.len(),
+            mode: mode_of(&metadata),
+            stamp: Some(stamp_of(&metadata)),
         })
     }
 
@@ -91,23 +93,28 @@ impl Tree for Disk {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>> {
-        let mut found = Vec::new();
+        let mut entries = Vec::new();
         for entry in fs::read_dir(self.root.join(folder))? {
             let entry = entry?;
-            let name = entry.file_name().into_string();
-            let name = name.unwrap_or_else(|raw| raw.to_string_lossy().into_owned());
-            found.push((name, kind_of(entry.file_type()?)));
+            let name = entry
+                .file_name()
+                .into_string()
+                .unwrap_or_else(|raw| raw.to_string_lossy().into_owned());
+            entries.push((name, kind_of(entry.file_type()?)));
         }
-        found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(found)
+
+        entries.sort_unstable_by(|(left, _), (right, _)| left.cmp(right));
+        Ok(entries)
     }
 
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>> {
-        // A file that grows while we read is cut at the size that was checked, plus some room.
+        // The spare byte lets `read_to_end` find the end without growing the buffer.
         let mut bytes = Vec::with_capacity(size as usize + 1);
         File::open(self.root.join(path))?
-            .take(size + (1 << 20))
+            .take(size + ROOM_TO_GROW)
             .read_to_end(&mut bytes)?;
+
+        trace!("read {path}: {} bytes", bytes.len());
         self.reads.record(path, Some(&bytes));
         Ok(bytes)
     }
@@ -117,10 +124,38 @@ impl Tree for Disk {
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        fs::canonicalize(self.root.join(path))
+        dunce::canonicalize(self.root.join(path))
             .ok()
             .map(|real| paths::from_native(&real))
     }
+}
+
+/// Where a write to `path` would land: every link followed, also one that leads to nothing yet.
+pub(crate) fn real_destination(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+
+    for _ in 0..MOST_LINKS {
+        let located = beside_real_parent(&path)?;
+        match fs::read_link(&located) {
+            Ok(target) => path = located.with_file_name("").join(target),
+            Err(_) => return Ok(located),
+        }
+    }
+
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// Like [`real_destination`], but a link at the very end is not followed.
+pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+        return dunce::canonicalize(path);
+    };
+
+    let real_parent = match dunce::canonicalize(parent) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => real_destination(parent)?,
+        other => other?,
+    };
+    Ok(real_parent.join(name))
 }
 
 fn kind_of(file_type: FileType) -> FileKind {
@@ -136,64 +171,47 @@ fn kind_of(file_type: FileType) -> FileKind {
 }
 
 #[cfg(unix)]
-fn details(found: &Metadata) -> (u32, Stamp) {
+fn mode_of(metadata: &Metadata) -> u32 {
     use std::os::unix::fs::MetadataExt;
-    let nanos = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
-    let modified = nanos(found.mtime(), found.mtime_nsec());
-    let changed = nanos(found.ctime(), found.ctime_nsec());
-    (
-        found.mode() & 0o7777,
-        Stamp {
-            size: found.len(),
-            inode: found.ino(),
-            modified,
-            changed,
-        },
-    )
+
+    metadata.mode() & 0o7777
 }
 
 #[cfg(not(unix))]
-fn details(found: &Metadata) -> (u32, Stamp) {
-    let since = found
+fn mode_of(_metadata: &Metadata) -> u32 {
+    0o644
+}
+
+#[cfg(unix)]
+fn stamp_of(metadata: &Metadata) -> Stamp {
+    use std::os::unix::fs::MetadataExt;
+
+    Stamp {
+        size: metadata.len(),
+        inode: metadata.ino(),
+        modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+        changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+    }
+}
+
+#[cfg(not(unix))]
+fn stamp_of(metadata: &Metadata) -> Stamp {
+    // A file without a time counts as brand new, so no cache trusts it.
+    let modified = metadata
         .modified()
         .ok()
-        .and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
-    let modified = since.map_or(i64::MAX, |since| since.as_nanos() as i64);
-    (
-        0o644,
-        Stamp {
-            size: found.len(),
-            inode: 0,
-            modified,
-            changed: modified,
-        },
-    )
+        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
+        .map_or(i64::MAX, |since_epoch| since_epoch.as_nanos() as i64);
+
+    Stamp {
+        size: metadata.len(),
+        inode: 0,
+        modified,
+        changed: modified,
+    }
 }
 
-/// Where a write to `path` would land: every link followed, also one that leads to nothing yet.
-pub(crate) fn real_destination(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let located = beside_real_parent(&path)?;
-        match fs::read_link(&located) {
-            Ok(target) => path = located.with_file_name("").join(target),
-            Err(_) => return Ok(located),
-        }
-    }
-    Err(io::Error::other("its symbolic links form a loop"))
-}
-
-/// Like [`landing`], but a link at the very end is not followed.
-pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
-    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
-        return fs::canonicalize(path);
-    };
-    match fs::canonicalize(parent) {
-        Ok(real) => Ok(real.join(name)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            Ok(real_destination(parent)?.join(name))
-        }
-        Err(error) => Err(error),
-    }
+#[cfg(unix)]
+fn nanoseconds(seconds: i64, fraction: i64) -> i64 {
+    seconds.wrapping_mul(1_000_000_000).wrapping_add(fraction)
 }

@@ -5,36 +5,48 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use log::debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 
 use super::disk::{self, Disk};
 use super::owner;
-use super::tree::Unreadable;
 use crate::model::{layout, toml_file};
 use crate::text::paths;
 
 const LARGEST_STATE: u64 = 64 * layout::MIB;
+/// Where the state goes in a folder that is no project.
+const LOOSE_FOLDER: &str = ".harness/local";
 
+/// The folder of local state. Each `name` is a path inside it.
 #[derive(Clone, Debug)]
 pub(crate) struct Local {
     root: PathBuf,
+    /// Relative to `root`.
     folder: &'static str,
 }
 
+impl Disk {
+    /// A folder that is no project has local state too, so that `lint --fix` can be undone there.
+    pub(crate) fn local(&self) -> Local {
+        if self.is_project() {
+            return Local::of(self.root());
+        }
+
+        Local {
+            root: self.root().to_owned(),
+            folder: LOOSE_FOLDER,
+        }
+    }
+}
+
 impl Local {
+    /// The local state of the project at `root`.
     pub(crate) fn of(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
             folder: layout::LOCAL,
-        }
-    }
-
-    /// Outside a project, so that `lint --fix` can be undone there too.
-    pub(crate) fn loose(root: &Path) -> Self {
-        Self {
-            root: root.to_owned(),
-            folder: ".harness/local",
         }
     }
 
@@ -46,79 +58,14 @@ impl Local {
         self.path("").is_dir()
     }
 
-    /// Makes the folders for `name` and returns its path, unless a link leads it elsewhere.
-    pub(crate) fn prepare(&self, name: &str) -> Result<PathBuf> {
-        let failed = || {
-            format!(
-                "{}: cannot write here; check permissions and space",
-                self.folder
-            )
-        };
-        let path = disk::real_destination(&self.path(name)).with_context(failed)?;
-        let home = disk::real_destination(&self.root.join(paths::parent(self.folder)))
-            .with_context(failed)?;
-        if !home.starts_with(&self.root) || !path.starts_with(home.join("local")) {
-            bail!(
-                "{}: a symbolic link leads it out of place; remove the link",
-                self.folder
-            );
+    /// Opens only a regular file, since opening a FIFO would block.
+    pub(crate) fn open(&self, name: &str) -> Option<File> {
+        let path = self.path(name);
+        if !path.is_file() {
+            return None;
         }
-        path.parent()
-            .map_or(Ok(()), owner::create_folders)
-            .with_context(failed)?;
-        let ignore = self.path(".gitignore");
-        if fs::symlink_metadata(&ignore).map_or(true, |found| found.len() == 0) {
-            replace(&ignore, &[b"*\n"]).with_context(failed)?;
-        }
-        Ok(path)
-    }
 
-    /// Readers see the old content or the new, never a part.
-    pub(crate) fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
-        replace(&self.prepare(name)?, parts).with_context(|| {
-            format!(
-                "{}/{name}: cannot write it; check permissions and space",
-                self.folder
-            )
-        })
-    }
-
-    /// For state that is cheap to lose: if it is missing, damaged or newer, it reads as empty.
-    pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> T {
-        self.load_json(name).unwrap_or_default()
-    }
-
-    /// Only state that is missing reads as empty.
-    pub(crate) fn load_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
-        let Some(text) = self.json_text(name)? else {
-            return Ok(T::default());
-        };
-        serde_json::from_str(&text).map_err(|error| {
-            anyhow!(
-                "{}/{name}: it is damaged ({error}); correct it, or delete it to start afresh",
-                self.folder
-            )
-        })
-    }
-
-    /// Refuses state that can't be read, or is of a newer format.
-    fn json_text(&self, name: &str) -> Result<Option<String>> {
-        let path = format!("{}/{name}", self.folder);
-        let bytes = match Disk::loose(&self.root).tree().read(&path, LARGEST_STATE) {
-            Err(Unreadable::Absent) => return Ok(None),
-            other => other.map_err(|cause| cause.at(&path))?,
-        };
-
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        toml_file::check_json_format(&path, &text)?;
-        // A power cut can leave a new file empty.
-        Ok(Some(text).filter(|text| !text.is_empty()))
-    }
-
-    /// Never over what a later release wrote.
-    pub(crate) fn write_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.json_text(name)?;
-        self.write(name, &[&serde_json::to_vec(value)?])
+        File::open(path).ok()
     }
 
     /// The first `limit` bytes.
@@ -128,18 +75,55 @@ impl Local {
         Some(bytes)
     }
 
-    pub(crate) fn open(&self, name: &str) -> Option<File> {
-        let path = self.path(name);
-        path.is_file().then(|| File::open(path).ok()).flatten()
+    /// For state that is cheap to lose: if it is missing, damaged or newer, it reads as empty.
+    pub(crate) fn read_json<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+        self.load_json(name).unwrap_or_else(|_| {
+            // The error is left out, as it may quote the file, and some files hold prompts.
+            debug!("{}/{name} is unusable: taking it as empty", self.folder);
+            T::default()
+        })
     }
 
-    pub(crate) fn remove(&self) -> Result<()> {
-        fs::remove_dir_all(self.root.join(self.folder))
-            .with_context(|| format!("{}: cannot remove it", self.folder))?;
-        for folder in paths::ancestors(paths::parent(self.folder)) {
-            let _ = fs::remove_dir(self.root.join(folder));
+    /// Like [`Self::read_json`], but only state that is missing reads as empty.
+    pub(crate) fn load_json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let Some(text) = self.json_text(name)? else {
+            return Ok(T::default());
+        };
+
+        serde_json::from_str(&text).map_err(|error| {
+            anyhow!(
+                "{}/{name}: it is damaged ({error}); correct it, or delete it to start afresh",
+                self.folder
+            )
+        })
+    }
+
+    /// Makes the folders for `name` and returns its path, unless a link leads it elsewhere.
+    pub(crate) fn prepare(&self, name: &str) -> Result<PathBuf> {
+        let path = self.destination(name)?;
+
+        if let Some(parent) = path.parent() {
+            owner::create_folders(parent).with_context(|| self.cannot_write())?;
         }
-        Ok(())
+        self.hide_from_git().with_context(|| self.cannot_write())?;
+
+        Ok(path)
+    }
+
+    /// Replaces a file with `parts`. Readers see the old content or the new, never a part.
+    pub(crate) fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
+        replace(&self.prepare(name)?, parts).with_context(|| {
+            format!(
+                "{}/{name}: cannot write it; check permissions and space",
+                self.folder
+            )
+        })
+    }
+
+    /// Refuses to replace what a later release wrote.
+    pub(crate) fn write_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.json_text(name)?;
+        self.write(name, &[&serde_json::to_vec(value)?])
     }
 
     /// A file to lock. It is never renamed, or two processes could each hold one.
@@ -147,26 +131,101 @@ impl Local {
         let path = self.prepare(name)?;
         let opened = File::options().create(true).append(true).open(&path);
         owner::inherit(&path);
+
         opened.with_context(|| format!("{}/{name}: cannot open it; check permissions", self.folder))
+    }
+
+    /// Removes all local state, and the folders above it that this leaves empty.
+    pub(crate) fn remove(&self) -> Result<()> {
+        fs::remove_dir_all(self.root.join(self.folder))
+            .with_context(|| format!("{}: cannot remove it", self.folder))?;
+
+        for folder in paths::ancestors(paths::parent(self.folder)) {
+            // This fails for a folder that still holds something, which is to stay.
+            let _ = fs::remove_dir(self.root.join(folder));
+        }
+
+        Ok(())
+    }
+
+    /// Refuses state that can't be read, or is of a newer format.
+    fn json_text(&self, name: &str) -> Result<Option<String>> {
+        let path = format!("{}/{name}", self.folder);
+        let disk = Disk::loose(&self.root);
+        let Some(bytes) = disk.tree().read_if_present(&path, LARGEST_STATE)? else {
+            return Ok(None);
+        };
+
+        // A power cut can leave a new file empty.
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        toml_file::check_json_format(&path, &text)?;
+        Ok(Some(text))
+    }
+
+    /// The real path of `name`, if that is inside both this folder and the project.
+    fn destination(&self, name: &str) -> Result<PathBuf> {
+        let path = self.resolve(&self.path(name))?;
+        let records = self.resolve(&self.root.join(paths::parent(self.folder)))?;
+        let own_folder = records.join(paths::file_name(self.folder));
+
+        if !records.starts_with(&self.root) || !path.starts_with(own_folder) {
+            bail!(
+                "{}: a symbolic link leads it out of place; remove the link",
+                self.folder
+            );
+        }
+
+        Ok(path)
+    }
+
+    fn resolve(&self, path: &Path) -> Result<PathBuf> {
+        disk::real_destination(path).with_context(|| self.cannot_write())
+    }
+
+    fn hide_from_git(&self) -> io::Result<()> {
+        let path = self.path(layout::GITIGNORE);
+        if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.len() > 0) {
+            return Ok(());
+        }
+
+        replace(&path, &[b"*\n"])
+    }
+
+    fn cannot_write(&self) -> String {
+        format!(
+            "{}: cannot write here; check permissions and space",
+            self.folder
+        )
     }
 }
 
+/// Writes a temporary file beside `path`, and renames it into place.
 fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    let mut buffered = io::BufWriter::new(draft.as_file_mut());
-    parts.iter().try_for_each(|part| buffered.write_all(part))?;
-    buffered.flush()?;
-    drop(buffered);
+    let draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    write_parts(draft.as_file(), parts)?;
+
     #[cfg(unix)]
-    if path.ends_with(".gitignore") {
+    if path.ends_with(layout::GITIGNORE) {
+        use std::os::unix::fs::PermissionsExt;
+
         // Git must be able to read it, whoever runs git.
-        draft
-            .as_file()
-            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+        let readable = fs::Permissions::from_mode(0o644);
+        draft.as_file().set_permissions(readable)?;
     }
     owner::inherit(draft.path());
-    draft
-        .persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn write_parts(file: &File, parts: &[&[u8]]) -> io::Result<()> {
+    let mut buffered = io::BufWriter::new(file);
+    for part in parts {
+        buffered.write_all(part)?;
+    }
+    buffered.flush()
 }

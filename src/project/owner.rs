@@ -12,14 +12,20 @@ pub(crate) fn create_folders(path: &Path) -> io::Result<()> {
         .ancestors()
         .take_while(|folder| !folder.exists())
         .collect();
+
     fs::create_dir_all(path)?;
-    missing.into_iter().rev().for_each(inherit);
+    for folder in missing.into_iter().rev() {
+        inherit(folder);
+    }
+
     Ok(())
 }
 
 /// Gives a file, folder or link that root has just made to the owner of its folder.
 pub(crate) fn inherit(path: &Path) {
-    if let Some(folder) = path.parent().filter(|_| is_root()) {
+    if is_root()
+        && let Some(folder) = path.parent()
+    {
         copy(folder, path);
     }
 }

@@ -10,6 +10,9 @@ use crate::model::{layout, toml_file};
 use crate::text::document::{Document, Undecodable};
 use crate::text::paths;
 
+/// The limit for a file that is read as bytes, whatever it holds.
+const LARGEST_FILE: u64 = 64 * layout::MIB;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     File,
@@ -19,10 +22,12 @@ pub(crate) enum FileKind {
     Special,
 }
 
+/// What is known of a file or folder without opening it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meta {
     pub kind: FileKind,
     pub size: u64,
+    /// The Unix permission bits.
     pub mode: u32,
     /// Only for what lies on the disk unchanged.
     pub stamp: Option<Stamp>,
@@ -33,25 +38,35 @@ pub(crate) struct Meta {
 pub(crate) struct Stamp {
     pub size: u64,
     pub inode: u64,
-    /// Nanoseconds since 1970.
+    /// When its content last changed, in nanoseconds since 1970.
     pub modified: i64,
+    /// When its content or metadata last changed. Unlike `modified`, programs can't set it.
     pub changed: i64,
 }
 
+/// The disk, git's index, or either one as a plan would leave it. Callers mostly use the methods
+/// of `dyn Tree`, which are built on these.
 pub(crate) trait Tree: Sync {
     /// Follows symbolic links.
     fn meta(&self, path: &str) -> io::Result<Meta>;
+
+    /// Where a symbolic link points, as it is written. `None` for anything else.
     fn link_target(&self, path: &str) -> Option<String>;
+
     /// Sorted by name; links are not followed.
     fn list(&self, folder: &str) -> io::Result<Vec<(String, FileKind)>>;
+
     /// The bytes of a regular file that `meta` found to be `size` long.
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>>;
+
     /// Absolute, with every link resolved.
     fn real_path(&self, path: &str) -> Option<String>;
+
     /// Whether two reads of this file, for one plan, gave different answers.
     fn changed_between_reads(&self, path: &str) -> bool;
 }
 
+/// Why a file can't be read. It displays as a cause and a remedy.
 #[derive(Debug)]
 pub(crate) enum Unreadable {
     Absent,
@@ -74,6 +89,10 @@ impl dyn Tree + '_ {
         self.kind(path) == Some(FileKind::Folder)
     }
 
+    pub(crate) fn stamp(&self, path: &str) -> Option<Stamp> {
+        self.meta(path).ok()?.stamp
+    }
+
     /// Whether the name is taken, if only by a link to nothing.
     pub(crate) fn exists(&self, path: &str) -> bool {
         self.meta(path).is_ok() || self.link_target(path).is_some()
@@ -81,76 +100,73 @@ impl dyn Tree + '_ {
 
     /// The names in a folder: none if there is no such folder, and an error if it can't be listed.
     pub(crate) fn names(&self, folder: &str) -> Result<Vec<String>> {
-        Ok(self
-            .entries(folder)?
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect())
-    }
-
-    fn entries(&self, folder: &str) -> Result<Vec<(String, FileKind)>> {
-        match self.list(folder).map_err(Unreadable::from) {
-            Err(Unreadable::Absent) => Ok(Vec::new()),
-            listed => listed.map_err(|cause| cause.at(folder)),
-        }
+        let entries = self.entries(folder)?;
+        Ok(entries.into_iter().map(|(name, _)| name).collect())
     }
 
     /// A neighbour whose name differs from that of `path` only in letter case.
     pub(crate) fn in_another_case(&self, path: &str) -> Option<String> {
-        let (folder, name) = (paths::parent(path), paths::file_name(path));
+        let folder = paths::parent(path);
+        let name = paths::file_name(path);
+
         // This only sharpens a message, so a folder that can't be listed has no such neighbour.
         let neighbours = self.names(folder).unwrap_or_default();
-        let twin = neighbours
-            .into_iter()
-            .find(|other| other != name && other.eq_ignore_ascii_case(name));
-        twin.map(|twin| paths::child(folder, &twin))
+        neighbours
+            .iter()
+            .find(|neighbour| *neighbour != name && neighbour.eq_ignore_ascii_case(name))
+            .map(|neighbour| paths::child(folder, neighbour))
     }
 
     /// Everything below a folder, if there is one: parents first, and without following links.
     pub(crate) fn descendants(&self, folder: &str) -> Result<Vec<(String, FileKind)>> {
-        let (mut found, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
-        while let Some(next) = waiting.pop() {
-            for (name, kind) in self.entries(&next)? {
-                let path = paths::child(&next, &name);
-                waiting.extend((kind == FileKind::Folder).then(|| path.clone()));
+        let mut found = Vec::new();
+
+        let mut waiting = vec![folder.to_owned()];
+        while let Some(parent) = waiting.pop() {
+            for (name, kind) in self.entries(&parent)? {
+                let path = paths::child(&parent, &name);
+                if kind == FileKind::Folder {
+                    waiting.push(path.clone());
+                }
                 found.push((path, kind));
             }
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0));
+
+        found.sort_by(|(left, _), (right, _)| left.cmp(right));
         Ok(found)
     }
 
-    /// Size and kind are checked before the file is opened.
+    /// The bytes of a regular file of at most `limit` bytes.
+    pub(crate) fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Unreadable> {
+        self.read_as(path, self.meta(path)?, limit)
+    }
+
+    /// Like [`Self::read`], for a caller that has the file's metadata already. Size and kind are
+    /// checked before the file is opened.
     pub(crate) fn read_as(
         &self,
         path: &str,
         meta: Meta,
         limit: u64,
     ) -> Result<Vec<u8>, Unreadable> {
-        match meta {
-            Meta {
-                kind: FileKind::File,
-                size,
-                ..
-            } if size <= limit => Ok(self.bytes(path, size)?),
-            Meta {
-                kind: FileKind::File,
-                ..
-            } => Err(Unreadable::TooLarge { limit }),
-            _ => Err(Unreadable::NotAFile),
+        if meta.kind != FileKind::File {
+            return Err(Unreadable::NotAFile);
         }
+        if meta.size > limit {
+            return Err(Unreadable::TooLarge { limit });
+        }
+
+        Ok(self.bytes(path, meta.size)?)
     }
 
-    pub(crate) fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Unreadable> {
-        self.read_as(path, self.meta(path)?, limit)
+    /// Like [`Self::read`], but `None` if there is no such file.
+    pub(crate) fn read_if_present(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        if_present(path, self.read(path, limit))
     }
 
     /// Any regular file of up to 64 MiB. `None` if there is no such file.
     pub(crate) fn bytes_at(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        match self.read(path, 64 * layout::MIB) {
-            Err(Unreadable::Absent) => Ok(None),
-            other => other.map(Some).map_err(|cause| cause.at(path)),
-        }
+        self.read_if_present(path, LARGEST_FILE)
     }
 
     /// The text of a file, or where it is missing, the text that the project's pack gave it.
@@ -161,18 +177,15 @@ impl dyn Tree + '_ {
         }
     }
 
+    /// Reads and decodes a text file.
     pub(crate) fn load(&self, path: &str) -> Result<Document, Unreadable> {
-        Document::decode(self.read(path, layout::size_limit(path))?)
-            .map_err(Unreadable::Undecodable)
+        let bytes = self.read(path, layout::size_limit(path))?;
+        Document::decode(bytes).map_err(Unreadable::Undecodable)
     }
 
     /// `None` if there is no such file; an error if there is one that can't be read.
     pub(crate) fn document(&self, path: &str) -> Result<Option<Document>> {
-        match self.load(path) {
-            Ok(document) => Ok(Some(document)),
-            Err(Unreadable::Absent) => Ok(None),
-            Err(cause) => Err(cause.at(path)),
-        }
+        if_present(path, self.load(path))
     }
 
     /// Like [`Self::document`], for callers that need only the text.
@@ -180,16 +193,24 @@ impl dyn Tree + '_ {
         Ok(self.document(path)?.map(|document| document.text))
     }
 
+    /// One of our TOML files. `None` if there is no such file.
     pub(crate) fn toml<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
         let Some(bytes) = self.bytes_at(path)? else {
             return Ok(None);
         };
+
         let document = Document::decode(bytes).map_err(|cause| anyhow!("{path}: {cause}"))?;
         toml_file::from_toml(path, &document.text).map(Some)
+    }
+
+    fn entries(&self, folder: &str) -> Result<Vec<(String, FileKind)>> {
+        let listed = self.list(folder).map_err(Unreadable::from);
+        Ok(if_present(folder, listed)?.unwrap_or_default())
     }
 }
 
 impl Unreadable {
+    /// The error to show for the file at `path`.
     pub(crate) fn at(self, path: &str) -> anyhow::Error {
         anyhow!("{path}: {self}")
     }
@@ -229,5 +250,14 @@ impl fmt::Display for Unreadable {
                 )
             }
         }
+    }
+}
+
+/// Turns an absent file into `None`, and every other cause into an error that names `path`.
+fn if_present<T>(path: &str, read: Result<T, Unreadable>) -> Result<Option<T>> {
+    match read {
+        Ok(value) => Ok(Some(value)),
+        Err(Unreadable::Absent) => Ok(None),
+        Err(cause) => Err(cause.at(path)),
     }
 }

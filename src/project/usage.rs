@@ -1,79 +1,76 @@
 //! Loading and saving this machine's usage, and when it first saw each skill.
 
+use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use jiff::Timestamp;
+use log::debug;
 use serde_json::Value;
 
 use super::local::Local;
 use super::snapshot::Snapshot;
-use super::tree::Unreadable;
 use crate::model::layout;
 use crate::model::toml_file::Table;
-use crate::model::usage::Usage;
+use crate::model::usage::{SkillUse, Usage};
 
 const USAGE: &str = "usage.json";
-const SEEN: &str = "seen.json";
-const HERMES: &str = "Agent/skills/.usage.json";
-/// Each update takes about a millisecond. This is not the writer's lock, which hooks never wait for.
+const USAGE_LOCK: &str = "usage.lock";
+const FIRST_SEEN: &str = "seen.json";
+
+const HERMES_USAGE: &str = "Agent/skills/.usage.json";
+const LARGEST_HERMES_USAGE: u64 = 16 * layout::MIB;
+/// The times in a Hermes record that count as a use.
+const HERMES_TIMES: [&str; 3] = ["last_used_at", "last_viewed_at", "last_patched_at"];
+
+/// For the usage lock, which each update holds for about a millisecond. Hooks do wait for this
+/// one, unlike for the writer's.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
+/// Our own record of usage.
 pub(crate) fn load(root: &Path) -> Result<Usage> {
     Local::of(root).load_json(USAGE)
 }
 
-/// Our usage together with that of Hermes Agent, whose file we only read.
+/// Our usage together with that of Hermes Agent, whose file we only read. Without it, a skill that
+/// only Hermes uses would look idle.
 pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Result<Usage> {
     let mut usage = load(snapshot.root)?;
 
-    // Without its record, a skill that only Hermes uses would look idle.
-    let record = match snapshot.tree.read(HERMES, 16 * layout::MIB) {
-        Err(Unreadable::Absent) => return Ok(usage),
-        other => other.map_err(|cause| cause.at(HERMES))?,
+    let tree = snapshot.tree;
+    let Some(bytes) = tree.read_if_present(HERMES_USAGE, LARGEST_HERMES_USAGE)? else {
+        return Ok(usage);
     };
-    let record: Table<Value> = serde_json::from_slice(&record)
-        .map_err(|error| anyhow!("{HERMES}: it is damaged ({error}); correct or delete it"))?;
-    for (name, theirs) in record {
-        let time = |key: &str| {
-            let text = theirs[key].as_str()?;
-            text.parse()
-                .or_else(|_| format!("{text}Z").parse::<Timestamp>())
-                .ok()
-        };
-        let ours = usage.skill(&name);
-        ours.uses = ours
-            .uses
-            .saturating_add(theirs["use_count"].as_u64().unwrap_or(0));
-        ours.last_used = ["last_used_at", "last_viewed_at", "last_patched_at"]
-            .map(time)
-            .into_iter()
-            .fold(ours.last_used, Option::max);
-        ours.is_pinned_elsewhere = theirs["pinned"] == true;
+    let records: Table<Value> = serde_json::from_slice(&bytes).map_err(|error| {
+        anyhow!("{HERMES_USAGE}: it is damaged ({error}); correct or delete it")
+    })?;
+
+    debug!(
+        "read the usage of {} skills from {HERMES_USAGE}",
+        records.len()
+    );
+    for (name, record) in &records {
+        add_hermes_record(usage.skill(name), record);
     }
+
     Ok(usage)
 }
 
+/// Loads, changes and saves our usage under a lock, so that parallel hooks lose no update.
 pub(crate) fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<()> {
-    let (local, began) = (Local::of(root), Instant::now());
-    let lock = local.lock_file("usage.lock")?;
-    while lock.try_lock().is_err() {
-        if began.elapsed() > LONGEST_WAIT {
-            bail!(
-                "{}/usage.lock: another command holds it; try again",
-                layout::LOCAL
-            );
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    let local = Local::of(root);
+    let _lock = wait_for_lock(&local)?;
+
     let mut usage = load(root)?;
     change(&mut usage);
     usage.trim();
+
     local.write_json(USAGE, &usage)
 }
 
-/// When this machine first saw each of these skills. With `record`, new ones are noted as seen now.
+/// When this machine first saw each of these skills: `now` for a new one. With `record`, the
+/// answer is saved for next time.
 pub(crate) fn first_seen<'n>(
     root: &Path,
     names: impl Iterator<Item = &'n str>,
@@ -81,13 +78,53 @@ pub(crate) fn first_seen<'n>(
     record: bool,
 ) -> Table<Timestamp> {
     let local = Local::of(root);
-    let known: Table<Timestamp> = local.read_json(SEEN);
+    let known: Table<Timestamp> = local.read_json(FIRST_SEEN);
     let seen: Table<Timestamp> = names
         .map(|name| (name.to_owned(), known.get(name).copied().unwrap_or(now)))
         .collect();
-    if record && seen != known {
-        // If this fails, the skills only look newer than they are.
-        let _ = local.write_json(SEEN, &seen);
+
+    // If saving fails, the skills only look newer than they are.
+    if record
+        && seen != known
+        && let Err(error) = local.write_json(FIRST_SEEN, &seen)
+    {
+        debug!("did not record when skills were first seen: {error:#}");
     }
+
     seen
+}
+
+/// The lock is held until the file is dropped.
+fn wait_for_lock(local: &Local) -> Result<File> {
+    let began = Instant::now();
+    let lock = local.lock_file(USAGE_LOCK)?;
+
+    while lock.try_lock().is_err() {
+        if began.elapsed() > LONGEST_WAIT {
+            bail!(
+                "{}/{USAGE_LOCK}: another command holds it; try again",
+                layout::LOCAL
+            );
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+
+    Ok(lock)
+}
+
+/// The record is another program's, so a field that is missing or of another type is ignored.
+fn add_hermes_record(skill: &mut SkillUse, record: &Value) {
+    let uses = record["use_count"].as_u64().unwrap_or(0);
+    skill.uses = skill.uses.saturating_add(uses);
+    skill.is_pinned_elsewhere = record["pinned"] == true;
+
+    for key in HERMES_TIMES {
+        let time = record[key].as_str().and_then(parse_hermes_time);
+        skill.last_used = skill.last_used.max(time);
+    }
+}
+
+/// A time without an offset is taken as UTC.
+fn parse_hermes_time(text: &str) -> Option<Timestamp> {
+    text.parse().or_else(|_| format!("{text}Z").parse()).ok()
 }
