@@ -3,15 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use ignore::gitignore::GitignoreBuilder;
+use log::debug;
 use serde::Serialize;
 
 use super::tree::Tree;
 use crate::model::layout;
 use crate::process::git::Git;
 
+/// Any one of these shows that a folder has a harness.
+const SURE_SIGNS: [&str; 3] = [layout::CONFIG, layout::BOOT, layout::RECORDS];
+/// All of these together show a hand-made harness that lacks its BOOT.md, which `lint` reports.
+const HAND_MADE_SIGNS: [&str; 3] = [layout::QUEST, layout::INDEX, layout::RULES];
+
+/// Whether git sees the harness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Mode {
+    /// Git ignores it.
     Private,
     Tracked,
     OutsideGit,
@@ -19,20 +28,35 @@ pub(crate) enum Mode {
 
 /// The nearest folder at or above `start` that has a harness.
 pub(crate) fn find(start: &Path) -> Option<PathBuf> {
-    start
-        .ancestors()
-        .find(|folder| is_root(folder))
-        .map(Path::to_owned)
+    let root = start.ancestors().find(|folder| is_root(folder));
+    match root {
+        Some(root) => debug!("the project root is {}", root.display()),
+        None => debug!("no harness at or above {}", start.display()),
+    }
+
+    root.map(Path::to_owned)
 }
 
 /// Like [`find`], but a repository of its own is not part of a project around it.
 pub(crate) fn find_in_repository(start: &Path) -> Option<PathBuf> {
-    let repository = start
+    let root = find(start)?;
+
+    if let Some(repository) = start
         .ancestors()
-        .find(|folder| folder.join(".git").exists());
-    find(start).filter(|root| repository.is_none_or(|top| root.starts_with(top)))
+        .find(|folder| folder.join(".git").exists())
+        && !root.starts_with(repository)
+    {
+        debug!(
+            "that root is outside the repository {}",
+            repository.display()
+        );
+        return None;
+    }
+
+    Some(root)
 }
 
+/// Like [`find`], for commands that can't run without a project.
 pub(crate) fn require(start: &Path) -> Result<PathBuf> {
     find(start).ok_or_else(|| {
         anyhow!(
@@ -42,28 +66,20 @@ pub(crate) fn require(start: &Path) -> Result<PathBuf> {
     })
 }
 
-fn is_root(folder: &Path) -> bool {
-    let exists = |path: &&str| folder.join(path).exists();
-    // A hand-made tree that lacks its BOOT.md is one all the same, and `lint` should say so.
-    folder.join(layout::AGENT).is_dir()
-        && ([layout::CONFIG, layout::BOOT, layout::RECORDS]
-            .iter()
-            .any(exists)
-            || [layout::QUEST, layout::INDEX, layout::RULES]
-                .iter()
-                .all(exists))
-}
-
-/// Fails where there is a repository that git will not speak about.
+/// Asks git. Fails in a repository that git refuses to read, such as another user's.
 pub(crate) fn mode(root: &Path) -> Result<Mode> {
     let git = Git::at(root);
-    if git.succeeds(&["check-ignore", "--quiet", layout::BOOT]) {
-        Ok(Mode::Private)
+
+    let mode = if git.succeeds(&["check-ignore", "--quiet", layout::BOOT]) {
+        Mode::Private
     } else if git.is_repository()? {
-        Ok(Mode::Tracked)
+        Mode::Tracked
     } else {
-        Ok(Mode::OutsideGit)
-    }
+        Mode::OutsideGit
+    };
+
+    debug!("the mode of the harness is {mode:?}");
+    Ok(mode)
 }
 
 /// Whether a change to the tree is sure not to show in `git status`.
@@ -71,7 +87,7 @@ pub(crate) fn is_unseen_by_git(root: &Path) -> bool {
     matches!(mode(root), Ok(Mode::Private | Mode::OutsideGit))
 }
 
-/// Where git has no answer, a tree that has our ignore rules is private: it will be once git has.
+/// Whether git ignores the harness. Where git can't be asked, `.gitignore` tells whether it would.
 pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     match mode(root) {
         Ok(Mode::Private) => Ok(true),
@@ -83,7 +99,52 @@ pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
 /// A quick guess at [`Mode::Private`] from the project's own `.gitignore`, without starting git.
 pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
     let rules = tree.text(layout::GITIGNORE)?.unwrap_or_default();
-    Ok(rules
-        .lines()
-        .any(|rule| rule.trim().trim_matches('/') == layout::AGENT))
+    Ok(ignores_agent_folder(&rules))
+}
+
+fn ignores_agent_folder(rules: &str) -> bool {
+    // The pre-tool hook asks this too, so only the rules that name the folder are compiled.
+    let mut builder = GitignoreBuilder::new(".");
+    for rule in rules.lines().filter(|rule| rule.contains(layout::AGENT)) {
+        // Git passes over a malformed pattern too.
+        let _ = builder.add_line(None, rule);
+    }
+
+    let is_folder = true;
+    builder
+        .build()
+        .is_ok_and(|matcher| matcher.matched(layout::AGENT, is_folder).is_ignore())
+}
+
+fn is_root(folder: &Path) -> bool {
+    if !folder.join(layout::AGENT).is_dir() {
+        return false;
+    }
+
+    SURE_SIGNS.iter().any(|sign| folder.join(sign).exists())
+        || HAND_MADE_SIGNS
+            .iter()
+            .all(|sign| folder.join(sign).exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_spelling_of_a_rule_for_the_folder_ignores_it() {
+        for rules in ["Agent", "/Agent/", "target\r\nAgent/ \r\n", "**/Agent"] {
+            assert!(ignores_agent_folder(rules), "{rules:?}");
+        }
+    }
+
+    #[test]
+    fn a_comment_or_a_rule_for_a_part_does_not_ignore_the_folder() {
+        assert!(!ignores_agent_folder("# Agent\n/Agent/memory/\n"));
+    }
+
+    #[test]
+    fn a_later_negation_takes_the_rule_back() {
+        assert!(!ignores_agent_folder("/Agent/\n!/Agent/\n"));
+    }
 }
