@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use log::debug;
 use serde::Serialize;
 
 use super::snapshot::Snapshot;
@@ -10,6 +11,7 @@ use crate::model::reference::PERSONA;
 use crate::model::{layout, persona};
 use crate::text::{paths, tokens};
 
+/// The estimated size of one file of the boot.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Cost {
     pub path: String,
@@ -17,6 +19,29 @@ pub(crate) struct Cost {
 }
 
 impl Snapshot<'_> {
+    /// The steps as BOOT.md states them.
+    pub(crate) fn boot_steps(&self) -> Vec<BootStep> {
+        let text = self.boot_text(layout::BOOT);
+        boot::steps(&text, &|path| self.tree.is_file(path))
+    }
+
+    /// The files to read, in order and each once.
+    pub(crate) fn chain(&self, persona: &str) -> Vec<String> {
+        let mut chain = vec![layout::QUEST.to_owned(), layout::BOOT.to_owned()];
+        let mut known: HashSet<String> = chain.iter().cloned().collect();
+
+        for step in self.step_paths() {
+            let path = for_persona(&step, persona);
+            if paths::escapes(&path) {
+                debug!("{path} is left out of the boot: it is outside the project");
+            } else if known.insert(path.clone()) {
+                chain.push(path);
+            }
+        }
+
+        chain
+    }
+
     /// What is wrong with each file of the chain that is there but can't be read.
     pub(crate) fn unreadable_boot_files(&self, persona: &str) -> Vec<anyhow::Error> {
         self.chain(persona)
@@ -25,68 +50,57 @@ impl Snapshot<'_> {
             .collect()
     }
 
-    /// A boot goes on without a file that it can't read, and names it by [`Self::unreadable_boot_files`].
-    pub(super) fn boot_text(&self, path: &str) -> String {
-        self.tree.text(path).ok().flatten().unwrap_or_default()
-    }
-
-    pub(crate) fn boot_steps(&self) -> Vec<BootStep> {
-        let text = self.boot_text(layout::BOOT);
-        boot::steps(&text, &|path| self.tree.is_file(path))
-    }
-
-    /// The files to read, in order. If BOOT.md names none, the default order stands in.
-    pub(crate) fn chain(&self, persona: &str) -> Vec<String> {
-        let mut steps: Vec<String> = self
-            .boot_steps()
-            .into_iter()
-            .map(|step| step.path)
-            .collect();
-        if steps.is_empty() {
-            steps = boot::DEFAULT_ORDER.map(str::to_owned).into();
-        }
-        let mut chain = vec![layout::QUEST.to_owned(), layout::BOOT.to_owned()];
-        let mut known: HashSet<String> = chain.iter().cloned().collect();
-        for step in steps {
-            // A step that names one persona's memory stands for the chosen persona's.
-            let path = match paths::file_name(&step) {
-                layout::MEMORY_FILE if paths::is_within(&step, layout::MEMORY) => {
-                    persona::file_of(persona, layout::MEMORY_FILE)
-                }
-                _ => step.replace(PERSONA, persona),
-            };
-            if !paths::escapes(&path) && known.insert(path.clone()) {
-                chain.push(path);
-            }
-        }
-        chain
-    }
-
     /// The estimated tokens of each boot file, without the user's request.
     pub(crate) fn costs(&self, persona: &str) -> Vec<Cost> {
-        let cost = |path: String| {
-            let text = self.boot_text(&path);
-            let counted = if path == layout::QUEST {
-                boot::quest_preamble(&text)
-            } else {
-                text
-            };
-            Cost {
-                tokens: tokens::estimate(&counted),
+        self.chain(persona)
+            .into_iter()
+            .map(|path| Cost {
+                tokens: self.tokens_in(&path),
                 path,
-            }
-        };
-        self.chain(persona).into_iter().map(cost).collect()
+            })
+            .collect()
     }
 
     /// The costs for the persona whose memory is largest, since any of them may boot.
     pub(crate) fn highest_costs(&self) -> Vec<Cost> {
-        // Not the size on disk, which depends on how git checked the file out.
-        let size = |path: &str| tokens::estimate(&self.boot_text(path));
+        // Tokens are compared, since the size on disk depends on how git checked the file out.
         let largest = match self.personas() {
             [only] => Some(only),
-            several => several.iter().max_by_key(|persona| size(&persona.path)),
+            several => several
+                .iter()
+                .max_by_key(|persona| self.tokens_in(&persona.path)),
         };
+
         self.costs(largest.map_or(PERSONA, |persona| &persona.name))
+    }
+
+    /// If BOOT.md names no file, the default order stands in.
+    fn step_paths(&self) -> Vec<String> {
+        let steps = self.boot_steps();
+        if steps.is_empty() {
+            debug!("{} names no file: using the default order", layout::BOOT);
+            return boot::DEFAULT_ORDER.map(str::to_owned).into();
+        }
+
+        steps.into_iter().map(|step| step.path).collect()
+    }
+
+    fn tokens_in(&self, path: &str) -> usize {
+        let text = self.boot_text(path);
+
+        if path == layout::QUEST {
+            tokens::estimate(&boot::quest_preamble(&text))
+        } else {
+            tokens::estimate(&text)
+        }
+    }
+}
+
+/// The file that a step means for `persona`, even if it names another persona's memory.
+fn for_persona(step: &str, persona: &str) -> String {
+    if paths::file_name(step) == layout::MEMORY_FILE && paths::is_within(step, layout::MEMORY) {
+        persona::file_of(persona, layout::MEMORY_FILE)
+    } else {
+        step.replace(PERSONA, persona)
     }
 }

@@ -1,73 +1,82 @@
 //! A project at one moment. Each part is loaded when it is first asked for.
+//!
+//! This file has the settings and the skills. `chain`, `documents`, `namespaces` and `personas`
+//! add the other parts.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use log::debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cache::{self, Cache};
 use super::disk::Disk;
 use super::scan::{Scan, SkillRoot};
-use super::tree::{FileKind, Tree, Unreadable};
+use super::tree::Tree;
 use crate::model::catalog::Catalog;
-use crate::model::config::{self, Config};
+use crate::model::config::{Config, GuardMode};
 use crate::model::environment::Environment;
 use crate::model::layers::Layers;
-use crate::model::persona::{self, Persona};
-use crate::model::skill_file::Skipped;
+use crate::model::persona::Persona;
 use crate::model::words::Language;
-use crate::model::{layout, name, toml_file};
-use crate::text::{paths, visible};
+use crate::model::{layout, toml_file};
+use crate::text::paths;
 
+/// What every capability reads a project through.
 pub(crate) struct Snapshot<'a> {
     pub tree: &'a dyn Tree,
     pub root: &'a Path,
     pub environment: &'a Environment,
     pub config: Config,
+    /// `None` where there is no `Agent/.harness` to keep one in.
     pub cache: Option<Cache>,
+    /// Whether `tree` is the disk, and not git's index or a plan.
     on_disk: bool,
-    unchanged: OnceLock<Option<u64>>,
+    cached_fingerprint: OnceLock<Option<u64>>,
     layers: OnceLock<Layers>,
-    skills: OnceLock<Skills>,
-    personas: OnceLock<Vec<Persona>>,
+    skills: OnceLock<LoadedSkills>,
+    pub(super) personas: OnceLock<Vec<Persona>>,
 }
 
-struct Skills {
+/// What a scan of `Agent/skills` found, sorted by layer.
+struct LoadedSkills {
     catalog: Catalog,
     documents: Vec<String>,
     fingerprint: u64,
 }
 
 impl<'a> Snapshot<'a> {
+    /// Reads the settings, and nothing else yet.
     pub(crate) fn load(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
-        let config = disk.tree().toml(layout::CONFIG)?.unwrap_or_default();
-        Ok(Self::with_config(disk, environment, config))
-    }
-
-    /// For callers that go on with the defaults if harness.toml is broken, though not if it is newer.
-    pub(crate) fn load_leniently(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
-        Self::load(disk, environment).or_else(|_| {
-            if let Ok(Some(text)) = disk.tree().text(layout::CONFIG) {
-                toml_file::check_toml_format(layout::CONFIG, &text)?;
-            }
-            Ok(Self::with_config(disk, environment, Config::default()))
-        })
-    }
-
-    fn with_config(disk: &'a Disk, environment: &'a Environment, config: Config) -> Self {
-        let has_records = disk.tree().is_folder(layout::RECORDS);
-        let cache = has_records.then(|| Cache::new(disk.root(), environment.started));
-        Self {
-            on_disk: true,
-            cache,
-            ..Self::detached(disk, disk.root(), environment, config)
+        let config = disk.tree().toml::<Config>(layout::CONFIG)?;
+        match &config {
+            Some(config) => debug!("read {}: {config:?}", layout::CONFIG),
+            None => debug!("there is no {}: using the defaults", layout::CONFIG),
         }
+
+        Ok(Self::of_disk(disk, environment, config.unwrap_or_default()))
+    }
+
+    /// Like [`Self::load`], but with the defaults if harness.toml is broken. One of a newer format
+    /// is still refused.
+    pub(crate) fn load_leniently(disk: &'a Disk, environment: &'a Environment) -> Result<Self> {
+        let error = match Self::load(disk, environment) {
+            Ok(snapshot) => return Ok(snapshot),
+            Err(error) => error,
+        };
+
+        if let Ok(Some(text)) = disk.tree().text(layout::CONFIG) {
+            toml_file::check_toml_format(layout::CONFIG, &text)?;
+        }
+
+        debug!("using the default settings: {error:#}");
+        Ok(Self::of_disk(disk, environment, Config::default()))
     }
 
     pub(crate) fn with_guard_off(mut self) -> Self {
-        self.config.guard.mode = config::GuardMode::Off;
+        self.config.guard.mode = GuardMode::Off;
         self
     }
 
@@ -77,47 +86,33 @@ impl<'a> Snapshot<'a> {
         Ok(self.after_leniently(tree))
     }
 
+    /// Like [`Self::after`], but with the defaults if harness.toml is broken in that tree.
     pub(crate) fn after_leniently<'b>(&'b self, tree: &'b dyn Tree) -> Snapshot<'b> {
         let config = tree.toml(layout::CONFIG).ok().flatten().unwrap_or_default();
+
         Snapshot {
             cache: self.cache.clone(),
-            ..Snapshot::detached(tree, self.root, self.environment, config)
+            ..Snapshot::uncached(tree, self.root, self.environment, config)
         }
     }
 
     /// Whether `path` really lies in the project, where it may be written.
     pub(crate) fn holds(&self, path: &str) -> bool {
         let root = paths::from_native(self.root);
+
         self.tree
             .real_path(path)
             .is_none_or(|real| paths::is_within(&real, &root))
     }
 
-    fn detached(
-        tree: &'a dyn Tree,
-        root: &'a Path,
-        environment: &'a Environment,
-        config: Config,
-    ) -> Self {
-        Self {
-            tree,
-            root,
-            environment,
-            config,
-            cache: None,
-            on_disk: false,
-            unchanged: OnceLock::new(),
-            layers: OnceLock::new(),
-            skills: OnceLock::new(),
-            personas: OnceLock::new(),
-        }
-    }
-
+    /// The language that the settings name, else that of BOOT.md.
     pub(crate) fn language(&self) -> Language {
-        let of_boot = || Language::of_text(&self.boot_text(layout::BOOT));
-        self.config.language.unwrap_or_else(of_boot)
+        self.config
+            .language
+            .unwrap_or_else(|| Language::of_text(&self.boot_text(layout::BOOT)))
     }
 
+    /// The folder of skills at `root`, ready to be scanned.
     pub(crate) fn source<'b>(&'b self, root: &'b str) -> SkillRoot<'b> {
         SkillRoot {
             tree: self.tree,
@@ -132,6 +127,7 @@ impl<'a> Snapshot<'a> {
         if let Some(layers) = self.layers.get() {
             return Ok(layers);
         }
+
         let layers = self.tree.toml(layout::LAYERS)?.unwrap_or_default();
         Ok(self.layers.get_or_init(|| layers))
     }
@@ -146,52 +142,16 @@ impl<'a> Snapshot<'a> {
         Ok(&self.skills()?.documents)
     }
 
-    /// Quest.md, and the Markdown files under `Agent/` outside `skills/` and hidden folders.
-    /// Also the folders there that can't be listed.
-    pub(crate) fn outer_documents(&self) -> (Vec<String>, Vec<Skipped>) {
-        let mut found = vec![layout::QUEST.to_owned()];
-        let mut unlisted = Vec::new();
-
-        let mut waiting = vec![layout::AGENT.to_owned()];
-        while let Some(folder) = waiting.pop() {
-            let entries = match self.tree.list(&folder).map_err(Unreadable::from) {
-                Ok(entries) => entries,
-                Err(Unreadable::Absent) => continue,
-                Err(cause) => {
-                    unlisted.push(Skipped::new(&folder, "file-unreadable", cause));
-                    continue;
-                }
-            };
-            for (name, kind) in entries {
-                let path = paths::child(&folder, &name);
-                let is_persona = folder == layout::MEMORY && self.tree.is_folder(&path);
-                if name.starts_with('.') || path == layout::SKILLS {
-                    continue;
-                } else if kind == FileKind::Folder || is_persona {
-                    waiting.push(path);
-                } else if paths::is_markdown(&name) {
-                    found.push(path);
-                }
-            }
-        }
-        found.sort();
-        (found, unlisted)
-    }
-
     /// Changes whenever the catalog does. With a warm cache it loads no skill.
     pub(crate) fn catalog_key(&self) -> Result<u64> {
-        let known = self
-            .skills
-            .get()
-            .map(|skills| skills.fingerprint)
-            .or_else(|| self.unchanged());
-        let fingerprint = known.map_or_else(|| self.skills().map(|it| it.fingerprint), Ok)?;
-        let layers: Vec<_> = self
-            .layers()?
-            .skills
+        let fingerprint = self.skills_fingerprint()?;
+
+        let placements = &self.layers()?.skills;
+        let layers: Vec<_> = placements
             .iter()
-            .map(|(name, at)| (name, at.layer))
+            .map(|(name, placement)| (name, placement.layer))
             .collect();
+
         Ok(cache::key_of(&(fingerprint, layers)))
     }
 
@@ -202,108 +162,107 @@ impl<'a> Snapshot<'a> {
         key: &impl Serialize,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let (Some(cache), key) = (&self.cache, cache::key_of(key)) else {
+        let Some(cache) = &self.cache else {
             return make();
         };
-        if let Some(known) = cache
-            .open(name, key)
-            .and_then(|mut sections| sections.value(0))
+
+        let key = cache::key_of(key);
+        if let Some(mut sections) = cache.open(name, key)
+            && let Some(value) = sections.value(0)
         {
-            return Ok(known);
+            debug!("cache {name}: hit");
+            return Ok(value);
         }
-        make().inspect(|value| cache.store(name, key, &[cache::section(value)]))
+
+        let value = make()?;
+        cache.store(name, key, &[cache::section(&value)]);
+        Ok(value)
     }
 
     /// Takes the catalog from a scan that the caller has made anyway.
     pub(crate) fn adopt(&self, scan: Scan) -> Result<()> {
-        self.keep(scan).map(drop)
+        self.keep_skills(scan)?;
+        Ok(())
     }
 
-    fn unchanged(&self) -> Option<u64> {
+    /// The text of a boot file, which is empty if it can't be read. The boot goes on without such
+    /// a file, and [`Self::unreadable_boot_files`] names it.
+    pub(super) fn boot_text(&self, path: &str) -> String {
+        self.tree.text(path).ok().flatten().unwrap_or_default()
+    }
+
+    fn of_disk(disk: &'a Disk, environment: &'a Environment, config: Config) -> Self {
+        let mut snapshot = Self::uncached(disk, disk.root(), environment, config);
+        snapshot.on_disk = true;
+
+        if disk.tree().is_folder(layout::RECORDS) {
+            snapshot.cache = Some(Cache::new(disk.root(), environment.started));
+        } else {
+            debug!("there is no {}: nothing is cached", layout::RECORDS);
+        }
+
+        snapshot
+    }
+
+    fn uncached(
+        tree: &'a dyn Tree,
+        root: &'a Path,
+        environment: &'a Environment,
+        config: Config,
+    ) -> Self {
+        Self {
+            tree,
+            root,
+            environment,
+            config,
+            cache: None,
+            on_disk: false,
+            cached_fingerprint: OnceLock::new(),
+            layers: OnceLock::new(),
+            skills: OnceLock::new(),
+            personas: OnceLock::new(),
+        }
+    }
+
+    /// Loads the skills only if there is no cheaper way to know it.
+    fn skills_fingerprint(&self) -> Result<u64> {
+        if self.skills.get().is_none()
+            && let Some(fingerprint) = self.cached_fingerprint()
+        {
+            return Ok(fingerprint);
+        }
+
+        Ok(self.skills()?.fingerprint)
+    }
+
+    fn cached_fingerprint(&self) -> Option<u64> {
         *self
-            .unchanged
-            .get_or_init(|| self.source(layout::SKILLS).unchanged())
+            .cached_fingerprint
+            .get_or_init(|| self.source(layout::SKILLS).cached_fingerprint())
     }
 
-    fn skills(&self) -> Result<&Skills> {
+    fn skills(&self) -> Result<&LoadedSkills> {
         if let Some(skills) = self.skills.get() {
             return Ok(skills);
         }
-        let source = self.source(layout::SKILLS);
-        let remembered = self
-            .unchanged()
-            .and_then(|fingerprint| source.remembered(fingerprint));
-        self.keep(remembered.unwrap_or_else(|| source.refresh()))
+
+        let root = self.source(layout::SKILLS);
+        let scan = self
+            .cached_fingerprint()
+            .and_then(|fingerprint| root.cached_scan(fingerprint))
+            .unwrap_or_else(|| root.refresh());
+
+        self.keep_skills(scan)
     }
 
-    fn keep(&self, scan: Scan) -> Result<&Skills> {
+    fn keep_skills(&self, scan: Scan) -> Result<&LoadedSkills> {
         let fingerprint = scan.fingerprint();
         let catalog = Catalog::new(scan.skills, scan.skipped, self.layers()?);
-        Ok(self.skills.get_or_init(|| Skills {
+
+        Ok(self.skills.get_or_init(|| LoadedSkills {
             catalog,
             documents: scan.documents,
             fingerprint,
         }))
-    }
-
-    /// Every folder under `Agent/memory` that is meant as a persona, complete or not.
-    pub(crate) fn persona_folders(&self) -> Result<Vec<String>> {
-        let mut names = self.tree.names(layout::MEMORY)?;
-        names.retain(|name| {
-            let folder = paths::child(layout::MEMORY, name);
-            !name.starts_with('.')
-                && folder != layout::PERSONA_PAGES
-                && self.tree.is_folder(&folder)
-        });
-        Ok(names)
-    }
-
-    /// One whose MEM.md can't be read has no description. Syncing and booting both say why.
-    pub(crate) fn personas(&self) -> &[Persona] {
-        self.personas.get_or_init(|| {
-            let load = |name: &String| {
-                let path = persona::file_of(name, layout::MEMORY_FILE);
-                let is_usable = !name.contains(visible::is_control) && self.tree.is_file(&path);
-                is_usable.then(|| Persona::new(name, &self.boot_text(&path)))
-            };
-            self.persona_folders()
-                .unwrap_or_default()
-                .iter()
-                .filter_map(load)
-                .collect()
-        })
-    }
-
-    /// The one asked for, else the one in use on this machine, else the default.
-    pub(crate) fn persona(&self, asked: Option<&str>) -> Result<&Persona> {
-        if self.personas().is_empty() {
-            // The folder may be closed to us, and not empty.
-            self.persona_folders()?;
-        }
-
-        let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
-        if let Some(asked) = asked {
-            return find(asked);
-        }
-        let in_use = self.tree.text(layout::CHOSEN_PERSONA)?;
-        in_use
-            .and_then(|name| find(name.trim()).ok())
-            .or_else(|| self.default_persona())
-            .with_context(|| {
-                format!(
-                    "{}: it holds no persona; run `harness add-persona NAME`",
-                    layout::MEMORY
-                )
-            })
-    }
-
-    pub(crate) fn default_persona(&self) -> Option<&Persona> {
-        let find = |wanted: &str| name::look_up("persona", wanted, self.personas(), |it| &it.name);
-        let preferred = [self.config.persona.as_deref(), Some("coder")];
-        preferred
-            .into_iter()
-            .flatten()
-            .find_map(|name| find(name).ok())
-            .or(self.personas().first())
     }
 }

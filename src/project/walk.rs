@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use log::trace;
 use rayon::prelude::*;
 
 use super::tree::{FileKind, Stamp, Tree, Unreadable};
@@ -10,65 +11,107 @@ use crate::model::{layout, name};
 use crate::text::{paths, visible};
 
 const DEEPEST: usize = 64;
+/// Folders that are never entered.
 const NEVER_SKILLS: [&str; 2] = [".git", "node_modules"];
+/// With fewer subfolders than this, starting threads costs more than it saves.
+const FEWEST_IN_PARALLEL: usize = 8;
 
+/// What a walk has found so far.
 #[derive(Debug, Default)]
-pub(crate) struct FoundFiles {
+pub(super) struct FoundFiles {
     pub skill_files: Vec<String>,
     /// The other Markdown files.
     pub documents: Vec<String>,
     pub skipped: Vec<Skipped>,
-    /// Each folder and link that was looked at, as it was then.
-    pub stamps: Vec<(String, Option<Stamp>)>,
+    /// Each folder and link that was looked at.
+    pub stamps: Vec<StampedPath>,
+    /// Symbolic links that are still to be followed.
     links: Vec<String>,
 }
 
-/// Real folders come first, so that a link to one of them never makes a second copy.
-pub(crate) fn walk(tree: &dyn Tree, root: &str) -> FoundFiles {
+/// A path, and its stamp from just before it was read.
+#[derive(Debug)]
+pub(super) struct StampedPath {
+    pub path: String,
+    pub stamp: Option<Stamp>,
+}
+
+/// The files below `root`, with the skill files sorted.
+pub(super) fn walk(tree: &dyn Tree, root: &str) -> FoundFiles {
     let mut found = FoundFiles::default();
     if !tree.is_folder(root) {
         return found;
     }
+
+    // Real folders come first, so that a link to one of them never makes a second copy.
     found.enter(tree, root, 0);
+
     let mut walked: HashSet<String> = tree.real_path(root).into_iter().collect();
     while !found.links.is_empty() {
         for link in std::mem::take(&mut found.links) {
             found.follow(tree, &link, &mut walked);
         }
     }
+
     found.skill_files.par_sort_unstable();
     found
 }
 
 impl FoundFiles {
     fn enter(&mut self, tree: &dyn Tree, folder: &str, depth: usize) {
-        self.stamps.push((
-            folder.to_owned(),
-            tree.meta(folder).ok().and_then(|meta| meta.stamp),
-        ));
-        let entries = match tree.list(folder) {
+        self.note_stamp(folder, tree.stamp(folder));
+
+        match tree.list(folder) {
             Ok(_) if depth >= DEEPEST => {
-                return self.skip(
-                    folder,
-                    format!("it lies {DEEPEST} folders deep; move it up"),
-                );
+                let message = format!("it lies {DEEPEST} folders deep; move it up");
+                self.skip(folder, message);
             }
-            Ok(entries) => entries,
+            Ok(entries) => {
+                let subfolders = self.add_entries(folder, entries);
+                self.enter_all(tree, &subfolders, depth + 1);
+            }
             Err(_) if folder.contains(char::REPLACEMENT_CHARACTER) => {
-                return self.skip(folder, "its name is not valid UTF-8; rename it");
+                self.skip(folder, "its name is not valid UTF-8; rename it");
             }
-            Err(error) => return self.skip(folder, Unreadable::Io(error)),
-        };
-        let (mut folders, mut has_skill) = (Vec::new(), false);
-        let exact = entries.iter().any(|(name, _)| name == layout::SKILL_FILE);
+            Err(error) => self.skip(folder, Unreadable::Io(error)),
+        }
+    }
+
+    fn enter_all(&mut self, tree: &dyn Tree, folders: &[String], depth: usize) {
+        if folders.len() < FEWEST_IN_PARALLEL {
+            for folder in folders {
+                self.enter(tree, folder, depth);
+            }
+            return;
+        }
+
+        let parts: Vec<Self> = folders
+            .par_iter()
+            .fold(Self::default, |mut part, folder| {
+                part.enter(tree, folder, depth);
+                part
+            })
+            .collect();
+
+        for part in parts {
+            self.append(part);
+        }
+    }
+
+    /// Adds the files and links of one folder, and returns its subfolders.
+    fn add_entries(&mut self, folder: &str, entries: Vec<(String, FileKind)>) -> Vec<String> {
+        // Of `SKILL.md` and `skill.md`, the exact spelling is the skill, and otherwise the first.
+        let has_exact_name = entries.iter().any(|(name, _)| name == layout::SKILL_FILE);
+        let mut has_skill = false;
+        let mut subfolders = Vec::new();
+
         for (name, kind) in entries {
             let path = paths::child(folder, &name);
+
             if layout::is_skill_file(&name) {
-                if has_skill || exact && name != layout::SKILL_FILE {
-                    self.skip(
-                        &path,
-                        "its folder has another SKILL.md; merge or rename them",
-                    );
+                if has_skill || (has_exact_name && name != layout::SKILL_FILE) {
+                    let message = "its folder has another SKILL.md; merge or rename them";
+                    self.skip(&path, message);
                 } else if path.contains(visible::is_control) {
                     self.skip(&visible::line(&path), name::HAS_CONTROL_CHARACTER);
                 } else {
@@ -76,59 +119,65 @@ impl FoundFiles {
                     self.skill_files.push(path);
                 }
             } else if NEVER_SKILLS.contains(&name.as_str()) || path == layout::PAGES {
-                continue;
+                trace!("not searched for skills: {path}");
             } else if kind == FileKind::Folder {
-                folders.push(path);
+                subfolders.push(path);
             } else if paths::is_markdown(&name) {
                 self.documents.push(path);
             } else if kind == FileKind::Link {
                 self.links.push(path);
             }
         }
-        let enter = |mut part: Self, folder: &String| {
-            part.enter(tree, folder, depth + 1);
-            part
-        };
-        if folders.len() < 8 {
-            *self = folders.iter().fold(std::mem::take(self), enter);
-        } else {
-            let parts: Vec<Self> = folders.par_iter().fold(Self::default, enter).collect();
-            parts.into_iter().for_each(|part| self.absorb(part));
-        }
+
+        subfolders
     }
 
+    /// `walked` holds the real path of the root and of each linked folder that was entered.
     fn follow(&mut self, tree: &dyn Tree, link: &str, walked: &mut HashSet<String>) {
         let meta = tree.meta(link);
-        self.stamps.push((
-            link.to_owned(),
-            meta.as_ref().ok().and_then(|meta| meta.stamp),
-        ));
-        match (meta.map(|meta| meta.kind), tree.real_path(link)) {
-            (Ok(FileKind::Folder), Some(real)) => {
-                let place = tree.real_path(paths::parent(link)).unwrap_or_default();
-                let seen = paths::ancestors(&real).any(|folder| walked.contains(folder));
-                if seen || paths::is_within(&place, &real) {
-                    let message = "it links to a folder that is read already; remove the link";
-                    self.skipped
-                        .push(Skipped::new(link, "skill-link-repeated", message));
-                } else {
-                    walked.insert(real);
-                    self.enter(tree, link, link.matches('/').count());
-                }
-            }
-            (Ok(_), _) => {}
+        self.note_stamp(link, meta.as_ref().ok().and_then(|meta| meta.stamp));
+
+        match meta {
+            Ok(meta) if meta.kind == FileKind::Folder => self.enter_link(tree, link, walked),
+            Ok(_) => {}
             // A dead link to a script or an image hides no skill.
-            (Err(_), _) if paths::file_name(link).contains('.') => {}
-            (Err(error), _) => self.skip(link, Unreadable::from(error)),
+            Err(_) if paths::file_name(link).contains('.') => {}
+            Err(error) => self.skip(link, Unreadable::from(error)),
         }
     }
 
-    fn skip(&mut self, path: &str, message: impl ToString) {
-        self.skipped
-            .push(Skipped::new(path, "file-unreadable", message));
+    fn enter_link(&mut self, tree: &dyn Tree, link: &str, walked: &mut HashSet<String>) {
+        let Some(target) = tree.real_path(link) else {
+            return;
+        };
+
+        let real_parent = tree.real_path(paths::parent(link)).unwrap_or_default();
+        let leads_upwards = paths::is_within(&real_parent, &target);
+        let is_walked = paths::ancestors(&target).any(|folder| walked.contains(folder));
+        if leads_upwards || is_walked {
+            let message = "it links to a folder that is read already; remove the link";
+            self.skipped
+                .push(Skipped::new(link, "skill-link-repeated", message));
+            return;
+        }
+
+        trace!("following {link} to {target}");
+        walked.insert(target);
+        self.enter(tree, link, link.matches('/').count());
     }
 
-    fn absorb(&mut self, part: Self) {
+    fn note_stamp(&mut self, path: &str, stamp: Option<Stamp>) {
+        self.stamps.push(StampedPath {
+            path: path.to_owned(),
+            stamp,
+        });
+    }
+
+    fn skip(&mut self, path: &str, cause: impl ToString) {
+        self.skipped.push(Skipped::unreadable(path, cause));
+    }
+
+    fn append(&mut self, part: Self) {
         self.skill_files.extend(part.skill_files);
         self.documents.extend(part.documents);
         self.skipped.extend(part.skipped);
