@@ -7,6 +7,7 @@ pub(crate) mod conversation;
 pub(crate) mod disk;
 mod documents;
 pub(crate) mod local;
+pub(crate) mod lookup;
 pub(crate) mod namespaces;
 pub(crate) mod owner;
 mod personas;

@@ -1,14 +1,17 @@
 //! `harness skill list`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::printer;
+use crate::model::catalog::Conflict;
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
-use crate::project::namespaces::Namespaces;
+use crate::model::skill_file::Skipped;
+use crate::project::disk::Disk;
+use crate::project::namespaces::{Namespaces, Shadowed};
 use crate::text::{paths, prose, visible};
 
 #[derive(clap::Args)]
@@ -18,68 +21,112 @@ pub(in crate::cli) struct Arguments {
     all: bool,
 }
 
+#[derive(Serialize)]
+struct SkillListJson<'a> {
+    skills: Vec<ListedSkillJson<'a>>,
+    skipped: &'a [Skipped],
+    shadowed: &'a [Shadowed],
+    conflicts: &'a [Conflict],
+}
+
+#[derive(Serialize)]
+struct ListedSkillJson<'a> {
+    name: &'a str,
+    description: &'a str,
+    path: &'a str,
+    layer: Layer,
+    manual: bool,
+}
+
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
-    let Namespaces {
-        mut catalog,
-        mut shadowed,
-    } = context.read(&disk)?.namespaces()?;
+    let mut found = context.read(&disk)?.namespaces()?;
+
     if arguments.all {
-        catalog.active.append(&mut catalog.inactive);
+        found.catalog.active.append(&mut found.catalog.inactive);
     }
-    let own_paths = catalog.active.iter_mut().map(|it| &mut it.path);
-    let others = shadowed
-        .iter_mut()
-        .map(|it| &mut it.path)
-        .chain(catalog.skipped.iter_mut().map(|it| &mut it.path));
-    for path in own_paths
-        .chain(others)
-        .chain(catalog.conflicts.iter_mut().flat_map(|it| &mut it.paths))
-    {
-        *path = disk.relative(path);
-    }
-    let describe = |it: &Skill| json!({ "name": it.name, "description": it.description, "path": it.path, "layer": it.layer, "manual": it.is_manual });
-    let object = json!({
-        "skills": catalog.active.iter().map(describe).collect::<Vec<_>>(),
-        "skipped": catalog.skipped,
-        "shadowed": shadowed,
-        "conflicts": catalog.conflicts,
-    });
-    context.printer.result(&object, || {
-        let mut text = printer::table(&catalog.active.iter().map(row).collect::<Vec<_>>());
-        let shadowed = shadowed
-            .iter()
-            .map(|it| format!("shadowed: {} at {}\n", it.name, it.path));
-        let twins = catalog
-            .conflicts
-            .iter()
-            .map(|it| format!("conflict: {} at {}\n", it.name, it.paths.join(", ")));
-        let skipped = catalog
-            .skipped
-            .iter()
-            .map(|it| format!("skipped: {}: {}\n", it.path, it.message));
-        for remark in shadowed.chain(twins).chain(skipped) {
-            text += &format!("{}\n", visible::line(remark.trim_end()));
-        }
-        if text.is_empty() {
-            "No skills yet. `harness add-skill NAME` starts one.".into()
-        } else {
-            text
-        }
-    });
+    make_paths_relative(&mut found, &disk);
+
+    context.printer.result(&as_json(&found), || as_text(&found));
     Ok(Status::FINE)
 }
 
+/// Roots outside the project, such as those in the home folder, are scanned by absolute paths.
+fn make_paths_relative(Namespaces { catalog, shadowed }: &mut Namespaces, disk: &Disk) {
+    for skill in &mut catalog.active {
+        skill.path = disk.relative(&skill.path);
+    }
+    for skill in shadowed {
+        skill.path = disk.relative(&skill.path);
+    }
+    for skipped in &mut catalog.skipped {
+        skipped.path = disk.relative(&skipped.path);
+    }
+    for conflict in &mut catalog.conflicts {
+        for path in &mut conflict.paths {
+            *path = disk.relative(path);
+        }
+    }
+}
+
+fn as_json(Namespaces { catalog, shadowed }: &Namespaces) -> SkillListJson<'_> {
+    let skills = catalog.active.iter().map(|skill| ListedSkillJson {
+        name: &skill.name,
+        description: &skill.description,
+        path: &skill.path,
+        layer: skill.layer,
+        manual: skill.is_manual,
+    });
+
+    SkillListJson {
+        skills: skills.collect(),
+        skipped: &catalog.skipped,
+        shadowed,
+        conflicts: &catalog.conflicts,
+    }
+}
+
+fn as_text(Namespaces { catalog, shadowed }: &Namespaces) -> String {
+    let rows: Vec<_> = catalog.active.iter().map(row).collect();
+    let mut text = printer::table(&rows);
+
+    for Shadowed { name, path } in shadowed {
+        text += &remark(&format!("shadowed: {name} at {path}"));
+    }
+    for Conflict { name, paths } in &catalog.conflicts {
+        text += &remark(&format!("conflict: {name} at {}", paths.join(", ")));
+    }
+    for Skipped { path, message, .. } in &catalog.skipped {
+        text += &remark(&format!("skipped: {path}: {message}"));
+    }
+
+    if text.is_empty() {
+        return "No skills yet. `harness add-skill NAME` starts one.".to_owned();
+    }
+    text
+}
+
 fn row(skill: &Skill) -> Vec<String> {
-    let place = match skill.layer {
-        _ if !paths::is_within(&skill.path, layout::SKILLS) => paths::parent(skill.folder()),
+    vec![
+        prose::one_line(&skill.name),
+        label(skill).to_owned(),
+        prose::shorten(&prose::one_line(&skill.description), 24),
+    ]
+}
+
+/// What sets a skill apart from a normal one of ours: its root, its layer, or being manual.
+fn label(skill: &Skill) -> &str {
+    if !paths::is_within(&skill.path, layout::SKILLS) {
+        return paths::parent(skill.folder());
+    }
+
+    match skill.layer {
         Layer::Normal if skill.is_manual => "manual",
         Layer::Normal => "",
         other => other.name(),
-    };
-    vec![
-        prose::one_line(&skill.name),
-        place.to_owned(),
-        prose::shorten(&prose::one_line(&skill.description), 24),
-    ]
+    }
+}
+
+fn remark(text: &str) -> String {
+    format!("{}\n", visible::line(text.trim_end()))
 }

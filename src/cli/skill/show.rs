@@ -2,85 +2,83 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
-use serde_json::json;
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::cli::printer;
-use crate::cli::printer::BOLD;
-use crate::model::layout;
-use crate::model::skill::Layer;
-use crate::model::skill_file::{SkillFile, Skipped};
+use crate::cli::printer::{self, BOLD};
+use crate::model::skill::Skill;
+use crate::model::skill_file::Skipped;
 use crate::project::disk::Disk;
-use crate::project::scan;
-use crate::text::{paths, prose};
+use crate::project::{lookup, scan};
+use crate::text::prose;
+
+#[derive(Serialize)]
+struct ShownSkill {
+    name: String,
+    description: String,
+    path: String,
+    allowed_tools: Vec<String>,
+    model: Option<String>,
+    triggers: Vec<String>,
+    extra: Map<String, Value>,
+    body: String,
+}
 
 pub(super) fn run(context: &Context<'_>, wanted: &str) -> Result<Status> {
     let disk = context.project_or_here();
-    let path = locate(context, &disk, wanted)?;
-    let shown = disk.relative(&path);
-    if paths::is_within(&shown, layout::ISOLATED) {
-        bail!("{shown}: this skill is isolated; `harness skill release` ends that");
-    }
-    let refuse = |skipped: Skipped| anyhow!("{shown}: {}", skipped.message);
-    let file = scan::read_skill(&disk, &path).map_err(refuse)?;
-    let skill = file.summary().map_err(refuse)?;
-    let object = json!({
-        "name": skill.name,
-        "description": skill.description,
-        "path": shown,
-        "allowed_tools": file.allowed_tools(),
-        "model": file.fields.text("model"),
-        "triggers": file.triggers(),
-        "extra": file.extra(),
-        "body": file.body(),
-    });
-    context.printer.result(&object, || describe(&file, &shown));
+    let as_path = context.absolute(Path::new(wanted));
+
+    let path = lookup::find_skill(&disk, wanted, &as_path, || {
+        // Outside a project, this fails with the advice to make one.
+        context.project()?;
+        context.read(&disk)
+    })?;
+    let skill = read(&disk, &path)
+        .map_err(|skipped| anyhow!("{}: {}", disk.relative(&path), skipped.message))?;
+
+    context.printer.result(&skill, || as_text(&skill));
     Ok(Status::FINE)
 }
 
-/// A name wins over a folder of that name, but not over a path.
-fn locate(context: &Context<'_>, disk: &Disk, wanted: &str) -> Result<String> {
-    let typed = paths::from_native(&context.absolute(Path::new(wanted)));
-    let inside = paths::child(&typed, layout::SKILL_FILE);
-    let as_file = [inside, typed]
-        .into_iter()
-        .find(|path| disk.tree().exists(path) && !disk.tree().is_folder(path));
-    match as_file {
-        Some(path) if wanted.contains('/') || paths::is_markdown(wanted) => return Ok(path),
-        None if paths::is_markdown(wanted) && context.project().is_err() => {
-            bail!("{wanted}: there is no such file; check the path")
-        }
-        _ => {}
-    }
-    let by_name = context.project().and_then(|disk| {
-        let namespaces = context.read(&disk)?.namespaces()?;
-        match namespaces.catalog.find(wanted)? {
-            skill if skill.layer == Layer::Isolation => {
-                bail!(
-                    "{}: this skill is isolated; `harness skill release` ends that",
-                    skill.path
-                )
-            }
-            skill => Ok(skill.path.clone()),
-        }
-    });
-    by_name.or_else(|error| as_file.ok_or(error))
+fn read(disk: &Disk, path: &str) -> Result<ShownSkill, Skipped> {
+    let file = scan::read_skill(disk, path)?;
+    let Skill {
+        name, description, ..
+    } = file.summary()?;
+
+    Ok(ShownSkill {
+        name,
+        description,
+        path: disk.relative(path),
+        allowed_tools: file.allowed_tools(),
+        model: file.fields.text("model"),
+        triggers: file.triggers(),
+        extra: file.extra(),
+        body: file.body().to_owned(),
+    })
 }
 
-fn describe(file: &SkillFile, path: &str) -> String {
+/// A table of the facts that the skill has, then its body.
+fn as_text(skill: &ShownSkill) -> String {
+    let triggers = skill.triggers.join(", ");
+    let tools = skill.allowed_tools.join(", ");
     let facts = [
-        ("name", file.name()),
-        ("description", file.description()),
-        ("path", path.to_owned()),
-        ("triggers", file.triggers().join(", ")),
-        ("tools", file.allowed_tools().join(", ")),
-        ("model", file.fields.text("model").unwrap_or_default()),
+        ("name", skill.name.as_str()),
+        ("description", &skill.description),
+        ("path", &skill.path),
+        ("triggers", &triggers),
+        ("tools", &tools),
+        ("model", skill.model.as_deref().unwrap_or_default()),
     ];
-    let known = facts.iter().filter(|(_, value)| !value.is_empty());
-    let rows: Vec<_> = known
-        .map(|(key, value)| vec![format!("{BOLD}{key}{BOLD:#}"), prose::one_line(value)])
+
+    let rows: Vec<_> = facts
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(label, value)| vec![format!("{BOLD}{label}{BOLD:#}"), prose::one_line(value)])
         .collect();
-    format!("{}\n{}", printer::table(&rows), file.body())
+
+    format!("{}\n{}", printer::table(&rows), skill.body)
 }
