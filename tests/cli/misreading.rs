@@ -1,4 +1,4 @@
-//! Files that were once read as something that they are not.
+//! Files that are easily read as something that they are not.
 
 use serde_json::json;
 
@@ -6,6 +6,13 @@ use crate::scratch::{MEM, SKILLS_INDEX, Scratch, column, has, lacks};
 
 const MANUAL: &str = "---\nname: wipe\ndescription: Use when wiping staging databases.\n\
                       disable-model-invocation: true\n---\nWipe.\n";
+
+/// A project with the skill `wipe`, which only people may call. It is not synced yet.
+fn project_with_manual_skill() -> Scratch {
+    let project = Scratch::init("");
+    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+    project
+}
 
 #[test]
 fn a_date_followed_by_words_is_kept() {
@@ -42,8 +49,9 @@ fn a_skill_template_copied_by_hand_is_indexed_by_its_folder_alone() {
             template.replace("{{ name }}", blank),
         );
 
-        has(project.ok("sync"), "deploy/SKILL.md: the template's");
+        let said = project.ok("sync");
 
+        has(said, "deploy/SKILL.md: the template's");
         has(project.read(SKILLS_INDEX), "- [deploy](deploy/SKILL.md)\n");
     }
 }
@@ -56,8 +64,9 @@ fn a_memory_template_copied_by_hand_is_indexed_by_its_folder_alone() {
         project.read("Agent/templates/memory_template.md"),
     );
 
-    has(project.ok("sync"), "writer/MEM.md: the template's");
+    let said = project.ok("sync");
 
+    has(said, "writer/MEM.md: the template's");
     has(
         project.read("Agent/memory/INDEX.md"),
         "- [writer](writer/MEM.md)\n",
@@ -73,39 +82,68 @@ fn a_description_may_speak_of_braces() {
         "",
     );
 
-    lacks(project.ok("sync"), "template");
+    let said = project.ok("sync");
 
+    lacks(said, "template");
     has(project.read(SKILLS_INDEX), "${{ secrets.X }}");
 }
 
 #[test]
-fn a_skill_that_only_people_may_call_is_not_offered() {
-    let project = Scratch::init("");
-    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+fn sync_names_a_manual_skill() {
+    let project = project_with_manual_skill();
 
     has(project.ok("sync"), "`disable-model-invocation`: wipe");
+}
+
+#[test]
+fn the_boot_does_not_offer_a_manual_skill() {
+    let project = project_with_manual_skill();
+    project.ok("sync");
+
+    let boot = project.ok("boot");
+
+    lacks(&boot, "wipe/");
+    lacks(&boot, "wiping");
+}
+
+#[test]
+fn the_prompt_hook_does_not_offer_a_manual_skill() {
+    let project = project_with_manual_skill();
+    project.ok("sync");
 
     let prompt = json!({ "prompt": "wiping staging databases is next" });
-    lacks(project.ok("boot"), "wipe/");
-    lacks(project.ok("boot"), "wiping");
-    lacks(project.context("UserPromptSubmit", prompt), "wipe");
+    let context = project.context("UserPromptSubmit", prompt);
+
+    lacks(context, "wipe");
+}
+
+#[test]
+fn route_does_not_offer_a_manual_skill() {
+    let project = project_with_manual_skill();
+    project.ok("sync");
+
     lacks(project.ok("route 'wiping staging databases'"), "wipe/");
 }
 
 #[test]
-fn a_skill_that_only_people_may_call_is_still_theirs() {
-    let project = Scratch::init("");
-    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+fn skill_list_marks_a_manual_skill() {
+    let project = project_with_manual_skill();
     project.ok("sync");
 
     has(project.ok("skill list"), "manual");
+}
+
+#[test]
+fn a_manual_skill_passes_a_strict_lint() {
+    let project = project_with_manual_skill();
+    project.ok("sync");
+
     project.ok("lint --strict");
 }
 
 #[test]
 fn an_agent_can_look_up_a_manual_skill_that_the_user_names() {
-    let project = Scratch::init("");
-    project.write("Agent/skills/wipe/SKILL.md", MANUAL);
+    let project = project_with_manual_skill();
 
     project.ok("sync");
 

@@ -1,8 +1,10 @@
 //! A file that can't be read never passes for an absent one.
 
-use crate::lint::rules;
-use crate::scratch::{MEM, Scratch, has};
+use serde_json::json;
 
+use crate::scratch::{MEM, Scratch, column, has};
+
+/// Makes a file unreadable as text, by a NUL byte.
 fn spoil(project: &Scratch, path: &str) {
     project.write(path, b"See [it](../Agent/skills/coding/SKILL.md)\0");
 }
@@ -30,7 +32,7 @@ fn a_removal_names_the_folder_that_it_could_not_search() {
 }
 
 #[test]
-fn boot_and_status_name_a_boot_file() {
+fn boot_names_a_boot_file() {
     let project = Scratch::init("");
     spoil(&project, "Agent/RULES.md");
 
@@ -38,7 +40,24 @@ fn boot_and_status_name_a_boot_file() {
         project.ok("boot"),
         "warning: Agent/RULES.md: it holds NUL bytes",
     );
+}
+
+#[test]
+fn status_names_a_boot_file_that_it_could_not_count() {
+    let project = Scratch::init("");
+    spoil(&project, "Agent/RULES.md");
+
     has(project.ok("status"), "not counted: Agent/RULES.md");
+}
+
+#[test]
+fn the_start_hook_leaves_a_boot_file_for_the_agent_to_read() {
+    let project = Scratch::init("--connect claude");
+    spoil(&project, "Agent/RULES.md");
+
+    let boot = project.context("SessionStart", json!({ "source": "startup" }));
+
+    has(boot, "=== boot file to read: Agent/RULES.md");
 }
 
 #[test]
@@ -46,9 +65,8 @@ fn doctor_names_a_boot_file_that_the_start_hook_could_not_read() {
     let project = Scratch::init("--connect claude");
     spoil(&project, "Agent/RULES.md");
 
-    let boot = project.context("SessionStart", serde_json::json!({ "source": "startup" }));
+    project.context("SessionStart", json!({ "source": "startup" }));
 
-    has(boot, "=== boot file to read: Agent/RULES.md");
     has(project.ok("doctor"), "Agent/RULES.md: it holds NUL bytes");
 }
 
@@ -72,7 +90,7 @@ fn a_new_entry_is_not_judged_without_its_evolution_file() {
 }
 
 #[test]
-fn disconnect_and_doctor_name_a_settings_file() {
+fn doctor_names_a_settings_file() {
     let project = Scratch::init("--track --connect claude");
     spoil(&project, ".claude/settings.json");
 
@@ -80,6 +98,13 @@ fn disconnect_and_doctor_name_a_settings_file() {
         project.exits(1, "doctor"),
         ".claude/settings.json: it holds NUL bytes",
     );
+}
+
+#[test]
+fn disconnect_names_a_settings_file() {
+    let project = Scratch::init("--track --connect claude");
+    spoil(&project, ".claude/settings.json");
+
     has(
         project.ok("disconnect claude"),
         "are left in .claude/settings.json",
@@ -91,7 +116,9 @@ fn lint_reports_an_instruction_file() {
     let project = Scratch::init("");
     spoil(&project, "AGENTS.md");
 
-    assert!(rules(&project, "lint").contains("file-unreadable"));
+    let rules = column(&project.json("lint")["diagnostics"], "rule");
+
+    assert!(rules.iter().any(|rule| rule == "file-unreadable"));
 }
 
 #[test]
