@@ -172,8 +172,8 @@ impl Command {
             Self::Capture(arguments) => capture::run(context, arguments),
             Self::Handoff(command) => handoff::run(context, command),
             Self::Template(command) => template::run(context, command),
-            Self::Completions(arguments) => completions::run(context, arguments),
-            Self::Man(arguments) => man::run(context, arguments),
+            Self::Completions(arguments) => completions::run(context, arguments, command()),
+            Self::Man(arguments) => man::run(context, arguments, all()),
             Self::RenderJob => {
                 let job = context::read_stdin(256 * MIB)?;
                 context.printer.raw(render::serve(&job)?.as_bytes());

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::commands;
 use super::context::Context;
 use super::exit::Status;
 
@@ -17,8 +16,11 @@ struct ScriptJson<'a> {
     script: &'a str,
 }
 
-pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let mut command = commands::command();
+pub(super) fn run(
+    context: &Context<'_>,
+    arguments: &Arguments,
+    mut command: clap::Command,
+) -> Result<Status> {
     let mut bytes = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "harness", &mut bytes);
     let script = String::from_utf8(bytes)?;

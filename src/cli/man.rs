@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::commands;
 use super::context::Context;
 use super::exit::Status;
 use crate::project::disk::{self, Disk};
@@ -26,11 +25,13 @@ struct ManPage {
     roff: String,
 }
 
-pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let pages: Vec<ManPage> = commands::all()
-        .into_iter()
-        .map(render)
-        .collect::<Result<_>>()?;
+/// `commands` starts with the main one.
+pub(super) fn run(
+    context: &Context<'_>,
+    arguments: &Arguments,
+    commands: Vec<clap::Command>,
+) -> Result<Status> {
+    let pages: Vec<ManPage> = commands.into_iter().map(render).collect::<Result<_>>()?;
 
     let Some(dir) = &arguments.dir else {
         let page = &pages[0].roff;
