@@ -23,6 +23,8 @@ pub(crate) struct Client {
     pub title: &'static str,
     /// Paths, in a project or in the home folder, which show that the client is in use.
     pub(super) signs: &'static [&'static str],
+    /// The file of instructions that it loads from a project's root, if that is not AGENTS.md.
+    pub(super) instruction_file: Option<&'static str>,
     /// Where it looks for skills, in a project or in the home folder.
     pub skill_folders: &'static [&'static str],
     /// What `connect` puts into a project.
@@ -33,7 +35,8 @@ pub(crate) struct Client {
     pub(super) user_files: UserFiles,
     /// The checks that `doctor` makes beyond whether the pieces are in place.
     pub(super) diagnose: fn(&Snapshot<'_>) -> Result<Vec<Diagnosis>>,
-    /// What it calls its events, its tools and their fields.
+    /// What it calls its events, its tools and their fields. Clients run each other's hook files,
+    /// so every payload is read with the words of all dialects.
     pub(super) dialect: Dialect,
     /// `None` if it only reads AGENTS.md.
     pub hooks: Option<HookProtocol>,

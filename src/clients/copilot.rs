@@ -14,6 +14,7 @@ pub(super) static CLIENT: Client = Client {
     name: "copilot",
     title: "GitHub Copilot",
     signs: &[".copilot", ".github/copilot-instructions.md"],
+    instruction_file: None,
     skill_folders: &[".github/skills", ".copilot/skills"],
     pieces,
     next_step: None,

@@ -14,6 +14,7 @@ pub(super) static CLIENT: Client = Client {
     name: "cursor",
     title: "Cursor",
     signs: &[".cursor"],
+    instruction_file: None,
     skill_folders: &[".cursor/skills"],
     pieces,
     next_step: None,

@@ -7,6 +7,7 @@ pub(super) static CLIENT: Client = Client {
     name: "deepseek",
     title: "DeepSeek Harness",
     signs: &[],
+    instruction_file: None,
     skill_folders: &[".dsh/skills"],
     pieces: |_| Vec::new(),
     next_step: None,

@@ -28,4 +28,6 @@ pub(crate) mod transcript;
 mod wiring;
 
 pub(crate) use self::client::{Client, Headless, HookProtocol};
-pub(crate) use self::registry::{CLIENTS, find, names_of, project_variables};
+pub(crate) use self::registry::{
+    CLIENTS, find, instruction_files, names_of, owns_name, project_variables,
+};

@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::shared::dialect::Dialect;
 use super::shared::vocabulary::Vocabulary;
+use crate::model::layout;
 
 /// In the order in which they are shown, and in which their dialects are tried.
 pub(crate) const CLIENTS: &[&Client] = &[
@@ -44,6 +45,17 @@ pub(crate) fn names_of(test: impl Fn(&Client) -> bool) -> String {
 /// The environment variables in which clients tell their hooks the project's folder.
 pub(crate) fn project_variables() -> impl Iterator<Item = &'static str> {
     all().filter_map(|client| client.hooks.as_ref()?.project_variable)
+}
+
+/// The files of instructions that clients load from a project's root.
+pub(crate) fn instruction_files() -> impl Iterator<Item = &'static str> {
+    let own_files = all().filter_map(|client| client.instruction_file);
+    std::iter::once(layout::AGENTS).chain(own_files)
+}
+
+/// Whether a file or folder of this name belongs to one of the clients.
+pub(crate) fn owns_name(name: &str) -> bool {
+    all().any(|client| client.signs.contains(&name))
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Client> {

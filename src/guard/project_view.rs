@@ -6,6 +6,7 @@ use log::debug;
 
 use super::effect::Effect;
 use super::judgement::Judgement;
+use crate::clients;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
@@ -44,6 +45,7 @@ impl<'a> ProjectView<'a> {
     pub(super) fn known_folders(&self) -> KnownFolders<'_> {
         KnownFolders {
             project_root: &self.root,
+            is_root_variable: |name| clients::project_variables().any(|known| known == name),
             home: self.home.as_deref(),
         }
     }

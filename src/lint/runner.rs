@@ -8,6 +8,7 @@ use super::checker::Checker;
 use super::context::{LintScope, SkillSet};
 use super::diagnostic::Diagnostic;
 use super::report::LintReport;
+use crate::clients;
 use crate::model::catalog::Catalog;
 use crate::model::layers::Layers;
 use crate::model::layout;
@@ -119,7 +120,7 @@ fn is_set_aside(path: &str) -> bool {
 fn unreadable_instruction_files(checker: &Checker<'_>, tree: &dyn Tree) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
 
-    for path in layout::INSTRUCTION_FILES {
+    for path in clients::instruction_files() {
         match tree.load(path) {
             Ok(_) | Err(Unreadable::Absent) => {}
             Err(cause) => diagnostics.extend(checker.report_unreadable(path, cause)),

@@ -7,8 +7,6 @@ pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) const QUEST: &str = "Quest.md";
 pub(crate) const AGENTS: &str = "AGENTS.md";
-/// What clients read by themselves when they start.
-pub(crate) const INSTRUCTION_FILES: [&str; 3] = [AGENTS, "CLAUDE.md", "GEMINI.md"];
 pub(crate) const GITIGNORE: &str = ".gitignore";
 
 pub(crate) const AGENT: &str = "Agent";

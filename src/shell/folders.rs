@@ -6,6 +6,8 @@ use crate::text::paths;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct KnownFolders<'a> {
     pub project_root: &'a str,
+    /// Whether a client sets the variable of this name to the project's root.
+    pub is_root_variable: fn(&str) -> bool,
     pub home: Option<&'a str>,
 }
 

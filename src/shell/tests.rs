@@ -51,6 +51,7 @@ fn actions(command: &str) -> Vec<String> {
     };
     let folders = KnownFolders {
         project_root: "/p",
+        is_root_variable: |name| name == "CLAUDE_PROJECT_DIR",
         home: Some("/h"),
     };
 

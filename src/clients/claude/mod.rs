@@ -19,6 +19,7 @@ pub(super) static CLIENT: Client = Client {
     name: "claude",
     title: "Claude Code",
     signs: &[FOLDER, SHARED.instructions],
+    instruction_file: Some(SHARED.instructions),
     skill_folders: &[".claude/skills"],
     pieces,
     next_step: None,

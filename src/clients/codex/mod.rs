@@ -24,6 +24,7 @@ pub(super) static CLIENT: Client = Client {
     name: "codex",
     title: "Codex",
     signs: &[FOLDER],
+    instruction_file: None,
     skill_folders: &[".codex/skills"],
     pieces,
     next_step: Some(HOW_TO_TRUST),

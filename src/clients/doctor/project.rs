@@ -88,7 +88,7 @@ fn check_policy(tree: &dyn Tree, home: &Home) -> Result<Option<Diagnosis>> {
 
 /// The paths that clients read and that are often symbolic links.
 fn possible_links(tree: &dyn Tree, home: Option<&Home>) -> Result<Vec<String>> {
-    let mut links: Vec<String> = layout::INSTRUCTION_FILES.map(str::to_owned).into();
+    let mut links: Vec<String> = registry::instruction_files().map(str::to_owned).collect();
 
     for folder in CLIENT_ROOTS {
         for name in tree.names(folder)? {

@@ -24,6 +24,7 @@ pub(super) static CLIENT: Client = Client {
     name: "gemini",
     title: "Gemini CLI",
     signs: &[FOLDER, INSTRUCTIONS],
+    instruction_file: Some(INSTRUCTIONS),
     skill_folders: &[".gemini/skills"],
     pieces,
     next_step: Some(HOW_TO_TRUST),
@@ -36,7 +37,7 @@ pub(super) static CLIENT: Client = Client {
         boots_at_prompt: true,
         hears_before_tool: false,
         compaction_mark: Some(transcript::COMPACTION_MARK),
-        project_variable: None,
+        project_variable: Some("GEMINI_PROJECT_DIR"),
         reply,
     }),
     transcripts: Some(TranscriptFormat {

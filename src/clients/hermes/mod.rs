@@ -19,6 +19,7 @@ pub(super) static CLIENT: Client = Client {
     name: "hermes",
     title: "Hermes Agent",
     signs: &[".hermes", ".hermes.md"],
+    instruction_file: None,
     skill_folders: &[".hermes/skills"],
     pieces,
     next_step: Some(

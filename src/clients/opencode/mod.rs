@@ -16,6 +16,7 @@ pub(super) static CLIENT: Client = Client {
     name: "opencode",
     title: "OpenCode",
     signs: &[".opencode", "opencode.json", ".config/opencode"],
+    instruction_file: None,
     skill_folders: &[".opencode/skills", ".config/opencode/skills"],
     pieces: |_| vec![Piece::whole_file(".opencode/plugins/harness.js", PLUGIN)],
     next_step: None,

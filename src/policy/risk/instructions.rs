@@ -3,19 +3,19 @@
 
 use std::collections::BTreeSet;
 
+use crate::clients;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::paths;
 
-/// Files that a client loads by itself, in whichever folder they lie. All are in lower case.
-const RULE_NAMES: [&str; 20] = [
+/// Files that some client loads by itself, in whichever folder they lie, besides those that
+/// `clients` names. All are in lower case.
+const RULE_NAMES: [&str; 18] = [
     "agents.md",
     "agent.md",
     "agents.override.md",
-    "claude.md",
     "claude.local.md",
-    "gemini.md",
     "qwen.md",
     "warp.md",
     "crush.md",
@@ -33,25 +33,19 @@ const RULE_NAMES: [&str; 20] = [
 ];
 const RULE_ENDINGS: [&str; 2] = [".mdc", ".instructions.md"];
 
-/// The folders in which clients keep their rules, hooks, commands and skills.
-const CLIENT_FOLDERS: [&str; 23] = [
+/// Where the clients that we don't connect to keep their rules, hooks, commands and skills.
+const OTHER_CLIENT_FOLDERS: [&str; 17] = [
     ".agent",
     ".agents",
     ".aiassistant",
     ".amazonq",
     ".augment",
-    ".claude",
     ".clinerules",
     ".codebuddy",
-    ".codex",
     ".continue",
-    ".cursor",
-    ".gemini",
-    ".hermes",
     ".junie",
     ".kilocode",
     ".kiro",
-    ".opencode",
     ".openhands",
     ".qoder",
     ".qwen",
@@ -126,14 +120,23 @@ fn is_rule(path: &str) -> bool {
 
 fn is_clients_rule(lower: &str) -> bool {
     let is_in_hidden_rules = lower.starts_with('.') && lower.split('/').nth(1) == Some("rules");
-    let is_in_clients_rules =
-        has_component(lower, &CLIENT_FOLDERS) && has_component(lower, &RULE_FOLDERS);
+    let is_in_clients_rules = is_in_client_folder(lower) && has_component(lower, &RULE_FOLDERS);
 
-    RULE_NAMES.contains(&paths::file_name(lower))
+    is_rule_name(paths::file_name(lower))
         || has_ending(lower, &RULE_ENDINGS)
         || lower.ends_with(".junie/guidelines.md")
         || is_in_hidden_rules
         || is_in_clients_rules
+}
+
+fn is_rule_name(name: &str) -> bool {
+    RULE_NAMES.contains(&name)
+        || clients::instruction_files().any(|file| file.eq_ignore_ascii_case(name))
+}
+
+fn is_in_client_folder(lower: &str) -> bool {
+    paths::parent(lower).split('/').any(clients::owns_name)
+        || has_component(lower, &OTHER_CLIENT_FOLDERS)
 }
 
 fn is_guidance(path: &str) -> bool {
@@ -141,7 +144,7 @@ fn is_guidance(path: &str) -> bool {
 
     is_harness_file(path)
         || layout::is_skill_file(paths::file_name(&lower))
-        || has_component(&lower, &CLIENT_FOLDERS)
+        || is_in_client_folder(&lower)
         || has_component(&lower, &["memory-bank"])
         || has_ending(&lower, &GUIDANCE_ENDINGS)
 }

@@ -14,6 +14,7 @@ use serde::Serialize;
 use self::reasons::Reasons;
 use super::changes::Changes;
 use super::config::{Policy, Risk, RiskRule};
+use crate::clients;
 use crate::model::environment::Environment;
 use crate::model::layout;
 use crate::process::git::Git;
@@ -133,7 +134,5 @@ fn add_rule_reasons<'a>(
 }
 
 fn changes_instructions(changed: &BTreeSet<String>) -> bool {
-    changed
-        .iter()
-        .any(|path| layout::INSTRUCTION_FILES.contains(&path.as_str()))
+    clients::instruction_files().any(|file| changed.contains(file))
 }

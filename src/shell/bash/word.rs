@@ -146,7 +146,7 @@ impl Interpreter<'_> {
             "PWD" => state.cwd.as_deref()?,
             "OLDPWD" => state.previous_cwd.as_deref()?,
             "HOME" => self.folders.home?,
-            "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" => self.folders.project_root,
+            _ if (self.folders.is_root_variable)(name) => self.folders.project_root,
             _ => return None,
         };
         Some(VariableValue::from_masked(folder.to_owned()).expand(quoting))

@@ -3,6 +3,7 @@
 mod commands;
 mod mentions;
 
+use crate::clients;
 use crate::guard::{self, Verdict};
 use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
@@ -40,7 +41,7 @@ pub(crate) fn instruction(
 
 /// Applies [`instruction`] to AGENTS.md and the like, which clients read before Quest.md.
 pub(crate) fn instruction_files(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
-    for path in layout::INSTRUCTION_FILES {
+    for path in clients::instruction_files() {
         if context.snapshot.tree.link_target(path).is_none() {
             let text = context.text(path).unwrap_or_default();
             instruction(context, SourceFile::new(path, &text), findings);
