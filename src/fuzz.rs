@@ -77,10 +77,10 @@ pub fn memory(bytes: &[u8]) {
         let _ = entry.date();
     }
 
-    let (_, left_out) = delivery::fit(&text, usize::MAX, Language::En);
+    let left_out = delivery::deliver(&text, usize::MAX, Language::En).left_out;
     assert!(left_out.is_empty());
 
-    let (_, left_out) = delivery::fit(&text, 0, Language::En);
+    let left_out = delivery::deliver(&text, 0, Language::En).left_out;
     assert!(left_out.len() <= entries.len());
 }
 

@@ -14,6 +14,7 @@ pub(super) struct Arguments {
     /// The name of its folder under Agent/memory
     name: String,
     /// Which tasks it is for; agents choose by it
+    // Free text may start with a hyphen. On a positional, this would swallow mistyped flags.
     #[arg(long, short, allow_hyphen_values = true)]
     description: Option<String>,
 }

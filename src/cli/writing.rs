@@ -30,6 +30,7 @@ impl Context<'_> {
     ) -> Result<Change<T>> {
         let mut transaction = self.begin(disk, label)?;
 
+        // This is `Transaction::run` spelt out, since the indexes lie on a floor above it.
         let change = loop {
             let mut plan = transaction.new_plan();
             let snapshot = Snapshot::load(disk, &self.environment)?;

@@ -39,13 +39,6 @@ pub(crate) fn deliver(text: &str, room: usize, language: Language) -> DeliveredM
     }
 }
 
-/// The fields of [`deliver`].
-#[cfg(any(test, fuzzing))]
-pub(crate) fn fit(text: &str, room: usize, language: Language) -> (String, Vec<String>) {
-    let delivered = deliver(text, room, language);
-    (delivered.text, delivered.left_out)
-}
-
 impl<'e> Overflow<'e> {
     fn find(text: &str, entries: &'e [MemoryEntry], room: usize) -> Self {
         let mut current: Vec<_> = entries

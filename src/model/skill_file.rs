@@ -88,9 +88,14 @@ impl SkillFile {
 
     /// The text after the frontmatter.
     pub(crate) fn body(&self) -> &str {
+        &self.text()[self.body_start()..]
+    }
+
+    /// Where the body starts in the file's text.
+    pub(crate) fn body_start(&self) -> usize {
         match &self.split {
-            Split::Found(block) => &self.text()[block.body..],
-            _ => self.text(),
+            Split::Found(block) => block.body,
+            _ => 0,
         }
     }
 

@@ -24,6 +24,10 @@ fn replay(page: &str) {
         .register_bin("harness", PathBuf::from(BINARY))
         .case(&case)
         .run();
+
+    if std::env::var("TRYCMD").is_ok_and(|mode| mode == "overwrite") {
+        fs::copy(&case, repository(page)).unwrap();
+    }
 }
 
 #[test]

@@ -93,7 +93,7 @@ pub(crate) fn leading_blank(_: &RuleContext<'_>, skill: &SkillFile, findings: &m
 /// The span of a description that ends in something like ` #12`, which YAML takes for a comment.
 fn description_cut_at_hash(skill: &SkillFile) -> Option<Range<usize>> {
     let text = skill.text();
-    let before_body = &text[..text.len() - skill.body().len()];
+    let before_body = &text[..skill.body_start()];
     if !before_body.contains('#') {
         return None;
     }
