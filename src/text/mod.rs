@@ -15,6 +15,8 @@ pub(crate) mod position;
 pub(crate) mod prose;
 pub(crate) mod rank;
 pub(crate) mod region;
+pub(crate) mod script;
+pub(crate) mod sequence;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 pub(crate) mod visible;
