@@ -5,9 +5,10 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::edit::{self, Edit};
-use super::lines::{self, lines};
+use super::lines::{self, Line};
 use super::yaml;
 
+/// Whether a text starts with frontmatter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Split {
     Absent,
@@ -15,11 +16,13 @@ pub(crate) enum Split {
     Found(Frontmatter),
 }
 
+/// Where the block between the two `---` fences lies in its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Frontmatter {
     /// Where the opening fence starts: past 0 if blank lines come first.
     pub start: usize,
     pub yaml: Range<usize>,
+    /// Where the text after the closing fence starts.
     pub body: usize,
 }
 
@@ -34,59 +37,48 @@ pub(crate) struct KeyValue<'a> {
     pub end: usize,
 }
 
+/// Looks for frontmatter at the top of `text`, past any blank lines.
 pub(crate) fn split(text: &str) -> Split {
-    let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
-    let mut rest = lines(text).skip_while(lines::Line::is_blank);
-    let Some(open) = rest.next().filter(|line| is_fence(line.text)) else {
+    let mut rest = lines::lines(text).skip_while(Line::is_blank);
+
+    let Some(open) = rest.next().filter(is_fence) else {
         return Split::Absent;
     };
-    match rest.find(|line| is_fence(line.text)) {
-        Some(close) => Split::Found(Frontmatter {
-            start: open.start,
-            yaml: open.end..close.start,
-            body: close.end,
-        }),
-        None => Split::Unterminated,
-    }
+    let Some(close) = rest.find(is_fence) else {
+        return Split::Unterminated;
+    };
+
+    Split::Found(Frontmatter {
+        start: open.start,
+        yaml: open.end..close.start,
+        body: close.end,
+    })
 }
 
+/// The offset after the frontmatter, or 0 if there is none.
 pub(crate) fn body_start(text: &str) -> usize {
     match split(text) {
         Split::Found(block) => block.body,
-        _ => 0,
+        Split::Absent | Split::Unterminated => 0,
     }
 }
 
+/// The top-level entries of `block`, in order. The YAML need not be valid.
 pub(crate) fn entries<'a>(text: &'a str, block: &Frontmatter) -> Vec<KeyValue<'a>> {
-    let mut found: Vec<KeyValue<'a>> = Vec::new();
-    for line in lines(&text[block.yaml.clone()]) {
-        let start = block.yaml.start + line.start;
-        let end = start + line.text.len();
-        if let Some((key, colon)) = key_of(line.text) {
-            found.push(KeyValue {
-                key,
-                start,
-                colon: start + colon.start..start + colon.end,
-                end,
-            });
+    let mut found = Vec::new();
+
+    for line in lines::lines_from(&text[..block.yaml.end], block.yaml.start) {
+        if let Some(entry) = entry_opened_by(line) {
+            found.push(entry);
         } else if let Some(open) = found.last_mut()
             && !line.is_blank()
             && !line.text.starts_with('#')
         {
-            open.end = end;
+            open.end = line.span().end;
         }
     }
-    found
-}
 
-fn key_of(line: &str) -> Option<(&str, Range<usize>)> {
-    let (at, colon) = line.match_indices([':', '：']).next()?;
-    let key = line[..at].trim_end().trim_matches(['"', '\'']);
-    let is_key = key.starts_with(|first: char| first.is_alphanumeric() || first == '_')
-        && key
-            .chars()
-            .all(|each| each.is_alphanumeric() || matches!(each, '_' | '-' | '.'));
-    is_key.then_some((key, at..at + colon.len()))
+    found
 }
 
 /// The entry for `key` in any letter case, the exact spelling first.
@@ -94,63 +86,93 @@ pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<KeyValue<'a>> {
     let Split::Found(block) = split(text) else {
         return None;
     };
-    let entries = entries(text, &block).into_iter();
-    entries
+
+    entries(text, &block)
+        .into_iter()
         .filter(|entry| entry.key.eq_ignore_ascii_case(key))
         .min_by_key(|entry| entry.key != key)
+}
+
+/// `text` after the edit that [`setting`] gives.
+pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
+    edit::apply(text, vec![setting(text, key, value)])
 }
 
 /// The edit that gives `key` this value, adding the key or the whole block as needed.
 pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
     let ending = lines::ending(text);
     let written = lines::with_ending(&yaml::entry(key, value), ending);
-    match (find(text, key), split(text)) {
-        (Some(entry), _) => {
-            let remarks = remarks(&text[entry.colon.end..entry.end], ending);
-            Edit::new(
-                entry.start..entry.end,
-                written.trim_end().to_owned() + &remarks,
-            )
-        }
-        (None, Split::Found(block)) => {
-            let at = if key == "name" {
-                block.yaml.start
-            } else {
-                block.yaml.end
-            };
-            Edit::new(at..at, written)
-        }
-        (None, _) => Edit::new(0..0, format!("---{ending}{written}---{ending}")),
+
+    if let Some(entry) = find(text, key) {
+        let remarks = remarks(&text[entry.colon.end..entry.end], ending);
+        return Edit::new(
+            entry.start..entry.end,
+            written.trim_end().to_owned() + &remarks,
+        );
     }
+
+    let Split::Found(block) = split(text) else {
+        return Edit::new(0..0, format!("---{ending}{written}---{ending}"));
+    };
+    let offset = if key == "name" {
+        block.yaml.start
+    } else {
+        block.yaml.end
+    };
+    Edit::new(offset..offset, written)
+}
+
+fn is_fence(line: &Line<'_>) -> bool {
+    line.text.trim_end_matches([' ', '\t']) == "---"
+}
+
+fn entry_opened_by(line: Line<'_>) -> Option<KeyValue<'_>> {
+    let (offset, colon) = line.text.match_indices([':', '：']).next()?;
+    let key = line.text[..offset].trim_end().trim_matches(['"', '\'']);
+    let colon_start = line.start + offset;
+
+    is_key(key).then(|| KeyValue {
+        key,
+        start: line.start,
+        colon: colon_start..colon_start + colon.len(),
+        end: line.span().end,
+    })
+}
+
+fn is_key(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && text
+            .chars()
+            .all(|character| character.is_alphanumeric() || matches!(character, '_' | '-' | '.'))
 }
 
 /// What stands with a value and is no part of it: a comment, or a stray line below a plain value.
 fn remarks(value: &str, ending: &str) -> String {
-    let mut lines = lines(value).map(|line| line.text);
+    let mut lines = lines::lines(value).map(|line| line.text);
     let first = lines.next().unwrap_or_default();
 
-    let opener = first.trim_start().chars().next().unwrap_or_default();
-    let is_plain = !matches!(opener, '"' | '\'' | '[' | '{' | '|' | '>');
-    let value_end = if is_plain {
-        0
-    } else {
-        first.rfind(['"', '\'', ']', '}']).unwrap_or(0)
-    };
-    let mut kept = first[value_end..]
-        .find(" #")
-        .map_or("", |at| &first[value_end + at..])
-        .to_owned();
+    let is_plain = !first
+        .trim_start()
+        .starts_with(['"', '\'', '[', '{', '|', '>']);
+    if !is_plain {
+        let value_end = first.rfind(['"', '\'', ']', '}']).unwrap_or(0);
+        return trailing_comment(&first[value_end..]).to_owned();
+    }
 
-    for line in lines.filter(|line| is_plain && !line.is_empty()) {
-        if line.trim_start().starts_with('#') || !line.starts_with([' ', '\t', '-']) {
+    let mut kept = trailing_comment(first).to_owned();
+    for line in lines.filter(|line| !line.is_empty()) {
+        let is_comment = line.trim_start().starts_with('#');
+        let continues_value = line.starts_with([' ', '\t', '-']);
+        if is_comment || !continues_value {
             kept.extend([ending, line]);
         }
     }
+
     kept
 }
 
-pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
-    edit::apply(text, vec![setting(text, key, value)])
+fn trailing_comment(line: &str) -> &str {
+    line.find(" #").map_or("", |start| &line[start..])
 }
 
 #[cfg(test)]

@@ -7,9 +7,15 @@ use std::ops::Range;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::lines::{Fences, lines};
+use super::lines::{self, Fences};
 use super::{frontmatter, paths, visible};
 
+/// A target that starts like this is not a local file.
+const NOT_LOCAL: [&str; 3] = ["http://", "https://", "#"];
+/// Characters that a Markdown or URL reader would not take as part of a path.
+const SPECIAL_IN_DESTINATION: [char; 9] = ['%', '#', '?', '<', '>', '\\', '&', ':', '`'];
+
+/// How a link is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     /// `[text](target)`, an image or a reference.
@@ -18,6 +24,7 @@ pub(crate) enum Form {
     Code,
 }
 
+/// A link to a local file.
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
     /// Decoded, without any `#fragment` or `?query`.
@@ -33,16 +40,6 @@ pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize
     events_in(text, frontmatter::body_start(text)..text.len())
 }
 
-fn events_in(text: &str, part: Range<usize>) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let (start, options) = (
-        part.start,
-        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES,
-    );
-    Parser::new_ext(&text[part], options)
-        .into_offset_iter()
-        .map(move |(event, at)| (event, start + at.start..start + at.end))
-}
-
 /// Every link to a local file, in order. Code blocks and comments hold none.
 pub(crate) fn links(text: &str) -> Vec<Link> {
     links_among(text, events(text))
@@ -51,58 +48,97 @@ pub(crate) fn links(text: &str) -> Vec<Link> {
 /// Like [`links`] without the paths in backticks, but far quicker on a long text: it parses only
 /// the sections that could hold a local link.
 pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
-    let candidates: Vec<usize> = candidates(text).collect();
-    let Some(&last) = candidates.last() else {
-        return Vec::new();
-    };
-    // A definition or a comment reaches across headings.
-    let is_entangled = candidates.iter().any(|at| text[at + 1..].starts_with(':'))
-        || text[..last].contains("<!--");
-    let (body, mut fences) = (frontmatter::body_start(text), Fences::default());
-    let headings = lines(&text[body..])
-        .filter(|line| !fences.covers(line.text) && is_heading(line.text) && !is_entangled);
-    let mut bounds = vec![body];
-    for start in headings.map(|line| body + line.start).chain([text.len()]) {
-        bounds.push(start);
-        if start > last {
-            break;
-        }
-    }
-    let holds_candidate = |section: &Range<usize>| {
-        let next = candidates.partition_point(|at| *at < section.start);
-        candidates.get(next).is_some_and(|at| *at < section.end)
-    };
-    let sections = bounds
-        .windows(2)
-        .map(|pair| pair[0]..pair[1])
-        .filter(holds_candidate);
-    let mut found = links_among(text, sections.flat_map(|section| events_in(text, section)));
+    let candidates: Vec<usize> = memchr::memchr_iter(b']', text.as_bytes())
+        .filter(|&bracket| may_precede_local_target(text, bracket))
+        .collect();
+
+    let sections = sections_holding(text, &candidates);
+    let events = sections
+        .into_iter()
+        .flat_map(|section| events_in(text, section));
+
+    let mut found = links_among(text, events);
     found.retain(|link| link.form == Form::Markdown);
     found
 }
 
-/// Each `]` that a local target may follow.
-fn candidates(text: &str) -> impl Iterator<Item = usize> {
-    memchr::memchr_iter(b']', text.as_bytes()).filter(|&at| {
-        let rest = &text[at + 1..];
-        let target = match rest.as_bytes().first() {
-            Some(b'(') => &rest[1..],
-            Some(b':') if ends_definition_label(&text[..at]) => &rest[1..],
-            _ => return false,
-        };
+/// A path as the destination of an inline link.
+pub(crate) fn destination(path: &str) -> String {
+    let mut written = String::with_capacity(path.len());
+    for character in path.chars() {
+        if SPECIAL_IN_DESTINATION.contains(&character) || visible::is_control(character) {
+            written.extend(character.to_string().bytes().map(percent_encode_byte));
+        } else {
+            written.push(character);
+        }
+    }
 
-        let target = target.trim_start_matches([' ', '<']);
-        !["http://", "https://", "#"]
-            .iter()
-            .any(|start| target.starts_with(start))
-    })
+    if written.contains(char::is_whitespace) || written.contains(['(', ')']) {
+        format!("<{written}>")
+    } else {
+        written
+    }
+}
+
+fn events_in(text: &str, part: Range<usize>) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let start = part.start;
+    let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES;
+
+    Parser::new_ext(&text[part], options)
+        .into_offset_iter()
+        .map(move |(event, span)| (event, start + span.start..start + span.end))
+}
+
+/// The parts of the body, from one heading to the next, that hold one of the sorted `brackets`.
+fn sections_holding(text: &str, brackets: &[usize]) -> Vec<Range<usize>> {
+    let Some(&last) = brackets.last() else {
+        return Vec::new();
+    };
+
+    // A definition or a comment reaches across headings, so the body must then be parsed whole.
+    let has_definition = brackets
+        .iter()
+        .any(|bracket| text[bracket + 1..].starts_with(':'));
+    let can_split = !has_definition && !text[..last].contains("<!--");
+
+    let mut start = frontmatter::body_start(text);
+    let mut fences = Fences::default();
+    let headings = lines::lines_from(text, start)
+        .filter(|line| can_split && !fences.covers(line.text) && is_heading(line.text));
+
+    let mut sections = Vec::new();
+    for end in headings.map(|line| line.start).chain([text.len()]) {
+        let next = brackets.partition_point(|&bracket| bracket < start);
+        if brackets.get(next).is_some_and(|&bracket| bracket < end) {
+            sections.push(start..end);
+        }
+        if end > last {
+            break;
+        }
+        start = end;
+    }
+
+    sections
+}
+
+/// `bracket` is the offset of a `]`.
+fn may_precede_local_target(text: &str, bracket: usize) -> bool {
+    let rest = &text[bracket + 1..];
+    let target = match rest.as_bytes().first() {
+        Some(b'(') => &rest[1..],
+        Some(b':') if ends_definition_label(&text[..bracket]) => &rest[1..],
+        _ => return false,
+    };
+
+    let target = target.trim_start_matches([' ', '<']);
+    !NOT_LOCAL.iter().any(|start| target.starts_with(start))
 }
 
 /// A definition's label opens its line, or the quote or list item that holds it.
 fn ends_definition_label(before: &str) -> bool {
     let Some(open) = before
         .rfind(['[', ']'])
-        .filter(|at| before[*at..].starts_with('['))
+        .filter(|&bracket| before[bracket..].starts_with('['))
     else {
         return false;
     };
@@ -119,57 +155,70 @@ fn links_among<'t>(
     text: &str,
     events: impl Iterator<Item = (Event<'t>, Range<usize>)>,
 ) -> Vec<Link> {
-    let mut found: Vec<Link> = Vec::new();
-    let mut label_end = 0;
     let definitions = LazyCell::new(|| definitions(text));
+    let mut found = Vec::new();
+    // A path in backticks within a link's label is not a second link.
+    let mut last_link_end = 0;
+
     for (event, span) in events {
         match event {
-            Event::Start(Tag::Link {
-                link_type,
-                dest_url,
-                ..
-            })
-            | Event::Start(Tag::Image {
-                link_type,
-                dest_url,
-                ..
-            }) => {
-                label_end = label_end.max(span.end);
-                let written = dest_url.split(['#', '?']).next().unwrap_or_default();
-                if written.is_empty() || link_type == LinkType::Email || is_url(written) {
-                    continue;
+            Event::Start(
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
                 }
-                let target = percent_decode_str(written).decode_utf8_lossy().into_owned();
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    ..
+                },
+            ) => {
+                last_link_end = last_link_end.max(span.end);
+                let Some(written) = local_path(link_type, &dest_url) else {
+                    continue;
+                };
+
                 let target_span = match link_type {
-                    LinkType::Inline => spelled(text, &span, written),
+                    LinkType::Inline => span_of_target(text, &span, written),
                     _ => definitions.get(written).cloned(),
                 };
                 found.push(Link {
-                    target,
+                    target: percent_decode_str(written).decode_utf8_lossy().into_owned(),
                     form: Form::Markdown,
                     span,
                     target_span,
                 });
             }
-            Event::Code(code) if span.start >= label_end && is_markdown_path(&code) => {
-                let target_span = spelled(text, &span, &code);
+            Event::Code(code) if span.start >= last_link_end && is_markdown_path(&code) => {
                 found.push(Link {
                     target: code.to_string(),
                     form: Form::Code,
+                    target_span: span_of_target(text, &span, &code),
                     span,
-                    target_span,
                 });
             }
             _ => {}
         }
     }
+
     found
 }
 
-fn spelled(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
+/// The destination without its fragment and query, if it names a local file.
+fn local_path(link_type: LinkType, destination: &str) -> Option<&str> {
+    let path = destination.split(['#', '?']).next()?;
+    let is_local = !path.is_empty() && link_type != LinkType::Email && !is_url(path);
+
+    is_local.then_some(path)
+}
+
+/// Where `target` is spelled out within `link`. The label may spell it too, and is passed over.
+fn span_of_target(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>> {
     let source = &text[link.clone()];
-    let from = source.rfind("](").unwrap_or(0);
-    let start = link.start + from + source[from..].find(target)?;
+    let label_end = source.rfind("](").unwrap_or(0);
+    let start = link.start + label_end + source[label_end..].find(target)?;
+
     Some(start..start + target.len())
 }
 
@@ -177,11 +226,13 @@ fn spelled(text: &str, link: &Range<usize>, target: &str) -> Option<Range<usize>
 fn definitions(text: &str) -> HashMap<&str, Range<usize>> {
     let mut found = HashMap::new();
 
-    for (at, mark) in text.match_indices("]:") {
-        let rest = text[at + mark.len()..].trim_start();
-        let (rest, ends): (&str, &[char]) = match rest.strip_prefix('<') {
-            Some(bracketed) => (bracketed, &['>', '#', '?', '\r', '\n', ']']),
-            None => (rest, &[' ', '\t', '#', '?', '\r', '\n', ']']),
+    for (offset, mark) in text.match_indices("]:") {
+        let destination = text[offset + mark.len()..].trim_start();
+        let rest = destination.strip_prefix('<').unwrap_or(destination);
+        let ends: &[char] = if destination.starts_with('<') {
+            &['>', '#', '?', '\r', '\n', ']']
+        } else {
+            &[' ', '\t', '#', '?', '\r', '\n', ']']
         };
 
         let target = rest.split(ends).next().unwrap_or_default();
@@ -192,12 +243,16 @@ fn definitions(text: &str) -> HashMap<&str, Range<usize>> {
     found
 }
 
-pub(crate) fn is_url(target: &str) -> bool {
-    let scheme_character = |each: char| each.is_ascii_alphanumeric() || "+-.".contains(each);
+fn is_url(target: &str) -> bool {
     target.starts_with("//")
         || target
             .split_once(':')
-            .is_some_and(|(scheme, _)| scheme.chars().all(scheme_character))
+            .is_some_and(|(start, _)| is_scheme(start))
+}
+
+fn is_scheme(text: &str) -> bool {
+    text.chars()
+        .all(|character| character.is_ascii_alphanumeric() || "+-.".contains(character))
 }
 
 /// One path to a `.md` file: not a command, a pattern or a bare extension.
@@ -210,40 +265,37 @@ fn is_markdown_path(code: &str) -> bool {
         && !is_url(code)
 }
 
-/// A path as the destination of an inline link.
-pub(crate) fn destination(path: &str) -> String {
-    let mut written = String::with_capacity(path.len());
-    for character in path.chars() {
-        let special = matches!(
-            character,
-            '%' | '#' | '?' | '<' | '>' | '\\' | '&' | ':' | '`'
-        );
-        if special || visible::is_control(character) {
-            written.extend(character.to_string().bytes().map(percent_encode_byte));
-        } else {
-            written.push(character);
-        }
-    }
-    let needs_angles = written.contains(|each: char| each.is_whitespace() || "()".contains(each));
-    if needs_angles {
-        format!("<{written}>")
-    } else {
-        written
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn targets(links: &[Link]) -> Vec<&str> {
+        links.iter().map(|link| link.target.as_str()).collect()
+    }
+
     #[test]
-    fn finds_links_and_backticked_paths_only() {
+    fn only_local_links_and_backticked_paths_are_found() {
         let text = "[a](a%20b.md#x) [`no.md`](c.md) `d/e.md` `cat f.md` [w](https://x.y/z.md)\n\
-                    ```\n[n](no.md)\n```\n<!-- [n](no.md) -->\n\n[r][1]\n\n[1]: r.md\n";
+                    ```\n[n](no.md)\n```\n<!-- [n](no.md) -->\n";
+
+        assert_eq!(targets(&links(text)), ["a b.md", "c.md", "d/e.md"]);
+    }
+
+    #[test]
+    fn the_target_of_a_reference_is_spelled_out_in_its_definition() {
+        let text = "[r][1]\n\n[1]: r.md\n";
+
         let found = links(text);
-        let targets: Vec<&str> = found.iter().map(|link| link.target.as_str()).collect();
-        assert_eq!(targets, ["a b.md", "c.md", "d/e.md", "r.md"]);
-        assert_eq!(&text[found[3].target_span.clone().unwrap()], "r.md");
+
+        assert_eq!(targets(&found), ["r.md"]);
+        assert_eq!(&text[found[0].target_span.clone().unwrap()], "r.md");
+    }
+
+    #[test]
+    fn the_quick_search_finds_the_links_of_every_section() {
+        let text = "[a](a.md) `b.md`\n# One\n```\n# Code\n[n](no.md)\n```\n# Two\n[c](c.md)\n";
+
+        assert_eq!(targets(&markdown_links(text)), ["a.md", "c.md"]);
     }
 
     #[test]
