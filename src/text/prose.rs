@@ -4,6 +4,10 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{links, tokens};
 
+/// A summary comes from this many bytes at the top of a file, however long the file is.
+const SUMMARY_WINDOW: usize = 64 * 1024;
+const TEMPLATE_BLANKS: [&str; 3] = ["{{description}}", "{{triggers}}", "{{category}}"];
+
 /// Characters that take no room or reorder their neighbours.
 pub(crate) fn is_invisible(character: char) -> bool {
     matches!(character,
@@ -17,6 +21,7 @@ pub(crate) fn one_line(text: &str) -> String {
     if is_plain {
         return text.trim().to_owned();
     }
+
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !line.is_empty() {
@@ -25,12 +30,13 @@ pub(crate) fn one_line(text: &str) -> String {
         if word.bytes().all(|byte| byte.is_ascii_graphic()) {
             line.push_str(word);
         } else {
-            line.extend(
-                word.chars()
-                    .filter(|each| !each.is_control() && !is_invisible(*each)),
-            );
+            let shown = word
+                .chars()
+                .filter(|&character| !character.is_control() && !is_invisible(character));
+            line.extend(shown);
         }
     }
+
     line
 }
 
@@ -39,6 +45,7 @@ pub(crate) fn escape(line: &str) -> String {
     if !line.bytes().any(|byte| b"\\[]`<".contains(&byte)) {
         return line.to_owned();
     }
+
     let mut escaped = String::with_capacity(line.len());
     for character in line.chars() {
         match character {
@@ -47,6 +54,7 @@ pub(crate) fn escape(line: &str) -> String {
             _ => escaped.push(character),
         }
     }
+
     escaped
 }
 
@@ -56,43 +64,42 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     if kept.len() == text.len() {
         return text.to_owned();
     }
-    let word_end = kept
-        .rfind(' ')
-        .filter(|at| *at > kept.len() * 2 / 3)
-        .unwrap_or(kept.len());
-    format!(
-        "{}…",
-        kept[..word_end].trim_end_matches([' ', ',', ';', ':', '.', '，', '、', '。'])
-    )
+
+    // A cut between words is worth at most a third of the text.
+    let whole_words = match kept.rfind(' ') {
+        Some(space) if space > kept.len() * 2 / 3 => &kept[..space],
+        _ => kept,
+    };
+    let trimmed = whole_words.trim_end_matches([' ', ',', ';', ':', '.', '，', '、', '。']);
+
+    format!("{trimmed}…")
 }
 
-/// The opening of the first section whose lower-cased heading passes `wanted`, as plain text.
+/// The opening of the first section whose lower-cased heading passes `wanted`, as plain text:
+/// its first paragraph or list item, and the list items that follow.
 pub(crate) fn section_opening(text: &str, wanted: impl Fn(&str) -> bool) -> Option<String> {
-    let blocks = blocks(text);
-    let heading = blocks.iter().position(|block| match block {
-        Block::Heading(title) => wanted(&title.to_lowercase()),
-        _ => false,
-    })?;
-    let mut opening = String::new();
-    for block in &blocks[heading + 1..] {
-        match block {
-            Block::Paragraph(text) if opening.is_empty() => opening.clone_from(text),
-            Block::Item(text) if opening.is_empty() => opening.clone_from(text),
-            Block::Item(text) if opening.ends_with([':', '：', '.', '。']) => {
-                opening = format!("{opening} {text}");
-            }
-            Block::Item(text) => opening = format!("{opening}; {text}"),
-            _ => break,
-        }
+    let mut blocks = prose_blocks(text).into_iter();
+    blocks.find(|block| block.role == BlockRole::Heading && wanted(&block.text.to_lowercase()))?;
+
+    let mut opening = blocks
+        .next()
+        .filter(|block| block.role != BlockRole::Heading)?
+        .text;
+    for item in blocks.take_while(|block| block.role == BlockRole::ListItem) {
+        let is_punctuated = opening.ends_with([':', '：', '.', '。']);
+        opening += if is_punctuated { " " } else { "; " };
+        opening += &item.text;
     }
-    Some(opening).filter(|opening| !opening.is_empty())
+
+    Some(opening)
 }
 
+/// The first paragraph or list item, as plain text.
 pub(crate) fn first_paragraph(text: &str) -> Option<String> {
-    blocks(text).into_iter().find_map(|block| match block {
-        Block::Paragraph(text) | Block::Item(text) => Some(text),
-        Block::Heading(_) => None,
-    })
+    prose_blocks(text)
+        .into_iter()
+        .find(|block| block.role != BlockRole::Heading)
+        .map(|block| block.text)
 }
 
 /// Whether `text` is a template's blank, or holds one of those that our templates have. A text may
@@ -104,10 +111,7 @@ pub(crate) fn has_template_blank(text: &str) -> bool {
 
     let packed = text.replace(char::is_whitespace, "");
     let is_one_blank = packed.starts_with("{{") && packed.find("}}") == packed.len().checked_sub(2);
-    is_one_blank
-        || ["{{description}}", "{{triggers}}", "{{category}}"]
-            .iter()
-            .any(|blank| packed.contains(blank))
+    is_one_blank || TEMPLATE_BLANKS.iter().any(|blank| packed.contains(blank))
 }
 
 /// `1 skill`, `2 skills`.
@@ -128,42 +132,103 @@ pub(crate) fn short_list<T: AsRef<str>>(items: &[T], most: usize) -> String {
     }
 }
 
-enum Block {
-    Heading(String),
-    Paragraph(String),
-    Item(String),
+/// A piece of Markdown as one line of plain text, which is never empty.
+struct ProseBlock {
+    role: BlockRole,
+    text: String,
 }
 
-fn blocks(text: &str) -> Vec<Block> {
-    /// A summary comes from the top of a file, however long the file is.
-    const WINDOW: usize = 64 * 1024;
-    let (mut blocks, mut words, mut list_depth) = (Vec::new(), String::new(), 0_usize);
-    for (event, _) in links::events(&text[..text.floor_char_boundary(WINDOW)]) {
-        let block: fn(String) -> Block = match event {
-            Event::Text(part) | Event::Code(part) => {
-                words.push_str(&part);
-                continue;
-            }
-            Event::SoftBreak | Event::HardBreak | Event::Start(Tag::Item) => {
-                list_depth += usize::from(matches!(event, Event::Start(_)));
-                words.push(' ');
-                continue;
-            }
-            Event::End(TagEnd::CodeBlock | TagEnd::Table) => {
-                words.clear();
-                continue;
-            }
-            Event::End(TagEnd::Heading(_)) => Block::Heading,
-            Event::End(TagEnd::Paragraph) if list_depth == 0 => Block::Paragraph,
-            Event::End(TagEnd::Paragraph) => Block::Item,
-            Event::End(TagEnd::Item) => {
-                list_depth = list_depth.saturating_sub(1);
-                Block::Item
-            }
-            _ => continue,
-        };
-        let line = one_line(&std::mem::take(&mut words));
-        blocks.extend((!line.is_empty()).then(|| block(line)));
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BlockRole {
+    Heading,
+    Paragraph,
+    ListItem,
+}
+
+/// The prose at the top of `text`, without its code blocks and tables.
+fn prose_blocks(text: &str) -> Vec<ProseBlock> {
+    let top = &text[..text.floor_char_boundary(SUMMARY_WINDOW)];
+
+    let mut collector = BlockCollector::default();
+    for (event, _) in links::events(top) {
+        collector.read(event);
     }
-    blocks
+
+    collector.blocks
+}
+
+#[derive(Default)]
+struct BlockCollector {
+    blocks: Vec<ProseBlock>,
+    /// Of the block that is being read.
+    words: String,
+    list_depth: usize,
+}
+
+impl BlockCollector {
+    fn read(&mut self, event: Event<'_>) {
+        match event {
+            Event::Text(part) | Event::Code(part) => self.words.push_str(&part),
+            Event::SoftBreak | Event::HardBreak => self.words.push(' '),
+            Event::Start(Tag::Item) => {
+                self.list_depth += 1;
+                self.words.push(' ');
+            }
+            Event::End(TagEnd::Item) => {
+                self.list_depth = self.list_depth.saturating_sub(1);
+                self.finish(BlockRole::ListItem);
+            }
+            Event::End(TagEnd::CodeBlock | TagEnd::Table) => self.words.clear(),
+            Event::End(TagEnd::Heading(_)) => self.finish(BlockRole::Heading),
+            Event::End(TagEnd::Paragraph) if self.list_depth == 0 => {
+                self.finish(BlockRole::Paragraph)
+            }
+            Event::End(TagEnd::Paragraph) => self.finish(BlockRole::ListItem),
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, role: BlockRole) {
+        let text = one_line(&self.words);
+        self.words.clear();
+
+        if !text.is_empty() {
+            self.blocks.push(ProseBlock { role, text });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opening_takes_in_the_list_that_follows_it() {
+        let text = "# Title\n\nIntro.\n\n## When\n\nUse for:\n\n- builds\n- tests\n\nMore.\n";
+
+        let opening = section_opening(text, |heading| heading == "when");
+
+        assert_eq!(opening.unwrap(), "Use for: builds; tests");
+    }
+
+    #[test]
+    fn an_empty_section_has_no_opening() {
+        assert_eq!(
+            section_opening("# When\n\n# How\n\nSo.\n", |heading| heading == "when"),
+            None
+        );
+    }
+
+    #[test]
+    fn a_code_block_is_no_paragraph() {
+        assert_eq!(
+            first_paragraph("```\nmake\n```\n\nBuilds\nit.\n").unwrap(),
+            "Builds it."
+        );
+    }
+
+    #[test]
+    fn a_cut_falls_between_words_and_is_marked() {
+        assert_eq!(shorten("one two three, four five", 4), "one two three…");
+    }
 }
