@@ -8,24 +8,29 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tokens::{is_cyrillic, is_han, is_syllable};
+use super::script;
 
 static STOP_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("stop_words.txt").split_whitespace().collect());
 /// Chinese particles. No pair of characters is formed across one.
-const PARTICLES: &str = "的了吗呢吧啊呀把被";
+const PARTICLES: [char; 9] = ['的', '了', '吗', '呢', '吧', '啊', '呀', '把', '被'];
 /// Stems that agree this far often belong together, as `analyz` and `analysi` do.
 const ROOT_LETTERS: usize = 4;
+/// In bytes.
 const LONGEST_WORD: usize = 64;
+/// The alphabets that put spaces between words lie below this character, and Chinese above it.
+const END_OF_ALPHABETS: char = '\u{2000}';
 
+/// A word as it is matched, whatever its ending and letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Term {
-    /// Hashes of the stem, and of its first letters.
+    /// The hash of the stem.
     pub stem: u64,
+    /// The hash of the stem's first letters, unless it is very short.
     pub root: Option<u64>,
 }
 
-/// Remembers the words that it has stemmed, since that is most of the work.
+/// Turns text into terms. It remembers the words that it has stemmed, which is most of the work.
 #[derive(Default)]
 pub(crate) struct Analyser {
     known: foldhash::HashMap<Box<str>, Option<Term>>,
@@ -35,32 +40,31 @@ impl Analyser {
     /// The first `most` terms of `text`.
     pub(crate) fn terms(&mut self, text: &str, most: usize) -> Vec<Term> {
         let mut terms = Vec::new();
-        self.each(text, most, |term, _| terms.push(term));
+        self.visit_terms(text, most, |term, _| terms.push(term));
         terms
     }
 
-    /// Calls `visit` with each term and the word that it came from.
-    pub(crate) fn each(&mut self, text: &str, most: usize, mut visit: impl FnMut(Term, &str)) {
-        let mut left = most;
-        for run in text
-            .split(|each: char| !each.is_alphanumeric() && !is_mark(each))
-            .filter(|run| !run.is_empty())
-        {
-            if left == 0 {
+    /// Calls `visit` with each of the first `most` terms, and the word that it came from.
+    pub(super) fn visit_terms(
+        &mut self,
+        text: &str,
+        most: usize,
+        mut visit: impl FnMut(Term, &str),
+    ) {
+        let runs = text.split(separates_runs).filter(|run| !run.is_empty());
+        let mut remaining = most;
+
+        for run in runs {
+            if remaining == 0 {
                 return;
             }
-            let is_normal = run.is_ascii() || is_nfkc_quick(run.chars()) == IsNormalized::Yes;
-            let run = if is_normal {
-                Cow::Borrowed(run)
-            } else {
-                run.nfkc().collect()
-            };
-            words(&run, &mut |word| {
+
+            visit_words(&normalised(run), &mut |word| {
                 // Chinese has no spaces, so one run can be the whole text.
-                if left > 0
+                if remaining > 0
                     && let Some(term) = self.term(word)
                 {
-                    left -= 1;
+                    remaining -= 1;
                     visit(term, word);
                 }
             });
@@ -71,151 +75,212 @@ impl Analyser {
         if let Some(known) = self.known.get(word) {
             return *known;
         }
-        let lower = word.to_lowercase().replace('ё', "е");
-        let term =
-            (word.len() <= LONGEST_WORD && !STOP_WORDS.contains(lower.as_str())).then(|| {
-                let language = if lower.starts_with(is_cyrillic) {
-                    Algorithm::Russian
-                } else {
-                    Algorithm::English
-                };
-                let stem = Stemmer::create(language).stem(&lower);
-                let root: String = stem.chars().take(ROOT_LETTERS).collect();
-                let has_root = root.chars().count() + 1 >= ROOT_LETTERS;
-                Term {
-                    stem: xxh3_64(stem.as_bytes()),
-                    root: has_root.then(|| !xxh3_64(root.as_bytes())),
-                }
-            });
+
+        let term = Term::of(word);
         self.known.insert(word.into(), term);
         term
+    }
+}
+
+impl Term {
+    /// `None` for a word that is too common or too long to be worth matching.
+    fn of(word: &str) -> Option<Self> {
+        let lower = word.to_lowercase().replace('ё', "е");
+        if word.len() > LONGEST_WORD || STOP_WORDS.contains(lower.as_str()) {
+            return None;
+        }
+
+        let language = if lower.starts_with(script::is_cyrillic) {
+            Algorithm::Russian
+        } else {
+            Algorithm::English
+        };
+        let stem = Stemmer::create(language).stem(&lower);
+        let root: String = stem.chars().take(ROOT_LETTERS).collect();
+        let has_root = root.chars().count() + 1 >= ROOT_LETTERS;
+
+        Some(Self {
+            stem: xxh3_64(stem.as_bytes()),
+            // Inverted, so that a root differs from a stem with the same letters.
+            root: has_root.then(|| !xxh3_64(root.as_bytes())),
+        })
     }
 }
 
 /// Whether lower-case `text` holds the words of `phrase` whole and in a row. A final `*` on a
 /// word matches any ending. Chinese has no spaces, so it matches anywhere.
 pub(crate) fn has_phrase(text: &str, phrase: &str) -> bool {
-    if phrase.starts_with(|first| first > '\u{2000}') {
+    if phrase.starts_with(|first| first > END_OF_ALPHABETS) {
         return text.contains(phrase);
     }
-    let separates =
-        |each: char| !(each.is_alphanumeric() || matches!(each, '\'' | '*')) || each > '\u{2000}';
-    let split = |text| {
-        str::split(text, separates)
-            .filter(|word: &&str| !word.is_empty())
-            .collect::<Vec<&str>>()
-    };
-    let (words, wanted) = (split(text), split(phrase));
-    let fits = |(word, wanted): (&&str, &&str)| {
-        let word = word.trim_matches(['\'', '*']);
-        wanted
-            .strip_suffix('*')
-            .map_or(word == *wanted, |stem| word.starts_with(stem))
-    };
-    !wanted.is_empty()
-        && words
-            .windows(wanted.len())
-            .any(|run| run.iter().zip(&wanted).all(fits))
+
+    let patterns = phrase_words(phrase);
+    if patterns.is_empty() {
+        return false;
+    }
+
+    phrase_words(text).windows(patterns.len()).any(|words| {
+        std::iter::zip(words, &patterns).all(|(word, pattern)| matches_word(pattern, word))
+    })
 }
 
-fn is_mark(character: char) -> bool {
-    matches!(character, '\u{300}'..='\u{36F}')
+fn phrase_words(text: &str) -> Vec<&str> {
+    text.split(separates_phrase_words)
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
+fn separates_phrase_words(character: char) -> bool {
+    let is_in_word = character.is_alphanumeric() || matches!(character, '\'' | '*');
+    !is_in_word || character > END_OF_ALPHABETS
+}
+
+fn matches_word(pattern: &str, word: &str) -> bool {
+    let word = word.trim_matches(['\'', '*']);
+
+    match pattern.strip_suffix('*') {
+        Some(start) => word.starts_with(start),
+        None => word == pattern,
+    }
+}
+
+fn separates_runs(character: char) -> bool {
+    !character.is_alphanumeric() && !script::is_combining_mark(character)
+}
+
+/// Gives full-width letters and loose accents their usual form.
+fn normalised(run: &str) -> Cow<'_, str> {
+    if run.is_ascii() || is_nfkc_quick(run.chars()) == IsNormalized::Yes {
+        Cow::Borrowed(run)
+    } else {
+        Cow::Owned(run.nfkc().collect())
+    }
+}
+
+/// Whether its script is matched by pairs of characters instead of by words.
 fn is_unspaced(character: char) -> bool {
-    is_han(character) || is_syllable(character)
+    script::is_han(character) || script::is_syllable(character)
 }
 
-fn words(run: &str, visit: &mut dyn FnMut(&str)) {
+/// Splits a run of letters and digits wherever the script changes.
+fn visit_words(run: &str, visit: &mut dyn FnMut(&str)) {
     if run.is_ascii() {
-        return with_humps(run, visit);
+        return visit_camel_case(run, visit);
     }
 
     let mut rest = run;
     while let Some(first) = rest.chars().next() {
-        let end = rest.find(|each| is_unspaced(each) != is_unspaced(first));
+        let end = rest.find(|character| is_unspaced(character) != is_unspaced(first));
         let (part, tail) = rest.split_at(end.unwrap_or(rest.len()));
+
         if is_unspaced(first) {
-            pairs(part, visit)
+            visit_unspaced(part, visit);
         } else {
-            with_humps(part, visit)
+            visit_camel_case(part, visit);
         }
         rest = tail;
     }
 }
 
 /// `envSetup` gives itself, `env` and `Setup`.
-fn with_humps(word: &str, visit: &mut dyn FnMut(&str)) {
+fn visit_camel_case(word: &str, visit: &mut dyn FnMut(&str)) {
     visit(word);
-    let (mut start, mut after_lower) = (0, false);
-    for (at, character) in word.char_indices() {
-        if after_lower && character.is_uppercase() {
-            visit(&word[start..at]);
-            start = at;
+
+    let mut start = 0;
+    let mut follows_lower_case = false;
+    for (offset, character) in word.char_indices() {
+        if follows_lower_case && character.is_uppercase() {
+            visit(&word[start..offset]);
+            start = offset;
         }
-        after_lower = character.is_lowercase();
+        follows_lower_case = character.is_lowercase();
     }
+
     if start > 0 {
         visit(&word[start..]);
     }
 }
 
-/// Chinese has no spaces, so each pair of neighbours is a term. Stop words break the run.
-fn pairs(run: &str, visit: &mut dyn FnMut(&str)) {
-    let bounds: Vec<usize> = run
-        .char_indices()
-        .map(|(at, _)| at)
-        .chain([run.len()])
-        .collect();
-    let piece = |from: usize, length: usize| {
-        bounds
-            .get(from + length)
-            .map(|end| &run[bounds[from]..*end])
-    };
-    let (mut start, mut at) = (0, 0);
-    while at < bounds.len() {
-        let skip = match (piece(at, 1), piece(at, 2)) {
-            (_, Some(pair)) if STOP_WORDS.contains(pair) => 2,
-            (Some(single), _) if !PARTICLES.contains(single) => 0,
-            _ => 1,
-        };
-        if skip > 0 {
-            let length = if at - start == 1 { 1 } else { 2 };
-            (start..(at + 1).saturating_sub(length))
-                .filter_map(|from| piece(from, length))
-                .for_each(&mut *visit);
-            start = at + skip;
+/// Visits the pairs in each stretch between stop words and particles.
+fn visit_unspaced(run: &str, visit: &mut dyn FnMut(&str)) {
+    let mut start = 0;
+    let mut offset = 0;
+
+    while let Some(character) = run[offset..].chars().next() {
+        match stop_word_length(&run[offset..]) {
+            Some(length) => {
+                visit_pairs(&run[start..offset], visit);
+                offset += length;
+                start = offset;
+            }
+            None => offset += character.len_utf8(),
         }
-        at += skip.max(1);
     }
+
+    visit_pairs(&run[start..], visit);
+}
+
+/// The bytes of the two-character stop word, or else the particle, that `text` starts with.
+fn stop_word_length(text: &str) -> Option<usize> {
+    if let Some(pair) = first_pair(text)
+        && STOP_WORDS.contains(pair)
+    {
+        return Some(pair.len());
+    }
+
+    let first = text.chars().next()?;
+    PARTICLES.contains(&first).then_some(first.len_utf8())
+}
+
+/// Each pair of neighbours is a word, and so is a character that stands alone.
+fn visit_pairs(stretch: &str, visit: &mut dyn FnMut(&str)) {
+    if !stretch.is_empty() && first_pair(stretch).is_none() {
+        return visit(stretch);
+    }
+
+    for (offset, _) in stretch.char_indices() {
+        if let Some(pair) = first_pair(&stretch[offset..]) {
+            visit(pair);
+        }
+    }
+}
+
+fn first_pair(text: &str) -> Option<&str> {
+    let (offset, second) = text.char_indices().nth(1)?;
+    Some(&text[..offset + second.len_utf8()])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn words(text: &str) -> Vec<String> {
+        let mut words = Vec::new();
+        Analyser::default().visit_terms(text, 99, |_, word| words.push(word.to_owned()));
+        words
+    }
+
+    #[test]
+    fn chinese_gives_the_pairs_between_its_stop_words() {
+        assert_eq!(words("帮我重构这段代码"), ["重构", "代码"]);
+    }
+
+    #[test]
+    fn camel_case_gives_the_word_and_its_parts() {
+        assert_eq!(words("the envSetup"), ["envSetup", "env", "Setup"]);
+    }
+
     #[test]
     fn words_are_split_by_script() {
-        let mut words = Vec::new();
-        Analyser::default().each(
-            "帮我重构这段代码, the envSetup 用Ｒｕｓｔ写测试 для тестов",
-            99,
-            |_, word| words.push(word.to_owned()),
-        );
         assert_eq!(
-            words,
-            [
-                "重构",
-                "代码",
-                "envSetup",
-                "env",
-                "Setup",
-                "用",
-                "Rust",
-                "写测",
-                "测试",
-                "тестов"
-            ]
+            words("用Ｒｕｓｔ写测试, для тестов"),
+            ["用", "Rust", "写测", "测试", "тестов"]
         );
+    }
+
+    #[test]
+    fn a_phrase_takes_whole_words_unless_it_has_a_star() {
+        assert!(!has_phrase("never deploying it", "never deploy"));
+        assert!(has_phrase("never deploying it", "never deploy*"));
     }
 }

@@ -3,8 +3,35 @@
 //! The weights are hundredths of a token, fitted against o200k. They are integers so that an
 //! index comes out the same on every machine.
 
+pub(crate) use super::script::is_han;
+use super::script::{is_cyrillic, is_syllable};
+
+/// About how many tokens a model needs for `text`.
+pub(crate) fn estimate(text: &str) -> usize {
+    let mut run = CharacterRun::new();
+    let hundredths: usize = text.chars().map(|character| run.cost_of(character)).sum();
+
+    hundredths.div_ceil(100)
+}
+
+/// The longest start of `text` that costs at most `limit` tokens.
+pub(crate) fn prefix(text: &str, limit: usize) -> &str {
+    let allowed = limit.saturating_mul(100);
+    let mut run = CharacterRun::new();
+    let mut spent = 0;
+
+    for (offset, character) in text.char_indices() {
+        spent += run.cost_of(character);
+        if spent > allowed {
+            return &text[..offset];
+        }
+    }
+
+    text
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
+enum CharacterClass {
     Letter,
     Digit,
     Newline,
@@ -16,76 +43,90 @@ enum Class {
     Other,
 }
 
-pub(crate) fn estimate(text: &str) -> usize {
-    costs(text)
-        .map(|(_, cost)| cost)
-        .sum::<usize>()
-        .div_ceil(100)
+/// Neighbours of one class. They often share a token, so a cost depends on the place in the run.
+struct CharacterRun {
+    class: CharacterClass,
+    /// Of the last character, counted from 0.
+    position: usize,
 }
 
-/// The longest start of `text` that costs at most `limit` tokens.
-pub(crate) fn prefix(text: &str, limit: usize) -> &str {
-    let mut spent = 0;
-    let over = costs(text).find(|(_, cost)| {
-        spent += cost;
-        spent > limit.saturating_mul(100)
-    });
-    over.map_or(text, |(at, _)| &text[..at])
-}
+impl CharacterRun {
+    fn new() -> Self {
+        Self {
+            class: CharacterClass::Other,
+            position: 0,
+        }
+    }
 
-pub(crate) fn is_han(character: char) -> bool {
-    matches!(character, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
-}
+    /// Moves on to `character`, and gives its cost in hundredths of a token.
+    #[inline]
+    fn cost_of(&mut self, character: char) -> usize {
+        use CharacterClass::*;
 
-/// Japanese kana and Korean Hangul.
-pub(crate) fn is_syllable(character: char) -> bool {
-    matches!(character, '\u{3041}'..='\u{30FA}' | '\u{30FC}' | '\u{AC00}'..='\u{D7A3}')
-}
-
-pub(crate) fn is_cyrillic(character: char) -> bool {
-    matches!(character, '\u{400}'..='\u{4FF}')
-}
-
-fn costs(text: &str) -> impl Iterator<Item = (usize, usize)> {
-    let (mut previous, mut run) = (Class::Other, 0_usize);
-    text.char_indices().map(move |(at, character)| {
-        let class = class_of(character);
-        run = if class == previous { run + 1 } else { 0 };
-        previous = class;
-        let cost = match (class, run) {
-            (Class::Letter, 0) => 97,
-            (Class::Letter, _) => {
-                8 * usize::from(run >= 6) + 9 * usize::from(character.is_ascii_uppercase())
-            }
-            (Class::Digit, _) => 174 * usize::from(run % 3 == 0),
-            (Class::Newline, _) => 52 * usize::from(run % 8 == 0),
-            (Class::Space, _) => 98 * usize::from(run % 64 == 1),
-            (Class::Punctuation, 0) => 88,
-            (Class::Punctuation, 1..=5) => 28,
-            (Class::Punctuation, _) => 3,
-            (Class::Han, _) => 83,
-            (Class::Syllable, _) => 76,
-            (Class::Cyrillic, 0) => 50,
-            (Class::Cyrillic, 1) => 0,
-            (Class::Cyrillic, 2) => 16,
-            (Class::Cyrillic, _) => 38,
-            (Class::Other, _) => 42,
+        let class = CharacterClass::of(character);
+        let position = if class == self.class {
+            self.position + 1
+        } else {
+            0
         };
-        (at, cost)
-    })
+        *self = Self { class, position };
+
+        match (class, position) {
+            (Letter, 0) => 97,
+            (Letter, _) => {
+                8 * usize::from(position >= 6) + 9 * usize::from(character.is_ascii_uppercase())
+            }
+            (Digit, _) => 174 * usize::from(position % 3 == 0),
+            (Newline, _) => 52 * usize::from(position % 8 == 0),
+            (Space, _) => 98 * usize::from(position % 64 == 1),
+            (Punctuation, 0) => 88,
+            (Punctuation, 1..=5) => 28,
+            (Punctuation, _) => 3,
+            (Han, _) => 83,
+            (Syllable, _) => 76,
+            (Cyrillic, 0) => 50,
+            (Cyrillic, 1) => 0,
+            (Cyrillic, 2) => 16,
+            (Cyrillic, _) => 38,
+            (Other, _) => 42,
+        }
+    }
 }
 
-#[inline]
-fn class_of(character: char) -> Class {
-    match character {
-        'a'..='z' | 'A'..='Z' => Class::Letter,
-        ' ' | '\t' => Class::Space,
-        '0'..='9' => Class::Digit,
-        '\n' | '\r' => Class::Newline,
-        _ if character.is_ascii() => Class::Punctuation,
-        _ if is_han(character) => Class::Han,
-        _ if is_syllable(character) => Class::Syllable,
-        _ if is_cyrillic(character) => Class::Cyrillic,
-        _ => Class::Other,
+impl CharacterClass {
+    #[inline]
+    fn of(character: char) -> Self {
+        match character {
+            'a'..='z' | 'A'..='Z' => Self::Letter,
+            ' ' | '\t' => Self::Space,
+            '0'..='9' => Self::Digit,
+            '\n' | '\r' => Self::Newline,
+            _ if character.is_ascii() => Self::Punctuation,
+            _ if is_han(character) => Self::Han,
+            _ if is_syllable(character) => Self::Syllable,
+            _ if is_cyrillic(character) => Self::Cyrillic,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_word_costs_one_token_and_the_space_before_it_none() {
+        assert_eq!(estimate("run the tests"), 3);
+    }
+
+    #[test]
+    fn a_prefix_ends_before_the_character_that_passes_the_limit() {
+        assert_eq!(prefix("run the tests", 2), "run the ");
+        assert_eq!(prefix("发布服务", 2), "发布");
+    }
+
+    #[test]
+    fn the_largest_limit_keeps_the_whole_text() {
+        assert_eq!(prefix("run the tests", usize::MAX), "run the tests");
     }
 }

@@ -1,8 +1,7 @@
 //! A document as the features that it can be found by.
 
-use super::{
-    BODY, DESCRIPTION, Lengths, NAME, PACKING, PAIR, PHRASE, TRIGGERS, add_counts, combined,
-};
+use super::field::{Field, Lengths, add_counts};
+use super::hashes;
 use crate::text::terms::{Analyser, Term};
 
 /// A word in a heading counts as this many in the body.
@@ -35,51 +34,67 @@ pub(crate) struct Depth {
     pub phrasing: usize,
 }
 
+/// Counts the features of one document.
 pub(crate) fn analyse(analyser: &mut Analyser, fields: SearchFields<'_>, depth: Depth) -> Analysed {
-    let mut lengths = Lengths::default();
-    let mut found: Vec<(u64, u16)> = Vec::new();
-    let whole = [
-        (NAME, fields.name),
-        (DESCRIPTION, fields.description),
-        (BODY, fields.body),
+    let texts = [
+        (Field::Name, fields.name),
+        (Field::Description, fields.description),
+        (Field::Body, fields.body),
     ];
-    for (field, text) in whole
-        .into_iter()
-        .chain(fields.triggers.lines().map(|it| (TRIGGERS, it)))
-    {
+    let triggers = fields
+        .triggers
+        .lines()
+        .map(|phrase| (Field::Triggers, phrase));
+
+    let mut lengths = Lengths::default();
+    let mut found = Vec::new();
+    for (field, text) in texts.into_iter().chain(triggers) {
         let terms = analyser.terms(text, depth.words);
-        lengths[field] = lengths[field].saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
-        let once = 1 << PACKING[field].0;
-        let phrasing = if field == BODY {
+        let length = &mut lengths[field as usize];
+        *length = length.saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
+
+        let once = field.pack(1);
+        let phrasing = if field == Field::Body {
             depth.phrasing
         } else {
             usize::MAX
         };
         found.extend(features(&terms, phrasing).map(|hash| (hash, once)));
-        if field == TRIGGERS && !terms.is_empty() {
-            found.push((combined(PHRASE, &terms), once));
+        if field == Field::Triggers && !terms.is_empty() {
+            found.push((hashes::phrase(&terms), once));
         }
     }
+
     let headings = analyser.terms(fields.headings, depth.phrasing);
-    found.extend(features(&headings, usize::MAX).map(|hash| (hash, HEADING_COUNT)));
-    found.sort_unstable();
-    let counted = found.chunk_by(|a, b| a.0 == b.0).map(|same| {
-        (
-            same[0].0,
-            same.iter()
-                .fold(0, |counts, (_, more)| add_counts(counts, *more)),
-        )
-    });
+    let in_heading = Field::Body.pack(HEADING_COUNT);
+    found.extend(features(&headings, usize::MAX).map(|hash| (hash, in_heading)));
+
     Analysed {
         lengths,
-        features: counted.collect(),
+        features: totals(found),
     }
+}
+
+/// Each hash once, with the sum of its counts.
+fn totals(mut found: Vec<(u64, u16)>) -> Vec<(u64, u16)> {
+    found.sort_unstable();
+
+    let mut totals = Vec::new();
+    for (hash, counts) in found {
+        match totals.last_mut() {
+            Some((last, total)) if *last == hash => *total = add_counts(*total, counts),
+            _ => totals.push((hash, counts)),
+        }
+    }
+
+    totals
 }
 
 /// Every stem, then the roots and pairs of the first `phrasing` terms.
 fn features(terms: &[Term], phrasing: usize) -> impl Iterator<Item = u64> {
     let phrased = &terms[..terms.len().min(phrasing)];
     let roots = phrased.iter().filter_map(|term| term.root);
-    let pairs = phrased.windows(2).map(|pair| combined(PAIR, pair));
+    let pairs = phrased.windows(2).map(hashes::pair);
+
     terms.iter().map(|term| term.stem).chain(roots).chain(pairs)
 }
