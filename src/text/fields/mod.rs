@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::repair::{Mistake, Repair};
 use self::repair::{is_suspect, repairs_of};
-use super::edit::{self};
+use super::edit;
 use super::frontmatter::{self, Frontmatter, KeyValue, Split};
 use super::lines::lines;
 use super::merge;
@@ -16,7 +16,10 @@ use super::yaml::{self, Problem};
 
 /// Recovery parses each entry alone, so its work is bounded here.
 const MOST_ENTRIES: usize = 500;
+const COMMAS: [char; 3] = [',', '，', '、'];
+const SEMICOLONS: [char; 2] = [';', '；'];
 
+/// Why frontmatter could not be read whole, and where.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub problem: Problem,
@@ -24,7 +27,8 @@ pub(crate) struct Failure {
     pub span: Range<usize>,
 }
 
-/// After a failure, `map` holds the entries that parse alone and occur once.
+/// The values in frontmatter. After a failure, `map` holds the entries that parse alone and occur
+/// once.
 #[derive(Debug, Default)]
 pub(crate) struct Fields {
     pub map: Map<String, Value>,
@@ -41,6 +45,7 @@ impl Fields {
         }
     }
 
+    /// Valid YAML is parsed once. Anything else is repaired and parsed again.
     pub(crate) fn read(text: &str, block: &Frontmatter) -> Self {
         let first_failure = match parse_map(text, block.yaml.clone()) {
             Ok(map) if !map.keys().any(|key| is_suspect(key)) => {
@@ -57,38 +62,48 @@ impl Fields {
             }
             other => other.err(),
         };
-        // The markers are the one fault then, and the skill stays usable until they are settled.
-        if let Some(settled) = merge::first_side(&text[..block.yaml.end]) {
-            return Self::read(&settled, block);
+
+        // Reading one side of a merge conflict keeps the skill usable until it is settled.
+        match merge::first_side(&text[..block.yaml.end]) {
+            Some(settled) => Self::read(&settled, block),
+            None => Self::read_repaired(text, block, first_failure),
         }
-        let mut entries = frontmatter::entries(text, block);
-        entries.truncate(MOST_ENTRIES);
+    }
+
+    fn read_repaired(text: &str, block: &Frontmatter, first_failure: Option<Failure>) -> Self {
+        let entries = first_entries(text, block);
         let repairs: Vec<Repair> = entries
             .iter()
             .flat_map(|entry| repairs_of(text, entry, &entries))
             .collect();
+
         let edits = repairs.iter().map(|repair| repair.edit.clone()).collect();
         let mended = edit::apply(&text[..block.yaml.end], edits);
-        let yaml = block.yaml.start..mended.len();
-        match parse_map(&mended, yaml.clone()) {
-            Ok(map) => Self {
-                map,
-                repairs,
-                failure: None,
-            },
-            Err(mut failure) => {
-                let map = salvage(&mended, &Frontmatter { yaml, ..*block });
-                if !repairs.is_empty() {
-                    failure.span = locate(&mended, failure.span.start, block, &entries)
-                        .or(first_failure.map(|first| first.span))
-                        .unwrap_or(block.start..block.start);
-                }
-                Self {
+        let mended_block = Frontmatter {
+            yaml: block.yaml.start..mended.len(),
+            ..*block
+        };
+
+        let mut failure = match parse_map(&mended, mended_block.yaml.clone()) {
+            Ok(map) => {
+                return Self {
                     map,
                     repairs,
-                    failure: Some(failure),
-                }
+                    failure: None,
+                };
             }
+            Err(failure) => failure,
+        };
+        if !repairs.is_empty() {
+            failure.span = original_key_span(&mended, &mended_block, failure.span.start, &entries)
+                .or(first_failure.map(|first| first.span))
+                .unwrap_or(block.start..block.start);
+        }
+
+        Self {
+            map: salvage(&mended, &mended_block),
+            repairs,
+            failure: Some(failure),
         }
     }
 
@@ -100,6 +115,7 @@ impl Fields {
             .filter(|value| !value.is_null())
     }
 
+    /// A string, number or boolean as text, unless it is blank.
     pub(crate) fn text(&self, path: &str) -> Option<String> {
         self.get(path)
             .and_then(scalar_text)
@@ -110,23 +126,12 @@ impl Fields {
     pub(crate) fn list(&self, path: &str) -> Vec<String> {
         let items: Vec<String> = match self.get(path) {
             Some(Value::String(text)) => {
-                let separators: [&[char]; 2] = [&['\n'], &[';', '；']];
-                let used = separators
-                    .into_iter()
-                    .find(|marks| text.trim().contains(*marks));
-                let whole_line = text.ends_with('\n') && !text.contains([';', '；']);
-                let commas: &[char] = if whole_line {
-                    &['\n']
-                } else {
-                    &[',', '，', '、']
-                };
-                text.split(used.unwrap_or(commas))
-                    .map(str::to_owned)
-                    .collect()
+                text.split(separators_in(text)).map(str::to_owned).collect()
             }
             Some(other) => leaves(other),
             None => Vec::new(),
         };
+
         items
             .iter()
             .map(|item| item.trim().to_owned())
@@ -137,13 +142,28 @@ impl Fields {
 
 /// The string that [`Fields::list`] splits into exactly these items.
 pub(crate) fn joined(items: &[String]) -> String {
-    if !items
+    let has_separator = items
         .iter()
-        .any(|item| item.contains([',', '，', '、', ';', '；']))
-    {
-        return items.join(", ");
+        .any(|item| item.contains(COMMAS) || item.contains(SEMICOLONS));
+
+    if has_separator {
+        items.iter().map(|item| format!("{item}\n")).collect()
+    } else {
+        items.join(", ")
     }
-    items.iter().map(|item| format!("{item}\n")).collect()
+}
+
+fn separators_in(list: &str) -> &'static [char] {
+    if list.trim().contains('\n') {
+        &['\n']
+    } else if list.contains(SEMICOLONS) {
+        &SEMICOLONS
+    } else if list.ends_with('\n') {
+        // One whole line is one item, whatever commas it holds.
+        &['\n']
+    } else {
+        &COMMAS
+    }
 }
 
 fn scalar_text(value: &Value) -> Option<String> {
@@ -178,53 +198,65 @@ fn parse_map(text: &str, yaml: Range<usize>) -> Result<Map<String, Value>, Failu
         }
         Err(error) => error,
     };
-    let span = lines(source)
-        .take(error.line.max(1))
-        .last()
-        .map_or(0..0, |line| {
-            let column = line.text.char_indices().nth(error.column.saturating_sub(1));
-            line.start + column.map_or(0, |(at, _)| at)..line.span().end
-        });
-    let span = yaml.start + span.start..yaml.start + span.end;
+
+    let span = span_of_error(source, &error);
     Err(Failure {
         problem: error.problem,
         message: error.message,
-        span,
+        span: yaml.start + span.start..yaml.start + span.end,
     })
 }
 
-/// Maps a place in the mended text to the same entry's first line in the original.
-fn locate(
-    mended: &str,
-    at: usize,
-    block: &Frontmatter,
-    all: &[KeyValue<'_>],
-) -> Option<Range<usize>> {
-    let whole = Frontmatter {
-        yaml: block.yaml.start..mended.len(),
-        ..*block
-    };
-    let index = frontmatter::entries(mended, &whole)
-        .iter()
-        .rposition(|entry| entry.start <= at)?;
-    all.get(index).map(|entry| entry.start..entry.colon.end)
+/// From the error's column to the end of its line.
+fn span_of_error(source: &str, error: &yaml::Error) -> Range<usize> {
+    let line = lines(source)
+        .take(error.line.max(1))
+        .last()
+        .unwrap_or_default();
+    let column = line.text.char_indices().nth(error.column.saturating_sub(1));
+
+    line.start + column.map_or(0, |(offset, _)| offset)..line.span().end
 }
 
-fn salvage(text: &str, block: &Frontmatter) -> Map<String, Value> {
+/// Maps an offset in the mended text to the same entry's key in the original.
+fn original_key_span(
+    mended: &str,
+    mended_block: &Frontmatter,
+    offset: usize,
+    originals: &[KeyValue<'_>],
+) -> Option<Range<usize>> {
+    let index = frontmatter::entries(mended, mended_block)
+        .iter()
+        .rposition(|entry| entry.start <= offset)?;
+    originals
+        .get(index)
+        .map(|entry| entry.start..entry.colon.end)
+}
+
+fn first_entries<'t>(text: &'t str, block: &Frontmatter) -> Vec<KeyValue<'t>> {
     let mut entries = frontmatter::entries(text, block);
     entries.truncate(MOST_ENTRIES);
     entries
-        .iter()
-        .filter(|entry| {
-            entries
-                .iter()
-                .filter(|other| other.key == entry.key)
-                .count()
-                == 1
-        })
-        .filter_map(|entry| parse_map(text, entry.start..entry.end).ok())
-        .flatten()
-        .collect()
+}
+
+/// The entries that parse alone and occur once.
+fn salvage(text: &str, block: &Frontmatter) -> Map<String, Value> {
+    let entries = first_entries(text, block);
+    let mut map = Map::new();
+
+    for entry in &entries {
+        let occurrences = entries
+            .iter()
+            .filter(|other| other.key == entry.key)
+            .count();
+        if occurrences == 1
+            && let Ok(parsed) = parse_map(text, entry.start..entry.end)
+        {
+            map.extend(parsed);
+        }
+    }
+
+    map
 }
 
 #[cfg(test)]

@@ -16,11 +16,15 @@ const CASE_BLIND: [&str; 5] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mistake {
+    /// `Name` for `name`.
     KeyCase,
+    /// A full-width colon, or one without a space after it.
     Colon,
+    /// A value that needs quotes.
     Unquoted,
 }
 
+/// One mistake, and the edit to the file that mends it.
 #[derive(Clone, Debug)]
 pub(crate) struct Repair {
     pub slip: Mistake,
@@ -28,6 +32,7 @@ pub(crate) struct Repair {
     pub edit: Edit,
 }
 
+/// Whether a key of valid YAML is likely to come from a mistake.
 pub(super) fn is_suspect(key: &str) -> bool {
     key.contains([':', '：']) || lower_spelling(key).is_some()
 }
@@ -39,37 +44,52 @@ fn lower_spelling(key: &str) -> Option<&'static str> {
 }
 
 pub(super) fn repairs_of(text: &str, entry: &KeyValue<'_>, all: &[KeyValue<'_>]) -> Vec<Repair> {
-    let repair = |slip, edit| Repair {
-        slip,
-        key: entry.key.to_owned(),
-        edit,
-    };
+    let edits = [
+        (Mistake::KeyCase, mend_key_case(entry, all)),
+        (Mistake::Colon, mend_colon(text, entry)),
+        (Mistake::Unquoted, mend_quotes(text, entry)),
+    ];
+
     let mut repairs = Vec::new();
-    if let Some(lower) = lower_spelling(entry.key)
-        && !all.iter().any(|other| other.key == lower)
-    {
-        repairs.push(repair(
-            Mistake::KeyCase,
-            Edit::new(entry.start..entry.colon.start, lower),
-        ));
+    for (slip, edit) in edits {
+        if let Some(edit) = edit {
+            repairs.push(Repair {
+                slip,
+                key: entry.key.to_owned(),
+                edit,
+            });
+        }
     }
-    let rest = &text[entry.colon.end..entry.end];
-    let spaced = rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']);
-    if (entry.colon.len() > 1 || !spaced) && entry.key.is_ascii() && !rest.starts_with("//") {
-        let colon = if spaced { ":" } else { ": " };
-        repairs.push(repair(
-            Mistake::Colon,
-            Edit::new(entry.colon.clone(), colon),
-        ));
-    }
-    if let Some(meant) = unquoted_value(rest) {
-        let start = entry.end - rest.trim_start_matches([' ', '\t']).len();
-        repairs.push(repair(
-            Mistake::Unquoted,
-            Edit::new(start..entry.end, yaml::scalar(&meant)),
-        ));
-    }
+
     repairs
+}
+
+fn mend_key_case(entry: &KeyValue<'_>, all: &[KeyValue<'_>]) -> Option<Edit> {
+    let lower = lower_spelling(entry.key)?;
+    let is_taken = all.iter().any(|other| other.key == lower);
+
+    (!is_taken).then(|| Edit::new(entry.start..entry.colon.start, lower))
+}
+
+fn mend_colon(text: &str, entry: &KeyValue<'_>) -> Option<Edit> {
+    let value = &text[entry.colon.end..entry.end];
+    let is_spaced = value.is_empty() || value.starts_with([' ', '\t', '\r', '\n']);
+    let is_right = entry.colon.len() == 1 && is_spaced;
+    let is_prose_or_url = !entry.key.is_ascii() || value.starts_with("//");
+    if is_right || is_prose_or_url {
+        return None;
+    }
+
+    let colon = if is_spaced { ":" } else { ": " };
+    Some(Edit::new(entry.colon.clone(), colon))
+}
+
+fn mend_quotes(text: &str, entry: &KeyValue<'_>) -> Option<Edit> {
+    let value = &text[entry.colon.end..entry.end];
+    let meant = unquoted_value(value)?;
+    let start = entry.end - value.trim_start_matches([' ', '\t']).len();
+
+    Some(Edit::new(start..entry.end, yaml::scalar(&meant)))
 }
 
 /// What the writer meant by a value that YAML rejects only for want of quotes.
@@ -77,27 +97,37 @@ fn unquoted_value(raw: &str) -> Option<String> {
     let first_line = lines(raw).next()?.text.trim();
     let opener = first_line.chars().next()?;
     let error = yaml::parse(&format!("key: {}", raw.trim_start())).err()?;
+    if error.problem != Problem::Syntax {
+        return None;
+    }
+
     let value = lines(raw)
         .map(|line| line.text.trim())
         .collect::<Vec<_>>()
         .join(" ");
-    let closes_early = |closer: char| value[1..].rfind(closer).is_some() && !value.ends_with(',');
-    let balanced = |open: char, close: char| {
-        value.matches(open).count() == value.matches(close).count()
-            && value
-                .find(close)
-                .is_some_and(|at| value[at + 1..].starts_with(' '))
-    };
+
     match opener {
-        _ if error.problem != Problem::Syntax => None,
         '"' | '\'' if value.len() > 1 && value.ends_with(opener) && !raw.contains('\\') => {
             Some(value[1..value.len() - 1].to_owned())
         }
-        '"' | '\'' => (closes_early(opener) && !value.ends_with(opener)).then_some(value),
-        '[' => balanced('[', ']').then_some(value),
-        '*' => (value.contains(' ') && closes_early('*')).then_some(value),
+        '"' | '\'' => (closes_early(&value, opener) && !value.ends_with(opener)).then_some(value),
+        '[' => starts_with_bracketed_word(&value).then_some(value),
+        '*' => (value.contains(' ') && closes_early(&value, '*')).then_some(value),
         '{' if value.starts_with("{{") && value.contains("}}") => Some(value),
         '{' | '|' | '>' | '&' | '!' | '#' => None,
         _ => Some(value),
     }
+}
+
+/// Whether the quote or emphasis that opens `value` is closed again, as in `**Bold** start`.
+fn closes_early(value: &str, closer: char) -> bool {
+    value[1..].contains(closer) && !value.ends_with(',')
+}
+
+/// As in `[Beta] Use it`, and unlike a list that is never closed.
+fn starts_with_bracketed_word(value: &str) -> bool {
+    value.matches('[').count() == value.matches(']').count()
+        && value
+            .split_once(']')
+            .is_some_and(|(_, rest)| rest.starts_with(' '))
 }

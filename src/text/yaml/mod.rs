@@ -1,16 +1,18 @@
-//! The one door to the YAML parser, and the little YAML that we write.
+//! Reading and writing YAML. No other module calls the parser.
 
 mod flat;
-
-use std::fmt::Write;
+mod write;
 
 use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
+
+pub(crate) use self::write::{entry, scalar};
 
 /// Nesting of this depth or more is refused. Flat frontmatter has depth 1.
 pub(crate) const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 5000;
 
+/// Why a text was not read as YAML.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Problem {
     Syntax,
@@ -28,7 +30,10 @@ pub(crate) struct Error {
 }
 
 pub(crate) fn parse(source: &str) -> Result<Value, Error> {
-    flat::parse(source).map_or_else(|| parse_fully(source), Ok)
+    match flat::parse(source) {
+        Some(value) => Ok(value),
+        None => parse_fully(source),
+    }
 }
 
 fn parse_fully(source: &str) -> Result<Value, Error> {
@@ -40,100 +45,43 @@ fn parse_fully(source: &str) -> Result<Value, Error> {
         with_snippet: false,
     };
     options.alias_limits.max_total_replayed_events = 2 * MAX_NODES;
+
     serde_saphyr::from_str_with_options(source, options).map_err(|error| describe(&error))
 }
 
 fn describe(error: &serde_saphyr::Error) -> Error {
     let said = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-    let too_deep = matches!(error.budget_breach(), Some(BudgetBreach::Depth { .. }))
-        || said.contains("recursion limit")
-        || said.contains("nesting");
-    let (problem, message) = if too_deep {
-        (
-            Problem::TooDeep,
-            format!("it nests {MAX_DEPTH} levels deep or more"),
-        )
-    } else if error.budget_breach().is_some() || said.contains("too large") {
-        (
-            Problem::TooManyNodes,
-            format!("it expands past the limit of {MAX_NODES} YAML nodes"),
-        )
-    } else {
-        // The parser's own position is relative to the frontmatter, so it would mislead.
-        let first = said.lines().next().unwrap_or_default();
-        (
-            Problem::Syntax,
-            first.split(" at line ").next().unwrap_or(first).to_owned(),
-        )
+    let problem = problem_of(error, &said);
+    let message = match problem {
+        Problem::TooDeep => format!("it nests {MAX_DEPTH} levels deep or more"),
+        Problem::TooManyNodes => format!("it expands past the limit of {MAX_NODES} YAML nodes"),
+        Problem::Syntax => without_position(&said).to_owned(),
     };
-    let (line, column) = error
-        .location()
-        .map_or((1, 1), |at| (at.line(), at.column()));
+
+    let location = error.location();
     Error {
         problem,
         message,
-        line: line as usize,
-        column: column as usize,
+        line: location.map_or(1, |place| place.line() as usize),
+        column: location.map_or(1, |place| place.column() as usize),
     }
 }
 
-/// A string as one line of YAML that every parser, version 1.1 or 1.2, reads back the same.
-pub(crate) fn scalar(text: &str) -> String {
-    if is_plain(text) {
-        return text.to_owned();
+/// Not every limit of the parser is reported as a breach of its budget, so its words count too.
+fn problem_of(error: &serde_saphyr::Error, said: &str) -> Problem {
+    match error.budget_breach() {
+        Some(BudgetBreach::Depth { .. }) => Problem::TooDeep,
+        _ if said.contains("recursion limit") || said.contains("nesting") => Problem::TooDeep,
+        Some(_) => Problem::TooManyNodes,
+        None if said.contains("too large") => Problem::TooManyNodes,
+        None => Problem::Syntax,
     }
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\n' => quoted.push_str("\\n"),
-            '\t' => quoted.push_str("\\t"),
-            // Some readers cut frontmatter at any `---`, even inside a value.
-            '-' if quoted.ends_with("--") => quoted.push_str("\\x2D"),
-            _ if needs_escape(character) => drop(write!(quoted, "\\u{:04X}", character as u32)),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
 }
 
-fn needs_escape(character: char) -> bool {
-    character.is_control()
-        || matches!(
-            character,
-            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
-        )
-}
-
-fn is_plain(text: &str) -> bool {
-    const KEYWORDS: [&str; 12] = [
-        "true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity",
-    ];
-    text.starts_with(char::is_alphabetic)
-        && !text.ends_with(|last: char| last == ':' || last.is_whitespace())
-        && !text.contains(needs_escape)
-        && ![": ", " #", "---"].iter().any(|mark| text.contains(mark))
-        && !KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
-/// `key: value` in block style, ending in a newline. Strict readers reject flow style.
-pub(crate) fn entry(key: &str, value: &Value) -> String {
-    format!("{}:{}", scalar(key), after_indicator(value))
-}
-
-fn after_indicator(value: &Value) -> String {
-    let nested: String = match value {
-        Value::String(text) => return format!(" {}\n", scalar(text)),
-        Value::Object(map) if !map.is_empty() => map.iter().map(|(k, v)| entry(k, v)).collect(),
-        Value::Array(items) if !items.is_empty() => items
-            .iter()
-            .map(|item| format!("-{}", after_indicator(item)))
-            .collect(),
-        other => return format!(" {other}\n"),
-    };
-    nested
-        .lines()
-        .fold(String::from("\n"), |block, line| block + "  " + line + "\n")
+/// The parser's own position is relative to the frontmatter, so it would mislead.
+fn without_position(said: &str) -> &str {
+    let first = said.lines().next().unwrap_or_default();
+    first.split(" at line ").next().unwrap_or(first)
 }
 
 #[cfg(test)]
@@ -147,6 +95,10 @@ mod tests {
         let nested = |depth: usize| format!("{}1{}", "{a: ".repeat(depth), "}".repeat(depth));
         assert!(parse(&nested(31)).is_ok());
         assert_eq!(parse(&nested(32)).unwrap_err().problem, Problem::TooDeep);
+    }
+
+    #[test]
+    fn endless_nesting_is_refused_as_too_deep() {
         assert_eq!(
             parse(&"[".repeat(20_000)).unwrap_err().problem,
             Problem::TooDeep
@@ -159,9 +111,12 @@ mod tests {
         #[test]
         fn two_parsers_read_back_what_we_write(text in r#"(?s)([-:# "'\\\n\ta-e0-9]|.){0,24}"#) {
             let value = serde_json::json!({ "list": [text], "text": text });
-            let (written, due) = (entry("key", &value), serde_json::json!({ "key": value }));
-            prop_assert_eq!(&parse(&written).unwrap(), &due);
-            prop_assert_eq!(&serde_yaml::from_str::<Value>(&written).unwrap(), &due);
+
+            let written = entry("key", &value);
+
+            let expected = serde_json::json!({ "key": value });
+            prop_assert_eq!(&parse(&written).unwrap(), &expected);
+            prop_assert_eq!(&serde_yaml::from_str::<Value>(&written).unwrap(), &expected);
             prop_assert!(!written.contains("---"));
         }
     }
