@@ -8,10 +8,12 @@ use crate::text::lines::{Fences, Line, lines};
 /// What git leaves around our rows when two branches change them.
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "];
 
-/// A line that neither of these knows is the user's.
+/// How to recognise our lines in a region. Every other line is the user's.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Authorship {
+    /// The fixed lines that we write.
     pub wording: fn() -> String,
+    /// Whether a line has the form of one that we generate.
     pub is_row: fn(&str) -> bool,
 }
 
@@ -32,7 +34,7 @@ impl Authorship {
         let known: BTreeSet<String> = content
             .lines()
             .chain(wording.lines())
-            .map(essence)
+            .map(without_formatting)
             .collect();
         let all: Vec<Line<'_>> = lines(inner).collect();
         let has_conflict = all
@@ -50,7 +52,7 @@ impl Authorship {
             } else if has_conflict && is_conflict_marker(line.text) {
                 1
             } else {
-                known_run(rest, &known).unwrap_or_else(|| (self.is_row)(line.text).into())
+                lines_of_known_text(rest, &known).unwrap_or_else(|| (self.is_row)(line.text).into())
             };
 
             if our_lines == 0 {
@@ -74,10 +76,10 @@ fn is_conflict_marker(line: &str) -> bool {
 }
 
 /// How many of the first lines make up one of `known`. A formatter may have wrapped it.
-fn known_run(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
+fn lines_of_known_text(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
     let mut joined = String::new();
     for (index, line) in lines.iter().take_while(|line| !line.is_blank()).enumerate() {
-        let words = essence(line.text);
+        let words = without_formatting(line.text);
         if words.is_empty() {
             return None;
         }
@@ -95,7 +97,7 @@ fn known_run(lines: &[Line<'_>], known: &BTreeSet<String>) -> Option<usize> {
 }
 
 /// A line without what formatters change: its bullet, its spacing and its escapes.
-fn essence(line: &str) -> String {
+fn without_formatting(line: &str) -> String {
     let line = line.trim_start();
     let words = ["- ", "* ", "+ "]
         .iter()

@@ -1,56 +1,35 @@
 //! Owned regions: the only part of a shared file that we write.
 
 mod authorship;
+mod markers;
 
 use std::collections::HashSet;
-use std::fmt;
-use std::ops::Range;
 
 use self::authorship::Authorship;
-use super::lines::{self, Fences, Line, lines};
+use self::markers::{CommentStyle, Markers};
+pub(crate) use self::markers::{Damage, Extent, split_off_added, without_markers};
+use super::lines::{self, lines};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Comment {
-    Html,
-    Hash,
-}
-
+/// A named part of a file, between two marker lines, whose content we generate.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
-    name: &'static str,
-    comment: Comment,
+    markers: Markers,
     authorship: Authorship,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
-    /// Both marker lines included.
-    pub outer: Range<usize>,
-    pub inner: Range<usize>,
-}
-
-/// Markers that don't say which text is ours. We refuse to guess.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Damage {
-    pub span: Range<usize>,
-    pub line: usize,
-    pub message: String,
 }
 
 impl Region {
     pub(crate) const fn markdown(name: &'static str) -> Self {
-        Self {
-            name,
-            comment: Comment::Html,
-            authorship: Authorship::NONE,
-        }
+        Self::new(name, CommentStyle::Html)
     }
 
     /// For files whose comments start with `#`.
     pub(crate) const fn hashed(name: &'static str) -> Self {
+        Self::new(name, CommentStyle::Hash)
+    }
+
+    const fn new(name: &'static str, style: CommentStyle) -> Self {
         Self {
-            name,
-            comment: Comment::Hash,
+            markers: Markers { name, style },
             authorship: Authorship::NONE,
         }
     }
@@ -68,55 +47,7 @@ impl Region {
     }
 
     pub(crate) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
-        let damage = |line: Line<'_>, message: String| Damage {
-            span: line.span(),
-            line: lines::line_at(text, line.start).0,
-            message,
-        };
-        let (begin, end) = (self.marker("begin"), self.marker("end"));
-        let (mut fences, mut fence_line) = (Fences::default(), None);
-        let (mut open, mut found): (Option<Line<'_>>, _) = (None, None);
-        for line in lines(text) {
-            if open.is_none() && self.comment == Comment::Html {
-                fence_line = if fences.is_open() {
-                    fence_line
-                } else {
-                    Some(line)
-                };
-                if fences.covers(line.text) {
-                    continue;
-                }
-            }
-            match (self.edge(line.text), open) {
-                (Some("begin"), None) if found.is_none() => open = Some(line),
-                (Some("begin"), _) => {
-                    return Err(damage(
-                        line,
-                        format!("`{begin}` stands twice; keep one pair"),
-                    ));
-                }
-                (Some("end"), Some(first)) => {
-                    let (outer, inner) = (first.start..line.end, first.end..line.start);
-                    (open, found) = (None, Some(Extent { outer, inner }));
-                }
-                (Some("end"), None) => {
-                    let advice = format!("put `{begin}` back above the generated lines");
-                    return Err(damage(line, format!("`{end}` closes nothing; {advice}")));
-                }
-                _ => {}
-            }
-        }
-        if let Some(line) = open {
-            let advice = format!("put `{end}` back below the generated lines");
-            return Err(damage(line, format!("`{begin}` is never closed; {advice}")));
-        }
-        match fence_line.filter(|_| fences.is_open() && found.is_none()) {
-            Some(line) => Err(damage(
-                line,
-                "this code fence is never closed; close it".into(),
-            )),
-            None => Ok(found),
-        }
+        self.markers.find(text)
     }
 
     /// The lines in the region that we would never have written. `content` is what we would
@@ -147,7 +78,8 @@ impl Region {
             };
 
             let content = lines::with_ending(content, ending);
-            let (before, after) = (&text[..inner.start], &text[outer.end..]);
+            let before = &text[..inner.start];
+            let after = &text[outer.end..];
             return Ok([before, &content, end_marker, gap, &moved, after].concat());
         }
 
@@ -166,21 +98,26 @@ impl Region {
         let Some(Extent { outer, inner }) = self.find(text)? else {
             return Ok(text.to_owned());
         };
+        let mut before = &text[..outer.start];
+        let after = &text[outer.end..];
+
         let kept = self.authorship.users_lines(&text[inner], "").concat();
         if !kept.is_empty() {
-            return Ok([&text[..outer.start], &kept, &text[outer.end..]].concat());
+            return Ok([before, &kept, after].concat());
         }
-        let (mut before, after) = (&text[..outer.start], &text[outer.end..]);
+
+        // The blank line that `put` added goes too, unless it now parts two paragraphs.
         let ending = lines::ending(&text[outer.start..]);
-        let spaced = before
-            .strip_suffix(ending)
-            .filter(|rest| lines::is_terminated(rest));
-        if let Some(rest) = spaced.filter(|_| after.is_empty() || after.starts_with(ending)) {
+        if let Some(rest) = before.strip_suffix(ending)
+            && lines::is_terminated(rest)
+            && (after.is_empty() || after.starts_with(ending))
+        {
             before = rest;
         }
         if !lines::is_terminated(&text[outer]) {
             before = before.strip_suffix(ending).unwrap_or(before);
         }
+
         Ok([before, after].concat())
     }
 
@@ -192,8 +129,8 @@ impl Region {
         }
     }
 
-    /// `text` without those lines of the region that stand in `spent`: ones of ours whose form
-    /// doesn't show it.
+    /// `text` without those lines of the region that stand in `spent`. It is for lines that we
+    /// wrote, but that look like the user's.
     pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, Damage> {
         let Some(Extent { inner, .. }) = self.find(text)? else {
             return Ok(text.to_owned());
@@ -208,70 +145,15 @@ impl Region {
         Ok([&text[..inner.start], &kept, &text[inner.end..]].concat())
     }
 
+    /// `content` between the two markers.
     pub(crate) fn wrap(self, content: &str) -> String {
         format!(
             "{}\n{content}{}\n",
-            self.marker("begin"),
-            self.marker("end")
+            self.markers.begin(),
+            self.markers.end()
         )
     }
-
-    fn marker(self, edge: &str) -> String {
-        match self.comment {
-            Comment::Html => format!("<!-- harness:{edge} {} -->", self.name),
-            Comment::Hash => format!("# harness:{edge} {}", self.name),
-        }
-    }
-
-    fn edge(self, line: &str) -> Option<&str> {
-        let comment = match self.comment {
-            Comment::Html => line.trim().strip_prefix("<!--")?.strip_suffix("-->")?,
-            Comment::Hash => line.trim().strip_prefix('#')?,
-        };
-        let (edge, name) = comment.trim().strip_prefix("harness:")?.split_once(' ')?;
-        (name.trim() == self.name).then_some(edge)
-    }
 }
-
-/// A file's own text, and the regions that [`Region::put`] has added after it.
-pub(crate) fn split_off_added(text: &str) -> (&str, &str) {
-    let is_edge = |line: &str, edge: &str| {
-        ["<!-- harness:", "# harness:"].iter().any(|it| {
-            line.strip_prefix(it)
-                .is_some_and(|rest| rest.starts_with(edge))
-        })
-    };
-    let (mut cut, mut inside) = (text.len(), false);
-    for line in lines(text).collect::<Vec<_>>().iter().rev() {
-        if inside || is_edge(line.text, "end ") {
-            inside = !is_edge(line.text, "begin ");
-        } else if !line.is_blank() || line.end != cut || !is_edge(&text[cut..], "begin ") {
-            break;
-        }
-        cut = if inside { cut } else { line.start };
-    }
-    text.split_at(cut)
-}
-
-/// For an agent, to whom our marker lines are only tokens.
-pub(crate) fn without_markers(text: &str) -> String {
-    let mut fences = Fences::default();
-    let is_marker = |line: &str| {
-        ["<!-- harness:begin ", "<!-- harness:end "]
-            .iter()
-            .any(|it| line.starts_with(it))
-    };
-    let kept = lines(text).filter(|line| fences.covers(line.text) || !is_marker(line.text));
-    kept.flat_map(|line| [line.text, "\n"]).collect()
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for Damage {}
 
 #[cfg(test)]
 mod tests {
@@ -307,7 +189,9 @@ mod tests {
 
     #[test]
     fn damage_is_refused_with_its_line() {
-        let (begin, end) = (REGION.marker("begin"), REGION.marker("end"));
+        let begin = REGION.markers.begin();
+        let end = REGION.markers.end();
+
         for (text, line) in [
             (format!("a\n{begin}\n"), 2),
             (format!("{end}\n{begin}\n"), 1),

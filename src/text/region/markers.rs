@@ -1,0 +1,202 @@
+//! The two comment lines around a region: writing them and finding them.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::text::lines::{self, Fences, Line, lines};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum CommentStyle {
+    Html,
+    Hash,
+}
+
+/// Which of the two markers a line is.
+#[derive(Clone, Copy)]
+enum Edge {
+    Begin,
+    End,
+}
+
+/// The markers of the region with this name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Markers {
+    pub name: &'static str,
+    pub style: CommentStyle,
+}
+
+/// Where a region lies in its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    /// Both marker lines included.
+    pub outer: Range<usize>,
+    pub inner: Range<usize>,
+}
+
+/// Markers that don't say which text is ours. We refuse to guess.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Damage {
+    pub span: Range<usize>,
+    pub line: usize,
+    pub message: String,
+}
+
+impl Markers {
+    pub(super) fn begin(self) -> String {
+        self.line("begin")
+    }
+
+    pub(super) fn end(self) -> String {
+        self.line("end")
+    }
+
+    /// In Markdown, markers inside a code fence are only an example.
+    pub(super) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
+        let mut fences = Fences::default();
+        let mut fence_line = Line::default();
+        let mut open: Option<Line<'_>> = None;
+        let mut found = None;
+
+        for line in lines(text) {
+            if open.is_none() && self.style == CommentStyle::Html {
+                if !fences.is_open() {
+                    fence_line = line;
+                }
+                if fences.covers(line.text) {
+                    continue;
+                }
+            }
+
+            match (self.edge(line.text), open) {
+                (None, _) => {}
+                (Some(Edge::Begin), None) if found.is_none() => open = Some(line),
+                (Some(Edge::Begin), _) => return Err(Damage::at(text, line, self.begun_twice())),
+                (Some(Edge::End), None) => return Err(Damage::at(text, line, self.never_begun())),
+                (Some(Edge::End), Some(first)) => {
+                    open = None;
+                    found = Some(Extent {
+                        outer: first.start..line.end,
+                        inner: first.end..line.start,
+                    });
+                }
+            }
+        }
+
+        if let Some(line) = open {
+            return Err(Damage::at(text, line, self.never_ended()));
+        }
+        if fences.is_open() && found.is_none() {
+            let message = "this code fence is never closed; close it";
+            return Err(Damage::at(text, fence_line, message.into()));
+        }
+        Ok(found)
+    }
+
+    fn line(self, edge: &str) -> String {
+        match self.style {
+            CommentStyle::Html => format!("<!-- harness:{edge} {} -->", self.name),
+            CommentStyle::Hash => format!("# harness:{edge} {}", self.name),
+        }
+    }
+
+    fn edge(self, line: &str) -> Option<Edge> {
+        let comment = match self.style {
+            CommentStyle::Html => line.trim().strip_prefix("<!--")?.strip_suffix("-->")?,
+            CommentStyle::Hash => line.trim().strip_prefix('#')?,
+        };
+        let (edge, name) = comment.trim().strip_prefix("harness:")?.split_once(' ')?;
+
+        match edge {
+            _ if name.trim() != self.name => None,
+            "begin" => Some(Edge::Begin),
+            "end" => Some(Edge::End),
+            _ => None,
+        }
+    }
+
+    fn begun_twice(self) -> String {
+        format!("`{}` stands twice; keep one pair", self.begin())
+    }
+
+    fn never_begun(self) -> String {
+        format!(
+            "`{}` closes nothing; put `{}` back above the generated lines",
+            self.end(),
+            self.begin()
+        )
+    }
+
+    fn never_ended(self) -> String {
+        format!(
+            "`{}` is never closed; put `{}` back below the generated lines",
+            self.begin(),
+            self.end()
+        )
+    }
+}
+
+/// A file's own text, and the regions that we have added after it.
+pub(crate) fn split_off_added(text: &str) -> (&str, &str) {
+    let all: Vec<Line<'_>> = lines(text).collect();
+    let mut cut = text.len();
+    let mut is_inside = false;
+
+    for line in all.iter().rev() {
+        let is_gap_before_region =
+            line.is_blank() && line.end == cut && starts_with_marker(&text[cut..], "begin ");
+
+        if is_inside || starts_with_marker(line.text, "end ") {
+            is_inside = !starts_with_marker(line.text, "begin ");
+        } else if !is_gap_before_region {
+            break;
+        }
+        if !is_inside {
+            cut = line.start;
+        }
+    }
+
+    text.split_at(cut)
+}
+
+/// Markdown without our marker lines, which would cost an agent tokens and tell it nothing.
+pub(crate) fn without_markers(text: &str) -> String {
+    let mut fences = Fences::default();
+    let mut kept = String::new();
+
+    for Line { text: line, .. } in lines(text) {
+        let is_marker =
+            line.starts_with("<!-- harness:begin ") || line.starts_with("<!-- harness:end ");
+        if fences.covers(line) || !is_marker {
+            kept.extend([line, "\n"]);
+        }
+    }
+
+    kept
+}
+
+/// Of any region, in either style.
+fn starts_with_marker(text: &str, edge: &str) -> bool {
+    text.strip_prefix("<!-- harness:")
+        .or_else(|| text.strip_prefix("# harness:"))
+        .is_some_and(|rest| rest.starts_with(edge))
+}
+
+impl Damage {
+    fn at(text: &str, line: Line<'_>, message: String) -> Self {
+        let (number, _) = lines::line_at(text, line.start);
+
+        Self {
+            span: line.span(),
+            line: number,
+            message,
+        }
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for Damage {}
