@@ -48,39 +48,47 @@ pub(crate) fn parse(text: &str) -> Option<Date> {
     }
 
     let text = text.to_lowercase().replace(['－', '–', '‑'], "-");
-    let spelled = PATTERNS.iter().filter_map(|pattern| {
-        pattern.captures_iter(&text).find(|parts| {
-            parts
-                .name("name")
-                .is_none_or(|name| month_named(name.as_str()).is_some())
-        })
-    });
+    let earliest = PATTERNS
+        .iter()
+        .filter_map(|pattern| pattern.captures_iter(&text).find(has_no_unknown_month))
+        .min_by_key(|parts| parts.get(0).map(|whole| whole.start()))?;
 
-    let first = spelled.min_by_key(|parts| parts.get(0).map(|whole| whole.start()))?;
-    date_of(&first)
+    date_of(&earliest)
+}
+
+/// The patterns take any word for the name of a month.
+fn has_no_unknown_month(parts: &Captures<'_>) -> bool {
+    parts
+        .name("name")
+        .is_none_or(|name| month_named(name.as_str()).is_some())
 }
 
 fn date_of(parts: &Captures<'_>) -> Option<Date> {
-    let number = |group: &str| parts.name(group)?.as_str().parse::<i8>().ok();
     let year = parts["year"].parse().ok()?;
 
-    let (month, day) = if let Some(name) = parts.name("name") {
-        (month_named(name.as_str())?, number("day")?)
-    } else if let Some(separator) = parts.name("separator") {
-        month_and_day(number("first")?, separator.as_str(), number("second")?)?
-    } else {
-        (number("month")?, number("day")?)
-    };
+    if let Some(separator) = parts.name("separator") {
+        let first = number(parts, "first")?;
+        let second = number(parts, "second")?;
+        return in_either_order(year, first, separator.as_str(), second);
+    }
 
-    Date::new(year, month, day).ok()
+    let month = match parts.name("name") {
+        Some(name) => month_named(name.as_str())?,
+        None => number(parts, "month")?,
+    };
+    Date::new(year, month, number(parts, "day")?).ok()
 }
 
-/// Whoever writes a date with dots puts the day first.
-fn month_and_day(first: i8, separator: &str, second: i8) -> Option<(i8, i8)> {
+fn number(parts: &Captures<'_>, group: &str) -> Option<i8> {
+    parts.name(group)?.as_str().parse().ok()
+}
+
+/// `None` if either number could be the month. A date with dots always has the day first.
+fn in_either_order(year: i16, first: i8, separator: &str, second: i8) -> Option<Date> {
     if second > 12 {
-        Some((first, second))
+        Date::new(year, first, second).ok()
     } else if first > 12 || first == second || separator == "." {
-        Some((second, first))
+        Date::new(year, second, first).ok()
     } else {
         None
     }

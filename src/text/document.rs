@@ -1,10 +1,12 @@
 //! Bytes to text and back, so that a file keeps the encoding that it was saved in.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
+/// How a file spells its text in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Encoding {
     #[default]
@@ -16,6 +18,7 @@ pub(crate) enum Encoding {
     Legacy(&'static encoding_rs::Encoding),
 }
 
+/// The text of a file, with what is needed to save it the same way again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
     pub text: String,
@@ -46,6 +49,7 @@ impl Document {
         }
     }
 
+    /// Reads UTF-8, else what a byte-order mark names, else the likeliest legacy encoding.
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<Self, Undecodable> {
         let document = match String::from_utf8(bytes) {
             Ok(text) if !text.starts_with('\u{feff}') => Self::utf8(text),
@@ -81,6 +85,7 @@ impl Document {
             .ok_or(Undecodable::Malformed(encoding))?
             .into_owned();
         let changes_when_saved = encoding.encode(&text).as_deref() != Ok(bytes);
+
         Ok(Self {
             text,
             encoding,
@@ -122,18 +127,25 @@ impl Encoding {
             Self::Utf8Bom => Ok(format!("\u{feff}{text}").into()),
             Self::Utf16Le => Ok(units.flat_map(u16::to_le_bytes).collect()),
             Self::Utf16Be => Ok(units.flat_map(u16::to_be_bytes).collect()),
-            Self::Legacy(codec) => match codec.encode(text) {
-                (bytes, _, false) => Ok(bytes.into_owned()),
-                // It has put `&#N;` in the place of some character.
-                (_, _, true) => Err(Unencodable::Lacks(self, first_lacking(codec, text))),
-            },
+            Self::Legacy(codec) => encode_exactly(codec, text)
+                .map(Cow::into_owned)
+                .ok_or_else(|| Unencodable::Lacks(self, first_lacking(codec, text))),
         }
     }
 }
 
+/// `None` if the codec lacks a character, for which it would write `&#N;`.
+fn encode_exactly<'t>(
+    codec: &'static encoding_rs::Encoding,
+    text: &'t str,
+) -> Option<Cow<'t, [u8]>> {
+    let (bytes, _, has_replacements) = codec.encode(text);
+    (!has_replacements).then_some(bytes)
+}
+
 fn first_lacking(codec: &'static encoding_rs::Encoding, text: &str) -> char {
     text.chars()
-        .find(|character| codec.encode(character.encode_utf8(&mut [0; 4])).2)
+        .find(|character| encode_exactly(codec, character.encode_utf8(&mut [0; 4])).is_none())
         .unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
@@ -169,7 +181,7 @@ impl fmt::Display for Unencodable {
         write!(
             out,
             "; convert it to UTF-8 in your editor, or with `iconv -f {name} -t UTF-8` \
-     if none of it is UTF-8 already"
+             if none of it is UTF-8 already"
         )
     }
 }
@@ -198,10 +210,8 @@ mod tests {
             let bytes = encoding.encode(CHINESE).unwrap();
             let document = Document::decode(bytes.clone()).unwrap();
 
-            assert_eq!(
-                (document.text.as_str(), document.encoding),
-                (CHINESE, encoding)
-            );
+            assert_eq!(document.text, CHINESE);
+            assert_eq!(document.encoding, encoding);
             assert_eq!(document.encode(CHINESE), Ok(bytes));
         }
     }

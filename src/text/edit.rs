@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// Puts `text` in the place of the bytes in `span`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Edit {
     pub span: Range<usize>,
@@ -21,6 +22,7 @@ impl Edit {
 pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
     edits.dedup();
+
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in edits {
@@ -30,6 +32,7 @@ pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
             copied = edit.span.end;
         }
     }
+
     result + &text[copied..]
 }
 
@@ -38,10 +41,32 @@ pub(crate) fn whole_words<'a>(
     text: &'a str,
     word: &'a str,
 ) -> impl Iterator<Item = Range<usize>> + 'a {
-    let continues = |next: char| next.is_ascii_alphanumeric() || matches!(next, '-' | '_');
     text.match_indices(word)
         .map(|(start, found)| start..start + found.len())
-        .filter(move |at| {
-            !text[..at.start].ends_with(continues) && !text[at.end..].starts_with(continues)
+        .filter(|span| {
+            !text[..span.start].ends_with(is_in_word) && !text[span.end..].starts_with(is_in_word)
         })
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '-' | '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_two_overlapping_edits_the_earlier_is_applied() {
+        let edits = vec![Edit::new(1..3, "late"), Edit::new(0..2, "early ")];
+
+        assert_eq!(apply("abcd", edits), "early cd");
+    }
+
+    #[test]
+    fn a_word_inside_a_longer_name_is_not_whole() {
+        let spans: Vec<_> = whole_words("api api-docs my_api (api)", "api").collect();
+
+        assert_eq!(spans, [0..3, 21..24]);
+    }
 }

@@ -3,8 +3,13 @@
 use anyhow::{Result, anyhow};
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+use super::paths;
 
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+/// A longer pattern for a name is not compiled, and matches nothing.
+const LONGEST_NAME_PATTERN: usize = 256;
+
+/// A compiled list of patterns.
 #[derive(Clone, Debug)]
 pub(crate) struct Globs(GlobSet);
 
@@ -19,7 +24,7 @@ impl Globs {
                 .map_err(|error| anyhow!("`{written}` is no valid glob: {}", error.kind()))?;
             set.add(glob);
 
-            // Web frameworks have folders such as `app/[id]`, so brackets also stand for themselves.
+            // Web frameworks have folders such as `app/[id]`, so brackets also match literally.
             if pattern.contains('[') {
                 let literal = pattern.replace('[', r"\[").replace(']', r"\]");
                 if let Ok(glob) = GlobBuilder::new(&literal).backslash_escape(true).build() {
@@ -27,7 +32,7 @@ impl Globs {
                 }
             }
 
-            // Whoever names the folder itself, as with `--path src`, touches `src/**`.
+            // `src/**` also matches the folder itself, which `--path src` may name.
             if let Some(folder) = pattern
                 .strip_suffix("/**")
                 .filter(|folder| is_literal(folder))
@@ -41,7 +46,7 @@ impl Globs {
 
     /// A pattern that matches a folder matches everything in it.
     pub(crate) fn matches(&self, path: &str) -> bool {
-        super::paths::ancestors(path).any(|path| self.0.is_match(path))
+        paths::ancestors(path).any(|path| self.0.is_match(path))
     }
 }
 
@@ -61,25 +66,32 @@ pub(crate) fn normalise(pattern: &str) -> String {
     }
 }
 
+/// Whether the pattern has no wildcard.
 pub(crate) fn is_literal(pattern: &str) -> bool {
     !pattern.contains(WILDCARDS)
 }
 
 /// Whether one path component matches a shell's pattern. Most are settled without compiling it.
 pub(crate) fn matches_name(pattern: &str, name: &str) -> bool {
-    let first = pattern.find(['*', '?', '[', '{', '\\']);
-    let last = pattern.rfind(['*', '?', ']', '}', '\\']);
-    let (Some(first), Some(last)) = (first, last) else {
+    let Some(first) = pattern.find(['*', '?', '[', '{', '\\']) else {
+        return pattern == name;
+    };
+    let Some(last) = pattern.rfind(['*', '?', ']', '}', '\\']) else {
         return pattern == name;
     };
 
     let ends_fit = name.starts_with(&pattern[..first]) && name.ends_with(&pattern[last + 1..]);
-    let is_one_star = first == last && pattern[first..].starts_with('*');
-    if !ends_fit || is_one_star {
-        return ends_fit && name.len() + 1 >= pattern.len();
+    if !ends_fit {
+        return false;
     }
 
-    pattern.len() <= 256
+    let is_one_star = first == last && pattern[first..].starts_with('*');
+    if is_one_star {
+        // The two ends must not overlap in the name.
+        return name.len() + 1 >= pattern.len();
+    }
+
+    pattern.len() <= LONGEST_NAME_PATTERN
         && Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name))
 }
 

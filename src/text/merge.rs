@@ -8,81 +8,102 @@ use super::lines;
 pub(crate) const OURS: &str = "<<<<<<< yours";
 const THEIRS: &str = ">>>>>>> update";
 
+/// The result of a merge. Conflicts are marked in the text as git marks them.
 pub(crate) struct Merged {
     /// With the line endings of `ours`.
     pub text: String,
     pub has_conflicts: bool,
 }
 
-/// `text` with each conflict's markers and second side turned into YAML comments of the same
-/// length, if it has a conflict.
-pub(crate) fn first_side(text: &str) -> Option<String> {
-    let (mut kept, mut in_conflict, mut is_hidden) = (String::new(), false, false);
-    for line in lines::lines(text) {
-        let starts = |marker: &str| line.text.starts_with(marker);
-        in_conflict |= starts("<<<<<<< ");
-        is_hidden |= in_conflict && (starts("=======") || starts("|||||||"));
-        if is_hidden || starts("<<<<<<< ") {
-            kept += &"#".repeat(line.text.len());
-            kept += &text[line.span().end..line.end];
-        } else {
-            kept += &text[line.start..line.end];
-        }
-        if starts(">>>>>>> ") {
-            (in_conflict, is_hidden) = (false, false);
-        }
-    }
-    (kept != text).then_some(kept)
-}
-
+/// Applies to `ours` what changed from `base` to `theirs`.
 pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-    // A last line without its ending would differ from itself, and would run into a marker.
-    let plain = |text: &str| {
-        let text = lines::with_ending(text, "\n").replace(lines::ending(text), "\n");
-        if text.is_empty() || text.ends_with('\n') {
-            text
-        } else {
-            text + "\n"
-        }
-    };
-    let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(plain);
+    let base_lines = with_plain_endings(base);
+    let our_lines = with_plain_endings(ours);
+    let their_lines = with_plain_endings(theirs);
     if base_lines == their_lines || our_lines == their_lines {
         return Merged {
             text: ours.to_owned(),
             has_conflicts: false,
         };
     }
-    let mut options = MergeOptions::new();
-    options.set_conflict_style(ConflictStyle::Merge);
-    let (mut text, has_conflicts) = match options.merge(&base_lines, &our_lines, &their_lines) {
-        Ok(clean) => (clean, false),
-        Err(marked) => {
-            let relabel = |line| match line {
-                "<<<<<<< ours" => OURS,
-                ">>>>>>> theirs" => THEIRS,
-                other => other,
-            };
-            (
-                marked
-                    .lines()
-                    .map(relabel)
-                    .flat_map(|line| [line, "\n"])
-                    .collect(),
-                true,
-            )
-        }
-    };
-    let decides = if lines::is_terminated(ours) == lines::is_terminated(base) {
-        theirs
-    } else {
-        ours
-    };
-    if !lines::is_terminated(decides) && !has_conflicts {
+
+    let outcome = MergeOptions::new()
+        .set_conflict_style(ConflictStyle::Merge)
+        .merge(&base_lines, &our_lines, &their_lines);
+    let has_conflicts = outcome.is_err();
+    let mut text = outcome.unwrap_or_else(|marked| relabel_conflicts(&marked));
+
+    if !has_conflicts && !keeps_final_ending(base, ours, theirs) {
         text.pop();
     }
+
     Merged {
         text: with_endings_of(ours, &our_lines, &text),
         has_conflicts,
+    }
+}
+
+/// `text` with each conflict's markers and second side turned into YAML comments of the same
+/// length, if it has a conflict.
+pub(super) fn first_side(text: &str) -> Option<String> {
+    let mut kept = String::new();
+    let mut is_in_conflict = false;
+    let mut is_past_first_side = false;
+
+    for line in lines::lines(text) {
+        let opens = line.text.starts_with("<<<<<<< ");
+        let divides = line.text.starts_with("=======") || line.text.starts_with("|||||||");
+        is_in_conflict |= opens;
+        is_past_first_side |= is_in_conflict && divides;
+
+        if opens || is_past_first_side {
+            kept += &"#".repeat(line.text.len());
+            kept += &text[line.span().end..line.end];
+        } else {
+            kept += &text[line.start..line.end];
+        }
+
+        if line.text.starts_with(">>>>>>> ") {
+            is_in_conflict = false;
+            is_past_first_side = false;
+        }
+    }
+
+    (kept != text).then_some(kept)
+}
+
+/// Ends every line with LF. A last line without an ending would count as changed once another
+/// follows it, and would run into a conflict marker.
+fn with_plain_endings(text: &str) -> String {
+    let mut plain = lines::with_ending(text, "\n").replace(lines::ending(text), "\n");
+    if !plain.is_empty() && !plain.ends_with('\n') {
+        plain.push('\n');
+    }
+    plain
+}
+
+/// Replaces diffy's names for the two sides with ones that tell the user which is which.
+fn relabel_conflicts(marked: &str) -> String {
+    let mut text = String::new();
+
+    for line in marked.lines() {
+        text += match line {
+            "<<<<<<< ours" => OURS,
+            ">>>>>>> theirs" => THEIRS,
+            other => other,
+        };
+        text.push('\n');
+    }
+
+    text
+}
+
+/// The last line's ending is merged like any other change: the side that changed it decides.
+fn keeps_final_ending(base: &str, ours: &str, theirs: &str) -> bool {
+    if lines::is_terminated(ours) == lines::is_terminated(base) {
+        lines::is_terminated(theirs)
+    } else {
+        lines::is_terminated(ours)
     }
 }
 
@@ -92,20 +113,61 @@ fn with_endings_of(ours: &str, our_lines: &str, merged: &str) -> String {
     if usual == "\r" || lines::with_ending(ours, usual) == ours {
         return lines::with_ending(merged, usual);
     }
+
+    // With this much context, one hunk covers the whole text.
     let patch = DiffOptions::new()
         .set_context_len(our_lines.len())
         .create_patch(our_lines, merged);
     let Some(hunk) = patch.hunks().first() else {
         return ours.to_owned();
     };
-    let mut original = ours.split_inclusive('\n');
-    let restore = |line: &Line<'_, str>| match line {
-        Line::Context(text) => original
-            .next()
-            .filter(|it| it.ends_with('\n'))
-            .map_or_else(|| lines::with_ending(text, usual), str::to_owned),
-        Line::Delete(_) => original.next().map(|_| String::new()).unwrap_or_default(),
-        Line::Insert(text) => lines::with_ending(text, usual),
-    };
-    hunk.lines().iter().map(restore).collect()
+
+    let mut originals = ours.split_inclusive('\n');
+    let mut restored = String::new();
+    for line in hunk.lines() {
+        match line {
+            Line::Context(text) => match originals.next() {
+                Some(original) if original.ends_with('\n') => restored += original,
+                _ => restored += &lines::with_ending(text, usual),
+            },
+            Line::Delete(_) => {
+                originals.next();
+            }
+            Line::Insert(text) => restored += &lines::with_ending(text, usual),
+        }
+    }
+
+    restored
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mixed_line_endings_outlast_a_merge() {
+        let merged = merge("a\nb\nc\n", "a\r\nb\nc\r\n", "a\nb\nc\nd\n");
+
+        assert_eq!(merged.text, "a\r\nb\nc\r\nd\r\n");
+    }
+
+    #[test]
+    fn a_final_ending_that_the_user_removed_stays_away() {
+        assert_eq!(merge("a\nb\n", "a\nb", "new\nb\n").text, "new\nb");
+    }
+
+    #[test]
+    fn a_conflict_names_its_sides() {
+        let merged = merge("a\n", "b\n", "c\n");
+
+        assert!(merged.has_conflicts);
+        assert_eq!(merged.text, format!("{OURS}\nb\n=======\nc\n{THEIRS}\n"));
+    }
+
+    #[test]
+    fn the_first_side_keeps_its_offsets() {
+        let side = first_side("<<<<<<< a\nb\n=======\nc\n>>>>>>> d\ne\n");
+
+        assert_eq!(side.unwrap(), "#########\nb\n#######\n#\n#########\ne\n");
+    }
 }

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::lines;
 
+/// The table of one text's lines.
 pub(crate) struct Positions {
     /// Each line without its ending.
     lines: Vec<Range<usize>>,
-    /// The last offset that was asked for, and the characters before it in its line.
-    last: (usize, usize),
+    /// The last offset that was asked for. Counting goes on from there within a long line.
+    last_offset: usize,
+    last_column: usize,
 }
 
+/// A place in a text as an editor shows it.
 pub(crate) struct Position {
     /// Counted from 1; the column in characters.
     pub line: usize,
@@ -24,7 +27,8 @@ impl Positions {
     pub(crate) fn new(text: &str) -> Self {
         Self {
             lines: lines::lines(text).map(|line| line.span()).collect(),
-            last: (0, 0),
+            last_offset: 0,
+            last_column: 1,
         }
     }
 
@@ -37,17 +41,17 @@ impl Positions {
         let line_span = self.lines.get(line - 1).cloned().unwrap_or_default();
         let offset = text.floor_char_boundary(offset.min(line_span.end));
 
-        let (last_offset, last_count) = self.last;
-        let before = if (line_span.start..=offset).contains(&last_offset) {
-            last_count + text[last_offset..offset].chars().count()
+        let column = if (line_span.start..=offset).contains(&self.last_offset) {
+            self.last_column + text[self.last_offset..offset].chars().count()
         } else {
-            text[line_span.start..offset].chars().count()
+            1 + text[line_span.start..offset].chars().count()
         };
-        self.last = (offset, before);
+        self.last_offset = offset;
+        self.last_column = column;
 
         Position {
             line,
-            column: before + 1,
+            column,
             offset,
             line_span,
         }
@@ -63,7 +67,7 @@ mod tests {
         let text = "一二三\r\nab\n";
         let mut positions = Positions::new(text);
 
-        for (offset, due) in [
+        for (offset, expected) in [
             (3, (1, 2)),
             (6, (1, 3)),
             (12, (2, 2)),
@@ -71,7 +75,7 @@ mod tests {
             (99, (2, 3)),
         ] {
             let found = positions.find(text, offset);
-            assert_eq!((found.line, found.column), due, "{offset}");
+            assert_eq!((found.line, found.column), expected, "{offset}");
         }
     }
 }

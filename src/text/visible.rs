@@ -24,7 +24,8 @@ pub(crate) fn indented(text: &str, indent: &str) -> String {
     block(text).replace('\n', &format!("\n{indent}"))
 }
 
-/// Joiners and direction marks are not among these: emoji and many scripts need them.
+/// Whether it can hide or reorder text. Joiners and direction marks are left out, since emoji and
+/// many scripts need them.
 fn hides_text(character: char) -> bool {
     matches!(character,
         '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}')
