@@ -1,7 +1,8 @@
 //! Rows in a region that have our form, but that the user may have typed.
 //!
 //! A row for a skill that doesn't exist is ours if its folder was deleted by hand, and theirs if
-//! they typed it ahead of the skill. Nothing tells the two apart, so it never goes in silence.
+//! they typed it ahead of the skill. Nothing tells the two apart, so dropping it is always
+//! reported.
 
 use std::collections::{HashMap, HashSet};
 
@@ -48,6 +49,7 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     Ok(doubtful)
 }
 
+/// Quotes the rows in a note, so that the user can put them back.
 pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
     let quoted: Vec<String> = rows
         .iter()
@@ -62,6 +64,7 @@ pub(super) fn note_dropped(plan: &mut Plan<'_>, index: &str, rows: &[String]) {
     }
 }
 
+/// Keeps the rows as the user's own text, below the region.
 pub(super) fn copy_to_the_end(plan: &mut Plan<'_>, index: &str, rows: &[String]) -> Result<()> {
     plan.note_moved_lines(index, rows);
     plan.edit(index, |text| {

@@ -14,13 +14,21 @@ use crate::text::links::{self, Form};
 use crate::text::region::Region;
 use crate::text::{lines, paths};
 
+/// An index as it is before the sync.
 pub(super) struct IndexFile {
     pub path: &'static str,
     region: Region,
     text: String,
-    /// The user's links, resolved.
-    rows: Vec<(String, Range<usize>)>,
+    users_links: Vec<UsersLink>,
+    /// The targets of `users_links`.
     linked: HashSet<String>,
+}
+
+/// A link outside our region.
+struct UsersLink {
+    /// From the project's root.
+    target: String,
+    span: Range<usize>,
 }
 
 /// A hand-written row that leads to no active skill or persona. We never edit it.
@@ -29,28 +37,38 @@ pub(crate) struct DeadRow {
     pub path: &'static str,
     pub line: usize,
     pub target: String,
-    pub cause: &'static str,
+    pub cause: DeadRowCause,
     #[serde(skip)]
     pub span: Range<usize>,
 }
 
+/// What became of the target of a [`DeadRow`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DeadRowCause {
+    Isolated,
+    Archived,
+    Gone,
+}
+
 impl IndexFile {
-    /// A missing file starts as the project's pack made it, or else as its `title`.
+    /// A missing file starts as the project's pack made it, or else as the wording `title_key`.
     pub(super) fn load(
         snapshot: &Snapshot<'_>,
         path: &'static str,
         region: Region,
-        title: &str,
+        title_key: &str,
     ) -> Result<Self> {
         let text = snapshot
             .tree
             .text_or_base(path)?
-            .unwrap_or_else(|| format!("{title}\n"));
+            .unwrap_or_else(|| format!("{}\n", snapshot.language().word(title_key)));
         let owned = region
             .find(&text)
             .context(path)?
             .map_or(0..0, |extent| extent.outer);
-        let mut rows = Vec::new();
+
+        let mut users_links = Vec::new();
         for link in links::links(&text) {
             let target = reference::resolve(path, &link, &|path| snapshot.tree.is_file(path));
             // In prose, a bare `SKILL.md` means the kind of file.
@@ -58,15 +76,19 @@ impl IndexFile {
                 && !link.target.contains('/')
                 && !snapshot.tree.is_file(&target);
             if !owned.contains(&link.span.start) && !is_generic && !reference::is_pattern(&target) {
-                rows.push((target, link.span));
+                users_links.push(UsersLink {
+                    target,
+                    span: link.span,
+                });
             }
         }
-        let linked = rows.iter().map(|(target, _)| target.clone()).collect();
+
+        let linked = users_links.iter().map(|link| link.target.clone()).collect();
         Ok(Self {
             path,
             region,
             text,
-            rows,
+            users_links,
             linked,
         })
     }
@@ -85,6 +107,7 @@ impl IndexFile {
         self.region.frame(&self.text).context(self.path)
     }
 
+    /// The file with `content` in its region.
     pub(super) fn with(&self, content: &str) -> Result<String> {
         self.region.put(&self.text, content).context(self.path)
     }
@@ -95,32 +118,22 @@ impl IndexFile {
     }
 
     pub(super) fn dead_rows(&self, snapshot: &Snapshot<'_>, catalog: &Catalog) -> Vec<DeadRow> {
-        let cause = |target: &str| {
-            let name = paths::file_name(target);
-            let is_entry = layout::is_skill_file(name) && paths::is_within(target, layout::SKILLS)
-                || name == layout::MEMORY_FILE && paths::is_within(target, layout::MEMORY);
-            let exists = !is_entry || snapshot.tree.is_file(target);
-            let folder = paths::file_name(paths::parent(target));
-            let away = catalog.inactive.iter().find(|skill| {
-                skill.path == target || !exists && paths::file_name(skill.folder()) == folder
-            });
-            match away.map(|skill| skill.layer) {
-                Some(Layer::Isolation) => Some("isolated"),
-                Some(_) => Some("archived"),
-                None => (!exists).then_some("gone"),
+        let mut dead = Vec::new();
+
+        for link in &self.users_links {
+            if let Some(cause) = DeadRowCause::of(&link.target, snapshot, catalog) {
+                let (line, _) = lines::line_at(&self.text, link.span.start);
+                dead.push(DeadRow {
+                    path: self.path,
+                    line,
+                    target: link.target.clone(),
+                    cause,
+                    span: link.span.clone(),
+                });
             }
-        };
-        let dead = |(target, span): &(String, Range<usize>)| {
-            let (cause, line) = (cause(target)?, lines::line_at(&self.text, span.start).0);
-            Some(DeadRow {
-                path: self.path,
-                line,
-                target: target.clone(),
-                cause,
-                span: span.clone(),
-            })
-        };
-        self.rows.iter().filter_map(dead).collect()
+        }
+
+        dead
     }
 }
 
@@ -128,7 +141,37 @@ impl DeadRow {
     pub(crate) fn message(&self) -> String {
         format!(
             "your own row links {}, which is {}; edit or delete the row",
-            self.target, self.cause
+            self.target,
+            self.cause.word()
         )
+    }
+}
+
+impl DeadRowCause {
+    /// `None` if `target` is in use, or is neither a skill nor a persona.
+    fn of(target: &str, snapshot: &Snapshot<'_>, catalog: &Catalog) -> Option<Self> {
+        let name = paths::file_name(target);
+        let is_skill = layout::is_skill_file(name) && paths::is_within(target, layout::SKILLS);
+        let is_persona = name == layout::MEMORY_FILE && paths::is_within(target, layout::MEMORY);
+        let is_missing = (is_skill || is_persona) && !snapshot.tree.is_file(target);
+
+        let folder = paths::file_name(paths::parent(target));
+        let inactive = catalog.inactive.iter().find(|skill| {
+            skill.path == target || is_missing && paths::file_name(skill.folder()) == folder
+        });
+
+        match inactive.map(|skill| skill.layer) {
+            Some(Layer::Isolation) => Some(Self::Isolated),
+            Some(_) => Some(Self::Archived),
+            None => is_missing.then_some(Self::Gone),
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Isolated => "isolated",
+            Self::Archived => "archived",
+            Self::Gone => "gone",
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! The heading of a page, from which an agent chooses it.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::split::Key;
+use super::split::SortKey;
 use crate::model::words::Language;
 use crate::text::prose;
+use crate::text::sequence::shared_prefix_length;
 
 const LONGEST_NAME: usize = 18;
 const MOST_CATEGORIES: usize = 5;
@@ -15,44 +17,21 @@ const FILLERS: [&str; 9] = [
 ];
 
 /// The categories or the span of names that `range` covers.
-pub(super) fn title(keys: &[&Key<'_>], range: &Range<usize>, language: Language) -> String {
-    let (first, last) = (keys[range.start], keys[range.end - 1]);
-    let span = |first: &str, last: &str| match (clip(first), clip(last)) {
-        (first, last) if first == last => first,
-        (first, last) => language.format("range", &[("first", &first), ("last", &last)]),
-    };
-    let shared = first
-        .category
-        .iter()
-        .zip(&last.category)
-        .take_while(|(a, b)| a == b)
-        .count();
-    let parent = first.category[..shared].join("/");
-    let detail = if first.category == last.category {
-        let neighbours = [range.start.checked_sub(1), Some(range.end)];
-        let goes_on = |at: usize| {
-            keys.get(at)
-                .is_some_and(|key| key.category == first.category)
-        };
-        if shared > 0 && !neighbours.into_iter().flatten().any(goes_on) {
-            return parent;
-        }
-        span(&first.name, &last.name)
+pub(super) fn title(keys: &[&SortKey<'_>], range: &Range<usize>, language: Language) -> String {
+    let first = keys[range.start];
+    let last = keys[range.end - 1];
+    let depth = shared_prefix_length(&first.category, &last.category);
+    let parent = first.category[..depth].join("/");
+
+    let detail = if first.category != last.category {
+        subcategories(&keys[range.clone()], depth, language)
+    } else if depth > 0 && is_whole_category(keys, range) {
+        return parent;
     } else {
-        let own = |key: &&Key<'_>| key.category.get(shared).map(|part| clip(part));
-        let mut parts: Vec<Option<String>> = keys[range.clone()].iter().map(own).collect();
-        parts.dedup();
-        let loose = || language.word("uncategorised").to_owned();
-        let parts: Vec<String> = parts
-            .into_iter()
-            .map(|part| part.unwrap_or_else(loose))
-            .collect();
-        match &parts[..] {
-            [first, .., last] if parts.len() > MOST_CATEGORIES => span(first, last),
-            _ => parts.join(language.word("comma")),
-        }
+        span(&first.name, &last.name, language)
     };
-    if shared == 0 {
+
+    if depth == 0 {
         detail
     } else {
         format!("{parent}/ {detail}")
@@ -60,27 +39,66 @@ pub(super) fn title(keys: &[&Key<'_>], range: &Range<usize>, language: Language)
 }
 
 /// The words that most names in `keys` share, the most frequent first.
-pub(super) fn common_words<'k>(keys: &[&'k Key<'_>], most: usize) -> Vec<&'k str> {
+pub(super) fn common_words<'k>(keys: &[&'k SortKey<'_>], most: usize) -> Vec<&'k str> {
     let mut counts: foldhash::HashMap<&str, usize> = Default::default();
-    for word in keys
-        .iter()
-        .step_by(keys.len() / SAMPLE + 1)
-        .flat_map(|key| key.name.split(['-', '_', '.', ':']))
-    {
+
+    let sample = keys.iter().step_by(keys.len() / SAMPLE + 1);
+    for word in sample.flat_map(|key| key.name.split(['-', '_', '.', ':'])) {
         if (3..=24).contains(&word.len()) && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             *counts.entry(word).or_default() += 1;
         }
     }
+
     let mut ranked: Vec<(&str, usize)> = counts
         .into_iter()
         .filter(|(word, count)| *count > 1 && !FILLERS.contains(word))
         .collect();
-    ranked.sort_unstable_by_key(|(word, count)| (std::cmp::Reverse(*count), *word));
+    ranked.sort_unstable_by_key(|(word, count)| (Reverse(*count), *word));
+
     ranked
         .into_iter()
         .take(most)
         .map(|(word, _)| word)
         .collect()
+}
+
+/// Whether neither neighbour of `range` is in its category.
+fn is_whole_category(keys: &[&SortKey<'_>], range: &Range<usize>) -> bool {
+    let neighbours = [keys[..range.start].last(), keys.get(range.end)];
+
+    neighbours
+        .into_iter()
+        .flatten()
+        .all(|key| key.category != keys[range.start].category)
+}
+
+/// The categories of `keys` at `depth`: all of them if they are few, else the first and the last.
+fn subcategories(keys: &[&SortKey<'_>], depth: usize, language: Language) -> String {
+    let mut found: Vec<Option<String>> = keys
+        .iter()
+        .map(|key| key.category.get(depth).map(|part| clip(part)))
+        .collect();
+    found.dedup();
+
+    let names: Vec<&str> = found
+        .iter()
+        .map(|name| name.as_deref().unwrap_or(language.word("uncategorised")))
+        .collect();
+    match names[..] {
+        [first, .., last] if names.len() > MOST_CATEGORIES => span(first, last, language),
+        _ => names.join(language.word("comma")),
+    }
+}
+
+fn span(first: &str, last: &str, language: Language) -> String {
+    let first = clip(first);
+    let last = clip(last);
+
+    if first == last {
+        first
+    } else {
+        language.format("range", &[("first", &first), ("last", &last)])
+    }
 }
 
 fn clip(name: &str) -> String {

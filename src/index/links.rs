@@ -22,7 +22,7 @@ pub(crate) type Targets = BTreeMap<String, String>;
 pub(super) fn targets(active: &[Skill]) -> Targets {
     let linked = active
         .iter()
-        .filter(|it| it.layer != Layer::Dormant && name::unusable(&it.name).is_none());
+        .filter(|skill| skill.layer != Layer::Dormant && name::unusable(&skill.name).is_none());
     linked
         .map(|skill| (skill.name.clone(), skill.folder().to_owned()))
         .collect()
@@ -39,43 +39,56 @@ pub(super) fn region_of(path: &str) -> Option<Region> {
 /// Makes the links into `Agent/skills` exactly `targets`. Anything else in those folders stays.
 pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
     // A root that is itself a link leads to the other one, or to ours.
-    for root in CLIENT_ROOTS
+    let roots: Vec<&str> = CLIENT_ROOTS
         .into_iter()
         .filter(|root| plan.link_target(root).is_none())
-        .collect::<Vec<_>>()
-    {
-        let mut missing = targets.clone();
-        let mut linked_before = Vec::new();
-        let mut removed = false;
-        for name in plan.tree().names(root)? {
-            let path = paths::child(root, &name);
-            let leads_to = plan
-                .link_target(&path)
-                .map(|target| paths::join(root, &target));
-            let our_folder = leads_to.filter(|folder| paths::is_within(folder, layout::SKILLS));
-            linked_before.extend(our_folder.is_some().then(|| name.clone()));
+        .collect();
 
-            match our_folder {
-                Some(folder) if targets.get(&name) == Some(&folder) => drop(missing.remove(&name)),
-                Some(_) => {
-                    plan.remove(&path)?;
-                    removed = true;
-                }
-                None if missing.remove(&name).is_some() => {
-                    plan.note(format!("{path}: not linked, since the name is taken"))
-                }
-                None => {}
-            }
-        }
-        for (name, folder) in missing {
-            plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
-        }
-        keep_private(plan, root, targets, &linked_before)?;
-        if removed {
-            plan.prune(root, "")?;
-        }
+    for root in roots {
+        log::debug!("linking {} skills in {root}", targets.len());
+        update_root(plan, root, targets)?;
     }
     Ok(())
+}
+
+fn update_root(plan: &mut Plan<'_>, root: &str, targets: &Targets) -> Result<()> {
+    let mut missing = targets.clone();
+    let mut linked_before = Vec::new();
+    let mut has_removed = false;
+
+    for name in plan.tree().names(root)? {
+        let path = paths::child(root, &name);
+        let Some(folder) = linked_skill_folder(plan, root, &path) else {
+            if missing.remove(&name).is_some() {
+                plan.note(format!("{path}: not linked, since the name is taken"));
+            }
+            continue;
+        };
+
+        if targets.get(&name) == Some(&folder) {
+            missing.remove(&name);
+        } else {
+            plan.remove(&path)?;
+            has_removed = true;
+        }
+        linked_before.push(name);
+    }
+
+    for (name, folder) in missing {
+        plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
+    }
+    keep_private(plan, root, targets, &linked_before)?;
+
+    if has_removed {
+        plan.prune(root, "")?;
+    }
+    Ok(())
+}
+
+/// Where `path` leads, if it is a link into `Agent/skills`.
+fn linked_skill_folder(plan: &Plan<'_>, root: &str, path: &str) -> Option<String> {
+    let folder = paths::join(root, &plan.link_target(path)?);
+    paths::is_within(&folder, layout::SKILLS).then_some(folder)
 }
 
 /// Links into a private tree would be dead for everyone else, so git must not see them.

@@ -1,11 +1,14 @@
-//! `INDEX.d/`: pages of rows, and groups of pages, so that any skill or persona is three reads away at most.
+//! `INDEX.d/`: pages of rows, and groups of pages, so that any skill or persona is three reads
+//! away at most.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::split::{self, Gap, Key};
+use super::split::{self, CutPoint, SortKey};
 use super::{label, regions, row};
 use crate::model::words::Language;
 use crate::project::tree::Tree;
@@ -14,8 +17,36 @@ use crate::text::{paths, prose, tokens};
 const PAGE_TOKENS: usize = 2500;
 pub(super) const DESCRIPTION_TOKENS: usize = 50;
 const MOST_ROOT_ROWS: usize = 32;
+/// How many frequent words describe a page, in the root and in the page of a group.
+const WORDS_IN_ROOT: usize = 3;
+const WORDS_IN_GROUP: usize = 6;
+const LONGEST_SLUG: usize = 24;
 
-#[derive(serde::Serialize, serde::Deserialize)]
+/// The rows in an index's own region, and the pages that they lead to.
+#[derive(Serialize, Deserialize)]
+pub(super) struct IndexRows {
+    pub root: String,
+    pub pages: Vec<Page>,
+}
+
+impl IndexRows {
+    pub(super) fn without_pages(root: String) -> Self {
+        Self {
+            root,
+            pages: Vec::new(),
+        }
+    }
+}
+
+/// The line of one skill or persona on a page.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PageRow<'a> {
+    pub key: SortKey<'a>,
+    pub text: String,
+}
+
+/// A generated file, with the content of its region.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Page {
     pub path: String,
     pub text: String,
@@ -37,125 +68,149 @@ pub(super) struct PagedIndex {
     pub title: &'static str,
 }
 
-struct Book<'a> {
+/// The rows for the root index, within `room` tokens, and the pages that they lead to.
+pub(super) fn render(
+    index: &PagedIndex,
+    mut rows: Vec<PageRow<'_>>,
+    room: usize,
+    language: Language,
+) -> IndexRows {
+    rows.par_sort_unstable();
+    let pagination = Pagination::new(index, &rows, language);
+
+    let mut root = language.format(index.intro, &[("count", &rows.len().to_string())]) + "\n\n";
+    let groups = pagination.groups(room.saturating_sub(tokens::estimate(&root)));
+    root.extend(groups.iter().map(|group| group.root_row.as_str()));
+
+    let mut pages: Vec<Page> = (0..pagination.leaves.len())
+        .into_par_iter()
+        .map(|leaf| pagination.leaf_page(leaf))
+        .collect();
+    let long_groups = groups.par_iter().filter(|group| group.run.len() > 1);
+    pages.par_extend(long_groups.map(|group| pagination.group_page(&group.run)));
+
+    IndexRows { root, pages }
+}
+
+/// Sorted rows, cut into pages. A leaf is a page of rows, and a run is a range of leaves.
+struct Pagination<'a> {
     index: &'a PagedIndex,
-    keys: Vec<&'a Key<'a>>,
-    gaps: Vec<Gap>,
-    /// The skills of each page.
+    rows: &'a [PageRow<'a>],
+    keys: Vec<&'a SortKey<'a>>,
+    cuts: Vec<CutPoint>,
+    /// The rows of each leaf.
     leaves: Vec<Range<usize>>,
     slugs: Vec<String>,
     language: Language,
 }
 
-/// The rows for the root index, within `room` tokens, and the pages that they lead to.
-pub(super) fn render(
-    index: &PagedIndex,
-    rows: Vec<(Key<'_>, String)>,
-    room: usize,
-    language: Language,
-) -> (String, Vec<Page>) {
-    let mut sorted = rows;
-    sorted.par_sort_unstable();
-    let weight = |(_, row): &(Key<'_>, String)| tokens::estimate(row).max(row.len() / 6);
-    let weights: Vec<usize> = sorted.par_iter().map(weight).collect();
-    let keys: Vec<&Key<'_>> = sorted.iter().map(|(key, _)| key).collect();
-    let gaps = split::gaps(&keys);
-    let leaves = split::by_weight(&gaps, &weights, PAGE_TOKENS);
-    let slugs = slugs(
-        leaves
-            .iter()
-            .map(|leaf| gaps[leaf.start].separator.as_str()),
-    );
-    let book = Book {
-        index,
-        keys,
-        gaps,
-        leaves,
-        slugs,
-        language,
-    };
-
-    let intro = language.format(index.intro, &[("count", &sorted.len().to_string())]) + "\n\n";
-    let groups = book.groups(room.saturating_sub(tokens::estimate(&intro)));
-    let leaf = |at: usize| {
-        let rows: String = sorted[book.leaves[at].clone()]
-            .iter()
-            .map(|(_, row)| row.as_str())
-            .collect();
-        book.page(&(at..at + 1), &rows)
-    };
-    let group = |(run, _): &(Range<usize>, String)| {
-        let rows: String = run
-            .clone()
-            .map(|at| book.row(index.folder, &(at..at + 1), 6))
-            .collect();
-        book.page(run, &format!("{}\n\n{rows}", language.word("page-intro")))
-    };
-    let mut pages: Vec<Page> = (0..book.leaves.len()).into_par_iter().map(leaf).collect();
-    pages.par_extend(
-        groups
-            .par_iter()
-            .filter(|(run, _)| run.len() > 1)
-            .map(group),
-    );
-    (
-        groups.iter().fold(intro, |root, (_, row)| root + row),
-        pages,
-    )
+/// A run that has one row in the root.
+#[derive(Clone)]
+struct PageGroup {
+    run: Range<usize>,
+    root_row: String,
 }
 
-impl Book<'_> {
-    /// Runs of pages with their root rows: the longest run is halved while the rows still fit.
-    fn groups(&self, room: usize) -> Vec<(Range<usize>, String)> {
-        let entry = |run: Range<usize>| {
-            (
-                run.clone(),
-                self.row(paths::parent(self.index.folder), &run, 3),
-            )
-        };
-        let mut groups = vec![entry(0..self.leaves.len())];
+impl<'a> Pagination<'a> {
+    fn new(index: &'a PagedIndex, rows: &'a [PageRow<'a>], language: Language) -> Self {
+        let weights: Vec<usize> = rows
+            .par_iter()
+            .map(|row| tokens::estimate(&row.text).max(row.text.len() / 6))
+            .collect();
+        let keys: Vec<&SortKey<'_>> = rows.iter().map(|row| &row.key).collect();
+
+        let cuts = split::cut_points(&keys);
+        let leaves = split::by_weight(&cuts, &weights, PAGE_TOKENS);
+        let slugs = slugs(
+            leaves
+                .iter()
+                .map(|leaf| cuts[leaf.start].separator.as_str()),
+        );
+
+        Self {
+            index,
+            rows,
+            keys,
+            cuts,
+            leaves,
+            slugs,
+            language,
+        }
+    }
+
+    /// The longest run is halved while the root's rows still fit.
+    fn groups(&self, room: usize) -> Vec<PageGroup> {
+        let mut groups = vec![self.group(0..self.leaves.len())];
+
         while groups.len() < MOST_ROOT_ROWS {
             let longest = (0..groups.len())
-                .max_by_key(|at| groups[*at].0.len())
+                .max_by_key(|&group| groups[group].run.len())
                 .unwrap_or(0);
-            let run = groups[longest].0.clone();
-            let Some(cut) = split::halve(&self.gaps, &self.leaves, &run) else {
+            let run = &groups[longest].run;
+            let Some(cut) = split::halve(&self.cuts, &self.leaves, run) else {
                 break;
             };
+
+            let (left, right) =
+                rayon::join(|| self.group(run.start..cut), || self.group(cut..run.end));
             let mut finer = groups.clone();
-            let (left, right) = rayon::join(|| entry(run.start..cut), || entry(cut..run.end));
             finer.splice(longest..=longest, [left, right]);
-            if finer
+
+            let cost: usize = finer
                 .iter()
-                .map(|(_, row)| tokens::estimate(row))
-                .sum::<usize>()
-                > room
-            {
+                .map(|group| tokens::estimate(&group.root_row))
+                .sum();
+            if cost > room {
                 break;
             }
             groups = finer;
         }
+
         groups
     }
 
+    fn group(&self, run: Range<usize>) -> PageGroup {
+        let root_row = self.row(paths::parent(self.index.folder), &run, WORDS_IN_ROOT);
+        PageGroup { run, root_row }
+    }
+
+    fn leaf_page(&self, leaf: usize) -> Page {
+        let rows = &self.rows[self.leaves[leaf].clone()];
+        let body: String = rows.iter().map(|row| row.text.as_str()).collect();
+
+        self.page(&(leaf..leaf + 1), &body)
+    }
+
+    fn group_page(&self, run: &Range<usize>) -> Page {
+        let mut body = format!("{}\n\n", self.language.word("page-intro"));
+        for leaf in run.clone() {
+            body += &self.row(self.index.folder, &(leaf..leaf + 1), WORDS_IN_GROUP);
+        }
+
+        self.page(run, &body)
+    }
+
+    /// The line that leads from a file in `folder` to the page of `run`.
     fn row(&self, folder: &str, run: &Range<usize>, most_words: usize) -> String {
-        let skills = self.skills_of(run);
+        let skills = self.rows_of(run);
         let link = row::link(
             folder,
             &label::title(&self.keys, &skills, self.language),
             &self.path(run),
         );
+
         let words = label::common_words(&self.keys[skills.clone()], most_words);
         let words = row::described(
             &words.join(self.language.word("comma")),
             usize::MAX,
             self.language,
         );
+
         format!("- {link} ({}){words}\n", skills.len())
     }
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
-        let label = label::title(&self.keys, &self.skills_of(run), self.language);
+        let label = label::title(&self.keys, &self.rows_of(run), self.language);
         let title = self.language.format(
             self.index.title,
             &[("label", &prose::escape(&prose::one_line(&label)))],
@@ -172,7 +227,7 @@ impl Book<'_> {
         format!("{folder}/{kind}-{prefix}{}.md", self.slugs[run.start])
     }
 
-    fn skills_of(&self, run: &Range<usize>) -> Range<usize> {
+    fn rows_of(&self, run: &Range<usize>) -> Range<usize> {
         self.leaves[run.start].start..self.leaves[run.end - 1].end
     }
 }
@@ -180,21 +235,32 @@ impl Book<'_> {
 /// File names that are safe everywhere and distinct, even where letter case is ignored.
 fn slugs<'s>(separators: impl Iterator<Item = &'s str>) -> Vec<String> {
     let mut taken = HashSet::new();
-    let slug = |separator: &str| {
-        let safe = |each: &char| each.is_ascii_lowercase() || each.is_ascii_digit() || *each == '-';
-        let mut slug: String = separator.chars().filter(safe).take(24).collect();
-        if separator.is_empty() {
-            slug.push('0');
-        } else if slug != separator {
-            slug += &format!(
-                "{:04x}",
-                xxhash_rust::xxh3::xxh3_64(separator.as_bytes()) % 0x10000
-            );
-        }
+    let mut slugs = Vec::new();
+
+    for separator in separators {
+        let mut slug = slug(separator);
         while !taken.insert(slug.clone()) {
             slug.push('_');
         }
-        slug
-    };
-    separators.map(slug).collect()
+        slugs.push(slug);
+    }
+
+    slugs
+}
+
+/// The safe characters of `separator`, and a hash of it if any were lost.
+fn slug(separator: &str) -> String {
+    if separator.is_empty() {
+        return "0".to_owned();
+    }
+
+    let mut slug: String = separator
+        .chars()
+        .filter(|character| matches!(character, 'a'..='z' | '0'..='9' | '-'))
+        .take(LONGEST_SLUG)
+        .collect();
+    if slug != separator {
+        slug += &format!("{:04x}", xxh3_64(separator.as_bytes()) % 0x10000);
+    }
+    slug
 }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::file::IndexFile;
-use super::pages::{self, Page, PagedIndex};
+use super::pages::{self, IndexRows, PageRow, PagedIndex};
 use super::row;
-use super::split::Key;
+use super::split::SortKey;
 use crate::model::persona::{self, Persona};
 use crate::model::skill_file::Skipped;
 use crate::model::words::Language;
@@ -25,18 +25,18 @@ const ROOM: usize = 400;
 const LIMITS: [usize; 4] = [80, 30, 12, 0];
 
 /// The region, and the pages that it leads to once even bare names don't fit.
-pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> (String, Vec<Page>) {
+pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> IndexRows {
     let language = snapshot.language();
     if snapshot.personas().is_empty() {
-        return (format!("{}\n", language.word("none")), Vec::new());
+        return IndexRows::without_pages(format!("{}\n", language.word("none")));
     }
 
     let default = snapshot.default_persona().map(|persona| &persona.name);
-    let rows: Vec<Row<'_>> = snapshot
+    let rows: Vec<PersonaRow<'_>> = snapshot
         .personas()
         .iter()
         .filter(|persona| !index.links_to(&persona.path))
-        .map(|persona| Row {
+        .map(|persona| PersonaRow {
             persona,
             is_default: default == Some(&persona.name),
             has_evolution: snapshot.tree.is_file(&persona.evolution_path()),
@@ -49,46 +49,45 @@ pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> (String, Vec
             .map(|row| row.text(layout::MEMORY, limit, language))
             .collect();
         if tokens::estimate(&text) <= ROOM {
-            return (text, Vec::new());
+            return IndexRows::without_pages(text);
         }
     }
     paged(&rows, language)
 }
 
 /// The default persona stays in view, so that most boots open no page.
-fn paged(rows: &[Row<'_>], language: Language) -> (String, Vec<Page>) {
+fn paged(rows: &[PersonaRow<'_>], language: Language) -> IndexRows {
     let mut root = String::new();
     let mut page_rows = Vec::new();
     for row in rows {
         if row.is_default {
             root = row.text(layout::MEMORY, LIMITS[0], language) + "\n";
         } else {
-            let key = Key {
+            let key = SortKey {
                 category: Vec::new(),
                 name: row.persona.name.to_lowercase(),
             };
-            page_rows.push((
-                key,
-                row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language),
-            ));
+            let text = row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language);
+            page_rows.push(PageRow { key, text });
         }
     }
     if page_rows.is_empty() {
-        return (root, Vec::new());
+        return IndexRows::without_pages(root);
     }
 
     let room = ROOM.saturating_sub(tokens::estimate(&root));
-    let (contents, pages) = pages::render(&PAGED, page_rows, room, language);
-    (root + &contents, pages)
+    let mut paged = pages::render(&PAGED, page_rows, room, language);
+    paged.root.insert_str(0, &root);
+    paged
 }
 
-struct Row<'s> {
+struct PersonaRow<'s> {
     persona: &'s Persona,
     is_default: bool,
     has_evolution: bool,
 }
 
-impl Row<'_> {
+impl PersonaRow<'_> {
     /// As it reads in a file in `folder`, with `limit` tokens of its description.
     fn text(&self, folder: &str, limit: usize, language: Language) -> String {
         let persona = self.persona;
@@ -149,7 +148,7 @@ pub(super) fn inputs<'s>(snapshot: &'s Snapshot<'_>) -> impl serde::Serialize + 
     let has_evolution: Vec<bool> = snapshot
         .personas()
         .iter()
-        .map(|it| snapshot.tree.is_file(&it.evolution_path()))
+        .map(|persona| snapshot.tree.is_file(&persona.evolution_path()))
         .collect();
     (
         snapshot.personas(),

@@ -2,7 +2,7 @@
 //!
 //! A stale row must be known for ours by its form alone, since its skill may be gone.
 
-use pulldown_cmark::Event;
+use pulldown_cmark::{Event, Tag};
 
 use crate::model::layout;
 use crate::model::words::Language;
@@ -14,8 +14,24 @@ pub(super) const OVERVIEW: Region = Region::markdown("overview").with_rows(is_ov
 pub(super) const PERSONAS: Region = Region::markdown("personas").with_rows(is_personas_line);
 pub(super) const SKILLS: Region = Region::markdown("skills").with_rows(is_skills_line);
 
+/// The keys of the fixed lines in each region.
+const SKILLS_WORDING: [&str; 6] = [
+    "none",
+    "pages-intro",
+    "page-title",
+    "page-intro",
+    "manual-intro",
+    "manual-title",
+];
+const PERSONAS_WORDING: [&str; 4] = [
+    "none",
+    "persona-pages-intro",
+    "persona-page-title",
+    "page-intro",
+];
+
 /// A list item that starts with a link.
-struct Row<'t> {
+struct LinkedItem<'t> {
     label: &'t str,
     target: String,
     /// What follows the link.
@@ -41,34 +57,16 @@ pub(super) fn of_page(path: &str) -> Region {
 }
 
 fn is_skills_line(line: &str) -> bool {
-    match Row::parse(line) {
+    match LinkedItem::parse(line) {
         Some(row) => row.leads_to_page() || row.leads_to_skill(),
-        None => says_any(
-            &[
-                "none",
-                "pages-intro",
-                "page-title",
-                "page-intro",
-                "manual-intro",
-                "manual-title",
-            ],
-            line,
-        ),
+        None => says_any(&SKILLS_WORDING, line),
     }
 }
 
 fn is_personas_line(line: &str) -> bool {
-    match Row::parse(line) {
+    match LinkedItem::parse(line) {
         Some(row) => row.leads_to_page() || row.leads_to_persona(),
-        None => says_any(
-            &[
-                "none",
-                "persona-pages-intro",
-                "persona-page-title",
-                "page-intro",
-            ],
-            line,
-        ),
+        None => says_any(&PERSONAS_WORDING, line),
     }
 }
 
@@ -78,15 +76,19 @@ fn is_overview_line(line: &str) -> bool {
     };
 
     Language::ALL.into_iter().any(|language| {
-        let listed_under = |key: &str| {
-            item.strip_prefix(language.word(key))?
-                .strip_prefix(language.word("colon"))
-        };
-        let files = listed_under("overview-files").or_else(|| listed_under("overview-templates"));
-        let names = listed_under("overview-personas").or_else(|| listed_under("overview-skills"));
+        let files = listed_under(["overview-files", "overview-templates"], item, language);
+        let names = listed_under(["overview-personas", "overview-skills"], item, language);
 
         files.is_some_and(|files| is_list_of_links(files, language))
             || names.is_some_and(|names| is_list_of_names(names, language))
+    })
+}
+
+/// What follows the label in `item`, if that is the wording of one of `keys`.
+fn listed_under<'t>(keys: [&str; 2], item: &'t str, language: Language) -> Option<&'t str> {
+    keys.into_iter().find_map(|key| {
+        item.strip_prefix(language.word(key))?
+            .strip_prefix(language.word("colon"))
     })
 }
 
@@ -122,16 +124,15 @@ fn is_description(rest: &str) -> bool {
     let has_colon = Language::ALL
         .iter()
         .any(|language| rest.starts_with(language.word("colon")));
-    let is_plain = |event: &Event<'_>| {
-        !matches!(
-            event,
-            Event::Code(_) | Event::Start(pulldown_cmark::Tag::Link { .. })
-        )
-    };
-    rest.is_empty() || has_colon && links::events(rest).all(|(event, _)| is_plain(&event))
+
+    rest.is_empty() || has_colon && !links::events(rest).any(|(event, _)| is_link_or_code(&event))
 }
 
-impl<'t> Row<'t> {
+fn is_link_or_code(event: &Event<'_>) -> bool {
+    matches!(event, Event::Code(_) | Event::Start(Tag::Link { .. }))
+}
+
+impl<'t> LinkedItem<'t> {
     fn parse(line: &'t str) -> Option<Self> {
         let item = without_bullet(line)?;
         let Link { target, span, .. } = links::links(item).into_iter().next()?;
@@ -150,11 +151,12 @@ impl<'t> Row<'t> {
     }
 
     fn leads_to_skill(&self) -> bool {
-        let is_name = |folder: &str| {
+        let is_named_by_label = self.folder().is_some_and(|folder| {
             !self.label.contains(char::is_whitespace) || self.label == paths::file_name(folder)
-        };
+        });
+
         layout::is_skill_file(paths::file_name(&self.target))
-            && self.folder().is_some_and(is_name)
+            && is_named_by_label
             && is_description(self.rest)
     }
 
@@ -196,19 +198,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stale_rows_are_ours() {
+    fn stale_rows_of_skills_are_ours() {
         for line in [
             "- [deploy](ops/deploy/SKILL.md): Use when \\`it\\` ships.",
             "* [my notes](<../my notes/skill.md>)",
             "- [部署](部署/SKILL.md)：发布时使用",
             "- [a to m](INDEX.d/p-0.md) (12): api, cloud",
-            "40 skills, by category and then by name. Open only the page that fits; each shows its range, its size and frequent words.",
+            "40 skills, by category and then by name. Open only the page that fits; \
+             each shows its range, its size and frequent words.",
         ] {
             assert!(is_skills_line(line), "{line}");
         }
+    }
+
+    #[test]
+    fn a_stale_row_of_a_persona_is_ours() {
         assert!(is_personas_line(
             "- [a](a/MEM.md) (default): Writes. ([EVO](a/EVO.md))"
         ));
+    }
+
+    #[test]
+    fn stale_lines_of_the_overview_are_ours() {
         assert!(is_overview_line(
             "- Templates: [a](templates/a.md), [b](templates/b.md)"
         ));
@@ -216,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn look_alikes_are_the_users() {
+    fn look_alikes_of_skill_rows_are_the_users() {
         for line in [
             "- [Runbook](https://example.com/SKILL.md): read it first",
             "- [notes](notes.md): read them first",
@@ -228,7 +239,15 @@ mod tests {
         ] {
             assert!(!is_skills_line(line), "{line}");
         }
+    }
+
+    #[test]
+    fn a_link_to_a_persona_under_another_label_is_the_users() {
         assert!(!is_personas_line("- [Our history](a/MEM.md)"));
+    }
+
+    #[test]
+    fn prose_under_a_label_of_the_overview_is_the_users() {
         assert!(!is_overview_line("- Skills: ask before you add one"));
         assert!(!is_overview_line("- Files: [a](a.md) is out of date"));
     }

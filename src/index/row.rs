@@ -26,6 +26,7 @@ pub(super) fn described(description: &str, limit: usize, language: Language) -> 
     .concat()
 }
 
+/// The row of a skill in a file in `folder`. A dormant skill gets no description.
 pub(super) fn skill(folder: &str, skill: &Skill, limit: usize, language: Language) -> String {
     let limit = if skill.layer == Layer::Dormant {
         0

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::pages::{self, Page, PagedIndex};
+use super::pages::{self, IndexRows, PageRow, PagedIndex};
 use super::row;
-use super::split::Key;
+use super::split::SortKey;
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
 use crate::model::words::Language;
@@ -30,6 +30,7 @@ const LIMITS: [usize; 7] = [usize::MAX, 60, 40, 28, 20, 14, 10];
 /// No row costs fewer tokens.
 const CHEAPEST_ROW: usize = 8;
 
+/// How far the list of skills had to be reduced to fit the budget.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
@@ -40,10 +41,18 @@ pub(crate) enum Shape {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Listing {
-    pub root: String,
-    pub pages: Vec<Page>,
+pub(super) struct SkillsRegion {
+    pub rows: IndexRows,
     pub shape: Shape,
+}
+
+impl SkillsRegion {
+    fn without_pages(root: String, shape: Shape) -> Self {
+        Self {
+            rows: IndexRows::without_pages(root),
+            shape,
+        }
+    }
 }
 
 /// Tokens for the region, given what the other boot files and the rest of this one take.
@@ -56,103 +65,94 @@ pub(super) fn room(budget: usize, others: usize, frame: &str) -> usize {
         .max(LEAST_SHARE * 2 / 3)
 }
 
-pub(super) fn render(
-    skills: &[&Skill],
-    none_exist: bool,
-    room: usize,
-    language: Language,
-) -> Listing {
+/// For a project without an active skill.
+pub(super) fn render_none(language: Language) -> SkillsRegion {
+    SkillsRegion::without_pages(format!("{}\n", language.word("none")), Shape::Whole)
+}
+
+/// Lists `skills` in about `room` tokens.
+pub(super) fn render(skills: &[&Skill], room: usize, language: Language) -> SkillsRegion {
     let (manual, offered): (Vec<&Skill>, Vec<&Skill>) =
         skills.iter().partition(|skill| skill.is_manual);
     if manual.is_empty() {
-        return render_offered(&offered, none_exist, room, language);
+        return render_offered(&offered, room, language);
     }
 
     // An agent must find a skill that the user names, but gets no description to choose it by.
-    let bare_row = |skill| (key_of(skill), row::skill(layout::PAGES, skill, 0, language));
-    let manual_rows = manual.into_iter().map(bare_row).collect();
-    let (pointer, pages) = pages::render(&MANUAL, manual_rows, 0, language);
+    let bare_rows = manual.into_iter().map(|skill| page_row(skill, 0, language));
+    let manual = pages::render(&MANUAL, bare_rows.collect(), 0, language);
 
-    let room = room.saturating_sub(tokens::estimate(&pointer));
-    let mut listing = render_offered(&offered, false, room, language);
-    if !listing.root.is_empty() {
-        listing.root.push('\n');
-    }
-    listing.root.push_str(&pointer);
-    listing.pages.extend(pages);
-    listing
+    let room = room.saturating_sub(tokens::estimate(&manual.root));
+    let mut region = render_offered(&offered, room, language);
+    region.rows.root = with_blank_line_between(&region.rows.root, &manual.root);
+    region.rows.pages.extend(manual.pages);
+    region
 }
 
-fn render_offered(skills: &[&Skill], none_exist: bool, room: usize, language: Language) -> Listing {
-    let inline = |root: String, shape| Listing {
-        root,
-        pages: Vec::new(),
-        shape,
-    };
-    if none_exist {
-        return inline(format!("{}\n", language.word("none")), Shape::Whole);
-    }
+/// If not all fit, the pinned skills stay in the region and the rest go to pages.
+fn render_offered(skills: &[&Skill], room: usize, language: Language) -> SkillsRegion {
     if skills.len() * CHEAPEST_ROW <= room
-        && let Some((root, limit)) = fitting(skills, room, language)
+        && let Some(region) = fitting(skills, room, language)
     {
-        return inline(
-            root,
-            if limit == usize::MAX {
-                Shape::Whole
-            } else {
-                Shape::Shortened
-            },
-        );
+        return region;
     }
+
     let (hot, rest): (Vec<&Skill>, Vec<&Skill>) =
-        skills.iter().partition(|it| it.layer == Layer::Hot);
-    let pinned = fitting(&hot, room * 2 / 3, language).map(|(rows, _)| rows);
-    let pinned = pinned.unwrap_or_else(|| rows(&hot, 0, language));
+        skills.iter().partition(|skill| skill.layer == Layer::Hot);
+    let pinned = match fitting(&hot, room * 2 / 3, language) {
+        Some(region) => region.rows.root,
+        None => rows(&hot, 0, language),
+    };
     if rest.is_empty() {
-        return inline(pinned, Shape::Shortened);
+        return SkillsRegion::without_pages(pinned, Shape::Shortened);
     }
+
     let page_rows = rest
         .into_par_iter()
-        .map(|skill| page_row(skill, language))
+        .map(|skill| page_row(skill, pages::DESCRIPTION_TOKENS, language))
         .collect();
-    let (contents, pages) = pages::render(
-        &PAGED,
-        page_rows,
-        room.saturating_sub(tokens::estimate(&pinned)),
-        language,
-    );
-    let gap = if pinned.is_empty() { "" } else { "\n" };
-    Listing {
-        root: [&pinned, gap, &contents].concat(),
-        pages,
+    let room = room.saturating_sub(tokens::estimate(&pinned));
+    let mut rows = pages::render(&PAGED, page_rows, room, language);
+    rows.root = with_blank_line_between(&pinned, &rows.root);
+
+    SkillsRegion {
+        rows,
         shape: Shape::Paged,
     }
 }
 
-fn page_row(skill: &Skill, language: Language) -> (Key<'_>, String) {
-    (
-        key_of(skill),
-        row::skill(layout::PAGES, skill, pages::DESCRIPTION_TOKENS, language),
-    )
+fn with_blank_line_between(above: &str, below: &str) -> String {
+    let gap = if above.is_empty() { "" } else { "\n" };
+    [above, gap, below].concat()
 }
 
-fn key_of(skill: &Skill) -> Key<'_> {
-    let category = skill
-        .category()
-        .split('/')
-        .filter(|part| !part.is_empty())
-        .collect();
-    Key {
-        category,
-        name: skill.name.to_lowercase(),
+fn page_row(skill: &Skill, limit: usize, language: Language) -> PageRow<'_> {
+    let category = skill.category().split('/').filter(|part| !part.is_empty());
+
+    PageRow {
+        key: SortKey {
+            category: category.collect(),
+            name: skill.name.to_lowercase(),
+        },
+        text: row::skill(layout::PAGES, skill, limit, language),
     }
 }
 
-fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<(String, usize)> {
-    let mut attempts = LIMITS
-        .into_iter()
-        .map(|limit| (rows(skills, limit, language), limit));
-    attempts.find(|(text, _)| tokens::estimate(text) <= room)
+/// The rows with the longest descriptions that fit in `room`.
+fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<SkillsRegion> {
+    for limit in LIMITS {
+        let text = rows(skills, limit, language);
+        if tokens::estimate(&text) <= room {
+            let shape = if limit == usize::MAX {
+                Shape::Whole
+            } else {
+                Shape::Shortened
+            };
+            return Some(SkillsRegion::without_pages(text, shape));
+        }
+    }
+
+    None
 }
 
 fn rows(skills: &[&Skill], limit: usize, language: Language) -> String {

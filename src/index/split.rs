@@ -1,89 +1,122 @@
 //! Where to cut a sorted list of skills into pages.
 //!
-//! Each gap between neighbours has a rank that depends on those two alone, and a range is always
-//! cut at its best gap. So a new skill can split its own page but never shifts the others.
+//! Each point between neighbours has a rank that depends on those two alone, and a range is always
+//! cut at its best one. So a new skill can split its own page but never shifts the others.
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::text::sequence::shared_prefix_length;
+
 /// A skill's place in the order: by category, then by name.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key<'a> {
+pub(super) struct SortKey<'a> {
     pub category: Vec<&'a str>,
     pub name: String,
 }
 
-/// The gap before a skill.
+/// The place before a skill, where a page could start.
 #[derive(Debug, Default)]
-pub(super) struct Gap {
-    /// Lower is better: between categories first, then between names with little in common.
-    rank: (usize, usize, u64),
+pub(super) struct CutPoint {
+    rank: CutRank,
     /// The shortest text that sorts the two sides apart. It names the page that starts here.
     pub separator: String,
 }
 
-pub(super) fn gaps(keys: &[&Key<'_>]) -> Vec<Gap> {
-    let between = keys.windows(2).map(|pair| {
-        let (left, right) = (pair[0], pair[1]);
-        let depth = left
-            .category
-            .iter()
-            .zip(&right.category)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let (level, shared, separator) = if left.category == right.category {
-            let shared = left
-                .name
-                .chars()
-                .zip(right.name.chars())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let start: String = right.name.chars().take(shared + 1).collect();
-            (
-                2 * depth + 1,
-                shared,
-                [&right.category[..], &[&start]].concat().join("--"),
-            )
-        } else {
-            (
-                2 * depth,
-                0,
-                right.category[..right.category.len().min(depth + 1)].join("--"),
-            )
-        };
-        Gap {
-            rank: (level, shared, xxh3_64(separator.as_bytes())),
+/// Lower is better: between categories first, then between names with little in common.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct CutRank {
+    level: usize,
+    shared_characters: usize,
+    tie_breaker: u64,
+}
+
+impl CutPoint {
+    fn between(left: &SortKey<'_>, right: &SortKey<'_>) -> Self {
+        let depth = shared_prefix_length(&left.category, &right.category);
+        if left.category != right.category {
+            let first_to_differ = right.category.len().min(depth + 1);
+            return Self::new(2 * depth, 0, right.category[..first_to_differ].join("--"));
+        }
+
+        let shared = shared_prefix_length(left.name.chars(), right.name.chars());
+        let name_start: String = right.name.chars().take(shared + 1).collect();
+        let separator = [&right.category[..], &[&name_start]].concat().join("--");
+        Self::new(2 * depth + 1, shared, separator)
+    }
+
+    fn new(level: usize, shared_characters: usize, separator: String) -> Self {
+        let tie_breaker = xxh3_64(separator.as_bytes());
+
+        Self {
+            rank: CutRank {
+                level,
+                shared_characters,
+                tie_breaker,
+            },
             separator,
         }
-    });
-    std::iter::once(Gap::default()).chain(between).collect()
+    }
+}
+
+/// One for each of the sorted `keys`.
+pub(super) fn cut_points(keys: &[&SortKey<'_>]) -> Vec<CutPoint> {
+    let between = keys
+        .windows(2)
+        .map(|pair| CutPoint::between(pair[0], pair[1]));
+    std::iter::once(CutPoint::default())
+        .chain(between)
+        .collect()
 }
 
 /// Cuts until each range weighs at most `limit` or holds one skill.
-pub(super) fn by_weight(gaps: &[Gap], weights: &[usize], limit: usize) -> Vec<Range<usize>> {
-    let (mut done, mut waiting) = (Vec::new(), Vec::new());
+pub(super) fn by_weight(cuts: &[CutPoint], weights: &[usize], limit: usize) -> Vec<Range<usize>> {
+    let mut done = Vec::new();
+    let mut waiting = Vec::new();
     waiting.push(0..weights.len());
+
     while let Some(range) = waiting.pop() {
-        let heavy = weights[range.clone()].iter().sum::<usize>() > limit;
-        match heavy
-            .then(|| best(gaps, range.start + 1..range.end))
-            .flatten()
+        let weight: usize = weights[range.clone()].iter().sum();
+        if weight > limit
+            && let Some(cut) = (range.start + 1..range.end).min_by_key(|&cut| cuts[cut].rank)
         {
-            Some(cut) => waiting.extend([cut..range.end, range.start..cut]),
-            None => done.push(range),
+            waiting.extend([cut..range.end, range.start..cut]);
+        } else {
+            done.push(range);
         }
     }
+
     done
 }
 
 /// Cuts a run of pages in two, near enough to the middle that neither half stays huge.
-pub(super) fn halve(gaps: &[Gap], pages: &[Range<usize>], run: &Range<usize>) -> Option<usize> {
+pub(super) fn halve(
+    cuts: &[CutPoint],
+    pages: &[Range<usize>],
+    run: &Range<usize>,
+) -> Option<usize> {
     let margin = (run.len() / 4).max(1);
     let candidates = run.start + margin..=run.end.checked_sub(margin)?;
-    candidates.min_by_key(|page| gaps[pages[*page].start].rank)
+    candidates.min_by_key(|page| cuts[pages[*page].start].rank)
 }
 
-fn best(gaps: &[Gap], among: Range<usize>) -> Option<usize> {
-    among.min_by_key(|at| gaps[*at].rank)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heavy_range_is_cut_between_categories_first() {
+        let keys =
+            [("ops", "a"), ("ops", "b"), ("web", "b"), ("web", "c")].map(|(category, name)| {
+                SortKey {
+                    category: vec![category],
+                    name: name.into(),
+                }
+            });
+        let cuts = cut_points(&keys.each_ref());
+
+        assert_eq!(by_weight(&cuts, &[1; 4], 3), [0..2, 2..4]);
+        assert_eq!(cuts[2].separator, "web");
+    }
 }
