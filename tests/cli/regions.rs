@@ -4,6 +4,7 @@ use crate::scratch::{SKILLS_INDEX, Scratch, has, lacks};
 
 const LINE: &str = "Ask before deploying on a Friday.";
 const MOVED: &str = "your own text stood between our markers";
+const PLANNED_ROW: &str = "- [deploy](deploy/SKILL.md): still to write";
 const HOOK: &str = ".git/hooks/pre-commit";
 
 #[track_caller]
@@ -108,9 +109,9 @@ fn uninstall_keeps_the_lines_of_every_region() {
         "Agent/INDEX.md",
         SKILLS_INDEX,
     ];
-    files
-        .iter()
-        .for_each(|path| project.type_in_region(path, "/mine"));
+    for path in files {
+        project.type_in_region(path, "/mine");
+    }
 
     let said = project.ok("uninstall --yes");
 
@@ -184,8 +185,6 @@ fn the_commit_hook_says_that_it_moved_a_line() {
 
     has(project.sh("git show HEAD:Agent/skills/INDEX.md"), LINE);
 }
-
-const PLANNED_ROW: &str = "- [deploy](deploy/SKILL.md): still to write";
 
 #[test]
 fn a_row_that_leads_to_no_skill_is_quoted_when_it_is_dropped() {
