@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{tokens, visible};
+use crate::text::{script, visible};
 
 /// The blanks that stand for whole paragraphs. Whatever fills another one stays within its line.
 const PARAGRAPH_BLANKS: [&str; 6] = ["brief", "content", "reason", "task", "text", "trigger"];
@@ -43,7 +43,7 @@ impl Language {
     /// Chinese prose is full of Latin paths and commands, so a text counts as Chinese once more
     /// than an eighth of its letters are Han.
     pub(crate) fn of_text(text: &str) -> Self {
-        let han = text.matches(tokens::is_han).count();
+        let han = text.matches(script::is_han).count();
         let letters = text.matches(char::is_alphabetic).count();
 
         if han * 8 > letters {

@@ -3,8 +3,7 @@
 //! The weights are hundredths of a token, fitted against o200k. They are integers so that an
 //! index comes out the same on every machine.
 
-pub(crate) use super::script::is_han;
-use super::script::{is_cyrillic, is_syllable};
+use super::script::{is_cyrillic, is_han, is_syllable};
 
 /// About how many tokens a model needs for `text`.
 pub(crate) fn estimate(text: &str) -> usize {

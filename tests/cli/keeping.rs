@@ -12,7 +12,7 @@ use crate::scratch::Scratch;
 const MARK: &str = "typed-line-";
 const NAMES: [&str; 4] = ["coding", "test", "deploy", "coder"];
 
-/// `A` and `B` stand for two of [`NAMES`]. Most runs of some are refused, which is part of the test.
+/// `A` and `B` stand for two of [`NAMES`]. Some are mostly refused, which is part of the test.
 const COMMANDS: [&str; 27] = [
     "sync",
     "sync --staged",

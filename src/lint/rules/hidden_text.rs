@@ -2,7 +2,7 @@
 
 use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
-use crate::text::{lines, prose, tokens};
+use crate::text::{lines, prose, script};
 
 const MOST_PER_FILE: usize = 5;
 /// A flag such as Scotland's is a black flag and then up to this many tag characters.
@@ -70,7 +70,7 @@ fn is_legitimate(before: &str, invisible: char, after: &str) -> bool {
 
 /// Whether joiners and direction marks may stand beside it: from Hebrew onwards, except Han.
 fn takes_marks(character: char) -> bool {
-    character > '\u{58F}' && !prose::is_invisible(character) && !tokens::is_han(character)
+    character > '\u{58F}' && !prose::is_invisible(character) && !script::is_han(character)
 }
 
 #[cfg(test)]
