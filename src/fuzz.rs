@@ -101,7 +101,7 @@ pub fn shell(bytes: &[u8]) {
     let judgement = guard::judge(&ProjectView::of(&snapshot), &call);
 
     // The folder of isolated skills has a dot in its name.
-    assert!(!judgement.isolated || bytes.contains(&b'.'));
+    assert!(!judgement.is_isolated || bytes.contains(&b'.'));
 }
 
 /// Any bytes can be read as any client's transcript or payload.

@@ -141,10 +141,10 @@ impl<'a> Auditor<'a> {
 
     /// Text from our hook or from `harness boot`, which holds some boot files and names others.
     fn boot_text_shown(&mut self, text: &str) {
-        for path in boot::headed(text, DELIVERED) {
+        for path in boot::paths_in_headings(text, DELIVERED) {
             self.file_shown(path);
         }
-        for path in boot::headed(text, NAMED) {
+        for path in boot::paths_in_headings(text, NAMED) {
             self.boot.file_deferred(path);
         }
     }

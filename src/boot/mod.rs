@@ -5,4 +5,4 @@ pub(crate) mod graph;
 mod persona;
 
 pub(crate) use self::delivery::{Boot, load};
-pub(crate) use self::persona::choose;
+pub(crate) use self::persona::choose_persona;

@@ -7,7 +7,7 @@ use crate::project::snapshot::Snapshot;
 use crate::text::rank::{self, SearchFields};
 
 /// The one asked for, else the best match for the task, else the one in use.
-pub(crate) fn choose<'s>(
+pub(crate) fn choose_persona<'s>(
     snapshot: &'s Snapshot<'_>,
     asked: Option<&str>,
     task: Option<&str>,

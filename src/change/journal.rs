@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Read};
 pub(crate) use super::journal_entry::JournalEntry;
 use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
 
@@ -23,11 +23,11 @@ const MOST_BYTES: u64 = 256 * layout::MIB;
 
 /// The folder of entries in this machine's state.
 pub(crate) struct Journal {
-    local: Local,
+    local: LocalState,
 }
 
 impl Journal {
-    pub(crate) fn new(local: Local) -> Self {
+    pub(crate) fn new(local: LocalState) -> Self {
         Self { local }
     }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::step::{Action, Content, Step};
+use super::step::{Content, Step, StepAction};
 use crate::model::layout;
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::text::paths;
@@ -102,9 +102,9 @@ impl JournalEntry {
 
     /// Whether it made the project a harness of ours, as the first `init` does.
     pub(super) fn makes_the_harness(&self) -> bool {
-        self.steps
-            .iter()
-            .any(|step| step.path() == layout::TEMPLATE_RECORD && step.action() == Action::Create)
+        self.steps.iter().any(|step| {
+            step.path() == layout::TEMPLATE_RECORD && step.action() == StepAction::Create
+        })
     }
 
     /// The bytes of each file, in the order in which the journal stores them.

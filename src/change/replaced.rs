@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::Plan;
 use crate::model::layout;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 use crate::text::paths;
 
 const FOLDER: &str = "replaced";
@@ -26,7 +26,7 @@ const LONGEST_KEPT: SignedDuration = SignedDuration::from_hours(24);
 const BUSY: Duration = Duration::from_secs(2);
 
 pub(crate) struct ReplacedFiles {
-    local: Local,
+    local: LocalState,
     record: ReplacedList,
     is_saved: bool,
     /// One that was taken in just now had changed shortly before.
@@ -58,7 +58,7 @@ pub(crate) struct LateText {
 }
 
 impl ReplacedFiles {
-    pub(crate) fn load(local: Local) -> Self {
+    pub(crate) fn load(local: LocalState) -> Self {
         let record = local.read_json(RECORD);
         Self {
             local,

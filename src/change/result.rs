@@ -14,7 +14,7 @@ pub(crate) struct Change<T> {
     pub steps: Vec<Step>,
     pub notes: Vec<String>,
     /// For showing the few paths that are absolute.
-    pub root: Disk,
+    pub disk: Disk,
 }
 
 impl<T> Change<T> {
@@ -31,7 +31,7 @@ impl<T> Change<T> {
             value,
             steps,
             notes,
-            root: disk.clone(),
+            disk: disk.clone(),
         })
     }
 
@@ -40,7 +40,7 @@ impl<T> Change<T> {
             value: convert(self.value),
             steps: self.steps,
             notes: self.notes,
-            root: self.root,
+            disk: self.disk,
         }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) enum Step {
 /// What a step does, as the user is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Action {
+pub(crate) enum StepAction {
     Create,
     Update,
     Move,
@@ -94,12 +94,12 @@ impl Step {
         }
     }
 
-    pub(crate) fn action(&self) -> Action {
+    pub(crate) fn action(&self) -> StepAction {
         match self {
-            Self::Move { .. } => Action::Move,
-            Self::Put { before, .. } if *before == Content::Absent => Action::Create,
-            Self::Put { after, .. } if *after == Content::Absent => Action::Remove,
-            Self::Put { .. } => Action::Update,
+            Self::Move { .. } => StepAction::Move,
+            Self::Put { before, .. } if *before == Content::Absent => StepAction::Create,
+            Self::Put { after, .. } if *after == Content::Absent => StepAction::Remove,
+            Self::Put { .. } => StepAction::Update,
         }
     }
 
@@ -124,7 +124,7 @@ impl Step {
     }
 }
 
-impl fmt::Display for Action {
+impl fmt::Display for StepAction {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Create => "create",

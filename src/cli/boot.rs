@@ -32,7 +32,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let printer = context.printer;
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
-    let persona = boot::choose(
+    let persona = boot::choose_persona(
         &snapshot,
         arguments.persona.as_deref(),
         arguments.task.as_deref(),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use crate::policy::capture::{self, Capture, CapturedRun};
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -44,7 +44,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 
 fn run_program(
     context: &Context<'_>,
-    local: &Local,
+    local: &LocalState,
     program: &OsStr,
     args: &[OsString],
 ) -> Result<Status> {
@@ -75,7 +75,7 @@ fn run_program(
     }
 }
 
-fn show(context: &Context<'_>, local: &Local, arguments: &Arguments) -> Result<Status> {
+fn show(context: &Context<'_>, local: &LocalState, arguments: &Arguments) -> Result<Status> {
     let capture = Capture::find(local, arguments.show.as_deref().unwrap_or_default())?;
     let wanted = arguments.lines.clone().unwrap_or(1..=usize::MAX);
 

@@ -67,7 +67,7 @@ fn save(context: &Context<'_>, file: &Path) -> Result<Status> {
     }
 
     let change = context.change_without_sync(&disk, "handoff save", |_, plan| {
-        plan.write(handoff::SAVED, text.as_str())
+        plan.write(handoff::SAVED_BRIEF, text.as_str())
     })?;
 
     if !handoff::is_complete_brief(&text) {
@@ -83,7 +83,7 @@ fn clear(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
 
     let change = context.change_without_sync(&disk, "handoff clear", |_, plan| {
-        plan.remove(handoff::SAVED)
+        plan.remove(handoff::SAVED_BRIEF)
     })?;
 
     Ok(context.report(&change, "No brief is stored now.", ()))

@@ -13,7 +13,7 @@ use crate::change::diff;
 use crate::change::result::Change;
 use crate::lint::fixer::{self, PlannedFixes};
 use crate::lint::formats::{self, SarifLog};
-use crate::lint::{self, Diagnostic, LintReport, Request};
+use crate::lint::{self, Diagnostic, LintReport, LintRequest};
 use crate::process::git::Git;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
@@ -98,10 +98,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 }
 
 impl Arguments {
-    fn request(&self, context: &Context<'_>, disk: &Disk) -> Request {
+    fn request(&self, context: &Context<'_>, disk: &Disk) -> LintRequest {
         let paths = self.paths.iter().map(|path| context.in_project(disk, path));
 
-        Request {
+        LintRequest {
             paths: paths.collect(),
             spec: self.spec,
             in_project: disk.is_project(),

@@ -9,11 +9,11 @@ use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BOLD, DIM, Printer};
 use crate::change::result::Change;
-use crate::library::moves::{self, MoveCause, Moved};
+use crate::library::moves::{self, MoveCause, MovedSkill};
 use crate::project::disk::Disk;
 use crate::recall::evaluate::{self, Evaluation, MissedQuery};
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
-use crate::recall::{Breadth, Match, Recall};
+use crate::recall::{Breadth, Recall, SkillMatch};
 use crate::text::prose;
 
 const MOST_MISSES_SHOWN: usize = 10;
@@ -39,14 +39,14 @@ pub(super) struct Arguments {
 
 #[derive(Serialize)]
 struct RecallJson<'a> {
-    matches: &'a [Match],
-    revived: &'a [Moved],
+    matches: &'a [SkillMatch],
+    revived: &'a [MovedSkill],
 }
 
 /// Joins the planned changes under `--revive --dry-run`.
 #[derive(Serialize)]
 struct RevivalPreviewJson<'a> {
-    matches: &'a [Match],
+    matches: &'a [SkillMatch],
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
@@ -96,7 +96,7 @@ impl Arguments {
 }
 
 /// Puts the revived skills on trial, and tells the user.
-fn note_revival(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>) {
+fn note_revival(context: &Context<'_>, disk: &Disk, change: &Change<Vec<MovedSkill>>) {
     for note in &change.notes {
         context.printer.note(note);
     }
@@ -116,7 +116,12 @@ fn note_revival(context: &Context<'_>, disk: &Disk, change: &Change<Vec<Moved>>)
     }
 }
 
-fn print_matches(printer: &Printer, matches: &[Match], revived: &[Moved], breadth: Breadth) {
+fn print_matches(
+    printer: &Printer,
+    matches: &[SkillMatch],
+    revived: &[MovedSkill],
+    breadth: Breadth,
+) {
     printer.result(&RecallJson { matches, revived }, || {
         printer::table(&matches.iter().map(match_cells).collect::<Vec<_>>())
     });
@@ -129,7 +134,7 @@ fn print_matches(printer: &Printer, matches: &[Match], revived: &[Moved], breadt
     }
 }
 
-fn match_cells(found: &Match) -> Vec<String> {
+fn match_cells(found: &SkillMatch) -> Vec<String> {
     let style = if found.confident { BOLD } else { DIM };
     let remark = if is_revivable(found) {
         format!("({}; `--revive` brings it back)", found.layer.name())

@@ -7,7 +7,7 @@ use super::exit::Status;
 use super::printer::{self, DIM};
 use crate::change::diff;
 use crate::change::result::Change;
-use crate::change::step::{Action, Step};
+use crate::change::step::{Step, StepAction};
 use crate::model::layout;
 use crate::text::{paths, prose, visible};
 
@@ -28,7 +28,7 @@ pub(super) struct ChangeJson<'a, F> {
 
 #[derive(Serialize)]
 struct StepJson<'a> {
-    action: Action,
+    action: StepAction,
     path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<&'a str>,
@@ -92,7 +92,7 @@ fn step_json<'a, T>(change: &Change<T>, step: &'a Step) -> StepJson<'a> {
 
     StepJson {
         action: step.action(),
-        path: change.root.relative(step.path()),
+        path: change.disk.relative(step.path()),
         from,
     }
 }
@@ -135,7 +135,7 @@ fn step_line<T>(change: &Change<T>, step: &Step) -> String {
     }
 
     // A file outside the project is easier to find by its whole path.
-    let relative = change.root.relative(step.path());
+    let relative = change.disk.relative(step.path());
     let shown = if paths::escapes(&relative) {
         step.path()
     } else {

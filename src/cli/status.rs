@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BAD, BOLD, DIM, GOOD};
-use crate::project::root::Mode;
+use crate::project::root::GitMode;
 use crate::setups::overview::{self, BootCost, Overview};
 use crate::text::prose;
 
@@ -28,9 +28,9 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 
 fn facts(overview: &Overview<'_>) -> String {
     let mode = match overview.mode {
-        Mode::Private => "private (git ignores it)",
-        Mode::Tracked => "tracked by git",
-        Mode::OutsideGit => "outside git",
+        GitMode::Private => "private (git ignores it)",
+        GitMode::Tracked => "tracked by git",
+        GitMode::OutsideGit => "outside git",
     };
     let personas = prose::short_list(&overview.personas, 6);
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use crate::change::journal::Journal;
-use crate::change::step::{Action, Step};
+use crate::change::step::{Step, StepAction};
 use crate::clients::connection;
 use crate::memory::proposal::ProposalQueue;
 use crate::policy::handoff;
@@ -73,7 +73,7 @@ fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
         ));
     }
 
-    if let Some(brief) = disk.tree().text(handoff::SAVED)? {
+    if let Some(brief) = disk.tree().text(handoff::SAVED_BRIEF)? {
         printer.warn(&format!("this saved brief would be lost:\n{brief}"));
     }
 
@@ -90,7 +90,7 @@ fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
 fn summary(steps: &[Step], kept: &[String]) -> String {
     let removed = steps
         .iter()
-        .filter(|step| step.action() == Action::Remove && !step.is_folder())
+        .filter(|step| step.action() == StepAction::Remove && !step.is_folder())
         .count();
     let mut text = format!(
         "Removed the harness: {}, and our lines in your own files.\n",

@@ -95,7 +95,7 @@ impl Context<'_> {
         }
 
         if let Ok(snapshot) = Snapshot::load(disk, &self.environment) {
-            memory::notice_ids(&snapshot);
+            memory::record_highest_ids(&snapshot);
         }
 
         if steps

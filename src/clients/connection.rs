@@ -22,18 +22,18 @@ pub(crate) const NAMES: [&str; CLIENTS.len() + 1] = {
 };
 
 /// Something that the user may choose to connect.
-pub(crate) struct Offer {
+pub(crate) struct ConnectionChoice {
     pub name: &'static str,
     pub title: &'static str,
     pub is_in_use: bool,
 }
 
 /// What there is to connect in this project.
-pub(crate) fn offers(snapshot: &Snapshot<'_>) -> Vec<Offer> {
+pub(crate) fn offers(snapshot: &Snapshot<'_>) -> Vec<ConnectionChoice> {
     let mut offers = Vec::new();
 
     for client in registry::with_hooks() {
-        offers.push(Offer {
+        offers.push(ConnectionChoice {
             name: client.name,
             title: client.title,
             is_in_use: client.is_in_use(snapshot),
@@ -41,7 +41,7 @@ pub(crate) fn offers(snapshot: &Snapshot<'_>) -> Vec<Offer> {
     }
 
     if matches!(GitHook::find(snapshot), Ok(Some(hook)) if !hook.is_shared) {
-        offers.push(Offer {
+        offers.push(ConnectionChoice {
             name: git::NAME,
             title: "git (sync the indexes at each commit)",
             is_in_use: true,

@@ -27,14 +27,14 @@ pub(crate) struct Payload {
 
 /// Why a payload is no event that we act on.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Ignored {
+pub(crate) enum IgnoredPayload {
     ClientWithoutHooks,
     NoEventName,
     UnusedEvent(String),
     NoToolCall(String),
 }
 
-impl fmt::Display for Ignored {
+impl fmt::Display for IgnoredPayload {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ClientWithoutHooks => write!(out, "this client has no hooks"),
@@ -54,10 +54,15 @@ pub(crate) fn read(
     called_as: &'static Client,
     payload: &Value,
     fallback_cwd: &str,
-) -> Result<Payload, Ignored> {
+) -> Result<Payload, IgnoredPayload> {
     let sender = signed_by(payload).unwrap_or(called_as);
-    let protocol = sender.hooks.as_ref().ok_or(Ignored::ClientWithoutHooks)?;
-    let name = VOCABULARY.event_name(payload).ok_or(Ignored::NoEventName)?;
+    let protocol = sender
+        .hooks
+        .as_ref()
+        .ok_or(IgnoredPayload::ClientWithoutHooks)?;
+    let name = VOCABULARY
+        .event_name(payload)
+        .ok_or(IgnoredPayload::NoEventName)?;
 
     let cwd = VOCABULARY.text(payload, PayloadField::Cwd);
     let cwd = paths::join(fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
@@ -86,7 +91,7 @@ fn signed_by(payload: &Value) -> Option<&'static Client> {
     })
 }
 
-fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, Ignored> {
+fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, IgnoredPayload> {
     let kind = match VOCABULARY.event_type(name) {
         Some(EventType::Start) => Some(EventKind::Start(start_reason(payload))),
         Some(EventType::Prompt) => Some(EventKind::Prompt(VOCABULARY.prompt(payload).to_owned())),
@@ -104,11 +109,11 @@ fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, Ignor
             forced: payload["stop_hook_active"] == true,
         }),
         Some(EventType::BeforeCompaction) | None => {
-            return Err(Ignored::UnusedEvent(name.to_owned()));
+            return Err(IgnoredPayload::UnusedEvent(name.to_owned()));
         }
     };
 
-    kind.ok_or_else(|| Ignored::NoToolCall(name.to_owned()))
+    kind.ok_or_else(|| IgnoredPayload::NoToolCall(name.to_owned()))
 }
 
 fn start_reason(payload: &Value) -> StartReason {
@@ -137,7 +142,7 @@ mod tests {
 
     use super::*;
 
-    fn sent_to_claudes_hook(payload: Value) -> Result<Payload, Ignored> {
+    fn sent_to_claudes_hook(payload: Value) -> Result<Payload, IgnoredPayload> {
         read(registry::find("claude").unwrap(), &payload, "/start")
     }
 
@@ -173,6 +178,9 @@ mod tests {
     fn a_compaction_that_a_start_event_will_follow_is_ignored() {
         let read = sent_to_claudes_hook(json!({ "hook_event_name": "PreCompact" }));
 
-        assert_eq!(read.err(), Some(Ignored::UnusedEvent("PreCompact".into())));
+        assert_eq!(
+            read.err(),
+            Some(IgnoredPayload::UnusedEvent("PreCompact".into()))
+        );
     }
 }

@@ -120,12 +120,12 @@ fn put_file(plan: &mut Plan<'_>, path: &str, current: Option<&str>, ours: &str) 
         return plan.write(path, ours);
     };
 
-    match FileOrigin::of(current, ours) {
-        FileOrigin::Ours => {}
-        FileOrigin::Edited => plan.note(format!(
+    match FileAuthor::of(current, ours) {
+        FileAuthor::Ours => {}
+        FileAuthor::Edited => plan.note(format!(
             "{path}: it differs from this version's and is kept; delete it to get a new one"
         )),
-        FileOrigin::Foreign => bail!("{path}: it is not ours, and we need its name; rename it"),
+        FileAuthor::Foreign => bail!("{path}: it is not ours, and we need its name; rename it"),
     }
 
     Ok(())
@@ -171,12 +171,12 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         PieceContent::Region { region, .. } => plan.remove_region(path, *region)?,
         PieceContent::Json(_) if !json_file::mentions_us(&current) => return Ok(()),
         PieceContent::Json(entries) => take_out_settings(plan, path, &current, entries)?,
-        PieceContent::WholeFile(ours) => match FileOrigin::of(&current, ours) {
-            FileOrigin::Ours => plan.remove(path)?,
-            FileOrigin::Edited => plan.note(format!(
+        PieceContent::WholeFile(ours) => match FileAuthor::of(&current, ours) {
+            FileAuthor::Ours => plan.remove(path)?,
+            FileAuthor::Edited => plan.note(format!(
                 "{path}: kept, since it was edited; delete it yourself"
             )),
-            FileOrigin::Foreign => return Ok(()),
+            FileAuthor::Foreign => return Ok(()),
         },
     }
 
@@ -223,14 +223,14 @@ fn without_ours(
 }
 
 /// Who wrote the file that lies where a whole file of ours belongs.
-enum FileOrigin {
+enum FileAuthor {
     Ours,
     /// It starts as ours does, but the user or another release has changed the rest.
     Edited,
     Foreign,
 }
 
-impl FileOrigin {
+impl FileAuthor {
     fn of(current: &str, ours: &str) -> Self {
         if lines::with_ending(current, "\n") == ours {
             Self::Ours

@@ -9,8 +9,8 @@ use crate::change::plan::Plan;
 use crate::change::stage;
 use crate::change::step::Step;
 use crate::index;
-use crate::lint::{self, Diagnostic, Request};
-use crate::model::config::Level;
+use crate::lint::{self, Diagnostic, LintRequest};
+use crate::model::config::LintLevel;
 use crate::model::environment::Environment;
 use crate::model::layout;
 use crate::process::git::Git;
@@ -133,12 +133,12 @@ impl<'a> Commit<'a> {
             return Ok(Vec::new());
         }
 
-        let request = Request {
+        let request = LintRequest {
             in_project: true,
-            ..Request::default()
+            ..LintRequest::default()
         };
         let mut errors = lint::run(snapshot, &request)?.diagnostics;
-        errors.retain(|found| found.severity == Level::Error && touched.contains(&found.path));
+        errors.retain(|found| found.severity == LintLevel::Error && touched.contains(&found.path));
         Ok(errors)
     }
 }

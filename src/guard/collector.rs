@@ -7,7 +7,7 @@ use super::pattern::{self, HarnessMatch};
 use super::project_view::ProjectView;
 use crate::project::root;
 use crate::shell::pattern::split_at_wildcard;
-use crate::shell::{Action, Checkpoint, FolderWalk, Observer, Walker};
+use crate::shell::{CallAction, Checkpoint, FolderWalk, Observer, Walker};
 use crate::text::paths;
 
 /// So many lines count as a read of a file, however long it is.
@@ -20,26 +20,26 @@ pub(super) struct EffectCollector<'p> {
 }
 
 impl Observer for EffectCollector<'_> {
-    fn observe(&mut self, action: Action<'_>) {
+    fn observe(&mut self, action: CallAction<'_>) {
         match action {
-            Action::Reads(file) => self.add_for_file(file, Effect::Reads),
-            Action::ReadsLines { file, lines } if self.counts_as_read(file, lines) => {
+            CallAction::Reads(file) => self.add_for_file(file, Effect::Reads),
+            CallAction::ReadsLines { file, lines } if self.counts_as_read(file, lines) => {
                 self.add_for_file(file, Effect::Reads);
             }
-            Action::Uses(file) | Action::ReadsLines { file, .. } => {
+            CallAction::Uses(file) | CallAction::ReadsLines { file, .. } => {
                 self.add_for_file(file, Effect::Uses);
             }
-            Action::Writes(file) => self.add_for_file(file, Effect::Writes),
-            Action::Walks { path, walk } => self.walk(path, walk),
-            Action::WalksMatches { pattern, depth } => {
+            CallAction::Writes(file) => self.add_for_file(file, Effect::Writes),
+            CallAction::Walks { path, walk } => self.walk(path, walk),
+            CallAction::WalksMatches { pattern, depth } => {
                 // Walking each match reaches one level further than the pattern, or all the way.
                 let below = if depth == 1 { "*" } else { "**/*" };
                 self.expand(&paths::child(pattern, below));
             }
-            Action::ExpandsPattern(pattern) => self.expand(pattern),
-            Action::Boots => self.add(Effect::Boots),
-            Action::Works => self.add(Effect::Works),
-            Action::Unclear => self.add(Effect::Unclear),
+            CallAction::ExpandsPattern(pattern) => self.expand(pattern),
+            CallAction::Boots => self.add(Effect::Boots),
+            CallAction::Works => self.add(Effect::Works),
+            CallAction::Unclear => self.add(Effect::Unclear),
         }
     }
 

@@ -28,9 +28,9 @@ pub(crate) enum Verdict {
 pub(crate) struct Judgement {
     pub verdict: Verdict,
     /// For a denial, the path that the call is aimed at.
-    pub subject: String,
+    pub path: String,
     /// Whether that path belongs to an isolated skill.
-    pub isolated: bool,
+    pub is_isolated: bool,
     /// For an incidental walk, the option that would leave the harness out.
     pub skip_option: Option<&'static str>,
 }
@@ -44,7 +44,7 @@ impl Judgement {
             GuardMode::Strict => self.verdict >= Verdict::Incidental,
         };
 
-        self.isolated || mode_blocks
+        self.is_isolated || mode_blocks
     }
 
     /// The judgement of the gravest effect. Among equals, the first decides.
@@ -53,7 +53,7 @@ impl Judgement {
             .iter()
             .rev()
             .map(|effect| Self::of_one(effect, tree))
-            .max_by_key(|judgement| (judgement.isolated, judgement.verdict))
+            .max_by_key(|judgement| (judgement.is_isolated, judgement.verdict))
             .unwrap_or_default()
     }
 
@@ -63,7 +63,7 @@ impl Judgement {
                 if is_isolated(tree, path) =>
             {
                 Self {
-                    isolated: true,
+                    is_isolated: true,
                     ..Self::denial(path)
                 }
             }
@@ -84,7 +84,7 @@ impl Judgement {
     fn denial(path: &str) -> Self {
         Self {
             verdict: Verdict::Deny,
-            subject: path.to_owned(),
+            path: path.to_owned(),
             ..Self::default()
         }
     }
@@ -109,7 +109,7 @@ mod tests {
     fn isolation_blocks_even_if_the_guard_is_off() {
         let listing = Judgement::denial("Agent/skills");
         let isolated = Judgement {
-            isolated: true,
+            is_isolated: true,
             ..listing.clone()
         };
 

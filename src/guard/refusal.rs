@@ -11,12 +11,12 @@ const SMALL_INDEX_TOKENS: usize = 600;
 /// Explains a judgement in the project's language.
 pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
     let language = snapshot.language();
-    if judgement.isolated {
-        return language.format("guard-isolated", &[("path", &judgement.subject)]);
+    if judgement.is_isolated {
+        return language.format("guard-isolated", &[("path", &judgement.path)]);
     }
 
     match judgement.verdict {
-        Verdict::Deny => instead_of_listing(snapshot, &judgement.subject),
+        Verdict::Deny => instead_of_listing(snapshot, &judgement.path),
         Verdict::Incidental => match judgement.skip_option {
             Some(option) => language.format("guard-exclude", &[("flag", option)]),
             None => language.word("guard-narrow").to_owned(),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use crate::model::layout::MIB;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 
 const NAME: &str = "hook.log";
 /// A full log takes this name, and so replaces the one before it.
@@ -13,7 +13,7 @@ const FULL_BYTES: u64 = MIB;
 
 /// Opens the project's log for appending. `None` if it can't be written.
 pub(crate) fn open(root: &Path) -> Option<File> {
-    let local = Local::of(root);
+    let local = LocalState::of(root);
     let path = local.prepare(NAME).ok()?;
 
     if let Ok(found) = fs::symlink_metadata(&path) {

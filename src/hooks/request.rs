@@ -8,7 +8,7 @@ use log::debug;
 use serde_json::Value;
 
 use super::event::{self, Answer};
-use crate::clients::payload::{self, Ignored, Payload};
+use crate::clients::payload::{self, IgnoredPayload, Payload};
 use crate::clients::{self, Client};
 use crate::model::environment::Environment;
 use crate::project::disk::Disk;
@@ -26,7 +26,7 @@ pub(crate) struct HookRequest<'a> {
 
 enum HookInput {
     UnknownClient,
-    Ignored(Ignored),
+    Ignored(IgnoredPayload),
     /// The payload, or why it can't be read. Either counts as a run of the hook.
     Received(Result<Payload>),
 }

@@ -4,14 +4,14 @@ use anyhow::Result;
 use log::debug;
 
 use super::hook::Hook;
-use crate::library::moves::{self, MoveCause, Moved};
+use crate::library::moves::{self, MoveCause, MovedSkill};
 use crate::model::config::Revive;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
-use crate::recall::{Match, Recall};
+use crate::recall::{Recall, SkillMatch};
 use crate::text::prose;
 
 /// A line for each fitting skill: its name, why it fits, and its path. Never a body.
@@ -42,7 +42,7 @@ pub(super) fn suggest(hook: &mut Hook<'_>, prompt: &str) -> Result<Option<String
 }
 
 /// The skills that surely fit, and that the agent has not loaded yet.
-fn fitting(hook: &Hook<'_>, prompt: &str) -> Result<Vec<Match>> {
+fn fitting(hook: &Hook<'_>, prompt: &str) -> Result<Vec<SkillMatch>> {
     let limit = hook.snapshot.config.recall.limit;
     if limit == 0 {
         debug!("no skill is suggested: `recall.limit` is 0");
@@ -66,7 +66,7 @@ fn fitting(hook: &Hook<'_>, prompt: &str) -> Result<Vec<Match>> {
 }
 
 /// Moves the matches that are dormant or archived back into use, where that is allowed.
-fn revive(hook: &mut Hook<'_>, matches: &mut [Match]) -> Result<Vec<Moved>> {
+fn revive(hook: &mut Hook<'_>, matches: &mut [SkillMatch]) -> Result<Vec<MovedSkill>> {
     if !matches.iter().any(is_revivable) {
         return Ok(Vec::new());
     }
@@ -96,7 +96,7 @@ fn may_revive(snapshot: &Snapshot<'_>) -> bool {
     }
 }
 
-fn line(found: &Match, revived: &[Moved], language: Language) -> String {
+fn line(found: &SkillMatch, revived: &[MovedSkill], language: Language) -> String {
     let name = prose::one_line(&found.name);
     let words = found.words.join(", ");
     let mut line = language.format(

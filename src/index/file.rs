@@ -10,7 +10,7 @@ use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
 use crate::model::{layout, reference};
 use crate::project::snapshot::Snapshot;
-use crate::text::links::{self, Form};
+use crate::text::links::{self, LinkForm};
 use crate::text::region::Region;
 use crate::text::{lines, paths};
 
@@ -72,7 +72,7 @@ impl IndexFile {
         for link in links::links(&text) {
             let target = reference::resolve(path, &link, &|path| snapshot.tree.is_file(path));
             // In prose, a bare `SKILL.md` means the kind of file.
-            let is_generic = link.form == Form::Code
+            let is_generic = link.form == LinkForm::Code
                 && !link.target.contains('/')
                 && !snapshot.tree.is_file(&target);
             if !owned.contains(&link.span.start) && !is_generic && !reference::is_pattern(&target) {

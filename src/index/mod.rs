@@ -25,7 +25,7 @@ use self::pages::Page;
 pub(crate) use self::regions::region_of;
 use self::render::{RenderedIndexes, render};
 pub(crate) use self::report::SyncReport;
-pub(crate) use self::skills::Shape;
+pub(crate) use self::skills::IndexShape;
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;

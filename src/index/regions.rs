@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Tag};
 
 use crate::model::layout;
 use crate::model::words::Language;
-use crate::text::links::{self, Form, Link};
+use crate::text::links::{self, Link, LinkForm};
 use crate::text::paths;
 use crate::text::region::Region;
 
@@ -95,7 +95,7 @@ fn listed_under<'t>(keys: [&str; 2], item: &'t str, language: Language) -> Optio
 fn is_list_of_links(list: &str, language: Language) -> bool {
     let links = links::links(list);
     let written: Vec<&str> = links.iter().map(|link| &list[link.span.clone()]).collect();
-    links.iter().all(|link| link.form == Form::Markdown)
+    links.iter().all(|link| link.form == LinkForm::Markdown)
         && written.join(language.word("comma")) == list
 }
 

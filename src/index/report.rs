@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::file::{DeadRow, IndexFile};
 use super::personas;
-use super::skills::Shape;
+use super::skills::IndexShape;
 use crate::model::catalog::Conflict;
 use crate::model::layout;
 use crate::model::skill_file::Skipped;
@@ -18,7 +18,7 @@ use crate::text::paths;
 pub(crate) struct SyncReport {
     pub skills: usize,
     pub personas: usize,
-    pub shape: Shape,
+    pub shape: IndexShape,
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
     pub dead_rows: Vec<DeadRow>,
@@ -34,7 +34,7 @@ pub(crate) struct SyncReport {
 impl SyncReport {
     pub(super) fn new(
         snapshot: &Snapshot<'_>,
-        shape: Shape,
+        shape: IndexShape,
         files: [&IndexFile; 3],
     ) -> Result<Self> {
         let catalog = snapshot.catalog()?;

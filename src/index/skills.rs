@@ -33,7 +33,7 @@ const CHEAPEST_ROW: usize = 8;
 /// How far the list of skills had to be reduced to fit the budget.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Shape {
+pub(crate) enum IndexShape {
     #[default]
     Whole,
     Shortened,
@@ -43,11 +43,11 @@ pub(crate) enum Shape {
 #[derive(Serialize, Deserialize)]
 pub(super) struct SkillsRegion {
     pub rows: IndexRows,
-    pub shape: Shape,
+    pub shape: IndexShape,
 }
 
 impl SkillsRegion {
-    fn without_pages(root: String, shape: Shape) -> Self {
+    fn without_pages(root: String, shape: IndexShape) -> Self {
         Self {
             rows: IndexRows::without_pages(root),
             shape,
@@ -67,7 +67,7 @@ pub(super) fn room(budget: usize, others: usize, frame: &str) -> usize {
 
 /// For a project without an active skill.
 pub(super) fn render_none(language: Language) -> SkillsRegion {
-    SkillsRegion::without_pages(format!("{}\n", language.word("none")), Shape::Whole)
+    SkillsRegion::without_pages(format!("{}\n", language.word("none")), IndexShape::Whole)
 }
 
 /// Lists `skills` in about `room` tokens.
@@ -104,7 +104,7 @@ fn render_offered(skills: &[&Skill], room: usize, language: Language) -> SkillsR
         None => rows(&hot, 0, language),
     };
     if rest.is_empty() {
-        return SkillsRegion::without_pages(pinned, Shape::Shortened);
+        return SkillsRegion::without_pages(pinned, IndexShape::Shortened);
     }
 
     let page_rows = rest
@@ -117,7 +117,7 @@ fn render_offered(skills: &[&Skill], room: usize, language: Language) -> SkillsR
 
     SkillsRegion {
         rows,
-        shape: Shape::Paged,
+        shape: IndexShape::Paged,
     }
 }
 
@@ -144,9 +144,9 @@ fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<SkillsR
         let text = rows(skills, limit, language);
         if tokens::estimate(&text) <= room {
             let shape = if limit == usize::MAX {
-                Shape::Whole
+                IndexShape::Whole
             } else {
-                Shape::Shortened
+                IndexShape::Shortened
             };
             return Some(SkillsRegion::without_pages(text, shape));
         }

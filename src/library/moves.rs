@@ -29,7 +29,7 @@ pub(crate) enum LayerMove {
 
 /// A skill after a move, which may have left it where it was.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Moved {
+pub(crate) struct MovedSkill {
     pub name: String,
     /// Of its SKILL.md afterwards.
     pub path: String,
@@ -58,7 +58,7 @@ pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     moves: &[(&Skill, LayerMove)],
-) -> Result<Vec<Moved>> {
+) -> Result<Vec<MovedSkill>> {
     let mut planner = MovePlanner {
         snapshot,
         plan,
@@ -75,7 +75,12 @@ pub(crate) fn plan(
 }
 
 /// Ends the trials of skills that changed layers, and the idleness of those that came back.
-pub(crate) fn note_in_usage(usage: &mut Usage, moved: &[Moved], cause: MoveCause, now: Timestamp) {
+pub(crate) fn note_in_usage(
+    usage: &mut Usage,
+    moved: &[MovedSkill],
+    cause: MoveCause,
+    now: Timestamp,
+) {
     for skill in moved.iter().filter(|skill| skill.from != skill.layer) {
         let used = usage.skill(&skill.name);
         used.trial = None;
@@ -142,7 +147,7 @@ impl LayerMove {
 }
 
 impl<'a> MovePlanner<'a, '_> {
-    fn move_skill(&mut self, skill: &Skill, how: &LayerMove) -> Result<Moved> {
+    fn move_skill(&mut self, skill: &Skill, how: &LayerMove) -> Result<MovedSkill> {
         let layer = how.target(skill)?;
         log::debug!("{}: from {:?} to {layer:?}", skill.path, skill.layer);
 
@@ -177,7 +182,7 @@ impl<'a> MovePlanner<'a, '_> {
             self.record(skill, placement, namesake);
         }
 
-        Ok(Moved {
+        Ok(MovedSkill {
             name: skill.name.clone(),
             path: paths::child(&folder, paths::file_name(&skill.path)),
             from: skill.layer,

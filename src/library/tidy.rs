@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::history::History;
-use super::moves::{self, LayerMove, Moved};
+use super::moves::{self, LayerMove, MovedSkill};
 use crate::change::plan::Plan;
 use crate::model::skill::{Layer, Skill};
 use crate::model::usage::Trial;
@@ -55,7 +55,7 @@ pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     agreed: &[TidySuggestion<'_>],
-) -> Result<Vec<Moved>> {
+) -> Result<Vec<MovedSkill>> {
     let catalog = snapshot.catalog()?;
 
     let mut wanted = Vec::new();

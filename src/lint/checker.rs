@@ -6,8 +6,8 @@ use super::context::{LintScope, RuleContext, SkillSet, SourceFile};
 use super::diagnostic::Diagnostic;
 use super::findings::{DiagnosticTemplate, Findings};
 use super::registry::{self, RULES};
-use super::rule::{Check, Rule};
-use crate::model::config::Level;
+use super::rule::{Rule, RuleCheck};
+use crate::model::config::LintLevel;
 use crate::model::skill_file::{SkillFile, Skipped};
 use crate::model::{entry, layout};
 use crate::project::snapshot::Snapshot;
@@ -20,7 +20,7 @@ pub(super) struct Checker<'a> {
 }
 
 struct EnabledRule {
-    check: &'static Check,
+    check: &'static RuleCheck,
     template: DiagnosticTemplate,
 }
 
@@ -30,11 +30,11 @@ impl<'a> Checker<'a> {
         for rule in RULES {
             let level = match snapshot.config.lint.get(rule.id) {
                 Some(configured) => *configured,
-                None if with_spec && rule.id == registry::SKILL_SPEC => Level::Error,
+                None if with_spec && rule.id == registry::SKILL_SPEC => LintLevel::Error,
                 None => rule.level,
             };
 
-            if level == Level::Off {
+            if level == LintLevel::Off {
                 log::debug!("the rule {} is off", rule.id);
             } else {
                 rules.push(EnabledRule::new(rule, level));
@@ -53,8 +53,8 @@ impl<'a> Checker<'a> {
         let file = SourceFile::from(skill);
 
         self.run_rules(|check, findings| match check {
-            Check::Skill(check) => check(context, skill, findings),
-            Check::Markdown(check) | Check::MarkdownAndProject(check, _) => {
+            RuleCheck::Skill(check) => check(context, skill, findings),
+            RuleCheck::Markdown(check) | RuleCheck::MarkdownAndProject(check, _) => {
                 check(context, file, findings);
             }
             _ => {}
@@ -72,8 +72,10 @@ impl<'a> Checker<'a> {
             .collect();
 
         diagnostics.extend(self.run_rules(|check, findings| match check {
-            Check::SkillSet(check) => check(context, skills, findings),
-            Check::Project(check) | Check::MarkdownAndProject(_, check) if context.in_project() => {
+            RuleCheck::SkillSet(check) => check(context, skills, findings),
+            RuleCheck::Project(check) | RuleCheck::MarkdownAndProject(_, check)
+                if context.in_project() =>
+            {
                 check(context, findings);
             }
             _ => {}
@@ -88,7 +90,7 @@ impl<'a> Checker<'a> {
         let mut diagnostics = Vec::new();
 
         for rule in &self.rules {
-            if matches!(rule.check, Check::Scan) && rule.template.rule == skipped.rule {
+            if matches!(rule.check, RuleCheck::Scan) && rule.template.rule == skipped.rule {
                 Findings::new(&rule.template, &mut diagnostics)
                     .at_path(&skipped.path, &skipped.message);
             }
@@ -113,16 +115,16 @@ impl<'a> Checker<'a> {
         let entries = is_memory.then(|| entry::parse(file.text));
 
         self.run_rules(|check, findings| match (check, &entries) {
-            (Check::Markdown(check) | Check::MarkdownAndProject(check, _), _) => {
+            (RuleCheck::Markdown(check) | RuleCheck::MarkdownAndProject(check, _), _) => {
                 check(context, file, findings);
             }
-            (Check::Memory(check), Some(entries)) => check(context, file, entries, findings),
+            (RuleCheck::Memory(check), Some(entries)) => check(context, file, entries, findings),
             _ => {}
         })
     }
 
     /// Calls `run` once for each rule, with a collector for that rule's findings.
-    fn run_rules(&self, run: impl Fn(&Check, &mut Findings<'_>)) -> Vec<Diagnostic> {
+    fn run_rules(&self, run: impl Fn(&RuleCheck, &mut Findings<'_>)) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
 
         for rule in &self.rules {
@@ -135,7 +137,7 @@ impl<'a> Checker<'a> {
 }
 
 impl EnabledRule {
-    fn new(rule: &'static Rule, level: Level) -> Self {
+    fn new(rule: &'static Rule, level: LintLevel) -> Self {
         Self {
             check: &rule.check,
             template: DiagnosticTemplate {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use super::fix::Fix;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 
 /// Bytes of a long line to keep on either side of a fault.
 const MARGIN: usize = 80;
@@ -16,7 +16,7 @@ const LONGEST_SPAN: usize = 2 * MARGIN;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Diagnostic {
     pub rule: &'static str,
-    pub severity: Level,
+    pub severity: LintLevel,
     pub path: String,
     /// Counted from 1.
     pub line: usize,

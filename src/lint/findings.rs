@@ -6,7 +6,7 @@ use super::context::SourceFile;
 use super::diagnostic::{Diagnostic, Excerpt};
 use super::fix::Fix;
 use super::suppress::Suppressions;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 use crate::text::frontmatter;
 use crate::text::position::Positions;
 
@@ -22,7 +22,7 @@ pub(crate) struct Findings<'a> {
 pub(super) struct DiagnosticTemplate {
     pub rule: &'static str,
     pub hint: &'static str,
-    pub severity: Level,
+    pub severity: LintLevel,
     /// False if the settings give the rule another level than its own.
     pub has_default_severity: bool,
 }
@@ -165,7 +165,7 @@ impl NewFinding<'_> {
         if let Some(diagnostic) = self.diagnostic
             && self.has_default_severity
         {
-            diagnostic.severity = Level::Error;
+            diagnostic.severity = LintLevel::Error;
         }
     }
 }

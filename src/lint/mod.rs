@@ -24,4 +24,4 @@ mod suppress;
 pub(crate) use self::diagnostic::Diagnostic;
 pub(crate) use self::report::LintReport;
 pub(crate) use self::rule::Rule;
-pub(crate) use self::runner::{Request, run};
+pub(crate) use self::runner::{LintRequest, run};

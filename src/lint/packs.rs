@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{Diagnostic, Request};
+use super::{Diagnostic, LintRequest};
 use crate::change::plan::Plan;
 use crate::index;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 use crate::model::environment::Environment;
 use crate::model::toml_file::Table;
 use crate::model::words::Language;
@@ -62,14 +62,14 @@ pub(crate) fn check(pack: &Pack, environment: &Environment) -> Result<PackReport
 
 impl PackReport {
     pub(crate) fn errors(&self) -> usize {
-        self.faults.len() + self.count(Level::Error)
+        self.faults.len() + self.count(LintLevel::Error)
     }
 
     pub(crate) fn warnings(&self) -> usize {
-        self.count(Level::Warning)
+        self.count(LintLevel::Warning)
     }
 
-    fn count(&self, severity: Level) -> usize {
+    fn count(&self, severity: LintLevel) -> usize {
         self.diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.severity == severity)
@@ -113,9 +113,9 @@ fn lint_new_project(empty: &Snapshot<'_>, pack: &ConfiguredPack) -> Result<Vec<D
     // What stops a sync is among the linter's findings.
     let _ = index::update(empty, &mut plan);
 
-    let request = Request {
+    let request = LintRequest {
         in_project: true,
-        ..Request::default()
+        ..LintRequest::default()
     };
     Ok(super::run(&empty.after_leniently(&plan), &request)?.diagnostics)
 }

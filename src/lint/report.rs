@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::diagnostic::Diagnostic;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 
 /// What was found, and in how many files it was looked for.
 #[derive(Debug, Default)]
@@ -15,10 +15,10 @@ pub(crate) struct LintReport {
 impl LintReport {
     /// Errors always fail a lint, and warnings fail a strict one.
     pub(crate) fn fails(&self, is_strict: bool) -> bool {
-        self.count(Level::Error) > 0 || is_strict && self.count(Level::Warning) > 0
+        self.count(LintLevel::Error) > 0 || is_strict && self.count(LintLevel::Warning) > 0
     }
 
-    pub(crate) fn count(&self, severity: Level) -> usize {
+    pub(crate) fn count(&self, severity: LintLevel) -> usize {
         self.diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.severity == severity)

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::context::{RuleContext, SkillSet, SourceFile};
 use super::findings::Findings;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 use crate::model::entry::MemoryEntry;
 use crate::model::skill_file::SkillFile;
 
@@ -13,9 +13,9 @@ use crate::model::skill_file::SkillFile;
 pub(crate) struct Rule {
     pub id: &'static str,
     /// The level that applies unless harness.toml sets another.
-    pub level: Level,
+    pub level: LintLevel,
     #[serde(skip)]
-    pub(super) check: Check,
+    pub(super) check: RuleCheck,
     /// One sentence that states the fault.
     pub summary: &'static str,
     /// Why the fault matters, and what the rule leaves alone.
@@ -25,7 +25,7 @@ pub(crate) struct Rule {
 }
 
 /// What a rule looks at, with the function that does so.
-pub(super) enum Check {
+pub(super) enum RuleCheck {
     /// Each SKILL.md.
     Skill(SkillCheck),
     /// Each Markdown file, skills included.

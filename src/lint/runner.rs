@@ -20,7 +20,7 @@ use crate::text::paths;
 
 /// What to lint.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Request {
+pub(crate) struct LintRequest {
     /// Relative to the snapshot's root. An empty list means the whole project.
     pub paths: Vec<String>,
     /// Also hold skills to the Agent Skills spec.
@@ -35,7 +35,7 @@ struct CheckedProject {
     files: Vec<String>,
 }
 
-pub(crate) fn run(snapshot: &Snapshot<'_>, request: &Request) -> Result<LintReport> {
+pub(crate) fn run(snapshot: &Snapshot<'_>, request: &LintRequest) -> Result<LintReport> {
     for path in &request.paths {
         if !snapshot.tree.exists(path) {
             bail!("{path}: there is no such file or folder; check the path");
@@ -74,13 +74,16 @@ fn is_part_of_harness(path: &str) -> bool {
 
 fn check_project(checker: &Checker<'_>, snapshot: &Snapshot<'_>) -> Result<CheckedProject> {
     // Skills are checked while the scan has them open, so that each is read only once.
-    let (scan, mut diagnostics) = snapshot.source(layout::SKILLS).visit(&|skill: &SkillFile| {
-        if is_set_aside(&skill.path) {
-            Vec::new()
-        } else {
-            checker.check_skill(skill)
-        }
-    });
+    let (scan, mut diagnostics) =
+        snapshot
+            .skill_root(layout::SKILLS)
+            .visit(&|skill: &SkillFile| {
+                if is_set_aside(&skill.path) {
+                    Vec::new()
+                } else {
+                    checker.check_skill(skill)
+                }
+            });
     for skipped in &scan.skipped {
         if !is_set_aside(&skipped.path) {
             diagnostics.extend(checker.report_skipped(skipped));

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::file::Memory;
 use crate::model::entry::{self, MemoryEntry};
 use crate::model::layout;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 
@@ -27,8 +27,8 @@ pub(crate) fn last_number(tree: &dyn Tree, persona: &str, entries: &[MemoryEntry
 
 /// Records each persona's highest id on this machine, so that one which was typed by hand or
 /// undone is not given out again either.
-pub(crate) fn notice_ids(snapshot: &Snapshot<'_>) {
-    let local = Local::of(snapshot.root);
+pub(crate) fn record_highest_ids(snapshot: &Snapshot<'_>) {
+    let local = LocalState::of(snapshot.root);
 
     for persona in snapshot.personas() {
         if let Ok(memory) = Memory::load(snapshot.tree, persona) {
@@ -37,7 +37,7 @@ pub(crate) fn notice_ids(snapshot: &Snapshot<'_>) {
     }
 }
 
-fn raise_local_record(tree: &dyn Tree, local: &Local, memory: &Memory<'_>) {
+fn raise_local_record(tree: &dyn Tree, local: &LocalState, memory: &Memory<'_>) {
     let persona = &memory.persona.name;
     let Some(highest) = memory.entries.iter().map(|entry| entry.number).max() else {
         return;

@@ -18,4 +18,4 @@ pub(crate) mod write;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::duplicates::Duplicate;
 pub(crate) use self::file::Memory;
-pub(crate) use self::ids::{last_number, notice_ids};
+pub(crate) use self::ids::{last_number, record_highest_ids};

@@ -24,12 +24,12 @@ pub(crate) struct Config {
     pub recall: RecallSettings,
     pub memory: MemorySettings,
     /// The level of each lint rule that should differ from its default.
-    pub lint: Table<Level>,
+    pub lint: Table<LintLevel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
+pub(crate) enum LintLevel {
     #[serde(alias = "allow")]
     Off,
     Info,
@@ -104,7 +104,7 @@ pub(crate) struct SkillSettings {
     pub link: bool,
 }
 
-impl Level {
+impl LintLevel {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Off => "off",

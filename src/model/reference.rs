@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::layout;
-use crate::text::links::{Form, Link};
+use crate::text::links::{Link, LinkForm};
 use crate::text::paths;
 
 /// Stands for the chosen persona in a resolved path.
@@ -17,7 +17,7 @@ pub(crate) fn resolve(from: &str, link: &Link, exists: &dyn Fn(&str) -> bool) ->
     }
 
     let beside = paths::join(paths::parent(from), &target);
-    if link.form == Form::Markdown || exists(&beside) {
+    if link.form == LinkForm::Markdown || exists(&beside) {
         return beside;
     }
 

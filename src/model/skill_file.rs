@@ -7,8 +7,8 @@ use super::name;
 use super::skill::{Flow, Skill};
 use crate::text::document::Document;
 use crate::text::fields::Fields;
-use crate::text::frontmatter::{self, Split};
-use crate::text::yaml::Problem;
+use crate::text::frontmatter::{self, FrontmatterSearch};
+use crate::text::yaml::YamlProblem;
 use crate::text::{paths, prose};
 
 /// The keys that identify a skill.
@@ -39,7 +39,7 @@ const TRIGGER_HEADINGS: [&str; 11] = [
 pub(crate) struct SkillFile {
     pub path: String,
     pub document: Document,
-    pub split: Split,
+    pub split: FrontmatterSearch,
     pub fields: Fields,
 }
 
@@ -70,7 +70,7 @@ impl SkillFile {
     pub(crate) fn new(path: &str, document: Document) -> Self {
         let split = frontmatter::split(&document.text);
         let fields = match &split {
-            Split::Found(block) => Fields::read(&document.text, block),
+            FrontmatterSearch::Found(block) => Fields::read(&document.text, block),
             _ => Fields::default(),
         };
 
@@ -94,7 +94,7 @@ impl SkillFile {
     /// Where the body starts in the file's text.
     pub(crate) fn body_start(&self) -> usize {
         match &self.split {
-            Split::Found(block) => block.body,
+            FrontmatterSearch::Found(block) => block.body,
             _ => 0,
         }
     }
@@ -198,7 +198,7 @@ impl SkillFile {
 
     /// Broken frontmatter hides a skill only if its name or description can't be read from it.
     fn check_frontmatter(&self) -> Result<(), Skipped> {
-        if self.split == Split::Unterminated {
+        if self.split == FrontmatterSearch::Unterminated {
             return Err(Skipped::new(
                 &self.path,
                 "skill-unterminated-frontmatter",
@@ -217,7 +217,7 @@ impl SkillFile {
         }
 
         let rule = match failure.problem {
-            Problem::TooDeep => "skill-too-deep",
+            YamlProblem::TooDeep => "skill-too-deep",
             _ => "skill-parse-error",
         };
         let message = format!(

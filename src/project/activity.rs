@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use log::debug;
 use serde::{Deserialize, Serialize};
 
-use super::local::Local;
+use super::local::LocalState;
 
 /// Tool calls are frequent, so a run without a failure is recorded only this often.
 const RECORDED_EVERY: SignedDuration = SignedDuration::from_mins(1);
@@ -28,7 +28,7 @@ pub(crate) struct HookFailure {
 }
 
 pub(crate) fn load(root: &Path, client: &str) -> HookActivity {
-    Local::of(root).read_json(&file_name(client))
+    LocalState::of(root).read_json(&file_name(client))
 }
 
 /// Records that a hook ran, and what went wrong if anything did.
@@ -52,7 +52,7 @@ pub(crate) fn record(root: &Path, client: &str, now: Timestamp, failure: Option<
         last_failure,
     };
 
-    if let Err(error) = Local::of(root).write_json(&file_name(client), &activity) {
+    if let Err(error) = LocalState::of(root).write_json(&file_name(client), &activity) {
         debug!("this run of the hook is not recorded: {error:#}");
     }
 }

@@ -13,8 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::local::Local;
-use super::tree::Stamp;
+use super::local::LocalState;
+use super::tree::FileStamp;
 
 /// Set by `build.rs`, so that a build which reads skills differently starts afresh.
 const BUILD: &str = env!("HARNESS_SOURCE_HASH");
@@ -30,13 +30,13 @@ const FINE_TICK: i64 = SECOND / 20;
 /// The cache files of one project.
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
-    local: Local,
+    local: LocalState,
     /// Nanoseconds since 1970, taken before anything was read.
     started: i64,
 }
 
 /// An open cache file. Sections are read on demand.
-pub(crate) struct Sections {
+pub(crate) struct CacheFile {
     file: File,
     file_size: u64,
     /// Where the first section starts.
@@ -56,14 +56,14 @@ impl Cache {
         let since_epoch = started.duration_since(UNIX_EPOCH).unwrap_or_default();
 
         Self {
-            local: Local::of(root),
+            local: LocalState::of(root),
             started: since_epoch.as_nanos() as i64,
         }
     }
 
     /// Whether a stamp is old enough to be stored. A file that changed within one tick of the
     /// clock could change again and keep its stamp.
-    pub(crate) fn trusts(&self, stamp: &Stamp) -> bool {
+    pub(crate) fn trusts(&self, stamp: &FileStamp) -> bool {
         let tick = if stamp.changed % SECOND == 0 {
             COARSE_TICK
         } else {
@@ -74,13 +74,13 @@ impl Cache {
     }
 
     /// Opens the file `name` if this build stored it under this `key`.
-    pub(crate) fn open(&self, name: &str, key: u64) -> Option<Sections> {
+    pub(crate) fn open(&self, name: &str, key: u64) -> Option<CacheFile> {
         let Some(file) = self.local.open(&path_of(name)) else {
             debug!("cache {name}: miss, there is no such file");
             return None;
         };
 
-        let sections = Sections::read_header(file, key);
+        let sections = CacheFile::read_header(file, key);
         match sections {
             Some(_) => debug!("cache {name}: opened"),
             None => debug!("cache {name}: miss, it is for other inputs or builds, or damaged"),
@@ -101,7 +101,7 @@ impl Cache {
     }
 }
 
-impl Sections {
+impl CacheFile {
     /// The section at `index`, unless it is missing or damaged.
     pub(crate) fn bytes(&mut self, index: usize) -> Option<Vec<u8>> {
         let bytes = self.read_section(index);
@@ -217,8 +217,8 @@ mod tests {
         cache
     }
 
-    fn changed_at(changed: i64) -> Stamp {
-        Stamp {
+    fn changed_at(changed: i64) -> FileStamp {
+        FileStamp {
             size: 0,
             inode: 0,
             modified: changed,

@@ -13,7 +13,7 @@ use crate::text::{paths, tokens};
 
 /// The estimated size of one file of the boot.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Cost {
+pub(crate) struct BootFileCost {
     pub path: String,
     pub tokens: usize,
 }
@@ -51,10 +51,10 @@ impl Snapshot<'_> {
     }
 
     /// The estimated tokens of each boot file, without the user's request.
-    pub(crate) fn costs(&self, persona: &str) -> Vec<Cost> {
+    pub(crate) fn costs(&self, persona: &str) -> Vec<BootFileCost> {
         self.chain(persona)
             .into_iter()
-            .map(|path| Cost {
+            .map(|path| BootFileCost {
                 tokens: self.tokens_in(&path),
                 path,
             })
@@ -62,7 +62,7 @@ impl Snapshot<'_> {
     }
 
     /// The costs for the persona whose memory is largest, since any of them may boot.
-    pub(crate) fn highest_costs(&self) -> Vec<Cost> {
+    pub(crate) fn highest_costs(&self) -> Vec<BootFileCost> {
         // Tokens are compared, since the size on disk depends on how git checked the file out.
         let largest = match self.personas() {
             [only] => Some(only),

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::cache;
-use super::local::Local;
+use super::local::LocalState;
 
 const FOLDER: &str = "conversations";
 const MOST_KEPT: usize = 200;
@@ -58,11 +58,11 @@ pub(crate) enum Work {
 
 /// A conversation that is not known, or whose record is damaged, starts afresh.
 pub(crate) fn load(root: &Path, client: &str, id: &str) -> Conversation {
-    Local::of(root).read_json(&file_name(client, id))
+    LocalState::of(root).read_json(&file_name(client, id))
 }
 
 pub(crate) fn save(root: &Path, client: &str, id: &str, conversation: &Conversation) -> Result<()> {
-    let local = Local::of(root);
+    let local = LocalState::of(root);
     let name = file_name(client, id);
     let is_new = !local.path(&name).exists();
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use log::trace;
 
 use super::read_log::ReadLog;
-use super::tree::{FileKind, Meta, Stamp, Tree};
+use super::tree::{FileKind, FileStamp, Meta, Tree};
 use crate::model::layout;
 use crate::text::paths;
 
@@ -183,10 +183,10 @@ fn mode_of(_metadata: &Metadata) -> u32 {
 }
 
 #[cfg(unix)]
-fn stamp_of(metadata: &Metadata) -> Stamp {
+fn stamp_of(metadata: &Metadata) -> FileStamp {
     use std::os::unix::fs::MetadataExt;
 
-    Stamp {
+    FileStamp {
         size: metadata.len(),
         inode: metadata.ino(),
         modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
@@ -195,7 +195,7 @@ fn stamp_of(metadata: &Metadata) -> Stamp {
 }
 
 #[cfg(not(unix))]
-fn stamp_of(metadata: &Metadata) -> Stamp {
+fn stamp_of(metadata: &Metadata) -> FileStamp {
     // A file without a time counts as brand new, so no cache trusts it.
     let modified = metadata
         .modified()
@@ -203,7 +203,7 @@ fn stamp_of(metadata: &Metadata) -> Stamp {
         .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
         .map_or(i64::MAX, |since_epoch| since_epoch.as_nanos() as i64);
 
-    Stamp {
+    FileStamp {
         size: metadata.len(),
         inode: 0,
         modified,

@@ -21,7 +21,7 @@ const LOOSE_FOLDER: &str = ".harness/local";
 
 /// The folder of local state. Each `name` is a path inside it.
 #[derive(Clone, Debug)]
-pub(crate) struct Local {
+pub(crate) struct LocalState {
     root: PathBuf,
     /// Relative to `root`.
     folder: &'static str,
@@ -29,19 +29,19 @@ pub(crate) struct Local {
 
 impl Disk {
     /// A folder that is no project has local state too, so that `lint --fix` can be undone there.
-    pub(crate) fn local(&self) -> Local {
+    pub(crate) fn local(&self) -> LocalState {
         if self.is_project() {
-            return Local::of(self.root());
+            return LocalState::of(self.root());
         }
 
-        Local {
+        LocalState {
             root: self.root().to_owned(),
             folder: LOOSE_FOLDER,
         }
     }
 }
 
-impl Local {
+impl LocalState {
     /// The local state of the project at `root`.
     pub(crate) fn of(root: &Path) -> Self {
         Self {

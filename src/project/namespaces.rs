@@ -67,7 +67,7 @@ impl Snapshot<'_> {
         let mut fingerprints = Vec::new();
         for (root, _) in self.skill_roots() {
             if root != layout::SKILLS && self.tree.is_folder(&root) {
-                let source = self.source(&root);
+                let source = self.skill_root(&root);
                 let cached = source.cached_fingerprint();
                 fingerprints.push(cached.unwrap_or_else(|| source.refresh().fingerprint()));
             }
@@ -112,7 +112,7 @@ impl Snapshot<'_> {
 
     /// The skills of a root other than `Agent/skills`, whose real path is `our_folder`.
     fn other_catalog(&self, root: &str, our_folder: Option<&str>) -> Catalog {
-        let mut scan = self.source(root).refresh();
+        let mut scan = self.skill_root(root).refresh();
 
         // A link to one of our own skills is that skill, not a second one.
         scan.skills.retain(|skill| {

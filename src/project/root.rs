@@ -19,7 +19,7 @@ const HAND_MADE_SIGNS: [&str; 3] = [layout::QUEST, layout::INDEX, layout::RULES]
 /// Whether git sees the harness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Mode {
+pub(crate) enum GitMode {
     /// Git ignores it.
     Private,
     Tracked,
@@ -67,15 +67,15 @@ pub(crate) fn require(start: &Path) -> Result<PathBuf> {
 }
 
 /// Asks git. Fails in a repository that git refuses to read, such as another user's.
-pub(crate) fn mode(root: &Path) -> Result<Mode> {
+pub(crate) fn mode(root: &Path) -> Result<GitMode> {
     let git = Git::at(root);
 
     let mode = if git.succeeds(&["check-ignore", "--quiet", layout::BOOT]) {
-        Mode::Private
+        GitMode::Private
     } else if git.is_repository()? {
-        Mode::Tracked
+        GitMode::Tracked
     } else {
-        Mode::OutsideGit
+        GitMode::OutsideGit
     };
 
     debug!("the mode of the harness is {mode:?}");
@@ -84,15 +84,15 @@ pub(crate) fn mode(root: &Path) -> Result<Mode> {
 
 /// Whether a change to the tree is sure not to show in `git status`.
 pub(crate) fn is_unseen_by_git(root: &Path) -> bool {
-    matches!(mode(root), Ok(Mode::Private | Mode::OutsideGit))
+    matches!(mode(root), Ok(GitMode::Private | GitMode::OutsideGit))
 }
 
 /// Whether git ignores the harness. Where git can't be asked, `.gitignore` tells whether it would.
 pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     match mode(root) {
-        Ok(Mode::Private) => Ok(true),
-        Ok(Mode::Tracked) => Ok(false),
-        Ok(Mode::OutsideGit) | Err(_) => ignores_harness(tree),
+        Ok(GitMode::Private) => Ok(true),
+        Ok(GitMode::Tracked) => Ok(false),
+        Ok(GitMode::OutsideGit) | Err(_) => ignores_harness(tree),
     }
 }
 

@@ -6,8 +6,8 @@ use log::{debug, trace};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, Sections};
-use super::tree::{Meta, Stamp, Tree, Unreadable};
+use super::cache::{self, Cache, CacheFile};
+use super::tree::{FileStamp, Meta, Tree, Unreadable};
 use super::walk::{self, StampedPath};
 use crate::model::layout;
 use crate::model::skill::Skill;
@@ -47,7 +47,7 @@ pub(crate) struct SkillRoot<'a> {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum CachedStamp {
     Absent,
-    Trusted(Stamp),
+    Trusted(FileStamp),
     /// It had only just changed, so it is read again whatever its stamp is.
     TooNew,
 }
@@ -61,7 +61,7 @@ struct PreviousScan<'a> {
 
 /// What one SKILL.md adds to a scan.
 struct ScannedFile<T> {
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     summary: Result<Skill, Skipped>,
     /// What the visitor made of it.
     visited: Vec<T>,
@@ -262,7 +262,7 @@ impl SkillRoot<'_> {
         cache.store(&self.cache_name(), CACHE_KEY, &sections);
     }
 
-    fn open_cache(&self) -> Option<Sections> {
+    fn open_cache(&self) -> Option<CacheFile> {
         self.cache?.open(&self.cache_name(), CACHE_KEY)
     }
 
@@ -285,7 +285,7 @@ impl SkillRoot<'_> {
 }
 
 impl CachedStamp {
-    fn new(stamp: Option<Stamp>, cache: &Cache) -> Self {
+    fn new(stamp: Option<FileStamp>, cache: &Cache) -> Self {
         match stamp {
             None => Self::Absent,
             Some(stamp) if cache.trusts(&stamp) => Self::Trusted(stamp),
@@ -296,7 +296,7 @@ impl CachedStamp {
 
 impl PreviousScan<'_> {
     /// The skill at `path`, if its file had this same stamp then.
-    fn unchanged_skill(&self, path: &str, stamp: Option<Stamp>) -> Option<&Skill> {
+    fn unchanged_skill(&self, path: &str, stamp: Option<FileStamp>) -> Option<&Skill> {
         if *self.stamps.get(path)? != CachedStamp::Trusted(stamp?) {
             return None;
         }

@@ -97,7 +97,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Whether `path` really lies in the project, where it may be written.
-    pub(crate) fn holds(&self, path: &str) -> bool {
+    pub(crate) fn is_inside_project(&self, path: &str) -> bool {
         let root = paths::from_native(self.root);
 
         self.tree
@@ -113,7 +113,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The folder of skills at `root`, ready to be scanned.
-    pub(crate) fn source<'b>(&'b self, root: &'b str) -> SkillRoot<'b> {
+    pub(crate) fn skill_root<'b>(&'b self, root: &'b str) -> SkillRoot<'b> {
         SkillRoot {
             tree: self.tree,
             root,
@@ -238,7 +238,7 @@ impl<'a> Snapshot<'a> {
     fn cached_fingerprint(&self) -> Option<u64> {
         *self
             .cached_fingerprint
-            .get_or_init(|| self.source(layout::SKILLS).cached_fingerprint())
+            .get_or_init(|| self.skill_root(layout::SKILLS).cached_fingerprint())
     }
 
     fn skills(&self) -> Result<&LoadedSkills> {
@@ -246,7 +246,7 @@ impl<'a> Snapshot<'a> {
             return Ok(skills);
         }
 
-        let root = self.source(layout::SKILLS);
+        let root = self.skill_root(layout::SKILLS);
         let scan = self
             .cached_fingerprint()
             .and_then(|fingerprint| root.cached_scan(fingerprint))

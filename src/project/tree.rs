@@ -30,12 +30,12 @@ pub(crate) struct Meta {
     /// The Unix permission bits.
     pub mode: u32,
     /// Only for what lies on the disk unchanged.
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<FileStamp>,
 }
 
 /// What tells a cache that a file or folder is still the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct FileStamp {
     pub size: u64,
     pub inode: u64,
     /// When its content last changed, in nanoseconds since 1970.
@@ -89,7 +89,7 @@ impl dyn Tree + '_ {
         self.kind(path) == Some(FileKind::Folder)
     }
 
-    pub(crate) fn stamp(&self, path: &str) -> Option<Stamp> {
+    pub(crate) fn stamp(&self, path: &str) -> Option<FileStamp> {
         self.meta(path).ok()?.stamp
     }
 

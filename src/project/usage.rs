@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use log::debug;
 use serde_json::Value;
 
-use super::local::Local;
+use super::local::LocalState;
 use super::snapshot::Snapshot;
 use crate::model::layout;
 use crate::model::toml_file::Table;
@@ -30,7 +30,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// Our own record of usage.
 pub(crate) fn load(root: &Path) -> Result<Usage> {
-    Local::of(root).load_json(USAGE)
+    LocalState::of(root).load_json(USAGE)
 }
 
 /// Our usage together with that of Hermes Agent, whose file we only read. Without it, a skill that
@@ -59,7 +59,7 @@ pub(crate) fn load_all(snapshot: &Snapshot<'_>) -> Result<Usage> {
 
 /// Loads, changes and saves our usage under a lock, so that parallel hooks lose no update.
 pub(crate) fn update(root: &Path, change: impl FnOnce(&mut Usage)) -> Result<()> {
-    let local = Local::of(root);
+    let local = LocalState::of(root);
     let _lock = wait_for_lock(&local)?;
 
     let mut usage = load(root)?;
@@ -77,7 +77,7 @@ pub(crate) fn first_seen<'n>(
     now: Timestamp,
     record: bool,
 ) -> Table<Timestamp> {
-    let local = Local::of(root);
+    let local = LocalState::of(root);
     let known: Table<Timestamp> = local.read_json(FIRST_SEEN);
     let seen: Table<Timestamp> = names
         .map(|name| (name.to_owned(), known.get(name).copied().unwrap_or(now)))
@@ -95,7 +95,7 @@ pub(crate) fn first_seen<'n>(
 }
 
 /// The lock is held until the file is dropped.
-fn wait_for_lock(local: &Local) -> Result<File> {
+fn wait_for_lock(local: &LocalState) -> Result<File> {
     let began = Instant::now();
     let lock = local.lock_file(USAGE_LOCK)?;
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use log::trace;
 use rayon::prelude::*;
 
-use super::tree::{FileKind, Stamp, Tree, Unreadable};
+use super::tree::{FileKind, FileStamp, Tree, Unreadable};
 use crate::model::skill_file::Skipped;
 use crate::model::{layout, name};
 use crate::text::{paths, visible};
@@ -33,7 +33,7 @@ pub(super) struct FoundFiles {
 #[derive(Debug)]
 pub(super) struct StampedPath {
     pub path: String,
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<FileStamp>,
 }
 
 /// The files below `root`, with the skill files sorted.
@@ -166,7 +166,7 @@ impl FoundFiles {
         self.enter(tree, link, link.matches('/').count());
     }
 
-    fn note_stamp(&mut self, path: &str, stamp: Option<Stamp>) {
+    fn note_stamp(&mut self, path: &str, stamp: Option<FileStamp>) {
         self.stamps.push(StampedPath {
             path: path.to_owned(),
             stamp,

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
-use super::search::{Match, Recall};
+use super::search::{Recall, SkillMatch};
 use crate::model::name;
 
 /// How many matches of each query are looked at.
@@ -122,7 +122,7 @@ impl Case {
             .filter(|label| !known.contains(&name::fold(label)))
     }
 
-    fn wants(&self, found: &Match) -> bool {
+    fn wants(&self, found: &SkillMatch) -> bool {
         let found = name::fold(&found.name);
         self.relevant.iter().any(|label| name::fold(label) == found)
     }
@@ -130,14 +130,14 @@ impl Case {
 
 impl RunningFigures {
     /// Counts one query, and returns whether its matches are as the labels want them.
-    fn count(&mut self, case: &Case, matches: &[Match]) -> bool {
+    fn count(&mut self, case: &Case, matches: &[SkillMatch]) -> bool {
         if case.relevant.is_empty() {
             let is_quiet = !matches.iter().any(|found| found.confident);
             self.quiet.add(is_quiet);
             return is_quiet;
         }
 
-        let right: Vec<&Match> = matches.iter().filter(|found| case.wants(found)).collect();
+        let right: Vec<&SkillMatch> = matches.iter().filter(|found| case.wants(found)).collect();
         let share_found = right.len() as f64 / case.relevant.len() as f64;
         let is_first_right = matches.first().is_some_and(|found| case.wants(found));
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{postings, profile};
 use crate::model::catalog::Catalog;
 use crate::model::skill::{Layer, Skill};
-use crate::project::cache::{self, Sections};
+use crate::project::cache::{self, CacheFile};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::rank::{Analysed, Depth, Lengths, Posting};
@@ -43,7 +43,7 @@ pub(super) struct IndexedSkill<Text = String> {
 }
 
 enum IndexSections {
-    Cached(Sections),
+    Cached(CacheFile),
     JustBuilt(Vec<Vec<u8>>),
 }
 

@@ -8,4 +8,4 @@ mod profile;
 pub(crate) mod revive;
 mod search;
 
-pub(crate) use self::search::{Breadth, Match, Recall};
+pub(crate) use self::search::{Breadth, Recall, SkillMatch};

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use super::search::Match;
+use super::search::SkillMatch;
 use crate::change::plan::Plan;
-use crate::library::moves::{self, LayerMove, Moved};
+use crate::library::moves::{self, LayerMove, MovedSkill};
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
 
 /// Whether it is put away, and fits well enough to be brought back.
-pub(crate) fn is_revivable(found: &Match) -> bool {
+pub(crate) fn is_revivable(found: &SkillMatch) -> bool {
     found.confident && matches!(found.layer, Layer::Dormant | Layer::Archive)
 }
 
@@ -17,8 +17,8 @@ pub(crate) fn is_revivable(found: &Match) -> bool {
 pub(crate) fn plan_reviving(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    matches: &[Match],
-) -> Result<Vec<Moved>> {
+    matches: &[SkillMatch],
+) -> Result<Vec<MovedSkill>> {
     let catalog = snapshot.catalog()?;
 
     let mut wanted = Vec::new();
@@ -30,7 +30,7 @@ pub(crate) fn plan_reviving(
 }
 
 /// Gives the matches that were revived their new places.
-pub(crate) fn relocate(matches: &mut [Match], revived: &[Moved]) {
+pub(crate) fn relocate(matches: &mut [SkillMatch], revived: &[MovedSkill]) {
     for found in matches {
         if let Some(moved) = revived.iter().find(|moved| moved.name == found.name) {
             found.path.clone_from(&moved.path);

@@ -16,7 +16,7 @@ const DEFAULT_CONFIDENT_LIMIT: usize = 3;
 
 /// A skill that fits a task.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Match {
+pub(crate) struct SkillMatch {
     pub name: String,
     pub path: String,
     pub score: f64,
@@ -57,7 +57,7 @@ impl<'s> Recall<'s> {
         task: &str,
         breadth: Breadth,
         limit: Option<usize>,
-    ) -> Result<Vec<Match>> {
+    ) -> Result<Vec<SkillMatch>> {
         match breadth {
             Breadth::All => self.ranked(task, limit.unwrap_or(DEFAULT_RANKING_LIMIT)),
             Breadth::Confident => self.confident(task, limit.unwrap_or(self.confident_limit())),
@@ -65,14 +65,14 @@ impl<'s> Recall<'s> {
     }
 
     /// The confident ones among the best `most` matches.
-    pub(crate) fn confident(&mut self, task: &str, most: usize) -> Result<Vec<Match>> {
+    pub(crate) fn confident(&mut self, task: &str, most: usize) -> Result<Vec<SkillMatch>> {
         let mut matches = self.ranked(task, most)?;
         matches.retain(|found| found.confident);
         Ok(matches)
     }
 
     /// The best `most` matches, confident or not.
-    pub(super) fn ranked(&mut self, task: &str, most: usize) -> Result<Vec<Match>> {
+    pub(super) fn ranked(&mut self, task: &str, most: usize) -> Result<Vec<SkillMatch>> {
         let query = Query::new(task);
         if let Some(matches) = self.try_ranking(&query, most) {
             return Ok(matches);
@@ -93,7 +93,7 @@ impl<'s> Recall<'s> {
     }
 
     /// `None` if the index is damaged.
-    fn try_ranking(&mut self, query: &Query, most: usize) -> Option<Vec<Match>> {
+    fn try_ranking(&mut self, query: &Query, most: usize) -> Option<Vec<SkillMatch>> {
         let mut postings = self.index.postings(query.hashes())?;
         if !self.learned.is_empty() {
             let numbers = self.index.numbers_by_name()?;
@@ -108,13 +108,13 @@ impl<'s> Recall<'s> {
             .collect()
     }
 
-    fn match_of(&mut self, hit: Hit, best_score: f32) -> Option<Match> {
+    fn match_of(&mut self, hit: Hit, best_score: f32) -> Option<SkillMatch> {
         let skill = self.index.skill(hit.document)?;
         let score = (f64::from(hit.score) * 1000.0).round() / 1000.0;
         let confident = hit.confident && hit.score >= best_score * SHARE_OF_BEST;
         log::debug!("`{}` scores {score}; confident: {confident}", skill.name);
 
-        Some(Match {
+        Some(SkillMatch {
             name: skill.name,
             path: skill.path,
             score,

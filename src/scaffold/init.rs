@@ -25,7 +25,7 @@ use crate::text::region::Region;
 pub(super) const ENTRY: Region =
     Region::markdown("entry").with_wording(|| Language::in_each("entry"));
 /// In a Quest.md of the user's own: it sends agents to BOOT.md.
-pub(crate) const POINTER: Region =
+pub(crate) const BOOT_POINTER: Region =
     Region::markdown("boot").with_wording(|| Language::in_each("quest-pointer"));
 /// In .gitignore: it keeps a private harness out of git.
 pub(super) const IGNORE: Region = Region::hashed("ignore").with_wording(|| IGNORE_RULES.into());
@@ -148,7 +148,7 @@ pub(crate) fn plan_again(
 /// Asks git about the project at `root`, once `init` has written to it.
 pub(crate) fn git_mismatch(root: &Path, kind: InitKind, sharing: Sharing) -> Option<GitMismatch> {
     match sharing {
-        Sharing::Tracked if matches!(root::mode(root), Ok(root::Mode::Private)) => {
+        Sharing::Tracked if matches!(root::mode(root), Ok(root::GitMode::Private)) => {
             Some(GitMismatch::StillIgnored)
         }
         Sharing::Private if kind != InitKind::Again && has_tracked_files(root) => {
@@ -202,7 +202,7 @@ fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
     if let Some(quest) = plan.tree().text(layout::QUEST)?
         && !quest.contains("BOOT.md")
     {
-        plan.put_region(layout::QUEST, POINTER, language.word("quest-pointer"))?;
+        plan.put_region(layout::QUEST, BOOT_POINTER, language.word("quest-pointer"))?;
     }
     Ok(())
 }

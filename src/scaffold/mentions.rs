@@ -95,7 +95,7 @@ impl NameFinder {
         }
 
         // A symbolic link to a file of the project is edited under that file's own name.
-        if snapshot.tree.link_target(&path).is_some() && snapshot.holds(&path) {
+        if snapshot.tree.link_target(&path).is_some() && snapshot.is_inside_project(&path) {
             return Ok(None);
         }
         Ok(Some(MentioningFile {

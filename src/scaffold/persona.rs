@@ -138,7 +138,7 @@ fn check_free(snapshot: &Snapshot<'_>, new_name: &str, own_name: Option<&str>) -
 fn with_new_name(text: &str, old_name: &str, new_name: &str) -> String {
     let mut edits = Vec::from_iter(relink::retitle(text, old_name, new_name));
     if frontmatter::find(text, "name").is_some() {
-        edits.push(frontmatter::setting(text, "name", &new_name.into()));
+        edits.push(frontmatter::edit_to_set(text, "name", &new_name.into()));
     }
 
     edit::apply(text, edits)

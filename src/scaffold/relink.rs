@@ -12,7 +12,7 @@ use crate::model::reference;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::edit::{self, Edit};
-use crate::text::links::{self, Form, Link};
+use crate::text::links::{self, Link, LinkForm};
 use crate::text::{frontmatter, lines, paths};
 
 /// A file or folder, and the sibling that it is to become.
@@ -83,7 +83,7 @@ pub(super) fn edit_if_ours(
     path: &str,
     change: impl FnOnce(&str) -> String,
 ) -> Result<()> {
-    if !snapshot.holds(path) {
+    if !snapshot.is_inside_project(path) {
         plan.note(format!(
             "{path}: it lies outside the project, so it keeps the old name; edit it there"
         ));
@@ -133,7 +133,7 @@ fn resolved_links(tree: &dyn Tree, file: &MentioningFile) -> Vec<ResolvedLink> {
 
     for link in links::links(&file.text) {
         let target = reference::resolve(&file.path, &link, &|path| tree.is_file(path));
-        if link.form == Form::Markdown || tree.exists(&target) {
+        if link.form == LinkForm::Markdown || tree.exists(&target) {
             resolved.push(ResolvedLink { link, target });
         }
     }

@@ -13,7 +13,7 @@ use crate::model::name;
 use crate::model::skill::Skill;
 use crate::project::snapshot::Snapshot;
 use crate::text::edit::{self, Edit};
-use crate::text::frontmatter::{self, Split};
+use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::{lines, paths};
 
 /// The keys under `metadata` whose values name other skills.
@@ -21,14 +21,14 @@ const FLOW_KEYS: [&str; 2] = ["next", "on-failure"];
 
 /// One skill's change of name.
 #[derive(Clone)]
-pub(crate) struct Rename {
+pub(crate) struct SkillRename {
     pub old: String,
     pub new: String,
     /// Of the SKILL.md, before the move.
     pub path: String,
 }
 
-impl Rename {
+impl SkillRename {
     /// The skill's folder, before and after.
     pub(crate) fn folders(&self) -> PathMove {
         PathMove {
@@ -44,7 +44,7 @@ impl Rename {
 
     /// Refuses a skill that is not ours to move, and a name that is taken.
     pub(crate) fn check(&self, snapshot: &Snapshot<'_>) -> Result<()> {
-        if !snapshot.holds(&self.path) {
+        if !snapshot.is_inside_project(&self.path) {
             bail!(
                 "{}: it lies outside the project, behind a link; rename it there",
                 self.path
@@ -61,9 +61,9 @@ pub(crate) fn plan_one(
     plan: &mut Plan<'_>,
     name: &str,
     typed: &str,
-) -> Result<Rename> {
+) -> Result<SkillRename> {
     let found = snapshot.catalog()?.locate(name)?;
-    let rename = Rename {
+    let rename = SkillRename {
         old: found.name,
         new: skill::new_name(plan, typed)?,
         path: found.path,
@@ -75,10 +75,14 @@ pub(crate) fn plan_one(
 }
 
 /// Each of `renames` must have passed [`Rename::check`].
-pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rename]) -> Result<()> {
+pub(crate) fn plan(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    renames: &[SkillRename],
+) -> Result<()> {
     let moves: Vec<PathMove> = renames
         .iter()
-        .map(Rename::folders)
+        .map(SkillRename::folders)
         .filter(|moved| moved.from != moved.to)
         .collect();
 
@@ -98,9 +102,9 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rena
 fn rename_in_own_files(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    rename: &Rename,
+    rename: &SkillRename,
 ) -> Result<()> {
-    let Rename { old, new, path } = rename;
+    let SkillRename { old, new, path } = rename;
     if !plan.tree().is_file(path) {
         bail!("{path}: it has moved with the folder around it; run this again");
     }
@@ -117,19 +121,23 @@ fn rename_in_own_files(
 
 fn with_new_name(text: &str, old: &str, new: &str) -> String {
     let mut edits = Vec::from_iter(relink::retitle(text, old, new));
-    if matches!(frontmatter::split(text), Split::Found(_)) {
-        edits.push(frontmatter::setting(text, "name", &new.into()));
+    if matches!(frontmatter::split(text), FrontmatterSearch::Found(_)) {
+        edits.push(frontmatter::edit_to_set(text, "name", &new.into()));
     }
 
     edit::apply(text, edits)
 }
 
 /// Edits every skill whose flow leads to a renamed one.
-fn rename_in_flows(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, renames: &[Rename]) -> Result<()> {
+fn rename_in_flows(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    renames: &[SkillRename],
+) -> Result<()> {
     let catalog = snapshot.catalog()?;
 
     let mut new_names = HashMap::new();
-    for Rename { old, new, .. } in renames {
+    for SkillRename { old, new, .. } in renames {
         if catalog
             .conflicts
             .iter()

@@ -9,7 +9,7 @@ use crate::model::toml_file::Table;
 use crate::project::snapshot::Snapshot;
 use crate::text::edit::{self, Edit};
 use crate::text::fields::{self, Fields};
-use crate::text::frontmatter::{self, Split};
+use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::{lines, yaml};
 
 /// These mean something inside a YAML list, map or quoted string.
@@ -134,7 +134,7 @@ impl Placeholders {
     /// Puts the words into the rendered template at `path`. A field that gets some, or that was
     /// not quite valid YAML, is written anew.
     fn restore_in_file(&self, path: &str, text: &str) -> Result<String> {
-        let Split::Found(block) = frontmatter::split(text) else {
+        let FrontmatterSearch::Found(block) = frontmatter::split(text) else {
             return Ok(self.restore(text));
         };
         let fields = Fields::read(text, &block);

@@ -31,7 +31,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     }
     index::keep_doubtful_rows(snapshot, plan)?;
     plan.remove_region(layout::AGENTS, init::ENTRY)?;
-    plan.remove_region(layout::QUEST, init::POINTER)?;
+    plan.remove_region(layout::QUEST, init::BOOT_POINTER)?;
 
     let pack_files = bases::based_paths(snapshot.tree, layout::BASES)?;
     let mut kept = Vec::new();
@@ -90,7 +90,7 @@ fn is_as_we_made_it(snapshot: &Snapshot<'_>, path: &str, current: &[u8]) -> Resu
         return Ok(false);
     };
 
-    Ok(snapshot.holds(path)
+    Ok(snapshot.is_inside_project(path)
         && snapshot.tree.link_target(path).is_none()
         && three_way::is_unedited(path, &base, current))
 }

@@ -149,7 +149,7 @@ impl Upgrade<'_> {
             (None, Some(_)) if tree.exists(path) => Some(SkipReason::Displaced),
             (None, Some(new)) if !self.wants_new_file(path, new) => Some(SkipReason::Unwanted),
             (None, None) => Some(SkipReason::Unwanted),
-            _ if !self.snapshot.holds(path) => Some(SkipReason::OutsideProject),
+            _ if !self.snapshot.is_inside_project(path) => Some(SkipReason::OutsideProject),
             _ => None,
         }
     }

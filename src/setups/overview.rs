@@ -9,13 +9,13 @@ use crate::memory::proposal;
 use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
-use crate::project::chain::Cost;
-use crate::project::root::{self, Mode};
+use crate::project::chain::BootFileCost;
+use crate::project::root::{self, GitMode};
 use crate::project::snapshot::Snapshot;
 
 #[derive(Serialize)]
 pub(crate) struct Overview<'a> {
-    pub mode: Mode,
+    pub mode: GitMode,
     pub language: Language,
     pub personas: Vec<&'a str>,
     /// The one that boots. It is empty if there is none.
@@ -37,7 +37,7 @@ pub(crate) struct Overview<'a> {
 pub(crate) struct BootCost {
     pub tokens: usize,
     pub budget: usize,
-    pub files: Vec<Cost>,
+    pub files: Vec<BootFileCost>,
 }
 
 /// How many skills are not plain, indexed ones.
@@ -85,7 +85,7 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
     })
 }
 
-fn mode(snapshot: &Snapshot<'_>, warnings: &mut Vec<String>) -> Result<Mode> {
+fn mode(snapshot: &Snapshot<'_>, warnings: &mut Vec<String>) -> Result<GitMode> {
     let refusal = match root::mode(snapshot.root) {
         Ok(mode) => return Ok(mode),
         Err(refusal) => refusal,
@@ -95,9 +95,9 @@ fn mode(snapshot: &Snapshot<'_>, warnings: &mut Vec<String>) -> Result<Mode> {
     ));
 
     if root::ignores_harness(snapshot.tree)? {
-        Ok(Mode::Private)
+        Ok(GitMode::Private)
     } else {
-        Ok(Mode::Tracked)
+        Ok(GitMode::Tracked)
     }
 }
 

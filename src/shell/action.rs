@@ -4,7 +4,7 @@ use super::walk::FolderWalk;
 
 /// One thing that a call does. Paths and patterns are absolute.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Action<'a> {
+pub(crate) enum CallAction<'a> {
     /// Shows a file.
     Reads(&'a str),
     /// Shows at most so many lines of a file.
@@ -33,7 +33,7 @@ pub(crate) struct Checkpoint(pub usize);
 
 /// Is told what a call does, in order, and answers the one question about the disk.
 pub(crate) trait Observer {
-    fn observe(&mut self, action: Action<'_>);
+    fn observe(&mut self, action: CallAction<'_>);
 
     fn checkpoint(&self) -> Checkpoint;
 

@@ -18,7 +18,7 @@ mod recorder;
 mod tests;
 mod walk;
 
-pub(crate) use self::action::{Action, Checkpoint, Observer};
+pub(crate) use self::action::{CallAction, Checkpoint, Observer};
 pub(crate) use self::call::read_call;
 pub(crate) use self::folders::KnownFolders;
 pub(crate) use self::walk::{FolderWalk, Walker};

@@ -25,7 +25,7 @@ struct GivenOption {
 
 /// Where a program accepts options.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Placement {
+enum OptionPlacement {
     Anywhere,
     BeforeOperands,
 }
@@ -33,12 +33,12 @@ enum Placement {
 impl Options {
     /// For a program whose options may stand anywhere. Those in `with_value` take a value.
     pub(super) fn anywhere(arguments: &[Argument], with_value: OptionNames) -> Self {
-        Self::parse(arguments, Placement::Anywhere, with_value)
+        Self::parse(arguments, OptionPlacement::Anywhere, with_value)
     }
 
     /// For a program whose first operand ends its options, such as one that runs a command.
     pub(super) fn leading(arguments: &[Argument], with_value: OptionNames) -> Self {
-        Self::parse(arguments, Placement::BeforeOperands, with_value)
+        Self::parse(arguments, OptionPlacement::BeforeOperands, with_value)
     }
 
     /// Whether any of these options is given.
@@ -88,7 +88,7 @@ impl Options {
             .filter(move |option| names.contains(&option.name.as_str()))
     }
 
-    fn parse(arguments: &[Argument], placement: Placement, with_value: OptionNames) -> Self {
+    fn parse(arguments: &[Argument], placement: OptionPlacement, with_value: OptionNames) -> Self {
         let mut options = Self::default();
         let mut rest = arguments.iter();
 
@@ -107,7 +107,7 @@ impl Options {
                 options.add_short(letters, with_value, &mut rest);
             } else {
                 options.operands.push(argument.clone());
-                if placement == Placement::BeforeOperands {
+                if placement == OptionPlacement::BeforeOperands {
                     break;
                 }
             }

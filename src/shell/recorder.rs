@@ -1,6 +1,6 @@
 //! Turning a program's arguments into actions on absolute paths.
 
-use super::action::{Action, Observer};
+use super::action::{CallAction, Observer};
 use super::argument::{Argument, or_working_folder};
 use super::walk::FolderWalk;
 use crate::text::paths;
@@ -29,31 +29,31 @@ impl<'r> Recorder<'r> {
         Recorder::new(self.observer, cwd)
     }
 
-    pub(super) fn record(&mut self, action: Action<'_>) {
+    pub(super) fn record(&mut self, action: CallAction<'_>) {
         self.observer.observe(action);
     }
 
     pub(super) fn reads(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
-            self.record(Action::Reads(&file));
+            self.record(CallAction::Reads(&file));
         }
     }
 
     pub(super) fn reads_lines(&mut self, file: &Argument, lines: usize) {
         if let Some(file) = self.locate(file) {
-            self.record(Action::ReadsLines { file: &file, lines });
+            self.record(CallAction::ReadsLines { file: &file, lines });
         }
     }
 
     pub(super) fn uses(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
-            self.record(Action::Uses(&file));
+            self.record(CallAction::Uses(&file));
         }
     }
 
     pub(super) fn writes(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
-            self.record(Action::Writes(&file));
+            self.record(CallAction::Writes(&file));
         }
     }
 
@@ -65,7 +65,7 @@ impl<'r> Recorder<'r> {
 
     pub(super) fn walks(&mut self, target: &Argument, walk: &FolderWalk) {
         let Some(path) = self.locate(target) else {
-            self.record(Action::Unclear);
+            self.record(CallAction::Unclear);
             return;
         };
         if walk.depth == 0 {
@@ -75,11 +75,11 @@ impl<'r> Recorder<'r> {
         // No option leaves out a folder that the shell has put among the operands, so of a walk
         // through a pattern's matches only the depth counts.
         self.record(match target {
-            Argument::Glob(_) => Action::WalksMatches {
+            Argument::Glob(_) => CallAction::WalksMatches {
                 pattern: &path,
                 depth: walk.depth,
             },
-            _ => Action::Walks { path: &path, walk },
+            _ => CallAction::Walks { path: &path, walk },
         });
     }
 
@@ -99,8 +99,8 @@ impl<'r> Recorder<'r> {
 
     pub(super) fn expands(&mut self, pattern: &str) {
         match absolute(self.cwd, pattern) {
-            Some(pattern) => self.record(Action::ExpandsPattern(&pattern)),
-            None => self.record(Action::Unclear),
+            Some(pattern) => self.record(CallAction::ExpandsPattern(&pattern)),
+            None => self.record(CallAction::Unclear),
         }
     }
 

@@ -1,24 +1,24 @@
 //! The reader as a whole, with an observer that writes down all that it is told.
 
-use super::{Action, Checkpoint, KnownFolders, Observer, read_call};
+use super::{CallAction, Checkpoint, KnownFolders, Observer, read_call};
 use crate::model::event::{Call, Tool};
 
 #[derive(Default)]
 struct ActionLog(Vec<String>);
 
 impl Observer for ActionLog {
-    fn observe(&mut self, action: Action<'_>) {
+    fn observe(&mut self, action: CallAction<'_>) {
         self.0.push(match action {
-            Action::Reads(file) => format!("reads {file}"),
-            Action::ReadsLines { file, lines } => format!("reads {lines} lines of {file}"),
-            Action::Uses(file) => format!("uses {file}"),
-            Action::Writes(file) => format!("writes {file}"),
-            Action::Walks { path, .. } => format!("walks {path}"),
-            Action::WalksMatches { pattern, .. } => format!("walks {pattern}"),
-            Action::ExpandsPattern(pattern) => format!("expands {pattern}"),
-            Action::Boots => "boots".to_owned(),
-            Action::Works => "works".to_owned(),
-            Action::Unclear => "unclear".to_owned(),
+            CallAction::Reads(file) => format!("reads {file}"),
+            CallAction::ReadsLines { file, lines } => format!("reads {lines} lines of {file}"),
+            CallAction::Uses(file) => format!("uses {file}"),
+            CallAction::Writes(file) => format!("writes {file}"),
+            CallAction::Walks { path, .. } => format!("walks {path}"),
+            CallAction::WalksMatches { pattern, .. } => format!("walks {pattern}"),
+            CallAction::ExpandsPattern(pattern) => format!("expands {pattern}"),
+            CallAction::Boots => "boots".to_owned(),
+            CallAction::Works => "works".to_owned(),
+            CallAction::Unclear => "unclear".to_owned(),
         });
     }
 

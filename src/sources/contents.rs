@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::fetched::{FetchedSource, MOST_BYTES};
 use super::files::FileSet;
 use super::listing::ListedItem;
-use super::unwanted::{self, Ignored};
+use super::unwanted::{self, IgnoreRules};
 use crate::text::{paths, prose};
 
 const MOST_FILES: usize = 10_000;
@@ -85,7 +85,7 @@ impl FetchedSource {
         let items = self.items_below(folder, "", 0);
         let ignored = self
             .local_folder()
-            .map(|source| Ignored::for_skill(source, folder));
+            .map(|source| IgnoreRules::for_skill(source, folder));
 
         self.gather(items, ignored)
     }
@@ -98,7 +98,7 @@ impl FetchedSource {
         });
         let ignored = self
             .local_folder()
-            .map(|source| Ignored::for_pack(source, manifest));
+            .map(|source| IgnoreRules::for_pack(source, manifest));
 
         self.gather(items, ignored)
     }
@@ -106,7 +106,7 @@ impl FetchedSource {
     fn gather<'s>(
         &'s self,
         mut waiting: Vec<PendingItem<'s>>,
-        mut ignored: Option<Ignored>,
+        mut ignored: Option<IgnoreRules>,
     ) -> Result<SourceContents> {
         let mut found = Vec::new();
         let mut left_out = BTreeMap::new();
@@ -186,7 +186,7 @@ impl FetchedSource {
 
 impl PendingItem<'_> {
     /// Why it is left out, and under which name: its own, or that of a folder around it.
-    fn omission(&self, ignored: Option<&mut Ignored>) -> Result<Option<(String, Omission)>> {
+    fn omission(&self, ignored: Option<&mut IgnoreRules>) -> Result<Option<(String, Omission)>> {
         if let Some(ignored) = ignored
             && let Some(part) = ignored.part_of(self.path)?
         {

@@ -92,7 +92,12 @@ impl FileMerge<'_> {
             return Ok(FileUpdate::Done);
         };
 
-        if texts.ours.text.lines().any(|line| line == merge::OURS) {
+        if texts
+            .ours
+            .text
+            .lines()
+            .any(|line| line == merge::CONFLICT_START)
+        {
             return Ok(postpone(self.path, report));
         }
 

@@ -33,7 +33,7 @@ const LITTER_ENDINGS: [&str; 3] = [".pyc", ".swp", "~"];
 const LITTER_SIGNS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 /// What `.gitignore` files say about the files of one skill or pack.
-pub(super) struct Ignored {
+pub(super) struct IgnoreRules {
     source: Disk,
     /// The skill's SKILL.md or the pack's manifest, from the source's root.
     main_file: String,
@@ -63,7 +63,7 @@ pub(super) fn is_litter_on(disk: &Disk, path: &str, kind: FileKind) -> bool {
         || kind == FileKind::Folder && has_litter_sign(disk, path)
 }
 
-impl Ignored {
+impl IgnoreRules {
     /// A skill is bound by every `.gitignore` of its repository, as it would be for git.
     pub(super) fn for_skill(source: &Path, folder: &str) -> Self {
         Self::new(

@@ -10,7 +10,7 @@ use super::yaml;
 
 /// Whether a text starts with frontmatter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Split {
+pub(crate) enum FrontmatterSearch {
     Absent,
     Unterminated,
     Found(Frontmatter),
@@ -38,17 +38,17 @@ pub(crate) struct KeyValue<'a> {
 }
 
 /// Looks for frontmatter at the top of `text`, past any blank lines.
-pub(crate) fn split(text: &str) -> Split {
+pub(crate) fn split(text: &str) -> FrontmatterSearch {
     let mut rest = lines::lines(text).skip_while(Line::is_blank);
 
     let Some(open) = rest.next().filter(is_fence) else {
-        return Split::Absent;
+        return FrontmatterSearch::Absent;
     };
     let Some(close) = rest.find(is_fence) else {
-        return Split::Unterminated;
+        return FrontmatterSearch::Unterminated;
     };
 
-    Split::Found(Frontmatter {
+    FrontmatterSearch::Found(Frontmatter {
         start: open.start,
         yaml: open.end..close.start,
         body: close.end,
@@ -58,8 +58,8 @@ pub(crate) fn split(text: &str) -> Split {
 /// The offset after the frontmatter, or 0 if there is none.
 pub(crate) fn body_start(text: &str) -> usize {
     match split(text) {
-        Split::Found(block) => block.body,
-        Split::Absent | Split::Unterminated => 0,
+        FrontmatterSearch::Found(block) => block.body,
+        FrontmatterSearch::Absent | FrontmatterSearch::Unterminated => 0,
     }
 }
 
@@ -83,7 +83,7 @@ pub(crate) fn entries<'a>(text: &'a str, block: &Frontmatter) -> Vec<KeyValue<'a
 
 /// The entry for `key` in any letter case, the exact spelling first.
 pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<KeyValue<'a>> {
-    let Split::Found(block) = split(text) else {
+    let FrontmatterSearch::Found(block) = split(text) else {
         return None;
     };
 
@@ -95,11 +95,11 @@ pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<KeyValue<'a>> {
 
 /// `text` after the edit that [`setting`] gives.
 pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
-    edit::apply(text, vec![setting(text, key, value)])
+    edit::apply(text, vec![edit_to_set(text, key, value)])
 }
 
 /// The edit that gives `key` this value, adding the key or the whole block as needed.
-pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
+pub(crate) fn edit_to_set(text: &str, key: &str, value: &Value) -> Edit {
     let ending = lines::ending(text);
     let written = lines::with_ending(&yaml::entry(key, value), ending);
 
@@ -111,7 +111,7 @@ pub(crate) fn setting(text: &str, key: &str, value: &Value) -> Edit {
         );
     }
 
-    let Split::Found(block) = split(text) else {
+    let FrontmatterSearch::Found(block) = split(text) else {
         return Edit::new(0..0, format!("---{ending}{written}---{ending}"));
     };
     let offset = if key == "name" {

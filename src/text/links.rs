@@ -17,7 +17,7 @@ const SPECIAL_IN_DESTINATION: [char; 9] = ['%', '#', '?', '<', '>', '\\', '&', '
 
 /// How a link is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum LinkForm {
     /// `[text](target)`, an image or a reference.
     Markdown,
     /// A path in backticks.
@@ -29,7 +29,7 @@ pub(crate) enum Form {
 pub(crate) struct Link {
     /// Decoded, without any `#fragment` or `?query`.
     pub target: String,
-    pub form: Form,
+    pub form: LinkForm,
     pub span: Range<usize>,
     /// Where the target is spelled out, if it can be found.
     pub target_span: Option<Range<usize>>,
@@ -58,7 +58,7 @@ pub(crate) fn markdown_links(text: &str) -> Vec<Link> {
         .flat_map(|section| events_in(text, section));
 
     let mut found = links_among(text, events);
-    found.retain(|link| link.form == Form::Markdown);
+    found.retain(|link| link.form == LinkForm::Markdown);
     found
 }
 
@@ -185,7 +185,7 @@ fn links_among<'t>(
                 };
                 found.push(Link {
                     target: percent_decode_str(written).decode_utf8_lossy().into_owned(),
-                    form: Form::Markdown,
+                    form: LinkForm::Markdown,
                     span,
                     target_span,
                 });
@@ -193,7 +193,7 @@ fn links_among<'t>(
             Event::Code(code) if span.start >= last_link_end && is_markdown_path(&code) => {
                 found.push(Link {
                     target: code.to_string(),
-                    form: Form::Code,
+                    form: LinkForm::Code,
                     target_span: span_of_target(text, &span, &code),
                     span,
                 });

@@ -5,7 +5,7 @@ use diffy::{ConflictStyle, DiffOptions, Line, MergeOptions};
 use super::lines;
 
 /// The line that opens a conflict.
-pub(crate) const OURS: &str = "<<<<<<< yours";
+pub(crate) const CONFLICT_START: &str = "<<<<<<< yours";
 const THEIRS: &str = ">>>>>>> update";
 
 /// The result of a merge. Conflicts are marked in the text as git marks them.
@@ -88,7 +88,7 @@ fn relabel_conflicts(marked: &str) -> String {
 
     for line in marked.lines() {
         text += match line {
-            "<<<<<<< ours" => OURS,
+            "<<<<<<< ours" => CONFLICT_START,
             ">>>>>>> theirs" => THEIRS,
             other => other,
         };
@@ -161,7 +161,10 @@ mod tests {
         let merged = merge("a\n", "b\n", "c\n");
 
         assert!(merged.has_conflicts);
-        assert_eq!(merged.text, format!("{OURS}\nb\n=======\nc\n{THEIRS}\n"));
+        assert_eq!(
+            merged.text,
+            format!("{CONFLICT_START}\nb\n=======\nc\n{THEIRS}\n")
+        );
     }
 
     #[test]

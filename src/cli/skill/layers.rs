@@ -5,13 +5,13 @@ use anyhow::Result;
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::library::history::{History, NewSkills};
-use crate::library::moves::{self, LayerMove, MoveCause, Moved};
+use crate::library::moves::{self, LayerMove, MoveCause, MovedSkill};
 use crate::model::skill::{Layer, Skill};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
 /// Runs `harness skill VERB NAME`.
-pub(super) fn shift(
+pub(super) fn run(
     context: &Context<'_>,
     verb: &str,
     name: &str,
@@ -46,7 +46,7 @@ pub(super) fn load_history(context: &Context<'_>, snapshot: &Snapshot<'_>) -> Re
 }
 
 /// Brings this machine's usage up to date with moves that the user asked for.
-pub(super) fn note_moves(context: &Context<'_>, disk: &Disk, moved: &[Moved]) {
+pub(super) fn note_moves(context: &Context<'_>, disk: &Disk, moved: &[MovedSkill]) {
     context.note_usage(disk, |usage| {
         moves::note_in_usage(usage, moved, MoveCause::Request, context.environment.now);
     });

@@ -56,7 +56,7 @@ pub(super) enum Command {
     /// Record how a use of a skill went
     Outcome {
         name: String,
-        outcome: outcome::Outcome,
+        outcome: outcome::OutcomeArgument,
         /// The task; after a success, recall learns its words [default: the prompt that the skill
         /// was loaded for]
         #[arg(long, allow_hyphen_values = true)]
@@ -74,18 +74,18 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Show { name } => show::run(context, name),
         Command::Rename { name, new_name } => rename::run(context, name, new_name),
         Command::Remove { name } => remove::run(context, name),
-        Command::Pin { name } => layers::shift(context, "pin", name, &LayerMove::Pin),
-        Command::Unpin { name } => layers::shift(context, "unpin", name, &LayerMove::Unpin),
-        Command::Shelve { name } => layers::shift(context, "shelve", name, &LayerMove::Shelve),
-        Command::Archive { name } => layers::shift(context, "archive", name, &LayerMove::Archive),
-        Command::Restore { name } => layers::shift(context, "restore", name, &LayerMove::Restore),
-        Command::Isolate { name, reason } => layers::shift(
+        Command::Pin { name } => layers::run(context, "pin", name, &LayerMove::Pin),
+        Command::Unpin { name } => layers::run(context, "unpin", name, &LayerMove::Unpin),
+        Command::Shelve { name } => layers::run(context, "shelve", name, &LayerMove::Shelve),
+        Command::Archive { name } => layers::run(context, "archive", name, &LayerMove::Archive),
+        Command::Restore { name } => layers::run(context, "restore", name, &LayerMove::Restore),
+        Command::Isolate { name, reason } => layers::run(
             context,
             "isolate",
             name,
             &LayerMove::Isolate(reason.clone()),
         ),
-        Command::Release { name } => layers::shift(context, "release", name, &LayerMove::Release),
+        Command::Release { name } => layers::run(context, "release", name, &LayerMove::Release),
         Command::Outcome {
             name,
             outcome,

@@ -9,7 +9,7 @@ use crate::library::outcome::{FinishedUse, UseOutcome};
 
 /// A [`UseOutcome`] as it is typed.
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Outcome {
+pub(crate) enum OutcomeArgument {
     Ok,
     Failed,
 }
@@ -23,7 +23,7 @@ struct OutcomeJson<'a> {
 pub(super) fn run(
     context: &Context<'_>,
     name: &str,
-    outcome: Outcome,
+    outcome: OutcomeArgument,
     task: Option<&str>,
 ) -> Result<Status> {
     let disk = context.project()?;
@@ -47,11 +47,11 @@ pub(super) fn run(
     Ok(Status::FINE)
 }
 
-impl From<Outcome> for UseOutcome {
-    fn from(typed: Outcome) -> Self {
+impl From<OutcomeArgument> for UseOutcome {
+    fn from(typed: OutcomeArgument) -> Self {
         match typed {
-            Outcome::Ok => Self::Success,
-            Outcome::Failed => Self::Failure,
+            OutcomeArgument::Ok => Self::Success,
+            OutcomeArgument::Failed => Self::Failure,
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::cli::context::Context;
 use crate::cli::exit::Status;
-use crate::scaffold::rename::{self, Rename};
+use crate::scaffold::rename::{self, SkillRename};
 
 #[derive(Serialize)]
 struct RenamedSkillJson<'a> {
@@ -20,10 +20,10 @@ pub(super) fn run(context: &Context<'_>, name: &str, new_name: &str) -> Result<S
     let change = context.change(&disk, &label, |snapshot, plan| {
         rename::plan_one(snapshot, plan, name, new_name)
     })?;
-    let Rename { old, new, .. } = &change.value;
+    let SkillRename { old, new, .. } = &change.value;
 
     // The history is copied, so that it is still there if the rename is undone.
-    context.note_usage(&change.root, |usage| {
+    context.note_usage(&change.disk, |usage| {
         if let Some(history) = usage.skills.get(old).cloned() {
             usage.skills.insert(new.clone(), history);
         }

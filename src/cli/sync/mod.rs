@@ -10,7 +10,7 @@ use super::exit::Status;
 use super::report::ChangeJson;
 use super::{printer, report};
 use crate::change::diff;
-use crate::index::{self, Shape, SyncReport};
+use crate::index::{self, IndexShape, SyncReport};
 use crate::model::layout;
 use crate::project::disk::Disk;
 use crate::text::prose::{counted, short_list};
@@ -117,9 +117,9 @@ fn warn_about(context: &Context<'_>, report: &SyncReport) {
 
 fn headline(report: &SyncReport) -> String {
     let shape = match report.shape {
-        Shape::Whole => String::new(),
-        Shape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),
-        Shape::Paged => format!(
+        IndexShape::Whole => String::new(),
+        IndexShape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),
+        IndexShape::Paged => format!(
             " To fit the boot budget, skills are listed in {}.",
             layout::PAGES
         ),

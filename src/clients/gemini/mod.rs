@@ -15,7 +15,7 @@ use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::records::all_text;
 use crate::model::event::{Reply, SizeLimit};
-use crate::project::root::{self, Mode};
+use crate::project::root::{self, GitMode};
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 use crate::text::region::Region;
@@ -161,7 +161,7 @@ fn ignores_harness(snapshot: &Snapshot<'_>, settings: &Value) -> Result<bool> {
         .any(|rule| rule.trim().replace('/', "") == "!Agent");
     let heeds_git = settings["context"]["fileFiltering"]["respectGitIgnore"] != false;
 
-    Ok(!is_excepted && heeds_git && matches!(root::mode(snapshot.root), Ok(Mode::Private)))
+    Ok(!is_excepted && heeds_git && matches!(root::mode(snapshot.root), Ok(GitMode::Private)))
 }
 
 fn is_trusted(snapshot: &Snapshot<'_>) -> Result<bool> {

@@ -9,13 +9,13 @@ use anyhow::{Result, anyhow};
 use self::moves::{MisnamedFile, MovingFix};
 use super::diagnostic::Diagnostic;
 use super::fix::Fix;
-use super::runner::{self, Request};
+use super::runner::{self, LintRequest};
 use crate::change::plan::Plan;
 use crate::index;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::init;
 use crate::scaffold::relink::PathMove;
-use crate::scaffold::rename::Rename;
+use crate::scaffold::rename::SkillRename;
 use crate::text::{edit, paths};
 
 /// One fix can uncover the next: frontmatter gives a name, whose style is then mended.
@@ -25,7 +25,7 @@ const MOST_ROUNDS: usize = 8;
 pub(crate) struct PlannedFixes {
     pub count: usize,
     /// The request with its paths as they will be once the plan is applied, since fixes move files.
-    pub request_after: Request,
+    pub request_after: LintRequest,
 }
 
 type FixesByFile = BTreeMap<String, Vec<Fix>>;
@@ -33,7 +33,7 @@ type FixesByFile = BTreeMap<String, Vec<Fix>>;
 struct Fixer<'f, 'p> {
     snapshot: &'f Snapshot<'f>,
     plan: &'f mut Plan<'p>,
-    request: Request,
+    request: LintRequest,
     count: usize,
     needs_sync: bool,
     /// Files whose fixes failed, and are not tried again.
@@ -44,7 +44,7 @@ struct Fixer<'f, 'p> {
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
-    request: &Request,
+    request: &LintRequest,
 ) -> Result<PlannedFixes> {
     let mut fixer = Fixer {
         snapshot,
@@ -102,7 +102,7 @@ impl Fixer<'_, '_> {
         if self.refused.contains(path) {
             return false;
         }
-        if !self.snapshot.holds(path) {
+        if !self.snapshot.is_inside_project(path) {
             let cause =
                 anyhow!("{path}: it lies outside the project; run `harness lint --fix` there");
             self.refuse(path, &cause);
@@ -160,7 +160,7 @@ impl Fixer<'_, '_> {
                 }
                 Fix::PointToBoot => {
                     let pointer = self.snapshot.language().word("quest-pointer");
-                    self.plan.put_region(path, init::POINTER, pointer)?;
+                    self.plan.put_region(path, init::BOOT_POINTER, pointer)?;
                 }
                 Fix::RenameFile | Fix::RenameSkill { .. } | Fix::Sync => continue,
             }
@@ -172,7 +172,7 @@ impl Fixer<'_, '_> {
     }
 
     /// Refuses the renames that the harness does not allow, and returns the others.
-    fn keep_possible(&mut self, renames: Vec<Rename>) -> Vec<Rename> {
+    fn keep_possible(&mut self, renames: Vec<SkillRename>) -> Vec<SkillRename> {
         let plan_so_far = self.plan.clone();
         let planned = self.snapshot.after_leniently(&plan_so_far);
 
@@ -262,13 +262,13 @@ fn misnamed_files(fixes: &FixesByFile) -> Vec<MisnamedFile> {
 }
 
 /// The first rename that is offered for each file.
-fn skill_renames(fixes: &FixesByFile) -> Vec<Rename> {
+fn skill_renames(fixes: &FixesByFile) -> Vec<SkillRename> {
     let mut renames = Vec::new();
 
     for (path, fixes) in fixes {
         for fix in fixes {
             if let Fix::RenameSkill { old, new } = fix {
-                renames.push(Rename {
+                renames.push(SkillRename {
                     old: old.clone(),
                     new: new.clone(),
                     path: path.clone(),

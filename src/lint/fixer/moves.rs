@@ -6,7 +6,7 @@ use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::scaffold::relink::{self, PathMove};
-use crate::scaffold::rename::{self, Rename};
+use crate::scaffold::rename::{self, SkillRename};
 use crate::text::{frontmatter, paths};
 
 /// A kind of fix that is planned for many files at once.
@@ -60,7 +60,7 @@ impl MovingFix for MisnamedFile {
     }
 }
 
-impl MovingFix for Rename {
+impl MovingFix for SkillRename {
     fn path(&self) -> &str {
         &self.path
     }
@@ -86,12 +86,12 @@ impl MovingFix for Rename {
     }
 }
 
-pub(super) fn is_in_harness(rename: &Rename) -> bool {
+pub(super) fn is_in_harness(rename: &SkillRename) -> bool {
     paths::is_within(&rename.path, layout::SKILLS)
 }
 
 /// Outside a harness, only the skill's name and its folder change.
-fn rename_standalone(plan: &mut Plan<'_>, rename: &Rename) -> Result<Option<PathMove>> {
+fn rename_standalone(plan: &mut Plan<'_>, rename: &SkillRename) -> Result<Option<PathMove>> {
     plan.edit(&rename.path, |text| {
         Ok(frontmatter::set(text, "name", &rename.new.as_str().into()))
     })?;

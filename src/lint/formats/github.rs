@@ -1,7 +1,7 @@
 //! Diagnostics as workflow commands, which GitHub Actions shows as annotations.
 
 use crate::lint::diagnostic::Diagnostic;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 use crate::text::visible;
 
 /// One line for each diagnostic. `prefix` leads from the top of the repository to the project.
@@ -17,7 +17,7 @@ fn annotation(diagnostic: &Diagnostic, prefix: &str) -> String {
         rule, line, column, ..
     } = diagnostic;
     let level = match diagnostic.severity {
-        Level::Info => "notice",
+        LintLevel::Info => "notice",
         other => other.name(),
     };
     let file = escape_property(&format!("{prefix}{}", diagnostic.path));

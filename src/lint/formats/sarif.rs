@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::lint::diagnostic::Diagnostic;
 use crate::lint::registry::RULES;
 use crate::lint::rule::Rule;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -156,11 +156,11 @@ fn result<'a>(diagnostic: &'a Diagnostic, prefix: &str) -> SarifResult<'a> {
     }
 }
 
-fn level_name(level: Level) -> &'static str {
+fn level_name(level: LintLevel) -> &'static str {
     match level {
-        Level::Off => "none",
-        Level::Info => "note",
-        Level::Warning => "warning",
-        Level::Error => "error",
+        LintLevel::Off => "none",
+        LintLevel::Info => "note",
+        LintLevel::Warning => "warning",
+        LintLevel::Error => "error",
     }
 }

@@ -4,7 +4,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Origin, Renderer, Sni
 
 use crate::lint::diagnostic::{Diagnostic, Excerpt};
 use crate::lint::report::LintReport;
-use crate::model::config::Level;
+use crate::model::config::LintLevel;
 use crate::text::prose::counted;
 use crate::text::visible;
 
@@ -36,9 +36,9 @@ pub(crate) fn summary(report: &LintReport) -> String {
 
     let mut counts = Vec::new();
     for (level, noun) in [
-        (Level::Error, "error"),
-        (Level::Warning, "warning"),
-        (Level::Info, "note"),
+        (LintLevel::Error, "error"),
+        (LintLevel::Warning, "warning"),
+        (LintLevel::Info, "note"),
     ] {
         let count = report.count(level);
         if count > 0 {
@@ -56,11 +56,11 @@ pub(crate) fn summary(report: &LintReport) -> String {
     }
 }
 
-fn style_of(severity: Level) -> annotate_snippets::Level<'static> {
+fn style_of(severity: LintLevel) -> annotate_snippets::Level<'static> {
     match severity {
-        Level::Error => annotate_snippets::Level::ERROR,
-        Level::Warning => annotate_snippets::Level::WARNING,
-        Level::Info | Level::Off => annotate_snippets::Level::INFO,
+        LintLevel::Error => annotate_snippets::Level::ERROR,
+        LintLevel::Warning => annotate_snippets::Level::WARNING,
+        LintLevel::Info | LintLevel::Off => annotate_snippets::Level::INFO,
     }
 }
 

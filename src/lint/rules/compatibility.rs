@@ -11,7 +11,7 @@ use crate::model::skill_file::SkillFile;
 use crate::text::document::Encoding;
 use crate::text::edit::Edit;
 use crate::text::fields::Mistake;
-use crate::text::frontmatter::{self, Split};
+use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::{paths, yaml};
 
 pub(crate) fn unquoted(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
@@ -24,7 +24,7 @@ pub(crate) fn unquoted(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Fi
 
     for repair in &skill.fields.repairs {
         let span = repair.edit.span.clone();
-        if repair.slip != Mistake::Unquoted || is_placeholder(&skill.text()[span.clone()]) {
+        if repair.mistake != Mistake::Unquoted || is_placeholder(&skill.text()[span.clone()]) {
             continue;
         }
 
@@ -38,7 +38,7 @@ pub(crate) fn unquoted(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Fi
 pub(crate) fn key_form(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
     for repair in &skill.fields.repairs {
         let key = &repair.key;
-        let message = match repair.slip {
+        let message = match repair.mistake {
             Mistake::KeyCase => format!("`{key}` must be in lower case"),
             Mistake::Colon => format!("`{key}` must be followed by a plain colon and a space"),
             Mistake::Unquoted => continue,
@@ -81,7 +81,7 @@ pub(crate) fn file_name(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut F
 }
 
 pub(crate) fn leading_blank(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
-    if let Split::Found(block) = &skill.split
+    if let FrontmatterSearch::Found(block) = &skill.split
         && block.start > 0
     {
         let fix = Fix::Edit(Edit::new(0..block.start, ""));

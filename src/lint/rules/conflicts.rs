@@ -31,7 +31,7 @@ pub(crate) fn markers(_: &RuleContext<'_>, file: SourceFile<'_>, findings: &mut 
     let mut fences = Fences::default();
     for line in lines::lines(file.text) {
         // In a code block, only markers with our own label are real: others are examples.
-        let is_example = fences.covers(line.text) && line.text != merge::OURS;
+        let is_example = fences.covers(line.text) && line.text != merge::CONFLICT_START;
         if is_example || !line.text.starts_with(OPENING_MARKER) {
             continue;
         }

@@ -7,15 +7,15 @@ use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::skill_file::SkillFile;
 use crate::text::edit::Edit;
-use crate::text::frontmatter::{self, Split};
+use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::lines;
-use crate::text::yaml::Problem;
+use crate::text::yaml::YamlProblem;
 
 /// In characters.
 pub(super) const LONGEST_DESCRIPTION: usize = 1024;
 
 pub(crate) fn absent(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
-    if skill.split == Split::Absent {
+    if skill.split == FrontmatterSearch::Absent {
         let fix = add_frontmatter(skill);
         let message = "the file does not start with frontmatter, so clients skip it";
         findings.at_top(skill, message).with_fix(fix);
@@ -23,14 +23,14 @@ pub(crate) fn absent(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Find
 }
 
 pub(crate) fn unterminated(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
-    if skill.split == Split::Unterminated {
+    if skill.split == FrontmatterSearch::Unterminated {
         findings.at_top(skill, "the frontmatter is never closed");
     }
 }
 
 pub(crate) fn parse_error(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
     if let Some(failure) = &skill.fields.failure
-        && failure.problem != Problem::TooDeep
+        && failure.problem != YamlProblem::TooDeep
     {
         let message = format!("the frontmatter is not valid: {}", failure.message);
         findings.at(skill, failure.span.clone(), message);
@@ -46,7 +46,7 @@ pub(crate) fn parse_error(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut
 
 pub(crate) fn too_deep(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
     if let Some(failure) = &skill.fields.failure
-        && failure.problem == Problem::TooDeep
+        && failure.problem == YamlProblem::TooDeep
     {
         let message = format!("the frontmatter is not read: {}", failure.message);
         findings.at(skill, failure.span.clone(), message);
@@ -91,7 +91,9 @@ pub(super) fn lacks_field(skill: &SkillFile, key: &str) -> bool {
         Some(_) => false,
     };
 
-    matches!(skill.split, Split::Found(_)) && is_blank && !is_lost_to_parse_error(skill, key)
+    matches!(skill.split, FrontmatterSearch::Found(_))
+        && is_blank
+        && !is_lost_to_parse_error(skill, key)
 }
 
 /// A key that a parse error may have kept from being read is not called missing.
@@ -121,6 +123,6 @@ fn add_description(skill: &SkillFile) -> Option<Fix> {
         return None;
     }
 
-    let edit = frontmatter::setting(skill.text(), "description", &description.into());
+    let edit = frontmatter::edit_to_set(skill.text(), "description", &description.into());
     Some(Fix::Edit(edit))
 }

@@ -7,7 +7,7 @@ use crate::model::layout;
 use crate::model::reference::{self, PERSONA};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
-use crate::text::links::{self, Form, Link};
+use crate::text::links::{self, Link, LinkForm};
 use crate::text::paths;
 
 /// In prose these name a kind of file, not one file.
@@ -73,13 +73,13 @@ fn must_resolve(link: &Link, from: &str, role: FileRole) -> bool {
     let target = link.target.as_str();
 
     match link.form {
-        Form::Markdown => role == FileRole::Navigation || !is_example(target),
-        Form::Code if role == FileRole::Ordinary => false,
+        LinkForm::Markdown => role == FileRole::Navigation || !is_example(target),
+        LinkForm::Code if role == FileRole::Ordinary => false,
         // A request or a memory may well name a file that is yet to be written.
-        Form::Code if from == layout::QUEST || from.ends_with(layout::MEMORY_FILE) => {
+        LinkForm::Code if from == layout::QUEST || from.ends_with(layout::MEMORY_FILE) => {
             target.starts_with("Agent/")
         }
-        Form::Code => !GENERIC_NAMES.contains(&target) && !target.starts_with('~'),
+        LinkForm::Code => !GENERIC_NAMES.contains(&target) && !target.starts_with('~'),
     }
 }
 

@@ -86,7 +86,7 @@ fn use_folder_name(skill: &SkillFile) -> Option<Fix> {
         return None;
     }
 
-    let edit = frontmatter::setting(skill.text(), "name", &folder.into());
+    let edit = frontmatter::edit_to_set(skill.text(), "name", &folder.into());
     Some(Fix::Edit(edit))
 }
 

@@ -3,7 +3,7 @@
 use crate::lint::context::{RuleContext, SourceFile};
 use crate::lint::findings::Findings;
 use crate::model::layout;
-use crate::text::frontmatter::{self, Split};
+use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::{paths, prose};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -12,7 +12,7 @@ const REMINDERS: [&str; 6] = ["TODO", "TBD", "FIXME", "待填写", "待补充", 
 const FIRST_CHARACTERS: [char; 6] = ['<', '[', 'T', 'F', '待', '【'];
 
 pub(crate) fn unfilled(_: &RuleContext<'_>, file: SourceFile<'_>, findings: &mut Findings<'_>) {
-    let Split::Found(block) = frontmatter::split(file.text) else {
+    let FrontmatterSearch::Found(block) = frontmatter::split(file.text) else {
         return;
     };
 

@@ -18,7 +18,7 @@ pub(crate) fn heading(kind: &str, path: &str) -> String {
 }
 
 /// The paths in the headings of that kind.
-pub(crate) fn headed<'t>(text: &'t str, kind: &'t str) -> impl Iterator<Item = &'t str> {
+pub(crate) fn paths_in_headings<'t>(text: &'t str, kind: &'t str) -> impl Iterator<Item = &'t str> {
     text.lines()
         .filter_map(move |line| line.strip_prefix(kind)?.strip_suffix(HEADING_END))
 }
@@ -54,8 +54,8 @@ mod tests {
     fn a_heading_is_read_back_only_under_its_own_kind() {
         let text = heading(DELIVERED, "Agent/RULES.md");
 
-        assert!(headed(&text, DELIVERED).eq(["Agent/RULES.md"]));
-        assert_eq!(headed(&text, NAMED).count(), 0);
+        assert!(paths_in_headings(&text, DELIVERED).eq(["Agent/RULES.md"]));
+        assert_eq!(paths_in_headings(&text, NAMED).count(), 0);
     }
 
     #[test]

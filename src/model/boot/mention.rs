@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::Event;
 
-use crate::text::links::{self, Form, Link};
+use crate::text::links::{self, Link, LinkForm};
 use crate::text::paths;
 
 /// In bytes. It bounds the search backwards from each `.md`.
@@ -40,7 +40,7 @@ fn bare_paths(text: &str, linked: &[Link]) -> Vec<Link> {
             let span = path_ending_at(text, end);
             found.push(Link {
                 target: text[span.clone()].to_owned(),
-                form: Form::Code,
+                form: LinkForm::Code,
                 target_span: None,
                 span,
             });

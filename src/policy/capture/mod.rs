@@ -12,7 +12,7 @@ use anyhow::Result;
 
 pub(crate) use self::store::Capture;
 use crate::process::foreground;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 
 /// How a captured command went. The exit codes are those that a shell would give.
 pub(crate) enum CapturedRun {
@@ -22,7 +22,7 @@ pub(crate) enum CapturedRun {
 
 /// Runs a program in `folder`, with its output going into a new capture.
 pub(crate) fn run(
-    local: &Local,
+    local: &LocalState,
     folder: &Path,
     program: &OsStr,
     args: &[OsString],

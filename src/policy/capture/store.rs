@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 
 use super::summary::{self, Summary};
 use crate::model::layout::MIB;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 use crate::project::owner;
 
 const FOLDER: &str = "captures";
@@ -38,7 +38,7 @@ struct KeptFile {
 
 impl Capture {
     /// Starts an empty one, and removes the oldest beyond the store's bounds.
-    pub(crate) fn begin(local: &Local) -> Result<Self> {
+    pub(crate) fn begin(local: &LocalState) -> Result<Self> {
         // `prepare` makes the folders above a file, so it is given a file's name.
         let folder = local.prepare(&format!("{FOLDER}/new"))?.with_file_name("");
         remove_oldest(&folder);
@@ -53,7 +53,7 @@ impl Capture {
         Ok(Self { id, path })
     }
 
-    pub(crate) fn find(local: &Local, id: &str) -> Result<Self> {
+    pub(crate) fn find(local: &LocalState, id: &str) -> Result<Self> {
         let path = local.path(FOLDER).join(id);
 
         // An id with other characters could name a file outside the store.

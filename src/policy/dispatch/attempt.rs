@@ -14,7 +14,7 @@ use crate::policy::config::Role;
 use crate::process::git::Git;
 use crate::process::limited;
 use crate::project::cache;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 use crate::project::snapshot::Snapshot;
 
 const LONGEST_RUN: Duration = Duration::from_secs(15 * 60);
@@ -39,7 +39,7 @@ pub(crate) enum AttemptOutcome {
 /// A stage that is on record, and ready to run.
 pub(crate) struct Attempt<'a> {
     record: AttemptRecord<'a>,
-    local: Local,
+    local: LocalState,
     /// The record's file, among the local state.
     file: String,
     capture: Capture,
@@ -74,7 +74,7 @@ impl<'a> Attempt<'a> {
         argv: &'a [String],
         repeat: Repeat,
     ) -> Result<Self> {
-        let local = Local::of(snapshot.root);
+        let local = LocalState::of(snapshot.root);
         let file = record_file(snapshot.root, task, role);
 
         let is_first = File::create_new(local.prepare(&file)?).is_ok();

@@ -14,7 +14,7 @@ use self::section::Section;
 use crate::text::tokens;
 
 /// Where `handoff save` stores the brief.
-pub(crate) const SAVED: &str = "Agent/.harness/local/handoff.md";
+pub(crate) const SAVED_BRIEF: &str = "Agent/.harness/local/handoff.md";
 
 const MOST_REPORT_LINES: usize = 24;
 const MOST_TRIVIAL_REPORT_LINES: usize = 8;

@@ -38,7 +38,7 @@ pub(crate) fn plan(
     }
 
     let assessment = risk::assess(snapshot, policy, &request.risk)?;
-    let persona = boot::choose(snapshot, None, Some(request.task())).ok();
+    let persona = boot::choose_persona(snapshot, None, Some(request.task())).ok();
     let skills = skills::choose(snapshot, policy, request)?;
     let stages = stages::choose(policy, &assessment, request);
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::result::CheckVerdict;
 use super::versions::{self, FileVersion};
-use crate::lint::{self, Request};
-use crate::model::config::Level;
+use crate::lint::{self, LintRequest};
+use crate::model::config::LintLevel;
 use crate::policy::changes::Changes;
 use crate::policy::secrets::{self, SecretLine};
 use crate::project::snapshot::Snapshot;
@@ -15,14 +15,14 @@ use crate::text::paths;
 
 /// Only errors fail it.
 pub(super) fn lint_harness(snapshot: &Snapshot<'_>) -> Result<CheckVerdict> {
-    let request = Request {
+    let request = LintRequest {
         in_project: true,
-        ..Request::default()
+        ..LintRequest::default()
     };
 
     let mut findings = Vec::new();
     for diagnostic in lint::run(snapshot, &request)?.diagnostics {
-        if diagnostic.severity == Level::Error {
+        if diagnostic.severity == LintLevel::Error {
             findings.push(format!(
                 "{}:{}: {}: {}",
                 diagnostic.path, diagnostic.line, diagnostic.rule, diagnostic.message

@@ -12,7 +12,7 @@ use crate::policy::capture::Capture;
 use crate::policy::config::Check;
 use crate::policy::secrets;
 use crate::process::limited;
-use crate::project::local::Local;
+use crate::project::local::LocalState;
 
 /// Runs one of the policy's checks in the project's root.
 pub(super) fn run_check(root: &Path, check: &Check) -> Result<CheckVerdict> {
@@ -37,7 +37,7 @@ pub(super) fn run(
     name: &str,
     timeout_seconds: u64,
 ) -> Result<CheckVerdict> {
-    let capture = Capture::begin(&Local::of(root))?;
+    let capture = Capture::begin(&LocalState::of(root))?;
     capture.attach(command.stdin(Stdio::null()))?;
 
     let ending = limited::run(&mut command, Duration::from_secs(timeout_seconds));

@@ -31,7 +31,7 @@ pub(super) struct FileVersion {
 }
 
 /// A file that is staged with a change.
-struct StagedFile {
+struct StagedChange {
     path: PathBuf,
     object_id: String,
 }
@@ -103,7 +103,7 @@ fn visit_staged(git: &Git, mut visit: impl FnMut(FileVersion) -> Result<()>) -> 
     Ok(())
 }
 
-fn staged_files(git: &Git) -> Result<Vec<StagedFile>> {
+fn staged_files(git: &Git) -> Result<Vec<StagedChange>> {
     let records = git.paths(&[
         "diff",
         "--cached",
@@ -119,7 +119,7 @@ fn staged_files(git: &Git) -> Result<Vec<StagedFile>> {
     let (pairs, _) = records.as_chunks();
     let files = pairs.iter().filter_map(|[header, path]| {
         let new_id = header.to_str()?.split(' ').nth(3)?;
-        Some(StagedFile {
+        Some(StagedChange {
             path: path.clone(),
             object_id: new_id.to_owned(),
         })

@@ -6,7 +6,7 @@ use super::state::ShellState;
 use super::syntax::SyntaxNode;
 use super::wrapper::Wrapper;
 use crate::model::event;
-use crate::shell::action::Action;
+use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 use crate::shell::inline;
 use crate::shell::options::{OptionNames, Options};
@@ -82,7 +82,7 @@ impl Interpreter<'_> {
             return;
         };
         let Some(program) = first.text().map(paths::file_name) else {
-            self.observer.observe(Action::Unclear);
+            self.observer.observe(CallAction::Unclear);
             return;
         };
 
@@ -135,7 +135,7 @@ impl Interpreter<'_> {
 
         match words {
             Some(words) => self.nested_script(&words.join(" "), state),
-            None => self.observer.observe(Action::Unclear),
+            None => self.observer.observe(CallAction::Unclear),
         }
     }
 
@@ -158,7 +158,7 @@ impl Interpreter<'_> {
             options.operands.first().and_then(Argument::text)
         } else if let Some(file) = options.operands.first() {
             self.recorder(state).uses(file);
-            self.observer.observe(Action::Works);
+            self.observer.observe(CallAction::Works);
             return;
         } else {
             input.text.as_deref()
@@ -166,7 +166,7 @@ impl Interpreter<'_> {
 
         match script {
             Some(script) => self.nested_script(script, &mut child),
-            None => self.observer.observe(Action::Unclear),
+            None => self.observer.observe(CallAction::Unclear),
         }
     }
 
@@ -186,7 +186,7 @@ impl Interpreter<'_> {
         };
 
         let mut recorder = self.recorder(state);
-        recorder.record(Action::Works);
+        recorder.record(CallAction::Works);
         for file in &options.operands {
             recorder.uses(file);
         }

@@ -5,7 +5,7 @@ use tree_sitter::Tree;
 
 use super::state::ShellState;
 use super::syntax;
-use crate::shell::action::{Action, Observer};
+use crate::shell::action::{CallAction, Observer};
 use crate::shell::folders::KnownFolders;
 use crate::shell::recorder::Recorder;
 
@@ -56,7 +56,7 @@ impl<'i> Interpreter<'i> {
             debug!("the rest of the command is unclear: it takes over {MOST_STEPS} steps");
         }
         if self.nesting >= MOST_NESTING || self.steps > MOST_STEPS {
-            self.observer.observe(Action::Unclear);
+            self.observer.observe(CallAction::Unclear);
             return T::default();
         }
 

@@ -7,7 +7,7 @@ use super::interpreter::Interpreter;
 use super::output::plain_output;
 use super::state::{ShellState, VariableValue};
 use super::syntax::SyntaxNode;
-use crate::shell::action::Action;
+use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 
 const MOST_LOOP_ROUNDS: usize = 32;
@@ -19,7 +19,7 @@ impl Interpreter<'_> {
     pub(super) fn script(&mut self, source: &str, state: &mut ShellState) {
         let Some(tree) = self.parse(source) else {
             debug!("a script of {} bytes is too costly to parse", source.len());
-            self.observer.observe(Action::Unclear);
+            self.observer.observe(CallAction::Unclear);
             return;
         };
         let root = SyntaxNode::root(&tree, source);

@@ -9,7 +9,7 @@ mod variables;
 use self::token::Token::{self, Name, Symbol, Text};
 use self::token::{tokenize, until_parenthesis};
 use self::variables::{PathVariables, Receiver};
-use super::action::Action;
+use super::action::CallAction;
 use super::argument::Argument;
 use super::recorder::Recorder;
 use super::walk::{FolderWalk, Walker};
@@ -84,7 +84,7 @@ impl<'c> CodeReader<'_, 'c> {
             "iterdir" => recorder.walks(&or_unknown(receiver.into_path()), &one_level),
             "glob" | "iglob" | "globSync" => match self.glob_base(call, receiver).zip(argument) {
                 Some((base, pattern)) => recorder.expands(&paths::child(&base, &pattern)),
-                None => recorder.record(Action::Unclear),
+                None => recorder.record(CallAction::Unclear),
             },
             "open" | "readFile" | "readFileSync" => self.open(call, argument, recorder),
             "read_text" | "read_bytes" => self.open(call, receiver.into_path(), recorder),

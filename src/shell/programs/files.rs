@@ -1,7 +1,7 @@
 //! Programs that show, inspect or change the files that they are given.
 
 use super::invocation::Invocation;
-use crate::shell::action::Action;
+use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 use crate::shell::options::{OptionNames, Options};
 use crate::shell::recorder::Recorder;
@@ -75,7 +75,7 @@ pub(super) fn any_other(invocation: Invocation<'_>, recorder: &mut Recorder<'_>)
     let options = invocation.options(&[]);
 
     if !ONLY_INSPECT.contains(&program) {
-        recorder.record(Action::Works);
+        recorder.record(CallAction::Works);
     }
     if program == "diff" && options.has(&["r", "recursive"]) {
         recorder.walks_each(&options.operands, &FolderWalk::recursive(Walker::Diff));

@@ -1,7 +1,7 @@
 //! Programs that search folders for names.
 
 use super::invocation::Invocation;
-use crate::shell::action::Action;
+use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 use crate::shell::options::{OptionNames, Options};
 use crate::shell::recorder::Recorder;
@@ -36,7 +36,7 @@ pub(super) fn find(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         .collect();
 
     if expression.contains(&"-delete") {
-        recorder.record(Action::Works);
+        recorder.record(CallAction::Works);
     }
 
     let walker = if folders.iter().all(|folder| folder.is(".")) {

@@ -2,7 +2,7 @@
 
 use super::invocation::Invocation;
 use super::searching::GREP_VALUE_OPTIONS;
-use crate::shell::action::Action;
+use crate::shell::action::CallAction;
 use crate::shell::argument::{Argument, or_working_folder};
 use crate::shell::options::{OptionNames, Options};
 use crate::shell::pattern;
@@ -51,7 +51,7 @@ pub(super) fn git(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
             }
         }
         command if ONLY_INSPECT.contains(&command) => {}
-        _ => recorder.record(Action::Works),
+        _ => recorder.record(CallAction::Works),
     }
 }
 

@@ -8,7 +8,7 @@ mod listing;
 mod searching;
 
 pub(super) use self::invocation::Invocation;
-use super::action::Action;
+use super::action::CallAction;
 use super::recorder::Recorder;
 use super::walk::Walker;
 
@@ -57,6 +57,6 @@ fn harness(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     let subcommand = options.operands.first();
 
     if subcommand.is_some_and(|subcommand| subcommand.is("boot")) {
-        recorder.record(Action::Boots);
+        recorder.record(CallAction::Boots);
     }
 }

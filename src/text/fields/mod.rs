@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 pub(crate) use self::repair::{Mistake, Repair};
 use self::repair::{is_suspect, repairs_of};
 use super::edit;
-use super::frontmatter::{self, Frontmatter, KeyValue, Split};
+use super::frontmatter::{self, Frontmatter, FrontmatterSearch, KeyValue};
 use super::lines::lines;
 use super::merge;
-use super::yaml::{self, Problem};
+use super::yaml::{self, YamlProblem};
 
 /// Recovery parses each entry alone, so its work is bounded here.
 const MOST_ENTRIES: usize = 500;
@@ -22,7 +22,7 @@ const SEMICOLONS: [char; 2] = [';', '；'];
 /// Why frontmatter could not be read whole, and where.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
-    pub problem: Problem,
+    pub problem: YamlProblem,
     pub message: String,
     pub span: Range<usize>,
 }
@@ -40,7 +40,7 @@ impl Fields {
     /// The fields of any Markdown file; none if it has no frontmatter.
     pub(crate) fn of(text: &str) -> Self {
         match frontmatter::split(text) {
-            Split::Found(block) => Self::read(text, &block),
+            FrontmatterSearch::Found(block) => Self::read(text, &block),
             _ => Self::default(),
         }
     }
@@ -54,7 +54,7 @@ impl Fields {
                     ..Self::default()
                 };
             }
-            Err(failure) if failure.problem != Problem::Syntax => {
+            Err(failure) if failure.problem != YamlProblem::Syntax => {
                 return Self {
                     failure: Some(failure),
                     ..Self::default()
@@ -190,7 +190,7 @@ fn parse_map(text: &str, yaml: Range<usize>) -> Result<Map<String, Value>, Failu
         Ok(_) => {
             let message = "it is not a map of `key: value` lines".to_owned();
             yaml::Error {
-                problem: Problem::Syntax,
+                problem: YamlProblem::Syntax,
                 message,
                 line: 1,
                 column: 1,

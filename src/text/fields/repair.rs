@@ -3,7 +3,7 @@
 use crate::text::edit::Edit;
 use crate::text::frontmatter::KeyValue;
 use crate::text::lines::lines;
-use crate::text::yaml::{self, Problem};
+use crate::text::yaml::{self, YamlProblem};
 
 /// Keys that are also read in another letter case.
 const CASE_BLIND: [&str; 5] = [
@@ -27,7 +27,7 @@ pub(crate) enum Mistake {
 /// One mistake, and the edit to the file that mends it.
 #[derive(Clone, Debug)]
 pub(crate) struct Repair {
-    pub slip: Mistake,
+    pub mistake: Mistake,
     pub key: String,
     pub edit: Edit,
 }
@@ -54,7 +54,7 @@ pub(super) fn repairs_of(text: &str, entry: &KeyValue<'_>, all: &[KeyValue<'_>])
     for (slip, edit) in edits {
         if let Some(edit) = edit {
             repairs.push(Repair {
-                slip,
+                mistake: slip,
                 key: entry.key.to_owned(),
                 edit,
             });
@@ -97,7 +97,7 @@ fn unquoted_value(raw: &str) -> Option<String> {
     let first_line = lines(raw).next()?.text.trim();
     let opener = first_line.chars().next()?;
     let error = yaml::parse(&format!("key: {}", raw.trim_start())).err()?;
-    if error.problem != Problem::Syntax {
+    if error.problem != YamlProblem::Syntax {
         return None;
     }
 

@@ -1,6 +1,6 @@
 //! A document as the features that it can be found by.
 
-use super::field::{Field, Lengths, add_counts};
+use super::field::{Lengths, SearchField, add_counts};
 use super::hashes;
 use crate::text::terms::{Analyser, Term};
 
@@ -37,14 +37,14 @@ pub(crate) struct Depth {
 /// Counts the features of one document.
 pub(crate) fn analyse(analyser: &mut Analyser, fields: SearchFields<'_>, depth: Depth) -> Analysed {
     let texts = [
-        (Field::Name, fields.name),
-        (Field::Description, fields.description),
-        (Field::Body, fields.body),
+        (SearchField::Name, fields.name),
+        (SearchField::Description, fields.description),
+        (SearchField::Body, fields.body),
     ];
     let triggers = fields
         .triggers
         .lines()
-        .map(|phrase| (Field::Triggers, phrase));
+        .map(|phrase| (SearchField::Triggers, phrase));
 
     let mut lengths = Lengths::default();
     let mut found = Vec::new();
@@ -54,19 +54,19 @@ pub(crate) fn analyse(analyser: &mut Analyser, fields: SearchFields<'_>, depth: 
         *length = length.saturating_add(terms.len().try_into().unwrap_or(u16::MAX));
 
         let once = field.pack(1);
-        let phrasing = if field == Field::Body {
+        let phrasing = if field == SearchField::Body {
             depth.phrasing
         } else {
             usize::MAX
         };
         found.extend(features(&terms, phrasing).map(|hash| (hash, once)));
-        if field == Field::Triggers && !terms.is_empty() {
+        if field == SearchField::Triggers && !terms.is_empty() {
             found.push((hashes::phrase(&terms), once));
         }
     }
 
     let headings = analyser.terms(fields.headings, depth.phrasing);
-    let in_heading = Field::Body.pack(HEADING_COUNT);
+    let in_heading = SearchField::Body.pack(HEADING_COUNT);
     found.extend(features(&headings, usize::MAX).map(|hash| (hash, in_heading)));
 
     Analysed {

@@ -4,14 +4,14 @@
 pub(crate) type Lengths = [u16; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Field {
+pub(super) enum SearchField {
     Name,
     Triggers,
     Description,
     Body,
 }
 
-impl Field {
+impl SearchField {
     pub(super) const ALL: [Self; 4] = [Self::Name, Self::Triggers, Self::Description, Self::Body];
 
     pub(super) fn weight(self) -> f32 {
@@ -52,7 +52,7 @@ impl Field {
 
 /// Adds two packed counts field by field.
 pub(crate) fn add_counts(one: u16, other: u16) -> u16 {
-    Field::ALL
+    SearchField::ALL
         .iter()
         .map(|field| field.pack(field.unpack(one) + field.unpack(other)))
         .sum()
@@ -64,8 +64,8 @@ mod tests {
 
     #[test]
     fn a_full_count_does_not_spill_into_the_next_field() {
-        let full = Field::Body.pack(255);
+        let full = SearchField::Body.pack(255);
 
-        assert_eq!(add_counts(full, Field::Body.pack(1)), full);
+        assert_eq!(add_counts(full, SearchField::Body.pack(1)), full);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::field::{Field, Lengths};
+use super::field::{Lengths, SearchField};
 use super::hashes;
 use crate::text::script;
 use crate::text::terms::Analyser;
@@ -129,7 +129,7 @@ impl Query {
         postings: &HashMap<u64, Vec<Posting>>,
         scores: &mut [f32],
     ) -> Vec<WordGain> {
-        let averages = Field::ALL.map(|field| average_length(lengths, field));
+        let averages = SearchField::ALL.map(|field| average_length(lengths, field));
         let mut gains = Vec::new();
 
         for (index, feature) in self.features.iter().enumerate() {
@@ -222,7 +222,7 @@ fn weighted(found: impl Iterator<Item = (u64, Option<String>)>, weight: f32) -> 
 }
 
 /// Among the documents that have the field.
-fn average_length(documents: &[Lengths], field: Field) -> f32 {
+fn average_length(documents: &[Lengths], field: SearchField) -> f32 {
     let mut sum = 0.0;
     let mut count = 0.0;
 
@@ -240,7 +240,7 @@ fn average_length(documents: &[Lengths], field: Field) -> f32 {
 fn rarity(postings: &[Posting], total: f32) -> f32 {
     let mut frequency: f32 = 0.0;
     for posting in postings {
-        let is_in_body_only = Field::Body.unpack(posting.counts) == posting.counts;
+        let is_in_body_only = SearchField::Body.unpack(posting.counts) == posting.counts;
         frequency += if is_in_body_only {
             BODY_SHARE_OF_FREQUENCY
         } else {
@@ -255,7 +255,7 @@ fn rarity(postings: &[Posting], total: f32) -> f32 {
 fn saturated(counts: u16, lengths: &Lengths, averages: &[f32; 4]) -> f32 {
     let mut frequency = 0.0;
 
-    for field in Field::ALL {
+    for field in SearchField::ALL {
         let average = averages[field as usize];
         let relative_length = if average > 0.0 {
             f32::from(lengths[field as usize]) / average

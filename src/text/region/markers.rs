@@ -35,7 +35,7 @@ pub(crate) struct Extent {
 
 /// Markers that don't say which text is ours. We refuse to guess.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Damage {
+pub(crate) struct MarkerDamage {
     pub span: Range<usize>,
     pub line: usize,
     pub message: String,
@@ -51,7 +51,7 @@ impl Markers {
     }
 
     /// In Markdown, markers inside a code fence are only an example.
-    pub(super) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
+    pub(super) fn find(self, text: &str) -> Result<Option<Extent>, MarkerDamage> {
         let mut fences = Fences::default();
         let mut fence_line = Line::default();
         let mut open: Option<Line<'_>> = None;
@@ -70,8 +70,12 @@ impl Markers {
             match (self.edge(line.text), open) {
                 (None, _) => {}
                 (Some(Edge::Begin), None) if found.is_none() => open = Some(line),
-                (Some(Edge::Begin), _) => return Err(Damage::at(text, line, self.begun_twice())),
-                (Some(Edge::End), None) => return Err(Damage::at(text, line, self.never_begun())),
+                (Some(Edge::Begin), _) => {
+                    return Err(MarkerDamage::at(text, line, self.begun_twice()));
+                }
+                (Some(Edge::End), None) => {
+                    return Err(MarkerDamage::at(text, line, self.never_begun()));
+                }
                 (Some(Edge::End), Some(first)) => {
                     open = None;
                     found = Some(Extent {
@@ -83,11 +87,11 @@ impl Markers {
         }
 
         if let Some(line) = open {
-            return Err(Damage::at(text, line, self.never_ended()));
+            return Err(MarkerDamage::at(text, line, self.never_ended()));
         }
         if fences.is_open() && found.is_none() {
             let message = "this code fence is never closed; close it";
-            return Err(Damage::at(text, fence_line, message.into()));
+            return Err(MarkerDamage::at(text, fence_line, message.into()));
         }
         Ok(found)
     }
@@ -181,7 +185,7 @@ fn starts_with_marker(text: &str, edge: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(edge))
 }
 
-impl Damage {
+impl MarkerDamage {
     fn at(text: &str, line: Line<'_>, message: String) -> Self {
         let (number, _) = lines::line_at(text, line.start);
 
@@ -193,10 +197,10 @@ impl Damage {
     }
 }
 
-impl fmt::Display for Damage {
+impl fmt::Display for MarkerDamage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "line {}: {}", self.line, self.message)
     }
 }
 
-impl std::error::Error for Damage {}
+impl std::error::Error for MarkerDamage {}

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use self::authorship::Authorship;
 use self::markers::{CommentStyle, Markers};
-pub(crate) use self::markers::{Damage, Extent, split_off_added, without_markers};
+pub(crate) use self::markers::{Extent, MarkerDamage, split_off_added, without_markers};
 use super::lines::{self, lines};
 
 /// A named part of a file, between two marker lines, whose content we generate.
@@ -46,7 +46,7 @@ impl Region {
         self
     }
 
-    pub(crate) fn find(self, text: &str) -> Result<Option<Extent>, Damage> {
+    pub(crate) fn find(self, text: &str) -> Result<Option<Extent>, MarkerDamage> {
         self.markers.find(text)
     }
 
@@ -56,14 +56,14 @@ impl Region {
         self,
         text: &'t str,
         content: &str,
-    ) -> Result<Vec<&'t str>, Damage> {
+    ) -> Result<Vec<&'t str>, MarkerDamage> {
         let inner = self.find(text)?.map_or("", |extent| &text[extent.inner]);
         Ok(self.authorship.users_lines(inner, content))
     }
 
     /// `text` with the region holding `content`, and the user's lines from it just below.
     /// A new region goes at the end.
-    pub(crate) fn put(self, text: &str, content: &str) -> Result<String, Damage> {
+    pub(crate) fn put(self, text: &str, content: &str) -> Result<String, MarkerDamage> {
         if let Some(Extent { outer, inner }) = self.find(text)? {
             let ending = lines::ending(&text[outer.start..]);
             let moved = self
@@ -94,7 +94,7 @@ impl Region {
     }
 
     /// The exact inverse of adding the region with [`Self::put`]. The user's lines in it stay.
-    pub(crate) fn remove(self, text: &str) -> Result<String, Damage> {
+    pub(crate) fn remove(self, text: &str) -> Result<String, MarkerDamage> {
         let Some(Extent { outer, inner }) = self.find(text)? else {
             return Ok(text.to_owned());
         };
@@ -122,7 +122,7 @@ impl Region {
     }
 
     /// `text` with nothing between the markers, for comparing what stands around them.
-    pub(crate) fn frame(self, text: &str) -> Result<String, Damage> {
+    pub(crate) fn frame(self, text: &str) -> Result<String, MarkerDamage> {
         match self.find(text)? {
             Some(Extent { inner, .. }) => Ok([&text[..inner.start], &text[inner.end..]].concat()),
             None => self.put(text, ""),
@@ -131,7 +131,7 @@ impl Region {
 
     /// `text` without those lines of the region that stand in `spent`. It is for lines that we
     /// wrote, but that look like the user's.
-    pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, Damage> {
+    pub(crate) fn without_lines(self, text: &str, spent: &str) -> Result<String, MarkerDamage> {
         let Some(Extent { inner, .. }) = self.find(text)? else {
             return Ok(text.to_owned());
         };

@@ -14,7 +14,7 @@ const MAX_NODES: usize = 5000;
 
 /// Why a text was not read as YAML.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Problem {
+pub(crate) enum YamlProblem {
     Syntax,
     TooDeep,
     TooManyNodes,
@@ -22,7 +22,7 @@ pub(crate) enum Problem {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
-    pub problem: Problem,
+    pub problem: YamlProblem,
     pub message: String,
     /// Counted from 1 within the parsed text; the column in characters.
     pub line: usize,
@@ -53,9 +53,9 @@ fn describe(error: &serde_saphyr::Error) -> Error {
     let said = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
     let problem = problem_of(error, &said);
     let message = match problem {
-        Problem::TooDeep => format!("it nests {MAX_DEPTH} levels deep or more"),
-        Problem::TooManyNodes => format!("it expands past the limit of {MAX_NODES} YAML nodes"),
-        Problem::Syntax => without_position(&said).to_owned(),
+        YamlProblem::TooDeep => format!("it nests {MAX_DEPTH} levels deep or more"),
+        YamlProblem::TooManyNodes => format!("it expands past the limit of {MAX_NODES} YAML nodes"),
+        YamlProblem::Syntax => without_position(&said).to_owned(),
     };
 
     let location = error.location();
@@ -68,13 +68,13 @@ fn describe(error: &serde_saphyr::Error) -> Error {
 }
 
 /// Not every limit of the parser is reported as a breach of its budget, so its words count too.
-fn problem_of(error: &serde_saphyr::Error, said: &str) -> Problem {
+fn problem_of(error: &serde_saphyr::Error, said: &str) -> YamlProblem {
     match error.budget_breach() {
-        Some(BudgetBreach::Depth { .. }) => Problem::TooDeep,
-        _ if said.contains("recursion limit") || said.contains("nesting") => Problem::TooDeep,
-        Some(_) => Problem::TooManyNodes,
-        None if said.contains("too large") => Problem::TooManyNodes,
-        None => Problem::Syntax,
+        Some(BudgetBreach::Depth { .. }) => YamlProblem::TooDeep,
+        _ if said.contains("recursion limit") || said.contains("nesting") => YamlProblem::TooDeep,
+        Some(_) => YamlProblem::TooManyNodes,
+        None if said.contains("too large") => YamlProblem::TooManyNodes,
+        None => YamlProblem::Syntax,
     }
 }
 
@@ -94,14 +94,17 @@ mod tests {
     fn depth_31_passes_and_32_does_not() {
         let nested = |depth: usize| format!("{}1{}", "{a: ".repeat(depth), "}".repeat(depth));
         assert!(parse(&nested(31)).is_ok());
-        assert_eq!(parse(&nested(32)).unwrap_err().problem, Problem::TooDeep);
+        assert_eq!(
+            parse(&nested(32)).unwrap_err().problem,
+            YamlProblem::TooDeep
+        );
     }
 
     #[test]
     fn endless_nesting_is_refused_as_too_deep() {
         assert_eq!(
             parse(&"[".repeat(20_000)).unwrap_err().problem,
-            Problem::TooDeep
+            YamlProblem::TooDeep
         );
     }
 

@@ -88,6 +88,6 @@ fn listed_folder(context: &RuleContext<'_>, script: &str) -> Option<String> {
     };
     let judgement = guard::judge(&context.guard_view, &call);
 
-    let is_listing = judgement.verdict == Verdict::Deny && !judgement.isolated;
-    is_listing.then_some(judgement.subject)
+    let is_listing = judgement.verdict == Verdict::Deny && !judgement.is_isolated;
+    is_listing.then_some(judgement.path)
 }
