@@ -1,5 +1,8 @@
 //! What a call does, as far as that concerns the project and its harness.
 
+use crate::model::layout;
+use crate::text::paths;
+
 /// One thing that a call does. Paths are relative to the project's root.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
@@ -21,4 +24,15 @@ pub(crate) enum Effect {
     Boots,
     /// Runs a program that does more than look around.
     Works,
+}
+
+impl Effect {
+    pub(super) fn names_something_outside_harness(&self) -> bool {
+        match self {
+            Self::Reads(path) | Self::Uses(path) | Self::Writes(path) => {
+                !paths::is_within(path, layout::AGENT)
+            }
+            _ => false,
+        }
+    }
 }

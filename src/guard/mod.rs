@@ -31,6 +31,14 @@ pub(crate) fn effects(project: &ProjectView<'_>, call: &Call) -> Vec<Effect> {
     shell::read_call(call, project.known_folders(), &mut collector);
 
     let effects = collector.into_effects();
-    debug!("a call in {} has the effects {effects:?}", call.cwd);
+    // Any other operand may be a password.
+    let in_harness = effects
+        .iter()
+        .filter(|effect| !effect.names_something_outside_harness());
+    debug!(
+        "a call in {} has the effects {:?}",
+        call.cwd,
+        in_harness.collect::<Vec<_>>()
+    );
     effects
 }

@@ -101,3 +101,16 @@ fn a_full_log_is_set_aside() {
     assert!(project.read(LOG).len() < 4096);
     assert!(project.read("Agent/.harness/local/hook.old.log") == full);
 }
+
+#[test]
+fn the_operands_of_a_command_stay_out_of_the_log() {
+    let project = with_logging(Scratch::init(""));
+
+    project.tool(
+        "Bash",
+        json!({ "command": "mysql --password hunter2; cat Agent/RULES.md" }),
+    );
+
+    lacks(project.read(LOG), "hunter2");
+    has(project.read(LOG), "Agent/RULES.md");
+}
