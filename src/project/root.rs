@@ -96,7 +96,7 @@ pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     }
 }
 
-/// A quick guess at [`Mode::Private`] from the project's own `.gitignore`, without starting git.
+/// A quick guess at [`GitMode::Private`] from the project's own `.gitignore`, without starting git.
 pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
     let rules = tree.text(layout::GITIGNORE)?.unwrap_or_default();
     Ok(ignores_agent_folder(&rules))

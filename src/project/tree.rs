@@ -141,7 +141,7 @@ impl dyn Tree + '_ {
         self.read_as(path, self.meta(path)?, limit)
     }
 
-    /// Like [`Self::read`], for a caller that has the file's metadata already. Size and kind are
+    /// Like `read`, for a caller that has the file's metadata already. Size and kind are
     /// checked before the file is opened.
     pub(crate) fn read_as(
         &self,
@@ -159,7 +159,7 @@ impl dyn Tree + '_ {
         Ok(self.bytes(path, meta.size)?)
     }
 
-    /// Like [`Self::read`], but `None` if there is no such file.
+    /// Like `read`, but `None` if there is no such file.
     pub(crate) fn read_if_present(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
         if_present(path, self.read(path, limit))
     }
@@ -188,7 +188,7 @@ impl dyn Tree + '_ {
         if_present(path, self.load(path))
     }
 
-    /// Like [`Self::document`], for callers that need only the text.
+    /// Like `document`, for callers that need only the text.
     pub(crate) fn text(&self, path: &str) -> Result<Option<String>> {
         Ok(self.document(path)?.map(|document| document.text))
     }

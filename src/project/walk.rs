@@ -163,7 +163,8 @@ impl FoundFiles {
 
         trace!("following {link} to {target}");
         walked.insert(target);
-        self.enter(tree, link, link.matches('/').count());
+        let depth = link.matches('/').count();
+        self.enter(tree, link, depth);
     }
 
     fn note_stamp(&mut self, path: &str, stamp: Option<FileStamp>) {

@@ -74,7 +74,7 @@ pub(crate) fn plan_one(
     Ok(rename)
 }
 
-/// Each of `renames` must have passed [`Rename::check`].
+/// Each of `renames` must have passed [`SkillRename::check`].
 pub(crate) fn plan(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,

@@ -19,20 +19,20 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
         // Some clients list a folder when they are asked to read it.
         Tool::Read(path) => {
             let path = argument(path);
-            recorder.reads(&path);
-            recorder.walks(&path, &FolderWalk::one_level());
+            recorder.record_read(&path);
+            recorder.record_walk(&path, &FolderWalk::one_level());
         }
         Tool::Peek(path, lines) => {
             let path = argument(path);
-            recorder.reads_lines(&path, *lines);
-            recorder.walks(&path, &FolderWalk::one_level());
+            recorder.record_partial_read(&path, *lines);
+            recorder.record_walk(&path, &FolderWalk::one_level());
         }
-        Tool::List(path) => recorder.walks(&argument(path), &FolderWalk::one_level()),
+        Tool::List(path) => recorder.record_walk(&argument(path), &FolderWalk::one_level()),
         Tool::Glob { pattern, folder } => {
             let folder = paths::join(&call.cwd, &folders.expand_home(folder));
             let mut recorder = recorder.in_folder(Some(&folder));
             for alternative in pattern::expand_braces(pattern).unwrap_or_default() {
-                recorder.expands(&folders.expand_home(&alternative));
+                recorder.record_expansion(&folders.expand_home(&alternative));
             }
         }
         Tool::Grep { path, include } => {
@@ -41,11 +41,11 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
                 skips_git_ignored: true,
                 ..FolderWalk::recursive(Walker::Other)
             };
-            recorder.searches(&argument(path), &walk);
+            recorder.record_search(&argument(path), &walk);
         }
         Tool::Edit(files) => {
             for file in files {
-                recorder.writes(&argument(file));
+                recorder.record_write(&argument(file));
             }
         }
         Tool::Other => {}

@@ -1,7 +1,7 @@
 //! What a shell command, or another tool call, lists, reads, writes and runs.
 //!
 //! Nothing is run, and the disk is not looked at. [`read_call`] follows the call and tells an
-//! [`Observer`] of each [`Action`], with absolute paths. Which of them matter is the observer's
+//! [`Observer`] of each [`CallAction`], with absolute paths. Which of them matter is the observer's
 //! business.
 
 mod action;

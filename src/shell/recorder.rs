@@ -8,7 +8,7 @@ use crate::text::paths;
 /// Tells the observer of what is done from one working folder.
 ///
 /// A file that can't be placed is passed over. A folder that can't be placed is
-/// [`Action::Unclear`], since any folder may be the one that is listed.
+/// [`CallAction::Unclear`], since any folder may be the one that is listed.
 pub(super) struct Recorder<'r> {
     observer: &'r mut dyn Observer,
     /// `None` if it is unknown, as after `cd "$X"`.
@@ -33,37 +33,37 @@ impl<'r> Recorder<'r> {
         self.observer.observe(action);
     }
 
-    pub(super) fn reads(&mut self, file: &Argument) {
+    pub(super) fn record_read(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
             self.record(CallAction::Reads(&file));
         }
     }
 
-    pub(super) fn reads_lines(&mut self, file: &Argument, lines: usize) {
+    pub(super) fn record_partial_read(&mut self, file: &Argument, lines: usize) {
         if let Some(file) = self.locate(file) {
             self.record(CallAction::ReadsLines { file: &file, lines });
         }
     }
 
-    pub(super) fn uses(&mut self, file: &Argument) {
+    pub(super) fn record_use(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
             self.record(CallAction::Uses(&file));
         }
     }
 
-    pub(super) fn writes(&mut self, file: &Argument) {
+    pub(super) fn record_write(&mut self, file: &Argument) {
         if let Some(file) = self.locate(file) {
             self.record(CallAction::Writes(&file));
         }
     }
 
     /// A search of a file, or of everything below a folder.
-    pub(super) fn searches(&mut self, target: &Argument, walk: &FolderWalk) {
-        self.uses(target);
-        self.walks(target, walk);
+    pub(super) fn record_search(&mut self, target: &Argument, walk: &FolderWalk) {
+        self.record_use(target);
+        self.record_walk(target, walk);
     }
 
-    pub(super) fn walks(&mut self, target: &Argument, walk: &FolderWalk) {
+    pub(super) fn record_walk(&mut self, target: &Argument, walk: &FolderWalk) {
         let Some(path) = self.locate(target) else {
             self.record(CallAction::Unclear);
             return;
@@ -84,20 +84,20 @@ impl<'r> Recorder<'r> {
     }
 
     /// Searches each operand, or the working folder if there is none.
-    pub(super) fn searches_each(&mut self, operands: &[Argument], walk: &FolderWalk) {
+    pub(super) fn record_searches(&mut self, operands: &[Argument], walk: &FolderWalk) {
         for target in or_working_folder(operands).iter() {
-            self.searches(target, walk);
+            self.record_search(target, walk);
         }
     }
 
     /// Walks each operand, or the working folder if there is none.
-    pub(super) fn walks_each(&mut self, operands: &[Argument], walk: &FolderWalk) {
+    pub(super) fn record_walks(&mut self, operands: &[Argument], walk: &FolderWalk) {
         for target in or_working_folder(operands).iter() {
-            self.walks(target, walk);
+            self.record_walk(target, walk);
         }
     }
 
-    pub(super) fn expands(&mut self, pattern: &str) {
+    pub(super) fn record_expansion(&mut self, pattern: &str) {
         match absolute(self.cwd, pattern) {
             Some(pattern) => self.record(CallAction::ExpandsPattern(&pattern)),
             None => self.record(CallAction::Unclear),

@@ -93,7 +93,7 @@ pub(crate) fn find<'a>(text: &'a str, key: &str) -> Option<KeyValue<'a>> {
         .min_by_key(|entry| entry.key != key)
 }
 
-/// `text` after the edit that [`setting`] gives.
+/// `text` after the edit that [`edit_to_set`] gives.
 pub(crate) fn set(text: &str, key: &str, value: &Value) -> String {
     edit::apply(text, vec![edit_to_set(text, key, value)])
 }

@@ -19,7 +19,7 @@ pub(crate) fn block(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// Like [`line`], but each further line is kept and indented, so that none passes for a new item.
+/// Like [`line()`], but each further line is kept and indented, so that none passes for a new item.
 pub(crate) fn indented(text: &str, indent: &str) -> String {
     block(text).replace('\n', &format!("\n{indent}"))
 }

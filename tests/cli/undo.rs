@@ -183,3 +183,14 @@ fn undoing_init_leaves_nothing() {
 
     assert_eq!(project.sh("ls -A"), ".git\n");
 }
+
+#[test]
+fn undoing_a_new_reason_for_an_isolation_needs_no_consent() {
+    let project = Scratch::init("");
+    project.ok("skill isolate test --reason One");
+    project.ok("skill isolate test --reason Two");
+
+    project.ok("undo");
+
+    has(project.refuses("skill release test"), "isolated as \"One\"");
+}

@@ -11,12 +11,7 @@ use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
 /// Runs `harness skill VERB NAME`.
-pub(super) fn run(
-    context: &Context<'_>,
-    verb: &str,
-    name: &str,
-    how: &LayerMove,
-) -> Result<Status> {
+pub(super) fn run(context: &Context<'_>, name: &str, how: &LayerMove) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let skill = snapshot.catalog()?.locate(name)?;
@@ -24,7 +19,8 @@ pub(super) fn run(
         consent_to_release(context, &snapshot, &skill)?;
     }
 
-    let change = context.change(&disk, &format!("skill {verb} {name}"), |snapshot, plan| {
+    let label = format!("skill {} {name}", verb(how));
+    let change = context.change(&disk, &label, |snapshot, plan| {
         let skill = snapshot.catalog()?.locate(name)?;
         moves::plan(snapshot, plan, &[(&skill, how.clone())])
     })?;
@@ -59,6 +55,18 @@ fn consent_to_release(context: &Context<'_>, snapshot: &Snapshot<'_>, skill: &Sk
     }
 
     context.consent(&action)
+}
+
+fn verb(how: &LayerMove) -> &'static str {
+    match how {
+        LayerMove::Pin => "pin",
+        LayerMove::Unpin => "unpin",
+        LayerMove::Shelve => "shelve",
+        LayerMove::Archive => "archive",
+        LayerMove::Restore => "restore",
+        LayerMove::Isolate(_) => "isolate",
+        LayerMove::Release => "release",
+    }
 }
 
 /// What being in `layer` means for the skill.

@@ -74,18 +74,15 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
         Command::Show { name } => show::run(context, name),
         Command::Rename { name, new_name } => rename::run(context, name, new_name),
         Command::Remove { name } => remove::run(context, name),
-        Command::Pin { name } => layers::run(context, "pin", name, &LayerMove::Pin),
-        Command::Unpin { name } => layers::run(context, "unpin", name, &LayerMove::Unpin),
-        Command::Shelve { name } => layers::run(context, "shelve", name, &LayerMove::Shelve),
-        Command::Archive { name } => layers::run(context, "archive", name, &LayerMove::Archive),
-        Command::Restore { name } => layers::run(context, "restore", name, &LayerMove::Restore),
-        Command::Isolate { name, reason } => layers::run(
-            context,
-            "isolate",
-            name,
-            &LayerMove::Isolate(reason.clone()),
-        ),
-        Command::Release { name } => layers::run(context, "release", name, &LayerMove::Release),
+        Command::Pin { name } => layers::run(context, name, &LayerMove::Pin),
+        Command::Unpin { name } => layers::run(context, name, &LayerMove::Unpin),
+        Command::Shelve { name } => layers::run(context, name, &LayerMove::Shelve),
+        Command::Archive { name } => layers::run(context, name, &LayerMove::Archive),
+        Command::Restore { name } => layers::run(context, name, &LayerMove::Restore),
+        Command::Isolate { name, reason } => {
+            layers::run(context, name, &LayerMove::Isolate(reason.clone()))
+        }
+        Command::Release { name } => layers::run(context, name, &LayerMove::Release),
         Command::Outcome {
             name,
             outcome,

@@ -154,11 +154,9 @@ fn renumber(mentions: &Mentions<'_>, position: usize, number: u64) -> Result<Fix
 /// The labels of the required fields that the entry lacks, in its own language.
 fn missing_labels(entry: &MemoryEntry) -> Vec<&'static str> {
     let language = entry.language.unwrap_or(Language::En);
-    let required = &FIELDS[..=Field::Date as usize];
-
-    required
+    FIELDS
         .iter()
-        .filter(|(field, ..)| entry.get(*field).is_empty())
+        .filter(|(field, ..)| Field::REQUIRED.contains(field) && entry.get(*field).is_empty())
         .map(|(_, label_key, _)| language.word(label_key))
         .collect()
 }

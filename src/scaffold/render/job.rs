@@ -105,6 +105,7 @@ impl RenderJob {
                 return Some(tera);
             };
 
+            // All templates are parsed in one call, so the name is taken from the error's text.
             let message = error.to_string();
             let mentioned = templates
                 .keys()

@@ -143,7 +143,7 @@ impl Interpreter<'_> {
         let patch = input.text.as_deref().unwrap_or_default();
 
         for file in event::patched_files(patch) {
-            self.recorder(state).writes(&Argument::Text(file));
+            self.recorder(state).record_write(&Argument::Text(file));
         }
     }
 
@@ -157,7 +157,7 @@ impl Interpreter<'_> {
             child.set_parameters(options.operands.get(2..).unwrap_or_default());
             options.operands.first().and_then(Argument::text)
         } else if let Some(file) = options.operands.first() {
-            self.recorder(state).uses(file);
+            self.recorder(state).record_use(file);
             self.observer.observe(CallAction::Works);
             return;
         } else {
@@ -188,7 +188,7 @@ impl Interpreter<'_> {
         let mut recorder = self.recorder(state);
         recorder.record(CallAction::Works);
         for file in &options.operands {
-            recorder.uses(file);
+            recorder.record_use(file);
         }
 
         for command in inline::follow(code, &mut recorder) {
@@ -215,7 +215,7 @@ impl Interpreter<'_> {
         let mut recorder = self.recorder(state);
         // A bare name is looked up in `PATH`, so it means no file in the working folder.
         if path.contains('/') {
-            recorder.uses(first_word);
+            recorder.record_use(first_word);
         }
         programs::follow(invocation, &mut recorder);
     }

@@ -40,10 +40,10 @@ impl Interpreter<'_> {
         // The redirection belongs to the last command, so it starts from that one's folder.
         let mut recorder = self.recorder(state);
         for file in &redirections.files_read {
-            recorder.reads(file);
+            recorder.record_read(file);
         }
         for file in &redirections.files_written {
-            recorder.writes(file);
+            recorder.record_write(file);
         }
 
         for continuation in redirections.continuations {
@@ -59,7 +59,7 @@ impl Interpreter<'_> {
     pub(super) fn lone_input(&mut self, redirect: SyntaxNode<'_>, state: &mut ShellState) {
         for word in redirect.fields("destination") {
             for file in self.expand_word(word, state) {
-                self.recorder(state).reads(&file);
+                self.recorder(state).record_read(&file);
             }
         }
     }

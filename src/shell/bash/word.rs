@@ -54,7 +54,7 @@ impl Interpreter<'_> {
     pub(super) fn expand_globs(&mut self, arguments: &[Argument], state: &ShellState) {
         for argument in arguments {
             if let Argument::Glob(pattern) = argument {
-                self.recorder(state).expands(pattern);
+                self.recorder(state).record_expansion(pattern);
             }
         }
     }

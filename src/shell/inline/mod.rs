@@ -75,15 +75,15 @@ impl<'c> CodeReader<'_, 'c> {
             "listdir" | "scandir" | "readdir" | "readdirSync" | "opendir" | "opendirSync" => {
                 let is_recursive = call.is_given(Name("recursive"));
                 let walk = if is_recursive { recursive } else { one_level };
-                recorder.walks(&or_unknown(argument), &walk);
+                recorder.record_walk(&or_unknown(argument), &walk);
             }
             "walk" if matches!(receiver, Receiver::Module) => {
-                recorder.walks(&or_unknown(argument), &recursive);
+                recorder.record_walk(&or_unknown(argument), &recursive);
             }
-            "walk" | "rglob" => recorder.walks(&or_unknown(receiver.into_path()), &recursive),
-            "iterdir" => recorder.walks(&or_unknown(receiver.into_path()), &one_level),
+            "walk" | "rglob" => recorder.record_walk(&or_unknown(receiver.into_path()), &recursive),
+            "iterdir" => recorder.record_walk(&or_unknown(receiver.into_path()), &one_level),
             "glob" | "iglob" | "globSync" => match self.glob_base(call, receiver).zip(argument) {
-                Some((base, pattern)) => recorder.expands(&paths::child(&base, &pattern)),
+                Some((base, pattern)) => recorder.record_expansion(&paths::child(&base, &pattern)),
                 None => recorder.record(CallAction::Unclear),
             },
             "open" | "readFile" | "readFileSync" => self.open(call, argument, recorder),
@@ -106,9 +106,9 @@ impl<'c> CodeReader<'_, 'c> {
         let is_shown = self.prints && !call.is_given(Text("w")) && !call.is_given(Text("a"));
 
         if is_shown {
-            recorder.reads(&or_unknown(file));
+            recorder.record_read(&or_unknown(file));
         } else {
-            recorder.uses(&or_unknown(file));
+            recorder.record_use(&or_unknown(file));
         }
     }
 }

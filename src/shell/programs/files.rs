@@ -43,7 +43,7 @@ pub(super) fn show(
     recorder: &mut Recorder<'_>,
 ) {
     for file in &invocation.options(with_value).operands {
-        recorder.reads(file);
+        recorder.record_read(file);
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn head_or_tail(invocation: Invocation<'_>, recorder: &mut Recorder<'
     let lines = lines_shown(invocation.arguments, &options);
 
     for file in &options.operands {
-        recorder.reads_lines(file, lines);
+        recorder.record_partial_read(file, lines);
     }
 }
 
@@ -62,9 +62,9 @@ pub(super) fn sed_or_awk(invocation: Invocation<'_>, recorder: &mut Recorder<'_>
 
     for file in options.operands_after_pattern(&["e", "f", "expression", "file"]) {
         if edits_in_place {
-            recorder.writes(file);
+            recorder.record_write(file);
         } else {
-            recorder.reads(file);
+            recorder.record_read(file);
         }
     }
 }
@@ -78,15 +78,15 @@ pub(super) fn any_other(invocation: Invocation<'_>, recorder: &mut Recorder<'_>)
         recorder.record(CallAction::Works);
     }
     if program == "diff" && options.has(&["r", "recursive"]) {
-        recorder.walks_each(&options.operands, &FolderWalk::recursive(Walker::Diff));
+        recorder.record_walks(&options.operands, &FolderWalk::recursive(Walker::Diff));
     }
 
     let written = written_operands(program, &options.operands);
     for file in written.iter().take(MOST_OPERANDS) {
-        recorder.writes(file);
+        recorder.record_write(file);
     }
     for file in options.operands.iter().take(MOST_OPERANDS) {
-        recorder.uses(file);
+        recorder.record_use(file);
     }
 }
 

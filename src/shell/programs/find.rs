@@ -44,7 +44,7 @@ pub(super) fn find(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     } else {
         Walker::Find
     };
-    recorder.walks_each(folders, &walk_of(&expression, walker));
+    recorder.record_walks(folders, &walk_of(&expression, walker));
 }
 
 pub(super) fn fd(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
@@ -64,7 +64,7 @@ pub(super) fn fd(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         filters: options.exclusions(&["E", "exclude"]),
         skips_git_ignored: !options.has(&["I", "u", "no-ignore", "no-ignore-vcs", "unrestricted"]),
     };
-    recorder.walks_each(&folders, &walk);
+    recorder.record_walks(&folders, &walk);
 }
 
 fn starts_expression(argument: &Argument) -> bool {

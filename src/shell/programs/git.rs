@@ -107,7 +107,7 @@ fn ls_tree(arguments: &[Argument], project_root: &str, recorder: &mut Recorder<'
         for folder in or_working_folder(pathspecs).iter() {
             // Without a final slash, it prints the folder's own entry.
             if folder.names_contents() {
-                recorder.walks(folder, &FolderWalk::one_level());
+                recorder.record_walk(folder, &FolderWalk::one_level());
             }
         }
     }
@@ -124,7 +124,7 @@ fn path_in_revision(argument: &Argument) -> Option<&str> {
 fn show_object(path: &str, project_root: &str, recorder: &mut Recorder<'_>) {
     recorder
         .in_folder(Some(project_root))
-        .searches(&Argument::literal(path), &FolderWalk::one_level());
+        .record_search(&Argument::literal(path), &FolderWalk::one_level());
 }
 
 fn walk_pathspecs(pathspecs: &[Argument], ignored: IgnoredFiles, recorder: &mut Recorder<'_>) {
@@ -144,12 +144,12 @@ fn walk_pathspecs(pathspecs: &[Argument], ignored: IgnoredFiles, recorder: &mut 
         match pathspec.text().and_then(pattern::split_at_wildcard) {
             // In a pathspec, `*` crosses folders.
             Some((folder, rest)) if rest.starts_with('*') => {
-                recorder.walks(&Argument::literal(folder), &walk);
+                recorder.record_walk(&Argument::literal(folder), &walk);
             }
             Some((folder, rest)) => {
-                recorder.walks(&Argument::Glob(paths::child(folder, rest)), &walk);
+                recorder.record_walk(&Argument::Glob(paths::child(folder, rest)), &walk);
             }
-            None => recorder.searches(pathspec, &walk),
+            None => recorder.record_search(pathspec, &walk),
         }
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn ls(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     let shows_links = options.has(&["l"]) && !options.has(&["L", "H", "dereference"]);
     for target in or_working_folder(&options.operands).iter() {
         if !(shows_links && recorder.is_link(target)) {
-            recorder.walks(target, &walk);
+            recorder.record_walk(target, &walk);
         }
     }
 }
@@ -75,7 +75,7 @@ pub(super) fn get_child_item(invocation: Invocation<'_>, recorder: &mut Recorder
             .any(|option| word.starts_with(option));
     }
 
-    recorder.walks_each(&folders, &walk);
+    recorder.record_walks(&folders, &walk);
 }
 
 pub(super) fn eza(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
@@ -93,7 +93,7 @@ pub(super) fn eza(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         ..FolderWalk::recursive(Walker::Eza)
     };
 
-    recorder.walks_each(&options.operands, &walk);
+    recorder.record_walks(&options.operands, &walk);
 }
 
 pub(super) fn tree(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
@@ -105,7 +105,7 @@ pub(super) fn tree(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         skips_git_ignored: options.has(&["gitignore"]),
     };
 
-    recorder.walks_each(&options.operands, &walk);
+    recorder.record_walks(&options.operands, &walk);
 }
 
 pub(super) fn du(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
@@ -115,5 +115,5 @@ pub(super) fn du(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         ..FolderWalk::recursive(Walker::Du)
     };
 
-    recorder.walks_each(&options.operands, &walk);
+    recorder.record_walks(&options.operands, &walk);
 }

@@ -37,14 +37,14 @@ pub(super) fn grep(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
             filters: skipped_folders.map(|folder| excluding(&folder)).collect(),
             ..FolderWalk::recursive(Walker::Grep)
         };
-        recorder.searches_each(targets, &walk);
+        recorder.record_searches(targets, &walk);
     } else if shows_every_line(&options) {
         for file in targets {
-            recorder.reads(file);
+            recorder.record_read(file);
         }
     } else {
         for file in targets {
-            recorder.uses(file);
+            recorder.record_use(file);
         }
     }
 }
@@ -69,7 +69,7 @@ pub(super) fn ripgrep(invocation: Invocation<'_>, walker: Walker, recorder: &mut
         filters,
         skips_git_ignored: !options.has(&["u", "no-ignore", "no-ignore-vcs", "unrestricted"]),
     };
-    recorder.searches_each(targets, &walk);
+    recorder.record_searches(targets, &walk);
 }
 
 fn is_recursive(options: &Options) -> bool {

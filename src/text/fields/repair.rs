@@ -51,10 +51,10 @@ pub(super) fn repairs_of(text: &str, entry: &KeyValue<'_>, all: &[KeyValue<'_>])
     ];
 
     let mut repairs = Vec::new();
-    for (slip, edit) in edits {
+    for (mistake, edit) in edits {
         if let Some(edit) = edit {
             repairs.push(Repair {
-                mistake: slip,
+                mistake,
                 key: entry.key.to_owned(),
                 edit,
             });

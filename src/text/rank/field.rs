@@ -1,6 +1,6 @@
 //! The four fields of a document, and how their counts share one number.
 
-/// The number of terms in each [`Field`].
+/// The number of terms in each [`SearchField`].
 pub(crate) type Lengths = [u16; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
