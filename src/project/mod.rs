@@ -3,6 +3,7 @@
 pub(crate) mod activity;
 pub(crate) mod cache;
 pub(crate) mod chain;
+pub(crate) mod checkout;
 pub(crate) mod conversation;
 pub(crate) mod disk;
 mod documents;

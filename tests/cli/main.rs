@@ -29,6 +29,7 @@ mod repository;
 mod scaffold;
 mod scratch;
 mod sources;
+mod team;
 mod undo;
 mod unreadable;
 mod verify;

@@ -1,0 +1,1 @@
+//! Hook_managers.

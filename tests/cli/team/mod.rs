@@ -1,0 +1,10 @@
+//! Living beside what real repositories have: formatters, hook managers, branches and worktrees.
+
+mod backup;
+mod branches;
+mod formatters;
+mod hook_managers;
+mod layouts;
+mod merge_drivers;
+mod stealth;
+mod worktrees;
