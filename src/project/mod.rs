@@ -7,6 +7,7 @@ pub(crate) mod checkout;
 pub(crate) mod conversation;
 pub(crate) mod disk;
 mod documents;
+pub(crate) mod exclude;
 pub(crate) mod local;
 pub(crate) mod lookup;
 pub(crate) mod namespaces;

@@ -7,6 +7,7 @@ use ignore::gitignore::GitignoreBuilder;
 use log::debug;
 use serde::Serialize;
 
+use super::exclude::Exclude;
 use super::tree::Tree;
 use crate::model::layout;
 use crate::process::git::Git;
@@ -96,10 +97,20 @@ pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
     }
 }
 
-/// A quick guess at [`GitMode::Private`] from the project's own `.gitignore`, without starting git.
+/// Whether `init --stealth` hid the harness, so that no change of ours may show in `git status`.
+pub(crate) fn is_stealth(root: &Path) -> bool {
+    Exclude::of(root).is_some_and(|exclude| exclude.has_block())
+}
+
+/// A quick guess at [`GitMode::Private`] from the project's own rules, without starting git.
 pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
     let rules = tree.text(layout::GITIGNORE)?.unwrap_or_default();
-    Ok(ignores_agent_folder(&rules))
+    if ignores_agent_folder(&rules) {
+        return Ok(true);
+    }
+
+    let root = tree.real_path("");
+    Ok(root.is_some_and(|root| is_stealth(Path::new(&root))))
 }
 
 fn ignores_agent_folder(rules: &str) -> bool {
