@@ -17,3 +17,10 @@ pub(super) fn is_cyrillic(character: char) -> bool {
 pub(super) fn is_combining_mark(character: char) -> bool {
     matches!(character, '\u{300}'..='\u{36F}')
 }
+
+/// Chinese, Japanese and Korean, with their punctuation. Each takes two columns.
+pub(super) fn is_wide(character: char) -> bool {
+    matches!(character,
+        '\u{2E80}'..='\u{A4CF}' | '\u{AC00}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}'
+        | '\u{FE10}'..='\u{FE6F}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
+}

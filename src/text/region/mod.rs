@@ -2,6 +2,7 @@
 
 mod authorship;
 mod markers;
+mod meaning;
 
 use std::collections::HashSet;
 
@@ -50,6 +51,18 @@ impl Region {
         self.markers.find(text)
     }
 
+    /// Whether `text` has the region, and it says what `content` does. In Markdown that is the
+    /// same links and words, however a formatter has laid them out.
+    pub(crate) fn says_the_same(self, text: &str, content: &str) -> bool {
+        let extent = self.find(text).ok().flatten();
+        extent.is_some_and(|extent| self.is_same(&text[extent.inner], content))
+    }
+
+    fn is_same(self, inner: &str, content: &str) -> bool {
+        inner == content
+            || self.markers.style == CommentStyle::Html && meaning::is_same(inner, content)
+    }
+
     /// The lines in the region that we would never have written. `content` is what we would
     /// write now.
     pub(crate) fn users_lines<'t>(
@@ -58,12 +71,19 @@ impl Region {
         content: &str,
     ) -> Result<Vec<&'t str>, MarkerDamage> {
         let inner = self.find(text)?.map_or("", |extent| &text[extent.inner]);
+        if self.is_same(inner, content) {
+            return Ok(Vec::new());
+        }
         Ok(self.authorship.users_lines(inner, content))
     }
 
     /// `text` with the region holding `content`, and the user's lines from it just below.
-    /// A new region goes at the end.
+    /// A new region goes at the end, and one that says the same already is left as it is.
     pub(crate) fn put(self, text: &str, content: &str) -> Result<String, MarkerDamage> {
+        if !content.is_empty() && self.says_the_same(text, content) {
+            return Ok(text.to_owned());
+        }
+
         if let Some(Extent { outer, inner }) = self.find(text)? {
             let ending = lines::ending(&text[outer.start..]);
             let moved = self
