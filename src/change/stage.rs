@@ -44,7 +44,10 @@ fn store_objects(git: &Git, contents: &[&Content]) -> Result<Vec<String>> {
     let mut names = String::new();
     for (number, content) in contents.iter().enumerate() {
         let file = folder.path().join(number.to_string());
-        let bytes = content.bytes().unwrap_or_default();
+        let bytes = match content {
+            Content::Link(target) => target.as_bytes(),
+            other => other.bytes().unwrap_or_default(),
+        };
 
         fs::write(&file, bytes).context("cannot write a temporary file")?;
         writeln!(names, "{}", paths::from_native(&file))?;
@@ -60,6 +63,7 @@ fn git_mode(content: &Content) -> &'static str {
     match content {
         Content::File { mode, .. } if mode & 0o100 != 0 => "100755",
         Content::File { .. } => "100644",
-        _ => "0",
+        Content::Link(_) => "120000",
+        Content::Absent | Content::Folder => "0",
     }
 }

@@ -1,5 +1,6 @@
 //! What happens at a commit: the indexes are made true of what it will hold.
 
+mod links;
 mod review;
 
 use anyhow::Result;

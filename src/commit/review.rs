@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::links;
 use crate::change::plan::Plan;
 use crate::change::stage;
 use crate::change::step::Step;
@@ -78,11 +79,17 @@ impl<'a> Commit<'a> {
         let project = Snapshot::load_leniently(self.disk, self.environment)?;
         let mut plan = index_plan(&project, &files);
         let errors = self.errors_in_touched_files(&project.after_leniently(&plan))?;
-        let notes = plan.take_notes();
+        let mut notes = plan.take_notes();
+
+        let mut steps = steps_for_git(plan, &files);
+        match link_steps(&project, &files, &self.git) {
+            Ok(link_steps) => steps.extend(link_steps),
+            Err(error) => notes.push(format!("the links to skills are not staged: {error:#}")),
+        }
 
         Ok(Review {
             is_tracked: true,
-            steps: steps_for_git(plan, &files),
+            steps,
             errors,
             notes,
         })
@@ -104,10 +111,10 @@ impl<'a> Commit<'a> {
         }
 
         let project = Snapshot::load_leniently(self.disk, self.environment)?;
-        stage::apply(
-            &lasting,
-            &steps_for_git(index_plan(&project, &files), &files),
-        )
+        let mut steps = steps_for_git(index_plan(&project, &files), &files);
+        // The review has named any failure already.
+        steps.extend(link_steps(&project, &files, &lasting).unwrap_or_default());
+        stage::apply(&lasting, &steps)
     }
 
     fn staged_in(&self, git: &Git) -> Result<Staged<'a>> {
@@ -155,6 +162,10 @@ fn index_plan<'f>(project: &Snapshot<'_>, files: &'f Staged<'_>) -> Plan<'f> {
         plan.note(format!("the staged indexes are not synced: {error:#}"));
     }
     plan
+}
+
+fn link_steps(project: &Snapshot<'_>, files: &Staged<'_>, git: &Git) -> Result<Vec<Step>> {
+    links::steps(&project.after_leniently(files), git)
 }
 
 fn steps_for_git(plan: Plan<'_>, files: &Staged<'_>) -> Vec<Step> {

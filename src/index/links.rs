@@ -19,7 +19,7 @@ const REGION: Region = Region::hashed("links").with_wording(|| OWN_RULE.into());
 /// The folder of each skill to link, by name.
 pub(crate) type Targets = BTreeMap<String, String>;
 
-pub(super) fn targets(active: &[Skill]) -> Targets {
+pub(crate) fn targets(active: &[Skill]) -> Targets {
     let linked = active
         .iter()
         .filter(|skill| skill.layer != Layer::Dormant && name::unusable(&skill.name).is_none());
