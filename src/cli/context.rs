@@ -52,6 +52,19 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The same run, as if it were started in `folder`.
+    pub(super) fn in_folder<'p>(&self, folder: &Path, printer: &'p Printer) -> Context<'p> {
+        let mut environment = self.environment.clone();
+        environment.cwd = folder.to_owned();
+
+        Context {
+            environment,
+            printer,
+            dry_run: self.dry_run,
+            yes: self.yes,
+        }
+    }
+
     /// The project around the working folder.
     pub(super) fn project(&self) -> Result<Disk> {
         Ok(Disk::new(&root::require(&self.environment.cwd)?))

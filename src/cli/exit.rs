@@ -1,6 +1,6 @@
 //! The exit status of a command.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Status(pub u8);
 
 impl Status {

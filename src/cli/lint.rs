@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
+use super::monorepo::{self, Member};
 use super::printer;
 use super::report::{self, ChangeJson};
 use crate::change::diff;
@@ -17,7 +18,7 @@ use crate::lint::{self, Diagnostic, LintReport, LintRequest};
 use crate::process::git::Git;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
-use crate::text::prose;
+use crate::text::{prose, visible};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,6 +33,9 @@ pub(super) struct Arguments {
     /// Also apply the strict rules of the Agent Skills spec
     #[arg(long)]
     spec: bool,
+    /// At the top of a repository, leave out the harnesses below
+    #[arg(long)]
+    here: bool,
     /// How to print the findings
     #[arg(long, default_value = "text")]
     format: LintFormat,
@@ -52,6 +56,35 @@ struct LintJson<'a> {
     /// Only with `--fix`.
     #[serde(flatten)]
     fixes: Option<ChangeJson<'a, FixedJson>>,
+    /// Only in a monorepo.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    projects: Vec<MemberJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct MemberJson<'a> {
+    project: &'a str,
+    files: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+    #[serde(flatten)]
+    fixes: Option<ChangeJson<'a, FixedJson>>,
+}
+
+/// The findings of one harness or of several, and what `--fix` did before they were looked for.
+#[derive(Default)]
+struct Linted {
+    report: LintReport,
+    fixes: Option<Change<PlannedFixes>>,
+    members: Vec<LintedMember>,
+}
+
+struct LintedMember {
+    name: String,
+    files: usize,
+    fixes: Option<Change<PlannedFixes>>,
+    /// Why it could not be linted.
+    error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -60,15 +93,77 @@ struct FixedJson {
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = if arguments.paths.is_empty() {
-        context.project()?
-    } else {
-        context.project_or_here()
-    };
     let format = if context.printer.json {
         LintFormat::Json
     } else {
         arguments.format
+    };
+    let covers_all = arguments.paths.is_empty() && !arguments.here;
+    let members = if covers_all {
+        monorepo::members(context)
+    } else {
+        Vec::new()
+    };
+
+    let linted = if members.is_empty() {
+        lint_one(context, arguments, format)?
+    } else {
+        lint_each(context, arguments, format, members)?
+    };
+
+    print_report(context, &linted, format);
+    let status = if linted.members.iter().any(|member| member.error.is_some()) {
+        Status::REFUSED
+    } else {
+        Status::findings_if(linted.report.fails(arguments.strict))
+    };
+
+    // Freeing thousands of findings takes a while, and the user need not wait for it.
+    rayon::spawn(|| drop(linted));
+    Ok(status)
+}
+
+fn lint_each(
+    context: &Context<'_>,
+    arguments: &Arguments,
+    format: LintFormat,
+    members: Vec<Member>,
+) -> Result<Linted> {
+    let mut all = Linted::default();
+
+    for Member { root, name } in members {
+        let printer = context.printer.for_project(&name);
+        let outcome = lint_one(&context.in_folder(&root, &printer), arguments, format);
+        if let Err(error) = &outcome {
+            printer.error(error);
+        }
+        printer.finish()?;
+
+        let error = outcome.as_ref().err().map(|error| format!("{error:#}"));
+        let Linted {
+            report, mut fixes, ..
+        } = outcome.unwrap_or_default();
+        if root == context.environment.cwd {
+            all.fixes = fixes.take();
+        }
+
+        let files = report.files;
+        all.report.add_nested(&name, report);
+        all.members.push(LintedMember {
+            name,
+            files,
+            fixes,
+            error,
+        });
+    }
+    Ok(all)
+}
+
+fn lint_one(context: &Context<'_>, arguments: &Arguments, format: LintFormat) -> Result<Linted> {
+    let disk = if arguments.paths.is_empty() {
+        context.project()?
+    } else {
+        context.project_or_here()
     };
     let mut request = arguments.request(context, &disk);
 
@@ -89,12 +184,11 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let snapshot = Snapshot::load_leniently(&disk, &context.environment)?;
     let report = lint::run(&snapshot, &request)?;
 
-    print_report(context, &disk, &report, fixes.as_ref(), format);
-    let status = Status::findings_if(report.fails(arguments.strict));
-
-    // Freeing thousands of findings takes a while, and the user need not wait for it.
-    rayon::spawn(|| drop(report));
-    Ok(status)
+    Ok(Linted {
+        report,
+        fixes,
+        members: Vec::new(),
+    })
 }
 
 impl Arguments {
@@ -128,37 +222,70 @@ fn print_fixes(context: &Context<'_>, change: &Change<PlannedFixes>, format: Lin
     }
 }
 
-fn print_report(
-    context: &Context<'_>,
-    disk: &Disk,
-    report: &LintReport,
-    fixes: Option<&Change<PlannedFixes>>,
-    format: LintFormat,
-) {
+fn print_report(context: &Context<'_>, linted: &Linted, format: LintFormat) {
     let printer = context.printer;
-    let diagnostics = &report.diagnostics;
+    let diagnostics = &linted.report.diagnostics;
 
     match format {
         LintFormat::Text => {
             printer.diagnostics(diagnostics);
-            printer.summary(&(), || formats::summary(report));
+            printer.summary(&(), || summary(linted));
         }
-        LintFormat::Json => printer.object(&LintJson {
-            diagnostics,
-            files: report.files,
-            fixes: fixes.map(|change| {
-                let fixed = change.value.count;
-                report::as_json(change, FixedJson { fixed }, context.dry_run)
-            }),
-        }),
-        LintFormat::Sarif => printer.object(&SarifLog::new(diagnostics, &repository_prefix(disk))),
+        LintFormat::Json => printer.object(&as_json(context, linted)),
+        LintFormat::Sarif => {
+            printer.object(&SarifLog::new(diagnostics, &repository_prefix(context)))
+        }
         LintFormat::Github => {
-            printer.raw(formats::annotations(diagnostics, &repository_prefix(disk)).as_bytes());
+            printer.raw(formats::annotations(diagnostics, &repository_prefix(context)).as_bytes());
         }
     }
 }
 
+fn summary(linted: &Linted) -> String {
+    let mut text = String::new();
+    for member in linted
+        .members
+        .iter()
+        .filter(|member| member.error.is_none())
+    {
+        let files = prose::counted(member.files, "file");
+        text += &format!("{}/: checked {files}.\n", visible::line(&member.name));
+    }
+
+    text + &formats::summary(&linted.report)
+}
+
+fn as_json<'a>(context: &Context<'_>, linted: &'a Linted) -> LintJson<'a> {
+    let projects = linted.members.iter().map(|member| MemberJson {
+        project: &member.name,
+        files: member.files,
+        error: member.error.as_deref(),
+        fixes: member
+            .fixes
+            .as_ref()
+            .map(|change| fixes_json(context, change)),
+    });
+
+    LintJson {
+        diagnostics: &linted.report.diagnostics,
+        files: linted.report.files,
+        fixes: linted
+            .fixes
+            .as_ref()
+            .map(|change| fixes_json(context, change)),
+        projects: projects.collect(),
+    }
+}
+
+fn fixes_json<'a>(
+    context: &Context<'_>,
+    change: &'a Change<PlannedFixes>,
+) -> ChangeJson<'a, FixedJson> {
+    let fixed = change.value.count;
+    report::as_json(change, FixedJson { fixed }, context.dry_run)
+}
+
 /// Code hosts want paths from the top of the repository, which may lie above the project.
-fn repository_prefix(disk: &Disk) -> String {
-    Git::at(disk.root()).prefix()
+fn repository_prefix(context: &Context<'_>) -> String {
+    Git::at(context.project_or_here().root()).prefix()
 }

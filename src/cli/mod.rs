@@ -25,6 +25,7 @@ mod lint;
 mod logging;
 mod man;
 mod memory;
+mod monorepo;
 mod packs;
 mod paint;
 mod persona;

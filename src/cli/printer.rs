@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::flags::Global;
 use super::paint::{self, Paint};
@@ -25,6 +26,15 @@ pub(super) struct Printer {
     has_result: AtomicBool,
     /// The first failure to print. [`Self::finish`] reports it, so that printing needs no `?`.
     failure: Mutex<Option<io::Error>>,
+    member: Option<MemberOutput>,
+}
+
+/// The output for one harness of a monorepo.
+struct MemberOutput {
+    name: String,
+    has_heading: AtomicBool,
+    /// Its JSON is kept for the one object of the whole run.
+    json: OnceLock<Value>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +56,31 @@ impl Printer {
             colour,
             has_result: AtomicBool::new(false),
             failure: Mutex::new(None),
+            member: None,
+        }
+    }
+
+    /// A printer that names the project in whatever it prints, and keeps its JSON back.
+    pub(super) fn for_project(&self, name: &str) -> Self {
+        let member = MemberOutput {
+            name: visible::line(name).into_owned(),
+            has_heading: AtomicBool::new(false),
+            json: OnceLock::new(),
+        };
+
+        Self {
+            has_result: AtomicBool::new(false),
+            failure: Mutex::new(None),
+            member: Some(member),
+            ..*self
+        }
+    }
+
+    /// What a printer from [`Self::for_project`] has kept back.
+    pub(super) fn into_json(self) -> Map<String, Value> {
+        match self.member.and_then(|member| member.json.into_inner()) {
+            Some(Value::Object(fields)) => fields,
+            _ => Map::new(),
         }
     }
 
@@ -68,7 +103,14 @@ impl Printer {
     /// `value` as one line of JSON, whatever the flags say.
     pub(super) fn object(&self, value: &impl Serialize) {
         self.has_result.store(true, Ordering::Relaxed);
-        self.check(write_json(value));
+        match &self.member {
+            Some(member) => {
+                member
+                    .json
+                    .get_or_init(|| serde_json::to_value(value).unwrap_or_default());
+            }
+            None => self.check(write_json(value)),
+        }
     }
 
     /// Text that may hold colours. A missing final newline is added.
@@ -92,6 +134,12 @@ impl Printer {
     }
 
     fn print(&self, rendered: &str) {
+        if let Some(member) = &self.member
+            && !rendered.is_empty()
+            && !member.has_heading.swap(true, Ordering::Relaxed)
+        {
+            self.styled(&format!("{BOLD}{}/{BOLD:#}", member.name));
+        }
         self.check(write!(
             AutoStream::new(io::stdout().lock(), self.colour),
             "{rendered}"
@@ -154,7 +202,12 @@ impl Printer {
 
     fn message(&self, paint: Paint, label: &str, message: &str) {
         let message = visible::indented(message.trim_end(), "  ");
-        self.aside(&format!("{BOLD}{paint}{label}:{paint:#} {message}"));
+        let place = match &self.member {
+            Some(member) => format!("in {}/: ", member.name),
+            None => String::new(),
+        };
+
+        self.aside(&format!("{BOLD}{paint}{label}:{paint:#} {place}{message}"));
     }
 
     fn check(&self, written: io::Result<()>) {

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::diagnostic::Diagnostic;
 use crate::model::config::LintLevel;
+use crate::text::paths;
 
 /// What was found, and in how many files it was looked for.
 #[derive(Debug, Default)]
@@ -30,6 +31,14 @@ impl LintReport {
             .iter()
             .filter(|diagnostic| diagnostic.fix.is_some())
             .count()
+    }
+
+    /// Adds the report of the harness in `folder`, with its paths taken from the folder above.
+    pub(crate) fn add_nested(&mut self, folder: &str, mut nested: Self) {
+        for diagnostic in &mut nested.diagnostics {
+            diagnostic.path = paths::join(folder, &diagnostic.path);
+        }
+        self.merge(nested);
     }
 
     pub(super) fn merge(&mut self, other: Self) {

@@ -11,6 +11,7 @@ pub(crate) mod exclude;
 pub(crate) mod local;
 pub(crate) mod lookup;
 pub(crate) mod namespaces;
+pub(crate) mod nested;
 pub(crate) mod owner;
 mod personas;
 pub(crate) mod read_log;

@@ -8,6 +8,7 @@ use crate::cli::context::Context;
 use crate::cli::exit::Status;
 use crate::cli::printer;
 use crate::library::tidy::{self, TidySuggestion};
+use crate::project::root::{self, GitMode};
 use crate::text::prose;
 
 #[derive(Serialize)]
@@ -27,6 +28,13 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
     let suggestions = tidy::suggestions(&snapshot, &load_history(context, &snapshot)?)?;
+
+    if matches!(root::mode(disk.root()), Ok(GitMode::Tracked)) {
+        context.printer.warn(
+            "this tree is shared, but only this machine's usage is known; \
+             a teammate may use a skill that looks idle here",
+        );
+    }
 
     let json = TidyJson {
         moves: suggestions.iter().map(suggestion_json).collect(),

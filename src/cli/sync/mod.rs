@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::report::ChangeJson;
-use super::{printer, report};
+use super::{monorepo, printer, report};
 use crate::change::diff;
 use crate::index::{self, IndexShape, SyncReport};
 use crate::model::layout;
@@ -23,6 +23,9 @@ pub(super) struct Arguments {
     /// For a pre-commit hook: also build the indexes from what is staged, and stage them
     #[arg(long)]
     staged: bool,
+    /// At the top of a repository, leave out the harnesses below
+    #[arg(long)]
+    here: bool,
 }
 
 #[derive(Serialize)]
@@ -33,6 +36,19 @@ struct CheckJson<'a> {
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    let members = if arguments.here {
+        Vec::new()
+    } else {
+        monorepo::members(context)
+    };
+    if members.is_empty() {
+        return run_in_one(context, arguments);
+    }
+
+    monorepo::run_in_each(context, members, |member| run_in_one(member, arguments))
+}
+
+fn run_in_one(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
 
     if arguments.staged {
