@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
-use super::prompt;
+use super::{monorepo, prompt};
 use crate::change::plan::Plan;
 use crate::clients::connection::{self, NAMES, plan_connecting, plan_disconnecting};
 use crate::clients::global::{self, Home};
@@ -42,6 +42,34 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
         return change_home(context, arguments, Direction::Connect);
     }
 
+    in_each_project(context, arguments, connect_project)
+}
+
+pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
+    if arguments.global {
+        return change_home(context, arguments, Direction::Disconnect);
+    }
+
+    in_each_project(context, arguments, disconnect_project)
+}
+
+/// Git's hook serves a whole repository, so from a monorepo's root it is set for every harness below.
+fn in_each_project(
+    context: &Context<'_>,
+    arguments: &Arguments,
+    command: fn(&Context<'_>, &Arguments) -> Result<Status>,
+) -> Result<Status> {
+    if arguments.names == [connection::GIT] && context.project().is_err() {
+        let members = monorepo::members(context);
+        if !members.is_empty() {
+            return monorepo::run_in_each(context, members, |member| command(member, arguments));
+        }
+    }
+
+    command(context, arguments)
+}
+
+fn connect_project(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = context.project()?;
     let names = names_to_connect(context, arguments, &disk)?;
     let private = root::is_private(disk.root(), &disk)?;
@@ -63,11 +91,7 @@ pub(super) fn connect(context: &Context<'_>, arguments: &Arguments) -> Result<St
     Ok(context.report(&change, headline, ConnectionJson { clients: &names }))
 }
 
-pub(super) fn disconnect(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    if arguments.global {
-        return change_home(context, arguments, Direction::Disconnect);
-    }
-
+fn disconnect_project(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let names = &arguments.names;
     if names.is_empty() && !arguments.link_skills {
         bail!("name what to disconnect, such as `harness disconnect claude git`");

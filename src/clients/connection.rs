@@ -10,6 +10,7 @@ use super::wiring;
 use crate::change::plan::Plan;
 use crate::project::snapshot::Snapshot;
 
+pub(crate) const GIT: &str = git::NAME;
 /// All that can be connected: each client, then git.
 pub(crate) const NAMES: [&str; CLIENTS.len() + 1] = {
     let mut names = [git::NAME; CLIENTS.len() + 1];

@@ -123,6 +123,29 @@ fn the_hook_of_a_harness_at_the_root_covers_those_below() {
 }
 
 #[test]
+fn connecting_git_at_the_root_covers_every_harness() {
+    let project = monorepo();
+
+    has(project.ok("connect git"), "services/web");
+    project.commit();
+
+    has(project.sh(&format!("git show HEAD:{WEB_INDEX}")), "deploy/");
+    has(
+        project.read("services/api/Agent/skills/INDEX.md"),
+        "migrate/",
+    );
+}
+
+#[test]
+fn disconnecting_git_at_the_root_leaves_no_hook() {
+    let project = monorepo();
+
+    project.sh("harness connect git; harness disconnect git");
+
+    assert!(!project.exists(".git/hooks/pre-commit"));
+}
+
+#[test]
 fn a_link_lands_in_the_commit_of_its_skill_and_no_sooner() {
     let project = with_links();
     project.skill("Agent/skills/deploy", "Use it.", "");
