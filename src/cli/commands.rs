@@ -138,6 +138,22 @@ pub(super) enum Command {
 }
 
 impl Command {
+    /// Those that agents run all the time or that need no project don't, and two see to it themselves.
+    pub(super) fn refreshes_backup(&self) -> bool {
+        !matches!(
+            self,
+            Self::Capture(_)
+                | Self::Completions(_)
+                | Self::Explain(_)
+                | Self::Guard(_)
+                | Self::Hook(_)
+                | Self::Init(_)
+                | Self::Man(_)
+                | Self::RenderJob
+                | Self::Uninstall
+        )
+    }
+
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         match self {
             Self::Init(arguments) => init::run(context, arguments),

@@ -9,12 +9,13 @@ use super::context::Context;
 use super::exit::Status;
 use super::packs::{self, PackFlags};
 use super::printer::{self, BOLD};
-use super::{connect, prompt, report};
+use super::{backup, connect, prompt, report};
 use crate::change::result::Change;
 use crate::change::step::Step;
 use crate::clients::connection;
 use crate::model::layout;
 use crate::model::words::Language;
+use crate::project::backup::LostTree;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
@@ -67,9 +68,26 @@ impl Arguments {
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
     let disk = Disk::new(&project_folder(context, arguments)?);
 
+    let lost = match arguments.dir {
+        Some(_) => LostTree::at(disk.root())?,
+        None => LostTree::nearest(&context.environment.cwd)?,
+    };
+    if let Some(lost) = lost {
+        note_unused_flags(context, arguments);
+        return backup::recover(context, lost, &arguments.connect);
+    }
+
     match InitKind::of(&disk) {
         InitKind::Fresh | InitKind::Adopted => run_first(context, &disk, arguments),
         InitKind::Again => run_again(context, &disk, arguments),
+    }
+}
+
+fn note_unused_flags(context: &Context<'_>, arguments: &Arguments) {
+    if arguments.track || arguments.lang.is_some() || arguments.pack.template.is_some() {
+        context.printer.note(
+            "the harness comes back as it was; `harness init --track` and `harness upgrade` can change it then",
+        );
     }
 }
 
@@ -190,6 +208,11 @@ fn print(
     language: Language,
     sharing: Sharing,
 ) -> Status {
+    match sharing {
+        Sharing::Tracked => backup::drop_for_tracked_tree(context, disk.root()),
+        _ => backup::refresh(context, disk.root()),
+    }
+
     let start = change.value;
     if !context.dry_run
         && let Some(mismatch) = init::git_mismatch(disk.root(), start, sharing)

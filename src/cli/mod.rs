@@ -3,6 +3,7 @@
 mod add_persona;
 mod add_skill;
 mod audit;
+mod backup;
 mod boot;
 mod capture;
 mod commands;
@@ -90,6 +91,11 @@ fn run_command(cli: &Cli) -> Status {
 
     let outcome = Context::new(&cli.global, &printer).and_then(|context| {
         let status = cli.command.run(&context)?;
+        if cli.command.refreshes_backup()
+            && let Ok(disk) = context.project()
+        {
+            backup::refresh(&context, disk.root());
+        }
         printer.finish()?;
         Ok(status)
     });

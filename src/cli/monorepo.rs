@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::backup;
 use super::context::Context;
 use super::exit::Status;
 use crate::project::nested;
@@ -72,10 +73,12 @@ pub(super) fn run_in_each(
 
     for member in members {
         let printer = context.printer.for_project(&member.name);
-        let status = command(&context.in_folder(&member.root, &printer)).unwrap_or_else(|error| {
+        let in_member = context.in_folder(&member.root, &printer);
+        let status = command(&in_member).unwrap_or_else(|error| {
             printer.error(&error);
             Status::REFUSED
         });
+        backup::refresh(&in_member, &member.root);
         printer.finish()?;
         gravest = gravest.max(status);
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::backup;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BAD, BOLD, DIM, GOOD};
@@ -12,6 +13,7 @@ use crate::text::prose;
 const BAR_WIDTH: usize = 24;
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
+    backup::mention_lost_tree(context)?;
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
 

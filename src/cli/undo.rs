@@ -12,6 +12,7 @@ use crate::change::plan::Plan;
 use crate::change::result::Change;
 use crate::change::undo;
 use crate::index;
+use crate::project::backup::Backup;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
@@ -97,6 +98,9 @@ fn take_back(
 
         if undo::leaves_only_local_state(disk, &undone)? {
             writer.remove_local_state()?;
+            if let Some(backup) = Backup::of(disk.root()) {
+                backup.remove_unless_restored()?;
+            }
         }
         change
     } else {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::backup;
 use super::context::Context;
 use super::exit::Status;
 use crate::change::journal::Journal;
@@ -10,6 +11,7 @@ use crate::change::step::{Step, StepAction};
 use crate::clients::connection;
 use crate::memory::proposal::ProposalQueue;
 use crate::policy::handoff;
+use crate::project::backup::LostTree;
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::scaffold::uninstall;
@@ -30,6 +32,10 @@ struct NoHarnessJson {
 }
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
+    if let Some(lost) = LostTree::nearest(&context.environment.cwd)? {
+        backup::give_up(context, &lost)?;
+    }
+
     // Run twice, it must not go on to a harness around this repository.
     let Some(root) = root::find_in_repository(&context.environment.cwd) else {
         context.printer.summary(&NoHarnessJson::default(), || {
@@ -51,6 +57,8 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         connection::plan_disconnecting(snapshot, plan, &connection::NAMES)?;
         uninstall::plan(snapshot, plan)
     })?;
+
+    backup::remove(context, &root)?;
 
     let kept = &change.value;
     Ok(context.report_with(&change, UninstallJson { kept }, || {

@@ -7,7 +7,7 @@ use log::debug;
 use serde_json::Value;
 
 use super::hook::Hook;
-use super::{prompt, start, stop, tool};
+use super::{backup, prompt, start, stop, tool};
 use crate::clients::payload::Payload;
 use crate::model::environment::Environment;
 use crate::model::event::{Event, EventKind, Reply};
@@ -58,6 +58,7 @@ pub(super) fn answer(
 
     notice_compaction(&mut hook, event);
     let mut reply = reply_to(&mut hook, &event.kind);
+    backup::refresh(&mut hook, &event.kind);
 
     if hook.conversation != before
         && let Err(error) =

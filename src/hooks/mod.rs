@@ -5,6 +5,7 @@
 //! agent: it is recorded for `doctor`.
 
 mod added_context;
+mod backup;
 mod event;
 mod hook;
 pub(crate) mod log_file;

@@ -1,6 +1,7 @@
 //! Reading a project: from the disk, from git's index, or as a plan would leave it.
 
 pub(crate) mod activity;
+pub(crate) mod backup;
 pub(crate) mod cache;
 pub(crate) mod chain;
 pub(crate) mod checkout;

@@ -145,6 +145,18 @@ pub(crate) fn plan_again(
     Ok(())
 }
 
+/// For a tree that comes back after `git clean`, which may have taken these files too.
+pub(super) fn hide_and_announce(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    language: Language,
+) -> Result<()> {
+    if !root::is_private(snapshot.root, snapshot.tree)? {
+        plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
+    }
+    point_to_boot(plan, language)
+}
+
 /// Asks git about the project at `root`, once `init` has written to it.
 pub(crate) fn git_mismatch(root: &Path, kind: InitKind, sharing: Sharing) -> Option<GitMismatch> {
     match sharing {

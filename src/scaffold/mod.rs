@@ -12,6 +12,7 @@ pub(crate) mod new_pack;
 pub(crate) mod pack;
 pub(crate) mod persona;
 pub(crate) mod record;
+pub(crate) mod recover;
 pub(crate) mod relink;
 pub(crate) mod rename;
 pub(crate) mod render;
