@@ -1,5 +1,6 @@
 //! What every command is given.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use super::printer::Printer;
 use super::{logging, prompt};
 use crate::change::transaction;
 use crate::model::environment::Environment;
-use crate::model::layout::MIB;
+use crate::model::layout::{self, MIB};
 use crate::project::disk::Disk;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
@@ -27,6 +28,7 @@ pub(super) struct Context<'a> {
     pub printer: &'a Printer,
     pub dry_run: bool,
     pub yes: bool,
+    has_mentioned_lender: Cell<bool>,
 }
 
 impl<'a> Context<'a> {
@@ -49,6 +51,7 @@ impl<'a> Context<'a> {
             printer,
             dry_run: global.dry_run,
             yes: global.yes,
+            has_mentioned_lender: Cell::default(),
         })
     }
 
@@ -62,12 +65,27 @@ impl<'a> Context<'a> {
             printer,
             dry_run: self.dry_run,
             yes: self.yes,
+            has_mentioned_lender: self.has_mentioned_lender.clone(),
         }
     }
 
     /// The project around the working folder.
     pub(super) fn project(&self) -> Result<Disk> {
-        Ok(Disk::new(&root::require(&self.environment.cwd)?))
+        let here = &self.environment.cwd;
+        let disk = Disk::seen_from(&root::require(here)?, here);
+
+        self.mention_lender(&disk);
+        Ok(disk)
+    }
+
+    /// In a linked worktree, says once where the tree lies, since paths in messages start there.
+    pub(super) fn mention_lender(&self, disk: &Disk) {
+        if disk.is_lent() && !self.has_mentioned_lender.replace(true) {
+            self.printer.note(&format!(
+                "this worktree uses the main checkout's Quest.md and Agent/, in {}",
+                disk.root().display()
+            ));
+        }
     }
 
     /// The project, or else the working folder, for commands that need no project.
@@ -93,10 +111,22 @@ impl<'a> Context<'a> {
         paths::join(&cwd, &paths::from_native(typed)).into()
     }
 
+    /// Like [`Self::absolute`], but in a linked worktree `Agent/…` means the tree that is lent to it.
+    pub(super) fn located(&self, disk: &Disk, typed: &Path) -> PathBuf {
+        let path = self.absolute(typed);
+
+        match path.strip_prefix(disk.work_root()) {
+            Ok(inside) if disk.is_lent() && layout::is_of_tree(&paths::from_native(inside)) => {
+                disk.root().join(inside)
+            }
+            _ => path,
+        }
+    }
+
     /// A path that the user typed, as the project's trees know it.
     pub(super) fn in_project(&self, disk: &Disk, typed: &Path) -> String {
         let root = paths::from_native(disk.root());
-        paths::relative(&root, &paths::from_native(&self.absolute(typed)))
+        paths::relative(&root, &paths::from_native(&self.located(disk, typed)))
     }
 
     /// A text file that the user named; `-` is standard input.

@@ -46,7 +46,7 @@ pub(super) fn members(context: &Context<'_>) -> Vec<Member> {
         members.push(Member { root, name });
     }
 
-    if !members.is_empty() && own.is_some_and(|disk| disk.root() == here) {
+    if !members.is_empty() && own.is_some_and(|disk| disk.work_root() == here) {
         members.insert(
             0,
             Member {

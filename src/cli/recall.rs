@@ -79,7 +79,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     }
 
     for found in &mut matches {
-        found.path = disk.relative(&found.path);
+        found.path = disk.openable(&found.path);
     }
     print_matches(context.printer, &matches, &revived, arguments.breadth());
     Ok(Status::FINE)

@@ -92,7 +92,7 @@ fn step_json<'a, T>(change: &Change<T>, step: &'a Step) -> StepJson<'a> {
 
     StepJson {
         action: step.action(),
-        path: change.disk.relative(step.path()),
+        path: change.disk.openable(step.path()),
         from,
     }
 }
@@ -135,11 +135,11 @@ fn step_line<T>(change: &Change<T>, step: &Step) -> String {
     }
 
     // A file outside the project is easier to find by its whole path.
-    let relative = change.disk.relative(step.path());
-    let shown = if paths::escapes(&relative) {
+    let openable = change.disk.openable(step.path());
+    let shown = if paths::escapes(&openable) && !change.disk.is_lent() {
         step.path()
     } else {
-        &relative
+        &openable
     };
 
     line(&format!("{}d", step.action()), shown)

@@ -62,6 +62,11 @@ pub(crate) const PAGE_FOLDERS: [&str; 2] = [PERSONA_PAGES, PAGES];
 
 pub(crate) const MIB: u64 = 1024 * 1024;
 
+/// Whether a path from the project's root is Quest.md, `Agent/` or something in it.
+pub(crate) fn is_of_tree(path: &str) -> bool {
+    path == QUEST || path.split('/').next() == Some(AGENT)
+}
+
 /// How large a text file at this path may be.
 pub(crate) fn size_limit(path: &str) -> u64 {
     if paths::file_name(path) == MEMORY_FILE {

@@ -37,6 +37,60 @@ impl Checkout {
             common_dir,
         })
     }
+
+    /// Whether `git worktree add` made it.
+    pub(crate) fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
+    /// The repository's main checkout. A bare one has none, and git keeps no way back to one that
+    /// was made with `--separate-git-dir`.
+    pub(crate) fn main(&self) -> Option<Self> {
+        if !self.is_linked() {
+            return Some(self.clone());
+        }
+
+        let config = fs::read_to_string(self.common_dir.join("config")).unwrap_or_default();
+        if core_setting(&config, "bare") == Some("true") {
+            return None;
+        }
+
+        // A submodule's git folder lies elsewhere, and names its checkout.
+        let top = match core_setting(&config, "worktree") {
+            Some(named) => dunce::canonicalize(self.common_dir.join(named)).ok()?,
+            None if self.common_dir.ends_with(".git") => self.common_dir.parent()?.to_owned(),
+            None => return None,
+        };
+
+        Some(self.sibling(top, self.common_dir.clone()))
+    }
+
+    /// Every work tree of the repository that still exists, the main checkout first.
+    pub(crate) fn all(&self) -> Vec<Self> {
+        let entries = fs::read_dir(self.common_dir.join("worktrees"));
+        let mut git_dirs: Vec<PathBuf> = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        git_dirs.sort();
+
+        let linked = git_dirs.into_iter().filter_map(|git_dir| {
+            let dot_git = folder_named_in(&git_dir.join("gitdir"), "")?;
+            Some(self.sibling(dot_git.parent()?.to_owned(), git_dir))
+        });
+
+        self.main().into_iter().chain(linked).collect()
+    }
+
+    fn sibling(&self, top: PathBuf, git_dir: PathBuf) -> Self {
+        Self {
+            top,
+            git_dir,
+            common_dir: self.common_dir.clone(),
+        }
+    }
 }
 
 /// The path after `prefix` in a file of one line. A relative one starts at the file's folder.
@@ -48,4 +102,17 @@ fn folder_named_in(file: &Path, prefix: &str) -> Option<PathBuf> {
     let text = fs::read_to_string(file).ok()?;
     let named = text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']);
     dunce::canonicalize(file.parent()?.join(named)).ok()
+}
+
+/// The value of `key` in the `[core]` section of a repository's configuration.
+fn core_setting<'c>(config: &'c str, key: &str) -> Option<&'c str> {
+    config
+        .lines()
+        .map(str::trim)
+        .skip_while(|line| *line != "[core]")
+        .skip(1)
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|line| line.split_once('='))
+        .find(|(name, _)| name.trim() == key)
+        .map(|(_, value)| value.trim().trim_matches('"'))
 }

@@ -9,6 +9,7 @@ use log::trace;
 
 use super::read_log::ReadLog;
 use super::tree::{FileKind, FileStamp, Meta, Tree};
+use super::worktree;
 use crate::model::layout;
 use crate::text::paths;
 
@@ -21,6 +22,8 @@ const MOST_LINKS: usize = 40;
 #[derive(Clone, Debug)]
 pub(crate) struct Disk {
     root: PathBuf,
+    /// The project's folder in the linked worktree that this tree is lent to.
+    borrower: Option<PathBuf>,
     is_project: bool,
     reads: Arc<ReadLog>,
 }
@@ -30,8 +33,17 @@ impl Disk {
     pub(crate) fn new(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
+            borrower: None,
             is_project: true,
             reads: Arc::default(),
+        }
+    }
+
+    /// The project at `root`, for someone who works in `start`, which may be in a linked worktree.
+    pub(crate) fn seen_from(root: &Path, start: &Path) -> Self {
+        Self {
+            borrower: worktree::borrower(root, start),
+            ..Self::new(root)
         }
     }
 
@@ -55,7 +67,25 @@ impl Disk {
         &self.root
     }
 
-    /// Any path as it is shown: relative to the root.
+    /// Where the code lies that is being worked on. It is the root unless the tree is lent.
+    pub(crate) fn work_root(&self) -> &Path {
+        self.borrower.as_deref().unwrap_or(&self.root)
+    }
+
+    pub(crate) fn is_lent(&self) -> bool {
+        self.borrower.is_some()
+    }
+
+    /// Any path as it is shown: from the root, or whole in a worktree that the tree is lent to.
+    pub(crate) fn openable(&self, path: &str) -> String {
+        if self.is_lent() {
+            paths::join(&paths::from_native(&self.root), path)
+        } else {
+            self.relative(path)
+        }
+    }
+
+    /// Any path, relative to the root.
     pub(crate) fn relative(&self, path: &str) -> String {
         if paths::is_absolute(path) {
             paths::relative(&paths::from_native(&self.root), path)

@@ -6,6 +6,7 @@ use ignore::{DirEntry, WalkBuilder};
 use log::debug;
 
 use super::checkout::Checkout;
+use super::worktree::LinkedWorktree;
 use crate::model::layout;
 
 const PACK_MANIFEST: &str = "pack.toml";
@@ -13,7 +14,8 @@ const PACK_MANIFEST: &str = "pack.toml";
 /// The roots of the harnesses that a command run in `folder` covers besides its own, in order.
 ///
 /// There are none inside a project, unless that is the top of its repository, and none outside git,
-/// where the search could take in a whole disk.
+/// where the search could take in a whole disk. For a private harness that is lent to a linked
+/// worktree, its folder in that worktree stands.
 pub(crate) fn below(folder: &Path, has_project: bool) -> Vec<PathBuf> {
     let Some(checkout) = Checkout::find(folder) else {
         return Vec::new();
@@ -22,21 +24,30 @@ pub(crate) fn below(folder: &Path, has_project: bool) -> Vec<PathBuf> {
         return Vec::new();
     }
 
+    let mut roots = search(folder);
+    if let Some(linked) = LinkedWorktree::around(folder) {
+        let in_main = linked.in_main(folder).map(|twin| search(&twin));
+        let lent = in_main.iter().flatten();
+        roots.extend(lent.filter_map(|root| linked.borrower_of(root)));
+    }
+
+    roots.sort();
+    roots.dedup();
+    debug!("harnesses below {}: {roots:?}", folder.display());
+    roots
+}
+
+fn search(folder: &Path) -> Vec<PathBuf> {
     // A folder that can't be listed shows no harness.
     let walk = WalkBuilder::new(folder)
         .hidden(false)
         .ignore(false)
         .filter_entry(may_hold_projects)
         .build();
-    let mut roots: Vec<PathBuf> = walk
-        .flatten()
+    walk.flatten()
         .filter(|entry| entry.depth() > 0 && entry.path().join(layout::CONFIG).is_file())
         .map(DirEntry::into_path)
-        .collect();
-
-    roots.sort();
-    debug!("harnesses below {}: {roots:?}", folder.display());
-    roots
+        .collect()
 }
 
 /// Another repository has its own harnesses, and a pack holds only the templates for one.

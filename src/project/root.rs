@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::exclude::Exclude;
 use super::tree::Tree;
+use super::worktree::{self, LinkedWorktree};
 use crate::model::layout;
 use crate::process::git::Git;
 
@@ -27,15 +28,24 @@ pub(crate) enum GitMode {
     OutsideGit,
 }
 
-/// The nearest folder at or above `start` that has a harness.
+/// The nearest folder at or above `start` that has a harness. In a linked worktree, a private
+/// harness in the same folder of the main checkout counts too.
 pub(crate) fn find(start: &Path) -> Option<PathBuf> {
-    let root = start.ancestors().find(|folder| is_root(folder));
-    match root {
+    let root = match LinkedWorktree::around(start) {
+        Some(linked) => start
+            .ancestors()
+            .find_map(|folder| linked.root_for(folder, is_root)),
+        None => start
+            .ancestors()
+            .find(|folder| is_root(folder))
+            .map(Path::to_owned),
+    };
+    match &root {
         Some(root) => debug!("the project root is {}", root.display()),
         None => debug!("no harness at or above {}", start.display()),
     }
 
-    root.map(Path::to_owned)
+    root
 }
 
 /// Like [`find`], but a repository of its own is not part of a project around it.
@@ -46,6 +56,7 @@ pub(crate) fn find_in_repository(start: &Path) -> Option<PathBuf> {
         .ancestors()
         .find(|folder| folder.join(".git").exists())
         && !root.starts_with(repository)
+        && worktree::borrower(&root, start).is_none()
     {
         debug!(
             "that root is outside the repository {}",

@@ -15,6 +15,7 @@ use super::cache::{self, Cache};
 use super::disk::Disk;
 use super::scan::{Scan, SkillRoot};
 use super::tree::Tree;
+use super::worktree;
 use crate::model::catalog::Catalog;
 use crate::model::config::{Config, GuardMode};
 use crate::model::environment::Environment;
@@ -28,6 +29,8 @@ use crate::text::paths;
 pub(crate) struct Snapshot<'a> {
     pub tree: &'a dyn Tree,
     pub root: &'a Path,
+    /// The code's folder: `root`, or its twin in the linked worktree that the tree is lent to.
+    pub work_root: &'a Path,
     pub environment: &'a Environment,
     pub config: Config,
     /// `None` where there is no `Agent/.harness` to keep one in.
@@ -91,9 +94,31 @@ impl<'a> Snapshot<'a> {
         let config = tree.toml(layout::CONFIG).ok().flatten().unwrap_or_default();
 
         Snapshot {
+            work_root: self.work_root,
             cache: self.cache.clone(),
             ..Snapshot::uncached(tree, self.root, self.environment, config)
         }
+    }
+
+    pub(crate) fn is_lent(&self) -> bool {
+        self.work_root != self.root
+    }
+
+    /// A path of the tree, written so that the agent can open it.
+    pub(crate) fn openable(&self, path: &str) -> String {
+        if self.is_lent() {
+            paths::join(&paths::from_native(self.root), path)
+        } else {
+            path.to_owned()
+        }
+    }
+
+    /// Where the work tree that we are in keeps a local file that is not for its siblings.
+    pub(crate) fn own_file(&self, local_file: &str) -> String {
+        self.is_lent()
+            .then(|| worktree::own_file(self.work_root, local_file))
+            .flatten()
+            .unwrap_or_else(|| local_file.to_owned())
     }
 
     /// Whether `path` really lies in the project, where it may be written.
@@ -193,6 +218,7 @@ impl<'a> Snapshot<'a> {
 
     fn of_disk(disk: &'a Disk, environment: &'a Environment, config: Config) -> Self {
         let mut snapshot = Self::uncached(disk, disk.root(), environment, config);
+        snapshot.work_root = disk.work_root();
         snapshot.on_disk = true;
 
         if disk.tree().is_folder(layout::RECORDS) {
@@ -213,6 +239,7 @@ impl<'a> Snapshot<'a> {
         Self {
             tree,
             root,
+            work_root: root,
             environment,
             config,
             cache: None,

@@ -18,7 +18,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 
     let mut copies = copies::all(&context.read(&disk)?)?;
     for copy in &mut copies {
-        copy.path = disk.relative(&copy.path);
+        copy.path = disk.openable(&copy.path);
     }
 
     context

@@ -54,17 +54,17 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 /// Roots outside the project, such as those in the home folder, are scanned by absolute paths.
 fn make_paths_relative(Namespaces { catalog, shadowed }: &mut Namespaces, disk: &Disk) {
     for skill in &mut catalog.active {
-        skill.path = disk.relative(&skill.path);
+        skill.path = disk.openable(&skill.path);
     }
     for skill in shadowed {
-        skill.path = disk.relative(&skill.path);
+        skill.path = disk.openable(&skill.path);
     }
     for skipped in &mut catalog.skipped {
-        skipped.path = disk.relative(&skipped.path);
+        skipped.path = disk.openable(&skipped.path);
     }
     for conflict in &mut catalog.conflicts {
         for path in &mut conflict.paths {
-            *path = disk.relative(path);
+            *path = disk.openable(path);
         }
     }
 }

@@ -29,7 +29,7 @@ struct ShownSkill {
 
 pub(super) fn run(context: &Context<'_>, wanted: &str) -> Result<Status> {
     let disk = context.project_or_here();
-    let as_path = context.absolute(Path::new(wanted));
+    let as_path = context.located(&disk, Path::new(wanted));
 
     let path = lookup::find_skill(&disk, wanted, &as_path, || {
         // Outside a project, this fails with the advice to make one.
@@ -37,7 +37,7 @@ pub(super) fn run(context: &Context<'_>, wanted: &str) -> Result<Status> {
         context.read(&disk)
     })?;
     let skill = read(&disk, &path)
-        .map_err(|skipped| anyhow!("{}: {}", disk.relative(&path), skipped.message))?;
+        .map_err(|skipped| anyhow!("{}: {}", disk.openable(&path), skipped.message))?;
 
     context.printer.result(&skill, || as_text(&skill));
     Ok(Status::FINE)
@@ -52,7 +52,7 @@ fn read(disk: &Disk, path: &str) -> Result<ShownSkill, Skipped> {
     Ok(ShownSkill {
         name,
         description,
-        path: disk.relative(path),
+        path: disk.openable(path),
         allowed_tools: file.allowed_tools(),
         model: file.fields.text("model"),
         triggers: file.triggers(),
