@@ -84,7 +84,9 @@ impl<'a> Auditor<'a> {
     /// A folder that is neither in the project nor above it is where the project lay back then.
     fn started_in(&mut self, folder: String) {
         let root = self.project.root();
-        if folder.is_empty() || paths::is_within(&folder, root) || paths::is_within(root, &folder) {
+        let is_inside =
+            paths::is_within(&folder, root) || paths::is_within(&folder, self.project.work_root());
+        if folder.is_empty() || is_inside || paths::is_within(root, &folder) {
             return;
         }
 
@@ -141,10 +143,14 @@ impl<'a> Auditor<'a> {
 
     /// Text from our hook or from `harness boot`, which holds some boot files and names others.
     fn boot_text_shown(&mut self, text: &str) {
-        for path in boot::paths_in_headings(text, DELIVERED) {
+        // In a linked worktree, the headings hold whole paths.
+        let root = self.project.root().to_owned();
+        let from_root = |path| paths::below(path, &root).unwrap_or(path);
+
+        for path in boot::paths_in_headings(text, DELIVERED).map(from_root) {
             self.file_shown(path);
         }
-        for path in boot::paths_in_headings(text, NAMED) {
+        for path in boot::paths_in_headings(text, NAMED).map(from_root) {
             self.boot.file_deferred(path);
         }
     }

@@ -8,7 +8,6 @@ use crate::model::boot::{DELIVERED, NAMED, heading, quest_preamble};
 use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::model::persona::Persona;
-use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
 use crate::text::{frontmatter, paths, region, tokens};
 
@@ -69,14 +68,13 @@ impl Boot {
         closing: &str,
         cap: SizeLimit,
     ) -> String {
-        let language = snapshot.language();
         let opening = self.opening(snapshot);
 
         loop {
             let sections: String = self
                 .files
                 .iter()
-                .map(|file| file.section(language))
+                .map(|file| file.section(snapshot))
                 .collect();
             let text = format!("{opening}\n{sections}\n{closing}\n");
 
@@ -101,8 +99,12 @@ impl Boot {
         let language = snapshot.language();
         let mut opening = language.format("boot-opening", &[("persona", &self.persona)]);
 
-        if snapshot.environment.cwd != snapshot.root {
-            let root = paths::from_native(snapshot.root);
+        let root = paths::from_native(snapshot.root);
+        if snapshot.is_lent() {
+            let worktree = paths::from_native(snapshot.work_root);
+            let values = [("root", root.as_str()), ("worktree", worktree.as_str())];
+            opening += &language.format("boot-worktree", &values);
+        } else if snapshot.environment.cwd != snapshot.root {
             opening += &language.format("boot-root", &[("root", &root)]);
         }
         opening
@@ -150,13 +152,13 @@ impl BootFile {
         }
     }
 
-    fn section(&self, language: Language) -> String {
-        let path = &self.path;
+    fn section(&self, snapshot: &Snapshot<'_>) -> String {
+        let path = &snapshot.openable(&self.path);
 
         match &self.text {
             Some(text) => format!("\n{}\n{}\n", heading(DELIVERED, path), text.trim()),
             None => {
-                let request = language.word("boot-read-it");
+                let request = snapshot.language().word("boot-read-it");
                 format!("\n{}\n{request}\n", heading(NAMED, path))
             }
         }

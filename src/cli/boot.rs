@@ -48,6 +48,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 
     let closing = snapshot.language().word("boot-closing");
     let text = boot.text(&snapshot, closing, SizeLimit::None);
+    for file in &mut boot.files {
+        file.path = snapshot.openable(&file.path);
+    }
+
     let json = BootJson {
         boot: &boot,
         text: &text,

@@ -89,8 +89,14 @@ impl<'p> EffectCollector<'p> {
     }
 
     fn add_for_file(&mut self, file: &str, effect: fn(String) -> Effect) {
-        if let Some(path) = self.project.inside_project(file) {
-            self.add(effect(path));
+        let Some(path) = self.project.inside_project(file) else {
+            return;
+        };
+
+        match effect(path.clone()) {
+            effect if !self.project.is_misplaced(file) => self.add(effect),
+            Effect::Writes(_) => self.add(Effect::Strays(path)),
+            _ => self.add(Effect::Misses(path)),
         }
     }
 

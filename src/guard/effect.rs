@@ -20,6 +20,10 @@ pub(crate) enum Effect {
     /// Uses a file without showing it whole: a search in it, a copy, a run.
     Uses(String),
     Writes(String),
+    /// Looks for a file of a lent tree in the worktree, where it is not.
+    Misses(String),
+    /// Writes a file of a lent tree into the worktree, where nothing would read or keep it.
+    Strays(String),
     /// Runs `harness boot`.
     Boots,
     /// Runs a program that does more than look around.

@@ -31,6 +31,8 @@ pub(crate) struct Judgement {
     pub path: String,
     /// Whether that path belongs to an isolated skill.
     pub is_isolated: bool,
+    /// Whether that path is written in a worktree, though the tree lies in the main checkout.
+    pub is_stray: bool,
     /// For an incidental walk, the option that would leave the harness out.
     pub skip_option: Option<&'static str>,
 }
@@ -59,7 +61,10 @@ impl Judgement {
 
     fn of_one(effect: &Effect, tree: &dyn Tree) -> Self {
         match effect {
-            Effect::Lists(path) | Effect::Reads(path) | Effect::Uses(path)
+            Effect::Lists(path)
+            | Effect::Reads(path)
+            | Effect::Uses(path)
+            | Effect::Misses(path)
                 if is_isolated(tree, path) =>
             {
                 Self {
@@ -67,6 +72,10 @@ impl Judgement {
                     ..Self::denial(path)
                 }
             }
+            Effect::Strays(path) => Self {
+                is_stray: true,
+                ..Self::denial(path)
+            },
             Effect::Lists(folder) => Self::denial(folder),
             Effect::PassesThrough { skip_option } => Self {
                 verdict: Verdict::Incidental,

@@ -17,6 +17,8 @@ use crate::text::paths;
 pub(crate) struct ProjectView<'a> {
     pub(super) tree: &'a dyn Tree,
     root: String,
+    /// Differs from `root` in a linked worktree that the tree is lent to.
+    work_root: String,
     home: Option<String>,
     /// Where the harness lies once symbolic links are followed.
     real_harness: OnceLock<String>,
@@ -27,6 +29,7 @@ impl<'a> ProjectView<'a> {
         Self {
             tree: snapshot.tree,
             root: paths::from_native(snapshot.root),
+            work_root: paths::from_native(snapshot.work_root),
             home: snapshot.environment.home.as_deref().map(paths::from_native),
             real_harness: OnceLock::new(),
         }
@@ -34,6 +37,10 @@ impl<'a> ProjectView<'a> {
 
     pub(crate) fn root(&self) -> &str {
         &self.root
+    }
+
+    pub(crate) fn work_root(&self) -> &str {
+        &self.work_root
     }
 
     pub(crate) fn judge(&self, effects: &[Effect]) -> Judgement {
@@ -44,7 +51,7 @@ impl<'a> ProjectView<'a> {
 
     pub(super) fn known_folders(&self) -> KnownFolders<'_> {
         KnownFolders {
-            project_root: &self.root,
+            project_root: &self.work_root,
             is_root_variable: |name| clients::project_variables().any(|known| known == name),
             home: self.home.as_deref(),
         }
@@ -62,9 +69,20 @@ impl<'a> ProjectView<'a> {
             return Some(in_harness);
         }
 
-        paths::below(path, &self.root)
-            .or_else(|| paths::below(&real, &self.root))
-            .map(str::to_owned)
+        // The worktree comes first, as it may lie inside the main checkout.
+        let below = |root| paths::below(path, root).or_else(|| paths::below(&real, root));
+        match below(&self.work_root) {
+            // This is the branch's own file, which only has the name of one of ours.
+            Some(inside) if self.is_lent_path(inside) && self.tree.exists(path) => None,
+            Some(inside) => Some(inside.to_owned()),
+            None => below(&self.root).map(str::to_owned),
+        }
+    }
+
+    /// Whether an absolute path looks for a lent tree in the worktree.
+    pub(super) fn is_misplaced(&self, path: &str) -> bool {
+        paths::below(path, &self.work_root).is_some_and(|inside| self.is_lent_path(inside))
+            && !self.tree.exists(path)
     }
 
     /// An absolute path as a path of the project, if it lies in the harness.
@@ -76,6 +94,10 @@ impl<'a> ProjectView<'a> {
     /// The path from `folder` down to the harness, if that lies below.
     pub(super) fn path_to_harness(&self, folder: &str) -> Option<String> {
         paths::below(&self.harness(), &self.real_path(folder)).map(str::to_owned)
+    }
+
+    fn is_lent_path(&self, inside: &str) -> bool {
+        self.work_root != self.root && layout::is_of_tree(inside)
     }
 
     /// A path that can't be resolved is taken as it is.

@@ -16,6 +16,7 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
     }
 
     match judgement.verdict {
+        Verdict::Deny if judgement.is_stray => real_place(snapshot, &judgement.path),
         Verdict::Deny => instead_of_listing(snapshot, &judgement.path),
         Verdict::Incidental => match judgement.skip_option {
             Some(option) => language.format("guard-exclude", &[("flag", option)]),
@@ -26,14 +27,25 @@ pub(crate) fn reason(snapshot: &Snapshot<'_>, judgement: &Judgement) -> String {
     }
 }
 
+/// For an agent in a linked worktree that looks there for a file of the tree.
+pub(crate) fn real_place(snapshot: &Snapshot<'_>, path: &str) -> String {
+    let real = snapshot.openable(path);
+    let values = [("path", path), ("real", real.as_str())];
+
+    snapshot.language().format("guard-elsewhere", &values)
+}
+
 /// Points to the index that covers `folder`, and to the skill that it is part of, if any.
 fn instead_of_listing(snapshot: &Snapshot<'_>, folder: &str) -> String {
     let language = snapshot.language();
     let index = nearest(snapshot, folder, "INDEX.md").unwrap_or_else(|| layout::INDEX.to_owned());
-    let mut reason = language.format("guard-denied", &[("folder", folder), ("index", &index)]);
+    let mut reason = language.format(
+        "guard-denied",
+        &[("folder", folder), ("index", &snapshot.openable(&index))],
+    );
 
     if let Some(skill) = nearest(snapshot, folder, layout::SKILL_FILE) {
-        reason += &language.format("guard-in-skill", &[("skill", &skill)]);
+        reason += &language.format("guard-in-skill", &[("skill", &snapshot.openable(&skill))]);
     } else if let Ok(Some(text)) = snapshot.tree.text(&index)
         && tokens::estimate(&text) <= SMALL_INDEX_TOKENS
     {

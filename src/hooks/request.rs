@@ -60,7 +60,7 @@ impl<'a> HookRequest<'a> {
 
     /// The root of the project that the agent works in.
     pub(crate) fn project(&self) -> Option<PathBuf> {
-        find_project(&self.environment)
+        find_project(&self.environment).map(|disk| disk.root().to_owned())
     }
 
     /// The reply to print, if there is one.
@@ -81,17 +81,17 @@ impl<'a> HookRequest<'a> {
                 return None;
             }
         };
-        let Some(root) = find_project(environment) else {
+        let Some(disk) = find_project(environment) else {
             debug!("no reply: there is no project at or above {cwd}");
             return None;
         };
 
         let answer = payload
-            .and_then(|payload| answer_or_catch_panic(&root, environment, called_as, &payload))
+            .and_then(|payload| answer_or_catch_panic(&disk, environment, called_as, &payload))
             .unwrap_or_else(Answer::failed);
 
         let failure = answer.failure.map(|error| format!("{error:#}"));
-        activity::record(&root, called_as, environment.now, failure);
+        activity::record(disk.root(), called_as, environment.now, failure);
 
         answer.reply
     }
@@ -112,27 +112,26 @@ impl HookInput {
 }
 
 /// The project around the working folder or, if the agent has left it, the one that a client names.
-fn find_project(environment: &Environment) -> Option<PathBuf> {
-    if let Some(root) = root::find(&environment.cwd) {
-        return Some(root);
+fn find_project(environment: &Environment) -> Option<Disk> {
+    let around = |start: &Path| root::find(start).map(|root| Disk::seen_from(&root, start));
+    if let Some(disk) = around(&environment.cwd) {
+        return Some(disk);
     }
 
     clients::project_variables()
         .filter_map(|variable| environment.variable(variable))
         .filter_map(|folder| dunce::canonicalize(folder).ok())
-        .find_map(|folder| root::find(&folder))
+        .find_map(|folder| around(&folder))
 }
 
 fn answer_or_catch_panic(
-    root: &Path,
+    disk: &Disk,
     environment: &Environment,
     called_as: &str,
     payload: &Payload,
 ) -> Result<Answer> {
-    let disk = Disk::new(root);
-
     panic::catch_unwind(AssertUnwindSafe(|| {
-        event::answer(&disk, environment, called_as, payload)
+        event::answer(disk, environment, called_as, payload)
     }))
     .unwrap_or_else(|_| Err(anyhow!("an internal error")))
 }

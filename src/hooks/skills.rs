@@ -7,7 +7,6 @@ use super::hook::Hook;
 use crate::library::moves::{self, MoveCause, MovedSkill};
 use crate::model::config::Revive;
 use crate::model::skill::Layer;
-use crate::model::words::Language;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
@@ -31,7 +30,7 @@ pub(super) fn suggest(hook: &mut Hook<'_>, prompt: &str) -> Result<Option<String
     for found in &matches {
         debug!("suggesting {}", found.path);
         text += "\n";
-        text += &line(found, &revived, language);
+        text += &line(hook.snapshot, found, &revived);
 
         if found.layer != Layer::Archive {
             hook.conversation.suggested.push(found.path.clone());
@@ -96,12 +95,14 @@ fn may_revive(snapshot: &Snapshot<'_>) -> bool {
     }
 }
 
-fn line(found: &SkillMatch, revived: &[MovedSkill], language: Language) -> String {
+fn line(snapshot: &Snapshot<'_>, found: &SkillMatch, revived: &[MovedSkill]) -> String {
+    let language = snapshot.language();
+    let path = snapshot.openable(&found.path);
     let name = prose::one_line(&found.name);
     let words = found.words.join(", ");
     let mut line = language.format(
         "recall-row",
-        &[("name", &name), ("words", &words), ("path", &found.path)],
+        &[("name", &name), ("words", &words), ("path", &path)],
     );
 
     if let Some(moved) = revived.iter().find(|moved| moved.name == found.name) {

@@ -34,7 +34,7 @@ pub(super) fn remind_to_evolve(hook: &mut Hook<'_>) -> Option<Reply> {
 
     conversation.reminded_to_evolve = true;
     let language = snapshot.language();
-    let reminder = language.format("memory-remind", &[("path", &path)]);
+    let reminder = language.format("memory-remind", &[("path", &snapshot.openable(&path))]);
 
     Some(Reply::Continue(reminder))
 }

@@ -58,7 +58,7 @@ pub(super) fn newest(snapshot: &Snapshot<'_>, folder: &Path) -> Option<PathBuf> 
 /// A folder of transcripts is named after the path that its conversations started in.
 fn belongs_to_project(folder: &Path, snapshot: &Snapshot<'_>) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let root = snapshot.root.to_string_lossy();
+    let root = snapshot.work_root.to_string_lossy();
     let slugs = [
         root.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-"),
         root.replace('/', "-"),

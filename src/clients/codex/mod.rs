@@ -46,7 +46,7 @@ pub(super) static CLIENT: Client = Client {
     transcripts: Some(TranscriptFormat {
         recognises: transcript::recognises,
         read: transcript::read,
-        newest: |snapshot| transcript::newest(snapshot.root, &user_folder(snapshot)?),
+        newest: |snapshot| transcript::newest(snapshot.work_root, &user_folder(snapshot)?),
         export: None,
     }),
     headless: Some(headless),

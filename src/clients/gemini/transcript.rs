@@ -43,7 +43,7 @@ pub(super) fn newest(snapshot: &Snapshot<'_>, folder: &Path) -> Option<PathBuf> 
     let list = json_file::read(snapshot.tree, &list).ok()?;
 
     let slugs = list.get("projects").unwrap_or(&list);
-    let slug = slugs[paths::from_native(snapshot.root)].as_str()?;
+    let slug = slugs[paths::from_native(snapshot.work_root)].as_str()?;
 
     records::newest_first(&folder.join("tmp").join(slug).join("chats"))
         .into_iter()

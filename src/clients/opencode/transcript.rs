@@ -53,7 +53,7 @@ pub(super) fn database(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
 }
 
 pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
-    let root = snapshot.root;
+    let root = snapshot.work_root;
     let listing = run_opencode(root, &["session", "list", "--format", "json"])?;
     let sessions: Value = serde_json::from_reader(listing).ok()?;
 
