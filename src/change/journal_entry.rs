@@ -70,7 +70,10 @@ impl JournalEntry {
     pub(super) fn is_routine(&self) -> bool {
         self.by_hook
             || self.is_sync()
-            || self.steps.iter().all(|step| step.path() == layout::SCOPES)
+            || self
+                .steps
+                .iter()
+                .all(|step| paths::file_name(step.path()) == paths::file_name(layout::SCOPES))
     }
 
     /// Whether it may hold the only copy of a file of the user's.

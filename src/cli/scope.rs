@@ -6,9 +6,10 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::printer;
-use crate::policy::scope::{ClaimConflict, Scopes, Violation, ViolationKind};
+use crate::policy::scope::{self, ClaimConflict, Scopes, Violation, ViolationKind};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -66,6 +67,9 @@ struct ClaimJson<'a> {
     owner: &'a str,
     allow: &'a [String],
     protect: &'a [String],
+    /// Only for a claim that was made in another work tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worktree: Option<String>,
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
@@ -100,8 +104,8 @@ fn claim(
     allow: &[String],
     protect: &[String],
 ) -> Result<Status> {
-    let conflict = change_scopes(context, disk, "scope claim", |snapshot, scopes| {
-        scopes.claim(snapshot, owner, allow, protect)
+    let conflict = change_scopes(context, disk, "scope claim", |scopes| {
+        scopes.claim(owner, allow, protect)
     })?;
 
     let json = ClaimedJson {
@@ -109,29 +113,50 @@ fn claim(
         conflict: conflict.as_ref(),
     };
     context.printer.result(&json, || match &conflict {
-        Some(ClaimConflict { owner: other, glob }) => format!(
-            "Refused: `{other}` holds {glob}. \
-             Narrow the claim, or wait for `harness scope close --owner {other}`."
-        ),
+        Some(conflict) => refusal(conflict),
         None => format!("`{owner}` holds {}.", allow.join(", ")),
     });
 
     Ok(Status::findings_if(conflict.is_some()))
 }
 
-fn check(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
-    let scopes = Scopes::load(disk)?;
-    let snapshot = context.read(disk)?;
+fn refusal(conflict: &ClaimConflict) -> String {
+    let ClaimConflict {
+        owner,
+        glob,
+        worktree,
+    } = conflict;
+    let place = match worktree {
+        Some(folder) => format!(", in {folder}"),
+        None => String::new(),
+    };
 
-    let violations = scopes.check(&snapshot, arguments.owner(context)?)?;
+    format!(
+        "Refused: `{owner}` holds {glob}{place}. \
+         Narrow the claim, or wait for `harness scope close --owner {owner}`."
+    )
+}
+
+fn check(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
+    let scopes = Scopes::load(&context.read(disk)?)?;
+    let owner = arguments.owner(context)?;
+
+    let violations = scopes.check(owner)?;
+    if let Some(folder) = scopes.checked_elsewhere(owner) {
+        let note = format!(
+            "`{owner}` works in {}, so that is checked",
+            folder.display()
+        );
+        context.printer.note(&note);
+    }
 
     let all_fine = "Every edit is within the scope.";
     Ok(print_violations(context, &violations, all_fine))
 }
 
 fn checkpoint(context: &Context<'_>, disk: &Disk, owner: &str) -> Result<Status> {
-    let violations = change_scopes(context, disk, "scope checkpoint", |snapshot, scopes| {
-        scopes.checkpoint(snapshot, owner)
+    let violations = change_scopes(context, disk, "scope checkpoint", |scopes| {
+        scopes.checkpoint(owner)
     })?;
 
     let all_fine = "The checkpoint is set.";
@@ -139,12 +164,13 @@ fn checkpoint(context: &Context<'_>, disk: &Disk, owner: &str) -> Result<Status>
 }
 
 fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
-    let scopes = Scopes::load(disk)?;
+    let scopes = Scopes::load(&Snapshot::load_leniently(disk, &context.environment)?)?;
 
-    let claims = scopes.claims.iter().map(|(owner, claim)| ClaimJson {
-        owner,
-        allow: &claim.allow,
-        protect: &claim.protect,
+    let claims = scopes.all().map(|held| ClaimJson {
+        owner: held.owner,
+        allow: &held.claim.allow,
+        protect: &held.claim.protect,
+        worktree: held.elsewhere.map(paths::from_native),
     });
     let json = ClaimsJson {
         claims: claims.collect(),
@@ -155,9 +181,7 @@ fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
 }
 
 fn close(context: &Context<'_>, disk: &Disk, owner: &str) -> Result<Status> {
-    change_scopes(context, disk, "scope close", |snapshot, scopes| {
-        scopes.close(snapshot, owner)
-    })?;
+    change_scopes(context, disk, "scope close", |scopes| scopes.close(owner))?;
 
     context.printer.summary(&ClosedJson { owner }, || {
         format!("`{owner}` holds nothing now.")
@@ -170,11 +194,13 @@ fn change_scopes<T>(
     context: &Context<'_>,
     disk: &Disk,
     label: &str,
-    edit: impl Fn(&Snapshot<'_>, &mut Scopes) -> Result<T>,
+    edit: impl Fn(&mut Scopes) -> Result<T>,
 ) -> Result<T> {
+    let _lock = (!context.dry_run).then(|| scope::lock_repository(disk.work_root()));
+
     let change = context.change_without_sync(disk, label, |snapshot, plan| {
-        let mut scopes = Scopes::load(disk)?;
-        let value = edit(snapshot, &mut scopes)?;
+        let mut scopes = Scopes::load(snapshot)?;
+        let value = edit(&mut scopes)?;
         scopes.save(plan)?;
         Ok(value)
     })?;
@@ -230,5 +256,7 @@ fn claim_row(claim: &ClaimJson<'_>) -> Vec<String> {
         globs => format!("protects {}", globs.join(" ")),
     };
 
-    vec![claim.owner.to_owned(), claim.allow.join(" "), protects]
+    let mut row = vec![claim.owner.to_owned(), claim.allow.join(" "), protects];
+    row.extend(claim.worktree.iter().map(|folder| format!("in {folder}")));
+    row
 }

@@ -70,7 +70,7 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
 fn refuse_claimed_file(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
     let snapshot = hook.snapshot;
     let me = snapshot.environment.variable("HARNESS_OWNER")?;
-    let scopes = hook.attempt(Scopes::load(snapshot.tree))?;
+    let scopes = hook.attempt(Scopes::load(snapshot))?;
 
     for effect in effects {
         if let Effect::Writes(path) = effect
@@ -121,11 +121,17 @@ fn note_loaded_skill(hook: &mut Hook<'_>, path: &str) {
     hook.record_usage(|usage| usage.skill(&file.name()).loaded(&task, now));
 }
 
-/// Words for the agent that never block it: the guard's warning, or else a reminder.
+/// Words for the agent that never block it: the guard's warning, a file's place, or a reminder.
 fn advise(hook: &mut Hook<'_>, judgement: &Judgement, effects: &[Effect]) -> Option<String> {
     let snapshot = hook.snapshot;
     if snapshot.config.guard.mode == GuardMode::Warn && judgement.verdict == Verdict::Deny {
         return Some(refusal::reason(snapshot, judgement));
+    }
+
+    for effect in effects {
+        if let Effect::Misses(path) = effect {
+            return Some(refusal::real_place(snapshot, path));
+        }
     }
 
     remind_of_skills(hook, effects)
@@ -148,8 +154,9 @@ fn remind_of_skills(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String> {
     }
 
     conversation.reminders += 1;
-    let paths = conversation.suggested.join(", ");
+    let suggested = conversation.suggested.iter();
+    let paths: Vec<String> = suggested.map(|path| snapshot.openable(path)).collect();
     let language = snapshot.language();
 
-    Some(language.format("recall-reminder", &[("paths", &paths)]))
+    Some(language.format("recall-reminder", &[("paths", &paths.join(", "))]))
 }

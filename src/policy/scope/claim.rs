@@ -7,7 +7,7 @@ use crate::model::layout::MIB;
 use crate::model::toml_file::Table;
 use crate::policy::changes::{self, Changes};
 use crate::process::git::Git;
-use crate::project::snapshot::Snapshot;
+use crate::project::disk::Disk;
 use crate::project::tree::Tree;
 use crate::text::globs::{self, Globs};
 
@@ -74,8 +74,8 @@ impl Claim {
     }
 
     /// Notes the commit and the dirty files, from which later edits are told apart.
-    pub(super) fn record_baseline(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
-        let git = Git::at(snapshot.root);
+    pub(super) fn record_baseline(&mut self, code: &Disk) -> Result<()> {
+        let git = Git::at(code.root());
         if !git.is_repository()? {
             bail!(
                 "a scope is checked against git, and this project is in no repository; \
@@ -84,7 +84,7 @@ impl Claim {
         }
 
         self.head = git.line(&["rev-parse", "--verify", "--quiet", "HEAD"]).ok();
-        self.baseline = self.changed_files(snapshot)?;
+        self.baseline = self.changed_files(code)?;
 
         log::debug!("files in the claim's baseline: {}", self.baseline.len());
         Ok(())
@@ -114,8 +114,8 @@ impl Claim {
     }
 
     /// The files that differ from the claim's commit, and the protected ones that git ignores.
-    pub(super) fn changed_files(&self, snapshot: &Snapshot<'_>) -> Result<Fingerprints> {
-        let git = Git::at(snapshot.root);
+    pub(super) fn changed_files(&self, code: &Disk) -> Result<Fingerprints> {
+        let git = Git::at(code.root());
         let protected = self.protected()?;
 
         let base = self.head.as_deref().unwrap_or(changes::NO_COMMIT);
@@ -128,7 +128,7 @@ impl Claim {
 
         let mut files = Fingerprints::new();
         for path in paths {
-            let current = fingerprint(snapshot.tree, &path, &protected);
+            let current = fingerprint(code, &path, &protected);
             files.insert(path, current);
         }
 
@@ -136,10 +136,10 @@ impl Claim {
     }
 
     /// The changed files inside the scope.
-    pub(super) fn own_edits(&self, snapshot: &Snapshot<'_>) -> Result<Fingerprints> {
+    pub(super) fn own_edits(&self, code: &Disk) -> Result<Fingerprints> {
         let allowed = Globs::new(&self.allow)?;
 
-        let mut files = self.changed_files(snapshot)?;
+        let mut files = self.changed_files(code)?;
         files.retain(|path, _| allowed.matches(path));
 
         Ok(files)

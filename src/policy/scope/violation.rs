@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::claim::{Claim, Fingerprints, fingerprint};
-use crate::project::snapshot::Snapshot;
+use crate::project::disk::Disk;
 use crate::project::tree::Tree;
 use crate::text::globs::Globs;
 
@@ -48,13 +48,13 @@ struct ScopeCheck<'a> {
 
 /// What the `neighbours` have claimed is theirs to edit, so it is passed over.
 pub(super) fn find(
-    snapshot: &Snapshot<'_>,
+    code: &Disk,
     claim: &Claim,
     neighbours: &Globs,
     drift: Drift,
 ) -> Result<Vec<Violation>> {
     let check = ScopeCheck {
-        tree: snapshot.tree,
+        tree: code,
         allowed: Globs::new(&claim.allow)?,
         protected: claim.protected()?,
         baseline: &claim.baseline,
@@ -62,7 +62,7 @@ pub(super) fn find(
             Drift::Reported => claim.checkpoint.as_ref(),
             Drift::Accepted => None,
         },
-        changed: claim.changed_files(snapshot)?,
+        changed: claim.changed_files(code)?,
     };
 
     let mut violations = Vec::new();
