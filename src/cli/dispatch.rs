@@ -55,7 +55,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let progress = context
         .printer
         .progress(&format!("Running the {}", role.name()));
-    let stage_run = attempt.run(snapshot.root)?;
+    let stage_run = attempt.run(snapshot.work_root)?;
     drop(progress);
 
     Ok(print_run(context, role, &stage_run))

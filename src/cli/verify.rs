@@ -73,7 +73,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 }
 
 fn draft_policy(context: &Context<'_>, disk: &Disk) -> Result<Status> {
-    let change = context.change_without_sync(disk, "verify --init", |_, plan| draft::plan(plan))?;
+    let code = Disk::loose(disk.work_root());
+    let change =
+        context.change_without_sync(disk, "verify --init", |_, plan| draft::plan(plan, &code))?;
 
     let headline =
         format!("Next: make {POLICY} true of this project, and run `harness verify --dry-run`.");

@@ -75,7 +75,7 @@ impl<'a> Attempt<'a> {
         repeat: Repeat,
     ) -> Result<Self> {
         let local = LocalState::of(snapshot.root);
-        let file = record_file(snapshot.root, task, role);
+        let file = record_file(snapshot, task, role);
 
         let is_first = File::create_new(local.prepare(&file)?).is_ok();
         if !is_first && repeat == Repeat::Refused {
@@ -135,11 +135,15 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// There is one file for each role, task and commit.
-fn record_file(root: &Path, task: &str, role: Role) -> String {
-    let git = Git::at(root);
+/// There is one file for each role, task and commit, in each worktree.
+fn record_file(snapshot: &Snapshot<'_>, task: &str, role: Role) -> String {
+    let git = Git::at(snapshot.work_root);
     let head = git.line(&["rev-parse", "HEAD"]).unwrap_or_default();
-    let key = cache::key_of(&(task, head));
+    let key = if snapshot.is_lent() {
+        cache::key_of(&(task, head, snapshot.work_root.to_string_lossy()))
+    } else {
+        cache::key_of(&(task, head))
+    };
 
     format!("attempts/{}-{key:016x}.json", role.name())
 }

@@ -12,6 +12,7 @@ use super::config::CheckCategory;
 use super::stack::Stack;
 use crate::change::plan::Plan;
 use crate::model::layout::POLICY;
+use crate::project::tree::Tree;
 
 const FRAME: &str = include_str!("../../../templates/policy/frame.toml");
 
@@ -33,14 +34,14 @@ const OPTIONAL_TOOLS: [OptionalTool; 2] = [
     },
 ];
 
-/// Plans the policy file, and returns the stacks that were found.
-pub(crate) fn plan(plan: &mut Plan<'_>) -> Result<Vec<Stack>> {
+/// Plans the policy file, and returns the stacks that were found in `code`.
+pub(crate) fn plan(plan: &mut Plan<'_>, code: &dyn Tree) -> Result<Vec<Stack>> {
     if plan.tree().exists(POLICY) {
         bail!("{POLICY}: it exists already; edit it, or remove it to get a new draft");
     }
 
-    let stacks = Stack::detect(plan.tree());
-    let checks = proposals::propose(plan.tree(), &stacks)?;
+    let stacks = Stack::detect(code);
+    let checks = proposals::propose(code, &stacks)?;
 
     let waivers = waive_missing_tools(plan, &checks);
     if !check::any_covers(&checks, CheckCategory::Unit) {

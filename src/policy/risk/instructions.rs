@@ -83,12 +83,11 @@ pub(super) fn kind_of(tree: &dyn Tree, path: &str) -> Option<InstructionKind> {
 
 /// Files of any name that are rules because a boot step, an `@` import or a symbolic link in a
 /// rule's place leads to them.
-pub(super) fn loaded_by_rules(snapshot: &Snapshot<'_>) -> BTreeSet<String> {
-    let tree = snapshot.tree;
-    let root = paths::from_native(snapshot.root);
+pub(super) fn loaded_by_rules(snapshot: &Snapshot<'_>, tree: &dyn Tree) -> BTreeSet<String> {
+    let root = paths::from_native(snapshot.work_root);
 
     let mut waiting = snapshot.chain("");
-    waiting.retain(|path| !is_harness_file(path));
+    waiting.retain(|path| !layout::is_of_tree(path));
     waiting.extend(top_rule_files(tree));
 
     let mut loaded = BTreeSet::new();
@@ -142,15 +141,11 @@ fn is_in_client_folder(lower: &str) -> bool {
 fn is_guidance(path: &str) -> bool {
     let lower = path.to_lowercase();
 
-    is_harness_file(path)
+    layout::is_of_tree(path)
         || layout::is_skill_file(paths::file_name(&lower))
         || is_in_client_folder(&lower)
         || has_component(&lower, &["memory-bank"])
         || has_ending(&lower, &GUIDANCE_ENDINGS)
-}
-
-fn is_harness_file(path: &str) -> bool {
-    path == layout::QUEST || paths::is_within(path, layout::AGENT)
 }
 
 /// Whether the path lies in the folder of a skill, wherever that is.

@@ -100,9 +100,9 @@ fn find_changes(snapshot: &Snapshot<'_>, request: &RiskRequest<'_>) -> Result<Ch
         .base
         .or(snapshot.environment.variable("VERIFY_BASE"));
 
-    let mut changes = Changes::since(&Git::at(snapshot.root), base)?;
+    let mut changes = Changes::since(&Git::at(snapshot.work_root), base)?;
     for path in request.paths {
-        changes.add_typed(snapshot.root, path);
+        changes.add_typed(snapshot.work_root, path);
     }
 
     Ok(changes)

@@ -6,6 +6,7 @@ use super::instructions::{self, InstructionKind};
 use super::reasons::Reasons;
 use crate::model::name::to_kebab;
 use crate::policy::config::Risk;
+use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
@@ -75,13 +76,14 @@ pub(super) fn add_reasons<'a>(
     snapshot: &Snapshot<'_>,
     changed: &'a BTreeSet<String>,
 ) {
-    let loaded_as_rules = instructions::loaded_by_rules(snapshot);
+    let code = Disk::loose(snapshot.work_root);
+    let loaded_as_rules = instructions::loaded_by_rules(snapshot, &code);
 
     for path in changed {
         let instruction = if loaded_as_rules.contains(path) {
             Some(InstructionKind::Rule)
         } else {
-            instructions::kind_of(snapshot.tree, path)
+            instructions::kind_of(&code, path)
         };
 
         let class = PathClass::of(path, instruction);

@@ -60,6 +60,9 @@ pub(super) fn choose(
         }
     }
 
+    for skill in &mut chosen {
+        skill.path = snapshot.openable(&skill.path);
+    }
     Ok(chosen)
 }
 

@@ -17,6 +17,7 @@ pub(crate) use self::result::{CheckResult, CheckStatus};
 use super::config::Policy;
 use super::risk::{self, Assessment, RiskRequest};
 use crate::model::layout::POLICY;
+use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
 /// The risk of the current change, and the checks for it.
@@ -38,7 +39,8 @@ impl<'a> Verification<'a> {
         }
 
         let assessment = risk::assess(snapshot, policy, request)?;
-        let policy_checks = plan::policy_checks(snapshot.tree, policy, assessment.risk)?;
+        let code = Disk::loose(snapshot.work_root);
+        let policy_checks = plan::policy_checks(&code, policy, assessment.risk)?;
 
         Ok(Self {
             snapshot,
@@ -62,9 +64,9 @@ impl<'a> Verification<'a> {
         let began = Instant::now();
         let verdict = match planned {
             PlannedCheck::HarnessLint => built_in::lint_harness(snapshot),
-            PlannedCheck::SecretScan => built_in::scan_for_secrets(snapshot.root, changes),
-            PlannedCheck::Gitleaks => gitleaks::scan(snapshot.root, changes),
-            PlannedCheck::Command(check) => command::run_check(snapshot.root, check),
+            PlannedCheck::SecretScan => built_in::scan_for_secrets(snapshot.work_root, changes),
+            PlannedCheck::Gitleaks => gitleaks::scan(snapshot.work_root, changes),
+            PlannedCheck::Command(check) => command::run_check(snapshot.work_root, check),
             PlannedCheck::Skipped { id, reason } => return CheckResult::skipped(id, reason),
         };
 
