@@ -66,8 +66,8 @@ fn save(context: &Context<'_>, file: &Path) -> Result<Status> {
         return Ok(print_check(context, &check));
     }
 
-    let change = context.change_without_sync(&disk, "handoff save", |_, plan| {
-        plan.write(handoff::SAVED_BRIEF, text.as_str())
+    let change = context.change_without_sync(&disk, "handoff save", |snapshot, plan| {
+        plan.write(&snapshot.own_file(handoff::SAVED_BRIEF), text.as_str())
     })?;
 
     if !handoff::is_complete_brief(&text) {
@@ -82,8 +82,8 @@ fn save(context: &Context<'_>, file: &Path) -> Result<Status> {
 fn clear(context: &Context<'_>) -> Result<Status> {
     let disk = context.project()?;
 
-    let change = context.change_without_sync(&disk, "handoff clear", |_, plan| {
-        plan.remove(handoff::SAVED_BRIEF)
+    let change = context.change_without_sync(&disk, "handoff clear", |snapshot, plan| {
+        plan.remove(&snapshot.own_file(handoff::SAVED_BRIEF))
     })?;
 
     Ok(context.report(&change, "No brief is stored now.", ()))

@@ -98,7 +98,8 @@ fn closing_lines(hook: &mut Hook<'_>, boot: &Boot, reason: StartReason) -> Vec<S
 
     let proposals = hook.attempt(proposal::count(tree)).unwrap_or(0);
     if reason == StartReason::Compacted {
-        if let Some(brief) = hook.attempt(tree.text(handoff::SAVED_BRIEF)).flatten() {
+        let brief_file = hook.snapshot.own_file(handoff::SAVED_BRIEF);
+        if let Some(brief) = hook.attempt(tree.text(&brief_file)).flatten() {
             lines.push(language.format("boot-handoff", &[("brief", brief.trim())]));
         }
     } else if proposals > 0 {
