@@ -50,7 +50,12 @@ pub(crate) fn sync(
     messages: &dyn Messages,
 ) -> Result<CommitReport> {
     let commit = Commit::new(disk, environment)?;
-    let review = commit.review()?;
+    // A lent tree is private, and the index that git has named is not its checkout's.
+    let review = if disk.is_lent() {
+        Review::default()
+    } else {
+        commit.review()?
+    };
     let leaves_staging = commit.is_run_by_framework() && review.is_tracked;
     debug!(
         "tracked: {}; under the pre-commit framework: {}; blocking errors: {}",
@@ -69,7 +74,7 @@ pub(crate) fn sync(
             Err(error) => notes.push(format!("the indexes on disk are not synced: {error:#}")),
         }
 
-        if review.errors.is_empty() {
+        if review.errors.is_empty() && !disk.is_lent() {
             commit.stage(&review)?;
         }
     }

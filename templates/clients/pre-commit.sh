@@ -1,5 +1,6 @@
 for harness_project in PROJECTS; do
   [ -d "$harness_project" ] || echo "note: $harness_project is gone; if it moved, run \`harness connect git\` there" >&2
+  [ -f .git ] && [ -d "$harness_project" ] && [ -f "$(git rev-parse --git-common-dir)/../$harness_project/Agent/BOOT.md" ] ||
   [ -f "$harness_project/Agent/BOOT.md" ] || [ -f "$harness_project/Agent/harness.toml" ] || continue
   if command -v harness >/dev/null 2>&1; then
     harness -C "./$harness_project" sync --staged --quiet || exit $?

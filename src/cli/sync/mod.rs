@@ -13,6 +13,7 @@ use crate::change::diff;
 use crate::index::{self, IndexShape, SyncReport};
 use crate::model::layout;
 use crate::project::disk::Disk;
+use crate::project::worktree;
 use crate::text::prose::{counted, short_list};
 
 #[derive(clap::Args)]
@@ -49,7 +50,13 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 }
 
 fn run_in_one(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = context.project()?;
+    let disk = match context.project() {
+        // All worktrees share the pre-commit hook, also those on a branch without the harness.
+        Err(_) if arguments.staged && worktree::is_linked(&context.environment.cwd) => {
+            return Ok(staged::skip(context));
+        }
+        found => found?,
+    };
 
     if arguments.staged {
         staged::run(context, &disk, arguments.check)

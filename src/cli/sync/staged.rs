@@ -12,7 +12,7 @@ use crate::lint::Diagnostic;
 use crate::project::disk::Disk;
 use crate::text::prose;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct StagedJson<'a> {
     staged: &'a [&'a str],
     /// Under the pre-commit framework, the files that are left for the user to stage.
@@ -33,6 +33,13 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
 
     print(context.printer, &report, mode);
     Ok(Status::findings_if(report.stops_the_commit))
+}
+
+pub(super) fn skip(context: &Context<'_>) -> Status {
+    context.printer.summary(&StagedJson::default(), || {
+        "This worktree has no harness, so there is nothing to sync.".to_owned()
+    });
+    Status::FINE
 }
 
 fn print(printer: &Printer, report: &CommitReport, mode: CommitMode) {
