@@ -9,7 +9,7 @@ use super::context::Context;
 use super::exit::Status;
 use super::packs::{self, PackFlags};
 use super::printer::{self, BOLD};
-use super::{backup, connect, prompt, report};
+use super::{backup, connect, prompt, report, worktree};
 use crate::change::result::Change;
 use crate::change::step::Step;
 use crate::clients::connection;
@@ -66,7 +66,8 @@ impl Arguments {
 }
 
 pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status> {
-    let disk = Disk::new(&project_folder(context, arguments)?);
+    let folder = project_folder(context, arguments)?;
+    let disk = worktree::project_to_init(context, &folder, arguments.track)?;
 
     let lost = match arguments.dir {
         Some(_) => LostTree::at(disk.root())?,
@@ -142,7 +143,8 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
 fn project_folder(context: &Context<'_>, arguments: &Arguments) -> Result<PathBuf> {
     let here = &context.environment.cwd;
     let Some(typed) = &arguments.dir else {
-        return Ok(root::find_in_repository(here).unwrap_or_else(|| here.clone()));
+        let project = root::find_in_repository(here).map(|root| Disk::seen_from(&root, here));
+        return Ok(project.map_or_else(|| here.clone(), |disk| disk.work_root().to_owned()));
     };
 
     let folder = packs::destination(context, typed)?;
@@ -219,6 +221,7 @@ fn print(
     {
         context.printer.warn(git_warning(mismatch));
     }
+    worktree::warn_if_removable(context, disk);
 
     context.report_with(change, InitJson { start, language }, || {
         summary(context, disk, change, sharing)
@@ -274,7 +277,7 @@ fn summary_of_later_run(context: &Context<'_>, disk: &Disk, change: &Change<Init
     }
 
     let here = &context.environment.cwd;
-    if here != disk.root() && here.starts_with(disk.root()) {
+    if here != disk.work_root() && here.starts_with(disk.work_root()) {
         return format!(
             "The harness in {} is set up already; `harness init .` makes another here.",
             disk.root().display()

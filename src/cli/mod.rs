@@ -45,6 +45,7 @@ mod undo;
 mod uninstall;
 mod upgrade;
 mod verify;
+mod worktree;
 mod writing;
 
 use std::ffi::OsString;

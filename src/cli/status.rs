@@ -45,6 +45,9 @@ fn facts(overview: &Overview<'_>) -> String {
         fact("Skills", skills(overview)),
         fact("Indexes", indexes(&overview.drift)),
     ];
+    if let Some(root) = &overview.served_by {
+        rows.push(fact("Worktree", format!("served by {root}")));
+    }
     if overview.proposals > 0 {
         let waiting = format!(
             "{} waiting; run `harness memory review`",

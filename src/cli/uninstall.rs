@@ -10,10 +10,11 @@ use crate::change::journal::Journal;
 use crate::change::step::{Step, StepAction};
 use crate::clients::connection;
 use crate::memory::proposal::ProposalQueue;
+use crate::model::layout;
 use crate::policy::handoff;
 use crate::project::backup::LostTree;
 use crate::project::disk::Disk;
-use crate::project::root;
+use crate::project::{root, worktree};
 use crate::scaffold::uninstall;
 use crate::text::prose::counted;
 
@@ -43,10 +44,11 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
         });
         return Ok(Status::FINE);
     };
-    let disk = Disk::new(&root);
+    let disk = Disk::seen_from(&root, &context.environment.cwd);
 
     // A project that can't be read is reported before the user is asked anything.
     context.read(&disk)?;
+    super::worktree::warn_if_lent(context, &disk);
     warn_of_losses(context, &disk)?;
     context.consent(&format!(
         "remove the harness from {}, for good",
@@ -55,15 +57,26 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 
     let change = context.change_without_undo(&disk, "uninstall", |snapshot, plan| {
         connection::plan_disconnecting(snapshot, plan, &connection::NAMES)?;
+        for file in [layout::SCOPES, handoff::SAVED_BRIEF] {
+            for own in worktree::own_files(&root, file) {
+                plan.remove(&own)?;
+            }
+        }
         uninstall::plan(snapshot, plan)
     })?;
 
     backup::remove(context, &root)?;
 
-    let kept = &change.value;
-    Ok(context.report_with(&change, UninstallJson { kept }, || {
-        summary(&change.steps, kept)
-    }))
+    let kept: Vec<String> = change
+        .value
+        .iter()
+        .map(|path| disk.openable(path))
+        .collect();
+    Ok(
+        context.report_with(&change, UninstallJson { kept: &kept }, || {
+            summary(&change.steps, &kept)
+        }),
+    )
 }
 
 /// Shows the user's text that goes with our records, since no `undo` brings it back.
@@ -81,8 +94,12 @@ fn warn_of_losses(context: &Context<'_>, disk: &Disk) -> Result<()> {
         ));
     }
 
-    if let Some(brief) = disk.tree().text(handoff::SAVED_BRIEF)? {
-        printer.warn(&format!("this saved brief would be lost:\n{brief}"));
+    let mut briefs = worktree::own_files(disk.root(), handoff::SAVED_BRIEF);
+    briefs.push(handoff::SAVED_BRIEF.to_owned());
+    for file in briefs {
+        if let Some(brief) = disk.tree().text(&file)? {
+            printer.warn(&format!("this saved brief would be lost:\n{brief}"));
+        }
     }
 
     let changes = Journal::new(disk.local()).ids().len();

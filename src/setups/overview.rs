@@ -10,12 +10,17 @@ use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
 use crate::model::words::Language;
 use crate::project::chain::BootFileCost;
+use crate::project::removal::RemovalRisk;
 use crate::project::root::{self, GitMode};
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 #[derive(Serialize)]
 pub(crate) struct Overview<'a> {
     pub mode: GitMode,
+    /// Only in a linked worktree: the folder of the main checkout that holds the tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub served_by: Option<String>,
     pub language: Language,
     pub personas: Vec<&'a str>,
     /// The one that boots. It is empty if there is none.
@@ -56,6 +61,7 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
 
     let mut warnings = Vec::new();
     let mode = mode(snapshot, &mut warnings)?;
+    warnings.extend(RemovalRisk::of(snapshot.root).map(|risk| risk.to_string()));
     for error in snapshot.unreadable_boot_files(persona) {
         warnings.push(format!("not counted: {error:#}"));
     }
@@ -77,6 +83,9 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
             .collect(),
         persona,
         skills: catalog.active.len(),
+        served_by: snapshot
+            .is_lent()
+            .then(|| paths::from_native(snapshot.root)),
         drift: drift(snapshot),
         proposals: proposal::count(snapshot.tree)?,
         boot,

@@ -121,6 +121,11 @@ fn ignore_rules() -> String {
     format!("/{}\n/{}\n", PERSONAL.settings, PERSONAL.instructions)
 }
 
+/// It reads the personal settings at the top of the main checkout, in whichever worktree it starts.
+pub(super) fn serves_worktrees(snapshot: &Snapshot<'_>, piece: &Piece) -> bool {
+    piece.path == PERSONAL.settings && snapshot.tree.exists(".git")
+}
+
 fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     let mut findings = Vec::new();
 
@@ -133,7 +138,7 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
         }
     }
 
-    if snapshot.environment.cwd != snapshot.root && !snapshot.tree.exists(PERSONAL.settings) {
+    if snapshot.environment.cwd != snapshot.work_root && !snapshot.tree.exists(PERSONAL.settings) {
         findings.push(Diagnosis::caution(
             "started in this subfolder, it runs no hooks",
             "start it in the project's root",

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::worktree;
 use crate::clients::client::Client;
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::shared::json_file::{self, JsonSetting};
@@ -50,8 +51,14 @@ pub(super) fn diagnose_connected(
     for piece in (client.pieces)(&WiringTarget { snapshot, private }) {
         findings.push(match fault_in(snapshot.tree, &piece)? {
             Some(fault) => Diagnosis::broken(fault, advice_to_connect(client)),
-            None => Diagnosis::fine(format!("wired in {}", piece.path)),
+            None => Diagnosis::fine(format!("wired in {}", snapshot.openable(piece.path))),
         });
+
+        if let Some(folder) = worktree::folder_to_check(snapshot, &piece)
+            && !is_in_place(&folder, &piece)?
+        {
+            findings.push(worktree::missing_hooks(snapshot, &piece));
+        }
     }
 
     match (client.diagnose)(snapshot) {

@@ -2,6 +2,7 @@
 
 mod client;
 mod project;
+mod worktree;
 
 use anyhow::Result;
 use serde::Serialize;

@@ -8,6 +8,7 @@ use crate::clients::shared::diagnosis::Diagnosis;
 use crate::model::config::Config;
 use crate::model::layout;
 use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::removal::RemovalRisk;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::paths;
@@ -21,6 +22,7 @@ pub(super) fn diagnose(snapshot: &Snapshot<'_>, has_hooks: bool) -> Result<Vec<D
 
     let mut findings = vec![check_binary(snapshot, has_hooks)];
     findings.extend(check_config(tree));
+    findings.extend(check_worktree(snapshot));
     findings.extend(check_agents_file(tree)?);
 
     let links = possible_links(tree, home.as_ref())?;
@@ -44,6 +46,11 @@ fn check_binary(snapshot: &Snapshot<'_>, has_hooks: bool) -> Diagnosis {
     } else {
         Diagnosis::caution(message, remedy)
     }
+}
+
+fn check_worktree(snapshot: &Snapshot<'_>) -> Option<Diagnosis> {
+    let risk = RemovalRisk::of(snapshot.root)?;
+    Some(Diagnosis::caution(RemovalRisk::CAUSE, risk.remedy()))
 }
 
 fn check_config(tree: &dyn Tree) -> Option<Diagnosis> {
