@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::packs::{self, PackFlags};
+use crate::index;
 use crate::model::words::Language;
 use crate::scaffold::configured::ConfiguredPack;
 use crate::scaffold::manifest::Manifest;
@@ -46,7 +47,9 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     };
 
     let change = context.change(&disk, "upgrade", |snapshot, plan| {
-        upgrade::plan(snapshot, plan, &record, &pack)
+        let merges = upgrade::plan(snapshot, plan, &record, &pack)?;
+        index::upgrade(snapshot, plan)?;
+        Ok(merges)
     })?;
 
     let Manifest { name, version, .. } = pack.loaded.pack.manifest();

@@ -26,7 +26,8 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     let Some(extent) = region.find(&text).with_context(|| index.to_owned())? else {
         return Ok(Vec::new());
     };
-    let old_lines = text[extent.inner].split_inclusive('\n');
+    let old_region = &text[extent.inner];
+    let old_lines = old_region.split_inclusive('\n');
 
     let mut times_seen: HashMap<&str, usize> = HashMap::new();
     for line in old_lines.clone() {
@@ -41,8 +42,9 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
         let is_longer = new_lines
             .get(head(line))
             .is_some_and(|ours| goes_on_after(line, ours));
+        let is_misplaced = regions::is_out_of_its_time(line, old_region);
 
-        if is_second || is_longer || leads_to_nothing(tree, index, line) {
+        if is_second || is_longer || is_misplaced || leads_to_nothing(tree, index, line) {
             doubtful.push(line.to_owned());
         }
     }

@@ -102,6 +102,17 @@ impl IndexFile {
         Ok(lines.into_iter().map(str::to_owned).collect())
     }
 
+    /// Whether the region says what `content` does.
+    pub(super) fn says(&self, content: &str) -> bool {
+        self.region.says_the_same(&self.text, content)
+    }
+
+    /// What stands between the markers.
+    pub(super) fn content(&self) -> &str {
+        let extent = self.region.find(&self.text).ok().flatten();
+        extent.map_or("", |extent| &self.text[extent.inner])
+    }
+
     /// The file with an empty region.
     pub(super) fn frame(&self) -> Result<String> {
         self.region.frame(&self.text).context(self.path)

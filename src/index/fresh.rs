@@ -3,12 +3,10 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::pages::Page;
-use super::render::render;
+use super::render::{ReleasedLines, render};
 use super::{overview, personas};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
-use crate::text::paths;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SyncedIndexes {
@@ -31,36 +29,26 @@ pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<SyncedIndexes> {
     );
     let key = (
         snapshot.catalog_key()?,
-        &on_disk,
+        on_disk,
+        // Pages are replaced by renaming, which their folder shows.
+        layout::PAGE_FOLDERS.map(|folder| snapshot.tree.stamp(folder)),
         personas,
         settings,
         overview::inputs(snapshot)?,
     );
 
-    snapshot.cached("indexes", &key, || synced(snapshot, &on_disk))
+    snapshot.cached("indexes", &key, || synced(snapshot))
 }
 
-fn synced(snapshot: &Snapshot<'_>, on_disk: &[Option<String>]) -> Result<SyncedIndexes> {
+fn synced(snapshot: &Snapshot<'_>) -> Result<SyncedIndexes> {
     log::debug!("no cached indexes fit this tree, so they are rendered");
-    let rendered = render(snapshot)?;
-
-    let mut texts = Vec::new();
-    let mut has_stale_pages = false;
-    for (index, old) in rendered.indexes.into_iter().zip(on_disk) {
-        // The root gives each page's range and size, so it changes when skills come or go.
-        let has_changed = old.as_ref() != Some(&index.text);
-        has_stale_pages |= has_changed && is_paged(index.path, &rendered.pages);
-        texts.push((index.path.to_owned(), index.text));
-    }
+    let rendered = render(snapshot, ReleasedLines::Keep)?;
+    let indexes = rendered.indexes.into_iter();
 
     Ok(SyncedIndexes {
-        texts,
-        has_stale_pages,
+        texts: indexes
+            .map(|index| (index.path.to_owned(), index.text))
+            .collect(),
+        has_stale_pages: rendered.pages.iter().any(|page| !page.is_in(snapshot.tree)),
     })
-}
-
-fn is_paged(index: &str, pages: &[Page]) -> bool {
-    pages
-        .iter()
-        .any(|page| paths::parent(paths::parent(&page.path)) == paths::parent(index))
 }

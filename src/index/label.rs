@@ -1,23 +1,20 @@
 //! The heading of a page, from which an agent chooses it.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::split::SortKey;
+use super::style::{Edition, Style};
 use crate::model::words::Language;
 use crate::text::prose;
 use crate::text::sequence::shared_prefix_length;
 
 const LONGEST_NAME: usize = 18;
+const LONGEST_BOUND: usize = 40;
 const MOST_CATEGORIES: usize = 5;
-/// This many names are enough to tell which words are frequent.
-const SAMPLE: usize = 500;
-const FILLERS: [&str; 9] = [
-    "and", "for", "the", "with", "from", "using", "use", "skill", "skills",
-];
 
 /// The categories or the span of names that `range` covers.
-pub(super) fn title(keys: &[&SortKey<'_>], range: &Range<usize>, language: Language) -> String {
+pub(super) fn title(keys: &[&SortKey<'_>], range: &Range<usize>, style: Style) -> String {
+    let Style { language, edition } = style;
     let first = keys[range.start];
     let last = keys[range.end - 1];
     let depth = shared_prefix_length(&first.category, &last.category);
@@ -27,8 +24,10 @@ pub(super) fn title(keys: &[&SortKey<'_>], range: &Range<usize>, language: Langu
         subcategories(&keys[range.clone()], depth, language)
     } else if depth > 0 && is_whole_category(keys, range) {
         return parent;
-    } else {
+    } else if edition == Edition::Released {
         span(&first.name, &last.name, language)
+    } else {
+        bounds(keys, range, language)
     };
 
     if depth == 0 {
@@ -38,28 +37,26 @@ pub(super) fn title(keys: &[&SortKey<'_>], range: &Range<usize>, language: Langu
     }
 }
 
-/// The words that most names in `keys` share, the most frequent first.
-pub(super) fn common_words<'k>(keys: &[&'k SortKey<'_>], most: usize) -> Vec<&'k str> {
-    let mut counts: foldhash::HashMap<&str, usize> = Default::default();
-
-    let sample = keys.iter().step_by(keys.len() / SAMPLE + 1);
-    for word in sample.flat_map(|key| key.name.split(['-', '_', '.', ':'])) {
-        if (3..=24).contains(&word.len()) && !word.bytes().any(|byte| byte.is_ascii_digit()) {
-            *counts.entry(word).or_default() += 1;
+/// The names in `range`, told by where it is cut off from its neighbours. Unlike the first and the
+/// last name, that stays as it is when a name is added.
+fn bounds(keys: &[&SortKey<'_>], range: &Range<usize>, language: Language) -> String {
+    match (bound(keys, range.start), bound(keys, range.end)) {
+        (Some(from), Some(before)) => {
+            language.format("range-between", &[("from", &from), ("before", &before)])
         }
+        (Some(from), None) => language.format("range-from", &[("from", &from)]),
+        (None, Some(before)) => language.format("range-before", &[("before", &before)]),
+        (None, None) if range.len() == keys.len() => language.word("range-all").to_owned(),
+        (None, None) => language.word("uncategorised").to_owned(),
     }
+}
 
-    let mut ranked: Vec<(&str, usize)> = counts
-        .into_iter()
-        .filter(|(word, count)| *count > 1 && !FILLERS.contains(word))
-        .collect();
-    ranked.sort_unstable_by_key(|(word, count)| (Reverse(*count), *word));
+/// What sorts the name at `cut` apart from the one before. `None` at the edge of a category.
+fn bound(keys: &[&SortKey<'_>], cut: usize) -> Option<String> {
+    let left = keys[..cut].last()?;
+    let right = keys.get(cut)?;
 
-    ranked
-        .into_iter()
-        .take(most)
-        .map(|(word, _)| word)
-        .collect()
+    (left.category == right.category).then(|| clip_to(&right.start_after(left), LONGEST_BOUND))
 }
 
 /// Whether neither neighbour of `range` is in its category.
@@ -102,8 +99,12 @@ fn span(first: &str, last: &str, language: Language) -> String {
 }
 
 fn clip(name: &str) -> String {
+    clip_to(name, LONGEST_NAME)
+}
+
+fn clip_to(name: &str, longest: usize) -> String {
     let name = prose::one_line(name);
-    match name.char_indices().nth(LONGEST_NAME) {
+    match name.char_indices().nth(longest) {
         Some((end, _)) => format!("{}…", name[..end].trim_end_matches('-')),
         None => name,
     }

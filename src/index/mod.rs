@@ -5,15 +5,18 @@ mod file;
 mod fresh;
 mod label;
 pub(crate) mod links;
+mod merged;
 mod overview;
 mod pages;
 mod personas;
 mod regions;
+mod released;
 mod render;
 mod report;
 mod row;
 mod skills;
 mod split;
+mod style;
 
 use std::collections::HashSet;
 
@@ -22,14 +25,13 @@ use rayon::prelude::*;
 
 pub(crate) use self::fresh::{SyncedIndexes, fresh};
 use self::pages::Page;
+pub(crate) use self::pages::page_files;
 pub(crate) use self::regions::region_of;
-use self::render::{RenderedIndexes, render};
+use self::render::{ReleasedLines, RenderedIndexes, render};
 pub(crate) use self::report::SyncReport;
 pub(crate) use self::skills::IndexShape;
 use crate::change::plan::Plan;
-use crate::model::layout;
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
@@ -38,25 +40,26 @@ pub(crate) fn generated_region(path: &str) -> Option<Region> {
     region_of(path).or_else(|| links::region_of(path))
 }
 
-/// The generated pages that are there now, wanted or not.
-pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    for folder in layout::PAGE_FOLDERS {
-        let names = tree.names(folder)?;
-        files.extend(names.iter().map(|name| paths::child(folder, name)));
-    }
-
-    files.retain(|path| paths::is_markdown(path));
-    Ok(files)
-}
-
 /// Adds to `plan` whatever makes the indexes true of the tree that it leaves.
 pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<SyncReport> {
-    let mut rendered = write_indexes(snapshot, plan)?;
+    update_with(snapshot, plan, ReleasedLines::Keep)
+}
+
+/// Like [`update`], but indexes of the first release take the current lines even if they are true.
+pub(crate) fn upgrade(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<SyncReport> {
+    update_with(snapshot, plan, ReleasedLines::Replace)
+}
+
+fn update_with(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    released: ReleasedLines,
+) -> Result<SyncReport> {
+    let mut rendered = write_indexes(snapshot, plan, released)?;
     if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
         // A line that has moved out counts against the budget now, and may link a skill.
         log::debug!("lines of the user's left a region, so the indexes are rendered again");
-        rendered = write_indexes(snapshot, plan)?;
+        rendered = write_indexes(snapshot, plan, released)?;
     }
 
     for index in &rendered.indexes {
@@ -73,7 +76,7 @@ pub(crate) fn update(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Syn
 
 /// Copies every row that may be the user's out of the regions, before a change that has no undo.
 pub(crate) fn keep_doubtful_rows(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
-    for index in render(snapshot)?.indexes {
+    for index in render(snapshot, ReleasedLines::Keep)?.indexes {
         let rows = doubtful::rows(snapshot.tree, index.path, &index.text)?;
         if !rows.is_empty() {
             doubtful::copy_to_the_end(plan, index.path, &rows)?;
@@ -106,11 +109,15 @@ fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
     Ok(())
 }
 
-fn write_indexes(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<RenderedIndexes> {
+fn write_indexes(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    released: ReleasedLines,
+) -> Result<RenderedIndexes> {
     let rendered = if plan.is_empty() {
-        render(snapshot)?
+        render(snapshot, released)?
     } else {
-        render(&snapshot.after(plan)?)?
+        render(&snapshot.after(plan)?, released)?
     };
 
     for index in &rendered.indexes {

@@ -3,60 +3,53 @@
 use anyhow::Result;
 
 use super::file::IndexFile;
-use super::row;
-use crate::model::catalog::Catalog;
+use super::style::{Edition, Style};
+use super::{regions, released, row};
 use crate::model::layout;
-use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
-use crate::text::{paths, prose, tokens};
+use crate::text::{paths, tokens};
 
-/// Tokens for one line of names. Past that, the line gives a count.
-const NAMES_ROOM: usize = 80;
+/// With more personas or skills than this, or names that cost more, only their index has them.
+const MOST_NAMES: usize = 12;
+/// What else a merge may have left: the names of a few more, or none of a few less.
+const MOST_NAMES_AFTER_MERGE: [usize; 3] = [MOST_NAMES, 2 * MOST_NAMES, MOST_NAMES / 2];
+const TOKENS_PER_NAME: usize = 12;
 /// Files past this many stay out, and `lint` reports them as unreachable.
 const MOST_FILES: usize = 16;
 
-pub(super) fn render(
-    snapshot: &Snapshot<'_>,
-    catalog: &Catalog,
-    index: &IndexFile,
-) -> Result<String> {
-    let language = snapshot.language();
-    let personas = snapshot
-        .personas()
-        .iter()
-        .map(|persona| persona.name.as_str());
-    let skills = catalog.offered().map(|skill| skill.name.as_str());
-    let files = top_files(snapshot)?;
-    let templates = markdown_in(snapshot, layout::TEMPLATES)?;
+pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile, style: Style) -> Result<String> {
+    let files = file_lines(snapshot, index, style)?;
+    let personas = persona_names(snapshot);
+    let skills = skill_names(snapshot)?;
 
-    let lists = [
-        ("overview-files", list_of_links(&files, index, language)),
-        (
-            "overview-templates",
-            list_of_links(&templates, index, language),
-        ),
-        (
-            "overview-personas",
-            names_or_count(personas.collect(), language),
-        ),
-        (
-            "overview-skills",
-            names_or_count(skills.collect(), language),
-        ),
-    ];
-
-    let mut text = String::new();
-    for (label, list) in lists {
-        if !list.is_empty() {
-            text += &format!(
-                "- {}{}{list}\n",
-                language.word(label),
-                language.word("colon")
-            );
-        }
+    if style.edition == Edition::Released {
+        let personas = released::names_or_count(personas, style);
+        let skills = released::names_or_count(skills, style);
+        return Ok(files
+            + &list_line("overview-personas", &personas, style)
+            + &list_line("overview-skills", &skills, style));
     }
 
-    Ok(text)
+    // Each name has a line of its own, in the order of its index, so that branches merge. The fixed
+    // line keeps a new last persona and a new first skill from being neighbours.
+    let with_at_most = |most_personas, most_skills| {
+        format!(
+            "{files}{}- {}\n{}",
+            name_lines("overview-persona", &personas, most_personas, style),
+            style.word("overview-all"),
+            name_lines("overview-skill", &skills, most_skills, style),
+        )
+    };
+
+    for most_personas in MOST_NAMES_AFTER_MERGE {
+        for most_skills in MOST_NAMES_AFTER_MERGE {
+            let content = with_at_most(most_personas, most_skills);
+            if index.says(&content) {
+                return Ok(content);
+            }
+        }
+    }
+    Ok(with_at_most(MOST_NAMES, MOST_NAMES))
 }
 
 /// What the region depends on besides the catalog and the personas.
@@ -68,33 +61,69 @@ pub(super) fn inputs(snapshot: &Snapshot<'_>) -> Result<impl serde::Serialize + 
 }
 
 /// Links to those of `files` that the user's own text doesn't link.
-fn list_of_links(files: &[String], index: &IndexFile, language: Language) -> String {
+fn list_of_links(files: &[String], index: &IndexFile, style: Style) -> String {
     let unlinked = files.iter().filter(|path| !index.links_to(path));
     let links: Vec<String> = unlinked
         .take(MOST_FILES)
-        .map(|path| link_to(path))
+        .map(|path| link_to(path, style))
         .collect();
 
-    links.join(language.word("comma"))
+    links.join(style.word("comma"))
 }
 
-fn link_to(path: &str) -> String {
+fn link_to(path: &str, style: Style) -> String {
     match paths::below(path, layout::TEMPLATES) {
-        Some(name) => row::link(layout::AGENT, name.trim_end_matches("_template.md"), path),
-        None => row::link(layout::AGENT, &paths::relative(layout::AGENT, path), path),
+        Some(name) => row::link(
+            layout::AGENT,
+            name.trim_end_matches("_template.md"),
+            path,
+            style,
+        ),
+        None => row::link(
+            layout::AGENT,
+            &paths::relative(layout::AGENT, path),
+            path,
+            style,
+        ),
     }
 }
 
-fn names_or_count(mut names: Vec<&str>, language: Language) -> String {
-    if names.len() <= NAMES_ROOM {
-        names.sort_unstable();
-        let all = prose::escape(&prose::one_line(&names.join(language.word("comma"))));
-        if tokens::estimate(&all) <= NAMES_ROOM {
-            return all;
-        }
+fn file_lines(snapshot: &Snapshot<'_>, index: &IndexFile, style: Style) -> Result<String> {
+    let files = list_of_links(&top_files(snapshot)?, index, style);
+    let templates = list_of_links(&markdown_in(snapshot, layout::TEMPLATES)?, index, style);
+
+    Ok(list_line("overview-files", &files, style)
+        + &list_line("overview-templates", &templates, style))
+}
+
+fn list_line(label: &str, list: &str, style: Style) -> String {
+    if list.is_empty() {
+        return String::new();
+    }
+    format!("- {}{}{list}\n", style.word(label), style.word("colon"))
+}
+
+fn persona_names<'s>(snapshot: &'s Snapshot<'_>) -> Vec<&'s str> {
+    let personas = snapshot.personas().iter();
+    personas.map(|persona| persona.name.as_str()).collect()
+}
+
+fn skill_names<'s>(snapshot: &'s Snapshot<'_>) -> Result<Vec<&'s str>> {
+    let skills = snapshot.catalog()?.offered();
+    Ok(skills.map(|skill| skill.name.as_str()).collect())
+}
+
+/// A line in the wording `key` for each name, or none at all if they are too many.
+fn name_lines(key: &str, names: &[&str], most: usize, style: Style) -> String {
+    if names.len() > most || tokens::estimate(&names.join(" ")) > most * TOKENS_PER_NAME {
+        return String::new();
     }
 
-    language.format("count", &[("count", &names.len().to_string())])
+    names
+        .iter()
+        .filter(|name| regions::fits_in_backticks(name))
+        .map(|name| format!("- {} `{name}`\n", style.word(key)))
+        .collect()
 }
 
 /// The other two indexes, the Markdown files beside this one, and any other folder's INDEX.md.

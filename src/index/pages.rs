@@ -4,22 +4,24 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::released::{self, WORDS_IN_GROUP, WORDS_IN_ROOT};
 use super::split::{self, CutPoint, SortKey};
+use super::style::{Edition, Style};
 use super::{label, regions, row};
-use crate::model::words::Language;
+use crate::model::layout;
 use crate::project::tree::Tree;
 use crate::text::{paths, prose, tokens};
 
 const PAGE_TOKENS: usize = 2500;
+/// By this much a merge may leave a page too long, or two pages too short to be apart.
+const PAGE_SLACK: usize = 250;
 pub(super) const DESCRIPTION_TOKENS: usize = 50;
 const MOST_ROOT_ROWS: usize = 32;
-/// How many frequent words describe a page, in the root and in the page of a group.
-const WORDS_IN_ROOT: usize = 3;
-const WORDS_IN_GROUP: usize = 6;
 const LONGEST_SLUG: usize = 24;
 
 /// The rows in an index's own region, and the pages that they lead to.
@@ -34,6 +36,47 @@ impl IndexRows {
         Self {
             root,
             pages: Vec::new(),
+        }
+    }
+}
+
+impl AsRef<Self> for IndexRows {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+/// The limits that a list is rendered within.
+#[derive(Clone, Copy)]
+pub(super) struct Space<'a> {
+    /// Tokens for the region of the index.
+    pub room: usize,
+    /// If given, a page that is about full is cut only where one of these starts.
+    pub present_pages: Option<&'a HashSet<String>>,
+}
+
+impl Space<'_> {
+    pub(super) fn exactly(room: usize) -> Self {
+        Self {
+            room,
+            present_pages: None,
+        }
+    }
+
+    /// What is left beside `text`.
+    pub(super) fn beside(self, text: &str) -> Self {
+        Self {
+            room: self.room.saturating_sub(tokens::estimate(text)),
+            ..self
+        }
+    }
+
+    fn must_cut(self, index: &PagedIndex, weight: usize, cut: &CutPoint) -> bool {
+        match self.present_pages {
+            Some(pages) if weight.abs_diff(PAGE_TOKENS) <= PAGE_SLACK => {
+                pages.contains(&index.path("p", &slug(&cut.separator)))
+            }
+            _ => weight > PAGE_TOKENS,
         }
     }
 }
@@ -54,8 +97,8 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn is_in(&self, tree: &dyn Tree) -> bool {
-        let wanted = regions::of_page(&self.path).wrap(&self.text);
-        matches!(tree.text(&self.path), Ok(Some(text)) if text == wanted)
+        let region = regions::of_page(&self.path);
+        matches!(tree.text(&self.path), Ok(Some(text)) if region.says_the_same(&text, &self.text))
     }
 }
 
@@ -65,21 +108,46 @@ pub(super) struct PagedIndex {
     /// Keeps apart the file names of two lists in one folder.
     pub prefix: &'static str,
     pub intro: &'static str,
+    pub released_intro: &'static str,
     pub title: &'static str,
 }
 
-/// The rows for the root index, within `room` tokens, and the pages that they lead to.
+impl PagedIndex {
+    fn path(&self, kind: &str, slug: &str) -> String {
+        format!("{}/{kind}-{}{slug}.md", self.folder, self.prefix)
+    }
+}
+
+/// The generated pages that are there now, wanted or not.
+pub(crate) fn page_files(tree: &dyn Tree) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+    for folder in layout::PAGE_FOLDERS {
+        let names = tree.names(folder)?;
+        files.extend(names.iter().map(|name| paths::child(folder, name)));
+    }
+
+    files.retain(|path| paths::is_markdown(path));
+    Ok(files)
+}
+
+/// The rows for the root index, and the pages that they lead to.
 pub(super) fn render(
     index: &PagedIndex,
     mut rows: Vec<PageRow<'_>>,
-    room: usize,
-    language: Language,
+    space: Space<'_>,
+    style: Style,
 ) -> IndexRows {
     rows.par_sort_unstable();
-    let pagination = Pagination::new(index, &rows, language);
+    let pagination = Pagination::new(index, &rows, space, style);
 
-    let mut root = language.format(index.intro, &[("count", &rows.len().to_string())]) + "\n\n";
-    let groups = pagination.groups(room.saturating_sub(tokens::estimate(&root)));
+    let mut root = match style.edition {
+        Edition::Current => style.word(index.intro).to_owned(),
+        Edition::Released => style
+            .language
+            .format(index.released_intro, &[("count", &rows.len().to_string())]),
+    };
+    root += "\n\n";
+    let groups = pagination.groups(space.beside(&root).room);
     root.extend(groups.iter().map(|group| group.root_row.as_str()));
 
     let mut pages: Vec<Page> = (0..pagination.leaves.len())
@@ -101,7 +169,7 @@ struct Pagination<'a> {
     /// The rows of each leaf.
     leaves: Vec<Range<usize>>,
     slugs: Vec<String>,
-    language: Language,
+    style: Style,
 }
 
 /// A run that has one row in the root.
@@ -112,7 +180,7 @@ struct PageGroup {
 }
 
 impl<'a> Pagination<'a> {
-    fn new(index: &'a PagedIndex, rows: &'a [PageRow<'a>], language: Language) -> Self {
+    fn new(index: &'a PagedIndex, rows: &'a [PageRow<'a>], space: Space<'_>, style: Style) -> Self {
         let weights: Vec<usize> = rows
             .par_iter()
             .map(|row| tokens::estimate(&row.text).max(row.text.len() / 6))
@@ -120,7 +188,9 @@ impl<'a> Pagination<'a> {
         let keys: Vec<&SortKey<'_>> = rows.iter().map(|row| &row.key).collect();
 
         let cuts = split::cut_points(&keys);
-        let leaves = split::by_weight(&cuts, &weights, PAGE_TOKENS);
+        let leaves = split::by_weight(&cuts, &weights, |weight, cut| {
+            space.must_cut(index, weight, cut)
+        });
         let slugs = slugs(
             leaves
                 .iter()
@@ -134,7 +204,7 @@ impl<'a> Pagination<'a> {
             cuts,
             leaves,
             slugs,
-            language,
+            style,
         }
     }
 
@@ -182,7 +252,7 @@ impl<'a> Pagination<'a> {
     }
 
     fn group_page(&self, run: &Range<usize>) -> Page {
-        let mut body = format!("{}\n\n", self.language.word("page-intro"));
+        let mut body = format!("{}\n\n", self.style.word("page-intro"));
         for leaf in run.clone() {
             body += &self.row(self.index.folder, &(leaf..leaf + 1), WORDS_IN_GROUP);
         }
@@ -195,25 +265,26 @@ impl<'a> Pagination<'a> {
         let skills = self.rows_of(run);
         let link = row::link(
             folder,
-            &label::title(&self.keys, &skills, self.language),
+            &label::title(&self.keys, &skills, self.style),
             &self.path(run),
+            self.style,
         );
 
-        let words = label::common_words(&self.keys[skills.clone()], most_words);
-        let words = row::described(
-            &words.join(self.language.word("comma")),
-            usize::MAX,
-            self.language,
-        );
+        let rest = match self.style.edition {
+            Edition::Current => self.style.word("page-mark").to_owned(),
+            Edition::Released => {
+                released::size_and_words(&self.keys[skills], most_words, self.style)
+            }
+        };
 
-        format!("- {link} ({}){words}\n", skills.len())
+        format!("- {link}{rest}\n")
     }
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
-        let label = label::title(&self.keys, &self.rows_of(run), self.language);
-        let title = self.language.format(
+        let label = label::title(&self.keys, &self.rows_of(run), self.style);
+        let title = self.style.language.format(
             self.index.title,
-            &[("label", &prose::escape(&prose::one_line(&label)))],
+            &[("label", &self.style.escape(&prose::one_line(&label)))],
         );
         Page {
             path: self.path(run),
@@ -223,8 +294,7 @@ impl<'a> Pagination<'a> {
 
     fn path(&self, run: &Range<usize>) -> String {
         let kind = if run.len() == 1 { "p" } else { "g" };
-        let PagedIndex { folder, prefix, .. } = self.index;
-        format!("{folder}/{kind}-{prefix}{}.md", self.slugs[run.start])
+        self.index.path(kind, &self.slugs[run.start])
     }
 
     fn rows_of(&self, run: &Range<usize>) -> Range<usize> {

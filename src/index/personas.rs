@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::file::IndexFile;
-use super::pages::{self, IndexRows, PageRow, PagedIndex};
+use super::pages::{self, IndexRows, PageRow, PagedIndex, Space};
 use super::row;
 use super::split::SortKey;
+use super::style::Style;
 use crate::model::persona::{self, Persona};
 use crate::model::skill_file::Skipped;
-use crate::model::words::Language;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Unreadable;
@@ -17,18 +17,23 @@ use crate::text::{tokens, visible};
 const PAGED: PagedIndex = PagedIndex {
     folder: layout::PERSONA_PAGES,
     prefix: "",
-    intro: "persona-pages-intro",
+    intro: "persona-ranges-intro",
+    released_intro: "persona-pages-intro",
     title: "persona-page-title",
 };
-const ROOM: usize = 400;
+pub(super) const ROOM: usize = 400;
 /// Tokens per description, tried in turn.
 const LIMITS: [usize; 4] = [80, 30, 12, 0];
 
 /// The region, and the pages that it leads to once even bare names don't fit.
-pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> IndexRows {
-    let language = snapshot.language();
+pub(super) fn render(
+    snapshot: &Snapshot<'_>,
+    index: &IndexFile,
+    space: Space<'_>,
+    style: Style,
+) -> IndexRows {
     if snapshot.personas().is_empty() {
-        return IndexRows::without_pages(format!("{}\n", language.word("none")));
+        return IndexRows::without_pages(format!("{}\n", style.word("none")));
     }
 
     let default = snapshot.default_persona().map(|persona| &persona.name);
@@ -46,28 +51,28 @@ pub(super) fn render(snapshot: &Snapshot<'_>, index: &IndexFile) -> IndexRows {
     for limit in LIMITS {
         let text: String = rows
             .iter()
-            .map(|row| row.text(layout::MEMORY, limit, language))
+            .map(|row| row.text(layout::MEMORY, limit, style))
             .collect();
-        if tokens::estimate(&text) <= ROOM {
+        if tokens::estimate(&text) <= space.room {
             return IndexRows::without_pages(text);
         }
     }
-    paged(&rows, language)
+    paged(&rows, space, style)
 }
 
 /// The default persona stays in view, so that most boots open no page.
-fn paged(rows: &[PersonaRow<'_>], language: Language) -> IndexRows {
+fn paged(rows: &[PersonaRow<'_>], space: Space<'_>, style: Style) -> IndexRows {
     let mut root = String::new();
     let mut page_rows = Vec::new();
     for row in rows {
         if row.is_default {
-            root = row.text(layout::MEMORY, LIMITS[0], language) + "\n";
+            root = row.text(layout::MEMORY, LIMITS[0], style) + "\n";
         } else {
             let key = SortKey {
                 category: Vec::new(),
                 name: row.persona.name.to_lowercase(),
             };
-            let text = row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, language);
+            let text = row.text(PAGED.folder, pages::DESCRIPTION_TOKENS, style);
             page_rows.push(PageRow { key, text });
         }
     }
@@ -75,8 +80,7 @@ fn paged(rows: &[PersonaRow<'_>], language: Language) -> IndexRows {
         return IndexRows::without_pages(root);
     }
 
-    let room = ROOM.saturating_sub(tokens::estimate(&root));
-    let mut paged = pages::render(&PAGED, page_rows, room, language);
+    let mut paged = pages::render(&PAGED, page_rows, space.beside(&root), style);
     paged.root.insert_str(0, &root);
     paged
 }
@@ -89,16 +93,22 @@ struct PersonaRow<'s> {
 
 impl PersonaRow<'_> {
     /// As it reads in a file in `folder`, with `limit` tokens of its description.
-    fn text(&self, folder: &str, limit: usize, language: Language) -> String {
+    fn text(&self, folder: &str, limit: usize, style: Style) -> String {
         let persona = self.persona;
-        let mut line = format!("- {}", row::link(folder, &persona.name, &persona.path));
+        let mut line = format!(
+            "- {}",
+            row::link(folder, &persona.name, &persona.path, style)
+        );
 
         if self.is_default {
-            line += language.word("default-persona");
+            line += style.word("default-persona");
         }
-        line += &row::described(&persona.description, limit, language);
+        line += &row::described(&persona.description, limit, style);
         if self.has_evolution {
-            line += &format!(" ({})", row::link(folder, "EVO", &persona.evolution_path()));
+            line += &format!(
+                " ({})",
+                row::link(folder, "EVO", &persona.evolution_path(), style)
+            );
         }
 
         line + "\n"

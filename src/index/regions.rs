@@ -15,16 +15,18 @@ pub(super) const PERSONAS: Region = Region::markdown("personas").with_rows(is_pe
 pub(super) const SKILLS: Region = Region::markdown("skills").with_rows(is_skills_line);
 
 /// The keys of the fixed lines in each region.
-const SKILLS_WORDING: [&str; 6] = [
+const SKILLS_WORDING: [&str; 7] = [
     "none",
+    "ranges-intro",
     "pages-intro",
     "page-title",
     "page-intro",
     "manual-intro",
     "manual-title",
 ];
-const PERSONAS_WORDING: [&str; 4] = [
+const PERSONAS_WORDING: [&str; 5] = [
     "none",
+    "persona-ranges-intro",
     "persona-pages-intro",
     "persona-page-title",
     "page-intro",
@@ -77,11 +79,41 @@ fn is_overview_line(line: &str) -> bool {
 
     Language::ALL.into_iter().any(|language| {
         let files = listed_under(["overview-files", "overview-templates"], item, language);
-        let names = listed_under(["overview-personas", "overview-skills"], item, language);
 
         files.is_some_and(|files| is_list_of_links(files, language))
-            || names.is_some_and(|names| is_list_of_names(names, language))
+            || is_released_names(item, language)
+            || item == language.word("overview-all")
+            || is_one_name(item, language)
     })
+}
+
+/// Whether `line` lists names as the first release did, in an overview that a later one wrote.
+pub(super) fn is_out_of_its_time(line: &str, overview: &str) -> bool {
+    let item = without_bullet(line).unwrap_or_default();
+
+    Language::ALL.into_iter().any(|language| {
+        is_released_names(item, language) && overview.contains(language.word("overview-all"))
+    })
+}
+
+fn is_released_names(item: &str, language: Language) -> bool {
+    listed_under(["overview-personas", "overview-skills"], item, language)
+        .is_some_and(|names| is_list_of_names(names, language))
+}
+
+fn is_one_name(item: &str, language: Language) -> bool {
+    ["overview-persona", "overview-skill"]
+        .into_iter()
+        .filter_map(|key| item.strip_prefix(language.word(key))?.strip_prefix(" `"))
+        .any(|rest| rest.strip_suffix('`').is_some_and(fits_in_backticks))
+}
+
+/// Whether `name` in backticks stays one word, and passes for no link.
+pub(super) fn fits_in_backticks(name: &str) -> bool {
+    let breaks_out =
+        |character: char| character == '`' || character.is_whitespace() || character.is_control();
+
+    !name.is_empty() && !name.contains(breaks_out) && !paths::is_markdown(name)
 }
 
 /// What follows the label in `item`, if that is the wording of one of `keys`.
@@ -187,9 +219,13 @@ impl<'t> LinkedItem<'t> {
             .strip_prefix(" (")
             .and_then(|rest| rest.split_once(')'));
 
-        (name.starts_with("p-") || name.starts_with("g-"))
-            && size_and_words
-                .is_some_and(|(size, words)| size.parse::<usize>().is_ok() && is_description(words))
+        let has_size = size_and_words
+            .is_some_and(|(size, words)| size.parse::<usize>().is_ok() && is_description(words));
+        let has_mark = Language::ALL
+            .iter()
+            .any(|language| self.rest == language.word("page-mark"));
+
+        (name.starts_with("p-") || name.starts_with("g-")) && (has_mark || has_size)
     }
 }
 
@@ -224,6 +260,7 @@ mod tests {
             "- Templates: [a](templates/a.md), [b](templates/b.md)"
         ));
         assert!(is_overview_line("- Skills: 120 in all"));
+        assert!(is_overview_line("- Skill `deploy`"));
     }
 
     #[test]

@@ -1,16 +1,20 @@
 //! Working out the text of the three indexes and their pages. Nothing is written here.
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::file::IndexFile;
-use super::pages::Page;
+use super::merged::{self, PresentList};
+use super::pages::{IndexRows, Page, Space};
 use super::regions::{OVERVIEW, PERSONAS, SKILLS};
 use super::report::SyncReport;
 use super::skills::SkillsRegion;
+use super::style::{Edition, Style};
 use super::{links, overview, personas, skills};
 use crate::model::layout;
 use crate::model::skill::Skill;
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::text::tokens;
 
 /// Everything that a sync generates.
@@ -40,28 +44,81 @@ impl RenderedIndex {
     }
 }
 
-pub(super) fn render(snapshot: &Snapshot<'_>) -> Result<RenderedIndexes> {
-    let catalog = snapshot.catalog()?;
-    let top_file = IndexFile::load(snapshot, layout::INDEX, OVERVIEW, "overview-title")?;
-    let memory_file = IndexFile::load(snapshot, layout::MEMORY_INDEX, PERSONAS, "personas-title")?;
-    let skills_file = IndexFile::load(snapshot, layout::SKILLS_INDEX, SKILLS, "skills-title")?;
+/// What becomes of indexes that the first release wrote, and that are still true.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ReleasedLines {
+    Keep,
+    Replace,
+}
 
-    let top = RenderedIndex::new(&top_file, &overview::render(snapshot, catalog, &top_file)?)?;
-    let persona_rows = personas::render(snapshot, &memory_file);
-    let memory = RenderedIndex::new(&memory_file, &persona_rows.root)?;
+/// The three indexes as they are before the sync.
+struct IndexFiles {
+    top: IndexFile,
+    memory: IndexFile,
+    skills: IndexFile,
+}
+
+pub(super) fn render(snapshot: &Snapshot<'_>, released: ReleasedLines) -> Result<RenderedIndexes> {
+    snapshot.catalog()?;
+    let files = IndexFiles {
+        top: IndexFile::load(snapshot, layout::INDEX, OVERVIEW, "overview-title")?,
+        memory: IndexFile::load(snapshot, layout::MEMORY_INDEX, PERSONAS, "personas-title")?,
+        skills: IndexFile::load(snapshot, layout::SKILLS_INDEX, SKILLS, "skills-title")?,
+    };
+    let current = Style {
+        language: snapshot.language(),
+        edition: Edition::Current,
+    };
+    let first = Style {
+        edition: Edition::Released,
+        ..current
+    };
+
+    // The overview tells the editions apart, and costs next to nothing.
+    if released == ReleasedLines::Keep
+        && files
+            .top
+            .says(&overview::render(snapshot, &files.top, first)?)
+    {
+        let rendered = render_in(snapshot, &files, first)?;
+        if rendered.are_in(snapshot.tree)? {
+            log::debug!("the indexes are of the first release, and still true");
+            return Ok(rendered);
+        }
+    }
+
+    render_in(snapshot, &files, current)
+}
+
+impl RenderedIndexes {
+    fn are_in(&self, tree: &dyn Tree) -> Result<bool> {
+        for index in &self.indexes {
+            if tree.text(index.path)?.as_ref() != Some(&index.text) {
+                return Ok(false);
+            }
+        }
+        Ok(self.pages.par_iter().all(|page| page.is_in(tree)))
+    }
+}
+
+fn render_in(snapshot: &Snapshot<'_>, files: &IndexFiles, style: Style) -> Result<RenderedIndexes> {
+    let catalog = snapshot.catalog()?;
+    let top = RenderedIndex::new(&files.top, &overview::render(snapshot, &files.top, style)?)?;
+    let persona_rows = personas_region(snapshot, &files.memory, style)?;
+    let memory = RenderedIndex::new(&files.memory, &persona_rows.root)?;
 
     // The skills come last, since they get what the rest of the boot leaves of its budget.
     let spent = tokens::estimate(&top.text)
         + tokens::estimate(&memory.text)
         + tokens_besides_indexes(snapshot);
-    let SkillsRegion { rows, shape } = skills_region(snapshot, &skills_file, spent)?;
-    let report = SyncReport::new(snapshot, shape, [&top_file, &memory_file, &skills_file])?;
+    let SkillsRegion { rows, shape } = skills_region(snapshot, &files.skills, spent, style)?;
+    let report = SyncReport::new(snapshot, shape, [&files.top, &files.memory, &files.skills])?;
 
     let mut pages = persona_rows.pages;
     pages.extend(rows.pages);
 
     Ok(RenderedIndexes {
-        indexes: [top, memory, RenderedIndex::new(&skills_file, &rows.root)?],
+        indexes: [top, memory, RenderedIndex::new(&files.skills, &rows.root)?],
         pages,
         links: snapshot
             .config
@@ -70,6 +127,17 @@ pub(super) fn render(snapshot: &Snapshot<'_>) -> Result<RenderedIndexes> {
             .then(|| links::targets(&catalog.active)),
         report,
     })
+}
+
+fn personas_region(snapshot: &Snapshot<'_>, file: &IndexFile, style: Style) -> Result<IndexRows> {
+    let within = |space: Space<'_>| personas::render(snapshot, file, space, style);
+    let exact = within(Space::exactly(personas::ROOM));
+    if style.edition == Edition::Released {
+        return Ok(exact);
+    }
+
+    let present = PresentList::load(snapshot.tree, file)?;
+    Ok(present.or_exact(exact, &present.rooms_around(personas::ROOM), within))
 }
 
 fn tokens_besides_indexes(snapshot: &Snapshot<'_>) -> usize {
@@ -82,9 +150,13 @@ fn tokens_besides_indexes(snapshot: &Snapshot<'_>) -> usize {
 }
 
 /// Lists the active skills that the user's own text in `file` doesn't link.
-fn skills_region(snapshot: &Snapshot<'_>, file: &IndexFile, spent: usize) -> Result<SkillsRegion> {
+fn skills_region(
+    snapshot: &Snapshot<'_>,
+    file: &IndexFile,
+    spent: usize,
+    style: Style,
+) -> Result<SkillsRegion> {
     let active = &snapshot.catalog()?.active;
-    let language = snapshot.language();
     let room = skills::room(snapshot.config.budget.boot, spent, &file.frame()?);
 
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
@@ -95,11 +167,25 @@ fn skills_region(snapshot: &Snapshot<'_>, file: &IndexFile, spent: usize) -> Res
         by_hand.len()
     );
 
-    let key = (snapshot.catalog_key()?, by_hand, room, language);
-    snapshot.cached("listing", &key, || {
-        if active.is_empty() {
-            return Ok(skills::render_none(language));
-        }
-        Ok(skills::render(&listed, room, language))
-    })
+    if active.is_empty() {
+        return Ok(skills::render_none(style));
+    }
+
+    let within = |space: Space<'_>| skills::render(&listed, space, style);
+    let key = (snapshot.catalog_key()?, by_hand, room, style);
+    let exact = snapshot.cached("listing", &key, || Ok(within(Space::exactly(room))))?;
+    if style.edition == Edition::Released {
+        return Ok(exact);
+    }
+
+    // A long list is slow to render, and only where its pages are cut is in doubt.
+    let present = PresentList::load(snapshot.tree, file)?;
+    let rooms: &[usize] = if skills::may_fit(&listed, merged::most_room(room)) {
+        &present.rooms_around(room)
+    } else if present.has_pages() {
+        &[room]
+    } else {
+        &[]
+    };
+    Ok(present.or_exact(exact, rooms, within))
 }

@@ -3,30 +3,34 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::pages::{self, IndexRows, PageRow, PagedIndex};
+use super::pages::{self, IndexRows, PageRow, PagedIndex, Space};
+use super::released;
 use super::row;
 use super::split::SortKey;
+use super::style::{Edition, Style};
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
-use crate::model::words::Language;
 use crate::text::tokens;
 
 const PAGED: PagedIndex = PagedIndex {
     folder: layout::PAGES,
     prefix: "",
-    intro: "pages-intro",
+    intro: "ranges-intro",
+    released_intro: "pages-intro",
     title: "page-title",
 };
 const MANUAL: PagedIndex = PagedIndex {
     folder: layout::PAGES,
     prefix: "manual_",
     intro: "manual-intro",
+    released_intro: "manual-intro",
     title: "manual-title",
 };
 const LEAST_SHARE: usize = 300;
 const MOST_SHARE: usize = 1000;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
-const LIMITS: [usize; 7] = [usize::MAX, 60, 40, 28, 20, 14, 10];
+/// They are few, since a step rewrites every row, and so conflicts with other branches.
+const LIMITS: [usize; 4] = [usize::MAX, 40, 20, 10];
 /// No row costs fewer tokens.
 const CHEAPEST_ROW: usize = 8;
 
@@ -44,6 +48,12 @@ pub(crate) enum IndexShape {
 pub(super) struct SkillsRegion {
     pub rows: IndexRows,
     pub shape: IndexShape,
+}
+
+impl AsRef<IndexRows> for SkillsRegion {
+    fn as_ref(&self) -> &IndexRows {
+        &self.rows
+    }
 }
 
 impl SkillsRegion {
@@ -66,42 +76,48 @@ pub(super) fn room(budget: usize, others: usize, frame: &str) -> usize {
 }
 
 /// For a project without an active skill.
-pub(super) fn render_none(language: Language) -> SkillsRegion {
-    SkillsRegion::without_pages(format!("{}\n", language.word("none")), IndexShape::Whole)
+pub(super) fn render_none(style: Style) -> SkillsRegion {
+    SkillsRegion::without_pages(format!("{}\n", style.word("none")), IndexShape::Whole)
 }
 
-/// Lists `skills` in about `room` tokens.
-pub(super) fn render(skills: &[&Skill], room: usize, language: Language) -> SkillsRegion {
+/// Lists `skills` within `space`.
+pub(super) fn render(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRegion {
     let (manual, offered): (Vec<&Skill>, Vec<&Skill>) =
         skills.iter().partition(|skill| skill.is_manual);
     if manual.is_empty() {
-        return render_offered(&offered, room, language);
+        return render_offered(&offered, space, style);
     }
 
     // An agent must find a skill that the user names, but gets no description to choose it by.
-    let bare_rows = manual.into_iter().map(|skill| page_row(skill, 0, language));
-    let manual = pages::render(&MANUAL, bare_rows.collect(), 0, language);
+    let bare_rows = manual.into_iter().map(|skill| page_row(skill, 0, style));
+    let no_room = Space { room: 0, ..space };
+    let manual = pages::render(&MANUAL, bare_rows.collect(), no_room, style);
 
-    let room = room.saturating_sub(tokens::estimate(&manual.root));
-    let mut region = render_offered(&offered, room, language);
+    let mut region = render_offered(&offered, space.beside(&manual.root), style);
     region.rows.root = with_blank_line_between(&region.rows.root, &manual.root);
     region.rows.pages.extend(manual.pages);
     region
 }
 
+/// False where no shortening could get `skills` into `room`.
+pub(super) fn may_fit(skills: &[&Skill], room: usize) -> bool {
+    skills.iter().filter(|skill| !skill.is_manual).count() * CHEAPEST_ROW <= room
+}
+
 /// If not all fit, the pinned skills stay in the region and the rest go to pages.
-fn render_offered(skills: &[&Skill], room: usize, language: Language) -> SkillsRegion {
-    if skills.len() * CHEAPEST_ROW <= room
-        && let Some(region) = fitting(skills, room, language)
+fn render_offered(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRegion {
+    let room = space.room;
+    if may_fit(skills, room)
+        && let Some(region) = fitting(skills, room, style)
     {
         return region;
     }
 
     let (hot, rest): (Vec<&Skill>, Vec<&Skill>) =
         skills.iter().partition(|skill| skill.layer == Layer::Hot);
-    let pinned = match fitting(&hot, room * 2 / 3, language) {
+    let pinned = match fitting(&hot, room * 2 / 3, style) {
         Some(region) => region.rows.root,
-        None => rows(&hot, 0, language),
+        None => rows(&hot, 0, style),
     };
     if rest.is_empty() {
         return SkillsRegion::without_pages(pinned, IndexShape::Shortened);
@@ -109,10 +125,9 @@ fn render_offered(skills: &[&Skill], room: usize, language: Language) -> SkillsR
 
     let page_rows = rest
         .into_par_iter()
-        .map(|skill| page_row(skill, pages::DESCRIPTION_TOKENS, language))
+        .map(|skill| page_row(skill, pages::DESCRIPTION_TOKENS, style))
         .collect();
-    let room = room.saturating_sub(tokens::estimate(&pinned));
-    let mut rows = pages::render(&PAGED, page_rows, room, language);
+    let mut rows = pages::render(&PAGED, page_rows, space.beside(&pinned), style);
     rows.root = with_blank_line_between(&pinned, &rows.root);
 
     SkillsRegion {
@@ -126,7 +141,7 @@ fn with_blank_line_between(above: &str, below: &str) -> String {
     [above, gap, below].concat()
 }
 
-fn page_row(skill: &Skill, limit: usize, language: Language) -> PageRow<'_> {
+fn page_row(skill: &Skill, limit: usize, style: Style) -> PageRow<'_> {
     let category = skill.category().split('/').filter(|part| !part.is_empty());
 
     PageRow {
@@ -134,14 +149,19 @@ fn page_row(skill: &Skill, limit: usize, language: Language) -> PageRow<'_> {
             category: category.collect(),
             name: skill.name.to_lowercase(),
         },
-        text: row::skill(layout::PAGES, skill, limit, language),
+        text: row::skill(layout::PAGES, skill, limit, style),
     }
 }
 
 /// The rows with the longest descriptions that fit in `room`.
-fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<SkillsRegion> {
-    for limit in LIMITS {
-        let text = rows(skills, limit, language);
+fn fitting(skills: &[&Skill], room: usize, style: Style) -> Option<SkillsRegion> {
+    let limits: &[usize] = match style.edition {
+        Edition::Current => &LIMITS,
+        Edition::Released => &released::LIMITS,
+    };
+
+    for &limit in limits {
+        let text = rows(skills, limit, style);
         if tokens::estimate(&text) <= room {
             let shape = if limit == usize::MAX {
                 IndexShape::Whole
@@ -155,9 +175,9 @@ fn fitting(skills: &[&Skill], room: usize, language: Language) -> Option<SkillsR
     None
 }
 
-fn rows(skills: &[&Skill], limit: usize, language: Language) -> String {
+fn rows(skills: &[&Skill], limit: usize, style: Style) -> String {
     skills
         .iter()
-        .map(|skill| row::skill(layout::SKILLS, skill, limit, language))
+        .map(|skill| row::skill(layout::SKILLS, skill, limit, style))
         .collect()
 }

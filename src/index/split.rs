@@ -32,6 +32,14 @@ struct CutRank {
     tie_breaker: u64,
 }
 
+impl SortKey<'_> {
+    /// The shortest start of this name that sorts after the name of `left`.
+    pub(super) fn start_after(&self, left: &Self) -> String {
+        let shared = shared_prefix_length(left.name.chars(), self.name.chars());
+        self.name.chars().take(shared + 1).collect()
+    }
+}
+
 impl CutPoint {
     fn between(left: &SortKey<'_>, right: &SortKey<'_>) -> Self {
         let depth = shared_prefix_length(&left.category, &right.category);
@@ -41,7 +49,7 @@ impl CutPoint {
         }
 
         let shared = shared_prefix_length(left.name.chars(), right.name.chars());
-        let name_start: String = right.name.chars().take(shared + 1).collect();
+        let name_start = right.start_after(left);
         let separator = [&right.category[..], &[&name_start]].concat().join("--");
         Self::new(2 * depth + 1, shared, separator)
     }
@@ -70,16 +78,20 @@ pub(super) fn cut_points(keys: &[&SortKey<'_>]) -> Vec<CutPoint> {
         .collect()
 }
 
-/// Cuts until each range weighs at most `limit` or holds one skill.
-pub(super) fn by_weight(cuts: &[CutPoint], weights: &[usize], limit: usize) -> Vec<Range<usize>> {
+/// Cuts each range at its best point, for as long as `must_cut` says so of its weight and that point.
+pub(super) fn by_weight(
+    cuts: &[CutPoint],
+    weights: &[usize],
+    must_cut: impl Fn(usize, &CutPoint) -> bool,
+) -> Vec<Range<usize>> {
     let mut done = Vec::new();
     let mut waiting = Vec::new();
     waiting.push(0..weights.len());
 
     while let Some(range) = waiting.pop() {
         let weight: usize = weights[range.clone()].iter().sum();
-        if weight > limit
-            && let Some(cut) = (range.start + 1..range.end).min_by_key(|&cut| cuts[cut].rank)
+        if let Some(cut) = (range.start + 1..range.end).min_by_key(|&cut| cuts[cut].rank)
+            && must_cut(weight, &cuts[cut])
         {
             waiting.extend([cut..range.end, range.start..cut]);
         } else {
@@ -116,7 +128,10 @@ mod tests {
             });
         let cuts = cut_points(&keys.each_ref());
 
-        assert_eq!(by_weight(&cuts, &[1; 4], 3), [0..2, 2..4]);
+        assert_eq!(
+            by_weight(&cuts, &[1; 4], |weight, _| weight > 3),
+            [0..2, 2..4]
+        );
         assert_eq!(cuts[2].separator, "web");
     }
 }
