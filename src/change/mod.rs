@@ -18,6 +18,7 @@ pub(crate) mod replaced;
 pub(crate) mod result;
 mod rollback;
 pub(crate) mod stage;
+pub(crate) mod stealth;
 pub(crate) mod step;
 pub(crate) mod transaction;
 pub(crate) mod undo;

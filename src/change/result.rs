@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::files;
 use super::plan::Plan;
 use super::step::Step;
+use super::{files, stealth};
 use crate::project::disk::Disk;
 
 /// A plan that was applied, or in a preview would be.
@@ -20,6 +20,8 @@ pub(crate) struct Change<T> {
 impl<T> Change<T> {
     /// Refuses a plan that would write outside the project, before anything is locked or written.
     pub(crate) fn from_plan(disk: &Disk, mut plan: Plan<'_>, value: T) -> Result<Self> {
+        stealth::keep_unseen(disk, &mut plan)?;
+
         let notes = plan.take_notes();
         let steps = plan.into_steps();
 

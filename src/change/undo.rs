@@ -9,8 +9,8 @@ use crate::model::layers::Layers;
 use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
 use crate::text::document::Document;
-use crate::text::merge;
 use crate::text::region::Region;
+use crate::text::{exclude_block, merge};
 
 /// The region of a file that a sync fills, if it has one.
 pub(crate) type GeneratedRegion = fn(&str) -> Option<Region>;
@@ -159,6 +159,7 @@ impl Reversal<'_> {
                 self.merge(plan, |text| Some(text.to_owned()))
             }
             layout::LAYERS => self.reverse_layers(plan),
+            path if path.ends_with("/info/exclude") => self.reverse_blocks(plan),
             _ => Ok(false),
         }
     }
@@ -175,6 +176,17 @@ impl Reversal<'_> {
             plan.edit(self.path, |_| Ok(merged.text))?;
         }
         Ok(!merged.has_conflicts)
+    }
+
+    fn reverse_blocks(&self, plan: &mut Plan<'_>) -> Result<bool> {
+        let [before, after, present] = [self.before, self.after, &self.present]
+            .map(|content| text_of(content).unwrap_or_default());
+        let Some(text) = exclude_block::reverted(&before, &after, &present) else {
+            return Ok(false);
+        };
+
+        plan.edit(self.path, |_| Ok(text))?;
+        Ok(true)
     }
 
     fn reverse_layers(&self, plan: &mut Plan<'_>) -> Result<bool> {

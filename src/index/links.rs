@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::change::plan::Plan;
 use crate::model::skill::{Layer, Skill};
 use crate::model::{layout, name};
+use crate::project::exclude::Exclude;
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::root;
 use crate::project::tree::Tree;
@@ -110,6 +111,14 @@ fn keep_private(
     let linked = targets
         .keys()
         .filter(|name| plan.link_target(&paths::child(root, name)).is_some());
+
+    // A stealth harness hides its links in `info/exclude`, since this file may be tracked.
+    if let Some(exclude) = Exclude::of_stealth_in(plan.tree()) {
+        let links: Vec<String> = linked.map(|name| paths::child(root, name)).collect();
+        plan.hide_made(&exclude, &links)?;
+        return plan.remove_region(&file, REGION);
+    }
+
     let rules = format!("{OWN_RULE}{}", rules_for(linked));
     plan.put_region(&file, REGION, &rules)
 }

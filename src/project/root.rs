@@ -7,6 +7,7 @@ use ignore::gitignore::GitignoreBuilder;
 use log::debug;
 use serde::Serialize;
 
+use super::disk::Disk;
 use super::exclude::Exclude;
 use super::tree::Tree;
 use super::worktree::{self, LinkedWorktree};
@@ -110,7 +111,7 @@ pub(crate) fn is_private(root: &Path, tree: &dyn Tree) -> Result<bool> {
 
 /// Whether `init --stealth` hid the harness, so that no change of ours may show in `git status`.
 pub(crate) fn is_stealth(root: &Path) -> bool {
-    Exclude::of(root).is_some_and(|exclude| exclude.has_block())
+    Exclude::of_stealth(root, &Disk::loose(root)).is_some()
 }
 
 /// A quick guess at [`GitMode::Private`] from the project's own rules, without starting git.
@@ -120,8 +121,12 @@ pub(crate) fn ignores_harness(tree: &dyn Tree) -> Result<bool> {
         return Ok(true);
     }
 
-    let root = tree.real_path("");
-    Ok(root.is_some_and(|root| is_stealth(Path::new(&root))))
+    Ok(is_stealth_in(tree))
+}
+
+/// Like [`is_stealth`], for a tree that may be a plan which begins or ends that.
+pub(crate) fn is_stealth_in(tree: &dyn Tree) -> bool {
+    Exclude::of_stealth_in(tree).is_some()
 }
 
 fn ignores_agent_folder(rules: &str) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod date;
 pub(crate) mod document;
 pub(crate) mod edit;
+pub(crate) mod exclude_block;
 pub(crate) mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod globs;
