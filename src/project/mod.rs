@@ -3,6 +3,7 @@
 pub(crate) mod activity;
 pub(crate) mod backup;
 pub(crate) mod cache;
+pub(crate) mod case_clash;
 pub(crate) mod chain;
 pub(crate) mod checkout;
 pub(crate) mod conversation;
