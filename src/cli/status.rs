@@ -30,6 +30,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 
 fn facts(overview: &Overview<'_>) -> String {
     let mode = match overview.mode {
+        GitMode::Private if overview.stealth => "stealth (private, and hidden by info/exclude)",
         GitMode::Private => "private (git ignores it)",
         GitMode::Tracked => "tracked by git",
         GitMode::OutsideGit => "outside git",

@@ -6,8 +6,10 @@ use super::client::Client;
 use super::git::{self, GitHook};
 use super::registry::{self, CLIENTS};
 use super::shared::piece::WiringTarget;
+use super::stealth::{self, StealthWiring};
 use super::wiring;
 use crate::change::plan::Plan;
+use crate::project::exclude::Exclude;
 use crate::project::snapshot::Snapshot;
 
 pub(crate) const GIT: &str = git::NAME;
@@ -72,6 +74,40 @@ pub(crate) fn plan_connecting(
     Ok(())
 }
 
+/// Those of [`NAMES`] that have any wiring in this project.
+pub(crate) fn wired(snapshot: &Snapshot<'_>) -> Vec<String> {
+    let is_wired = |name: &&str| {
+        let mut trial = Plan::new(snapshot.tree);
+        plan_disconnecting(snapshot, &mut trial, &[name]).is_ok() && !trial.is_empty()
+    };
+
+    NAMES
+        .into_iter()
+        .filter(is_wired)
+        .map(str::to_owned)
+        .collect()
+}
+
+/// If `plan` leaves the harness stealth, says which of the clients in use can't be wired.
+pub(crate) fn note_stealth_obstacles(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    let planned = plan.clone();
+    let Some(exclude) = Exclude::of_stealth(snapshot.root, &planned) else {
+        return Ok(());
+    };
+    let after = snapshot.after(&planned)?;
+
+    for client in registry::all().filter(|client| client.is_in_use(snapshot)) {
+        // A file that can't be read matters only to `connect`, which says so.
+        if let Ok(StealthWiring::Impossible(obstacle)) =
+            stealth::wiring_of(client, &after, &exclude)
+        {
+            plan.note(obstacle.describe(client));
+        }
+    }
+
+    Ok(())
+}
+
 pub(crate) fn plan_disconnecting<T: AsRef<str>>(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
@@ -101,20 +137,32 @@ fn connect_client(
     private: bool,
 ) -> Result<()> {
     let title = client.title;
-    if client.hooks.is_none() {
-        plan.note(format!(
-            "{title} reads AGENTS.md, so there is nothing to add here"
-        ));
-        return Ok(());
-    }
 
     // The pieces depend on files that this same plan may be making.
     let planned = plan.clone();
-    let target = WiringTarget {
-        snapshot: &snapshot.after(&planned)?,
-        private,
-    };
-    wiring::connect(client, &target, plan)?;
+    let after = snapshot.after(&planned)?;
+    if let Some(exclude) = Exclude::of_stealth(snapshot.root, &planned) {
+        let pieces = match stealth::wiring_of(client, &after, &exclude)? {
+            StealthWiring::Possible(pieces) => pieces,
+            StealthWiring::Impossible(obstacle) => {
+                plan.note(obstacle.describe(client));
+                return Ok(());
+            }
+        };
+
+        wiring::connect(client, &after, &pieces, plan)?;
+        for piece in &pieces {
+            plan.hide(&exclude, piece.path)?;
+        }
+    } else {
+        let pieces = (client.pieces)(&WiringTarget::new(&after, private));
+        wiring::connect(client, &after, &pieces, plan)?;
+        if client.hooks.is_none() {
+            plan.note(format!(
+                "{title} reads AGENTS.md, so there is nothing to add here"
+            ));
+        }
+    }
 
     if let Some(step) = client.next_step {
         plan.note(format!("{title}: {step}"));

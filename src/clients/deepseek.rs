@@ -2,6 +2,8 @@
 
 use super::client::{Client, UserFiles};
 use super::shared::dialect::Dialect;
+use super::shared::piece::{Piece, WiringTarget};
+use crate::text::region::Region;
 
 pub(super) static CLIENT: Client = Client {
     name: "deepseek",
@@ -9,7 +11,7 @@ pub(super) static CLIENT: Client = Client {
     signs: &[],
     instruction_file: None,
     skill_folders: &[".dsh/skills"],
-    pieces: |_| Vec::new(),
+    pieces,
     next_step: None,
     user_files: UserFiles::new(".dsh", ".dsh/AGENTS.md"),
     diagnose: |_| Ok(Vec::new()),
@@ -18,3 +20,9 @@ pub(super) static CLIENT: Client = Client {
     transcripts: None,
     headless: None,
 };
+
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let entry = target.personal_entry("AGENTS.local.md", Region::markdown("deepseek"));
+
+    entry.into_iter().collect()
+}

@@ -24,6 +24,7 @@ mod git;
 pub(crate) mod global;
 pub(crate) mod payload;
 mod registry;
+mod stealth;
 pub(crate) mod transcript;
 mod wiring;
 

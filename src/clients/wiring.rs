@@ -1,14 +1,12 @@
 //! Putting a client's pieces into a project, and taking them out exactly.
 
-use std::collections::HashSet;
-
 use anyhow::{Context, Result, bail};
 use log::debug;
 use serde::{Deserialize, Serialize};
 
 use super::client::Client;
 use super::shared::json_file::{self, JsonSetting};
-use super::shared::piece::{Piece, PieceContent, WiringTarget};
+use super::shared::piece::{Piece, PieceContent, Visibility, WiringTarget};
 use crate::change::plan::Plan;
 use crate::model::toml_file::Table;
 use crate::project::snapshot::Snapshot;
@@ -16,25 +14,21 @@ use crate::text::{lines, paths};
 
 const RECORD: &str = "Agent/.harness/local/wiring.toml";
 
+/// `wanted` are the client's pieces for the project's present mode.
 pub(super) fn connect(
     client: &Client,
-    target: &WiringTarget<'_>,
+    snapshot: &Snapshot<'_>,
+    wanted: &[Piece],
     plan: &mut Plan<'_>,
 ) -> Result<()> {
-    let wanted = (client.pieces)(target);
-    let other_mode = WiringTarget {
-        snapshot: target.snapshot,
-        private: !target.private,
-    };
-
     // If the tree has changed mode, the hooks would otherwise run twice.
-    for stale in (client.pieces)(&other_mode) {
+    for stale in pieces_of_every_mode(client, snapshot) {
         if !wanted.iter().any(|piece| piece.path == stale.path) {
             take_out(plan, &stale)?;
         }
     }
 
-    for piece in &wanted {
+    for piece in wanted {
         debug!("{} is wired in {}", client.title, piece.path);
         put_in(plan, piece)?;
     }
@@ -47,22 +41,23 @@ pub(super) fn disconnect(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
 ) -> Result<()> {
-    let mut seen = HashSet::new();
-
-    for piece in pieces_of_both_modes(client, snapshot) {
-        if seen.insert(piece.path) {
-            take_out(plan, &piece)?;
-        }
+    for piece in pieces_of_every_mode(client, snapshot) {
+        take_out(plan, &piece)?;
     }
 
     Ok(())
 }
 
-/// All that may be in the project, which can have been private or tracked when it was connected.
-pub(super) fn pieces_of_both_modes(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Piece> {
-    [true, false]
+/// All that may be in the project, which can have been in any mode when it was connected.
+pub(super) fn pieces_of_every_mode(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Piece> {
+    Visibility::ALL
         .into_iter()
-        .flat_map(|private| (client.pieces)(&WiringTarget { snapshot, private }))
+        .flat_map(|visibility| {
+            (client.pieces)(&WiringTarget {
+                snapshot,
+                visibility,
+            })
+        })
         .collect()
 }
 
@@ -104,7 +99,7 @@ impl WiringRecord {
     }
 }
 
-fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
+pub(super) fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
     let path = piece.path;
     let current = plan.tree().text(path)?;
 

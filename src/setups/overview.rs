@@ -21,6 +21,8 @@ pub(crate) struct Overview<'a> {
     /// Only in a linked worktree: the folder of the main checkout that holds the tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub served_by: Option<String>,
+    /// It is private without a trace in `git status`.
+    pub stealth: bool,
     pub language: Language,
     pub personas: Vec<&'a str>,
     /// The one that boots. It is empty if there is none.
@@ -75,6 +77,7 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
 
     Ok(Overview {
         mode,
+        stealth: mode == GitMode::Private && root::is_stealth(snapshot.root),
         language: snapshot.language(),
         personas: snapshot
             .personas()

@@ -9,7 +9,7 @@ use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{self, HookGroup};
 use super::shared::json_file::{self, JsonSetting};
-use super::shared::piece::{Piece, WiringTarget};
+use super::shared::piece::{Piece, Visibility, WiringTarget};
 use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
@@ -94,7 +94,11 @@ const PERSONAL: ProjectFiles = ProjectFiles {
 };
 
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
-    let files = if target.private { PERSONAL } else { SHARED };
+    let files = if target.is_private() {
+        PERSONAL
+    } else {
+        SHARED
+    };
     let hooks = vec![
         hook("SessionStart", None),
         hook("UserPromptSubmit", None),
@@ -103,9 +107,11 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     ];
 
     let mut pieces = vec![Piece::json(files.settings, hooks)];
+    let entry = target.personal_entry(PERSONAL.instructions, Region::markdown("claude"));
+    pieces.extend(entry.map(Piece::optional));
     pieces.extend(target.import_agents(files.instructions, &[SHARED.instructions]));
 
-    if target.private {
+    if target.visibility == Visibility::Private {
         let region = Region::hashed("claude").with_wording(ignore_rules);
         pieces.push(Piece::region(layout::GITIGNORE, region, ignore_rules()));
     }

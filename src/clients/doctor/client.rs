@@ -7,8 +7,10 @@ use crate::clients::client::Client;
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::shared::json_file::{self, JsonSetting};
 use crate::clients::shared::piece::{Piece, PieceContent, WiringTarget};
+use crate::clients::stealth::{self, Obstacle, StealthWiring};
 use crate::clients::wiring;
 use crate::project::activity::{self, HookActivity};
+use crate::project::exclude::Exclude;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
@@ -23,7 +25,7 @@ pub(super) fn is_connected(client: &Client, snapshot: &Snapshot<'_>) -> Result<b
     };
 
     // Every piece is looked at, so that one that can't be read is reported.
-    for piece in wiring::pieces_of_both_modes(client, snapshot) {
+    for piece in wiring::pieces_of_every_mode(client, snapshot) {
         is_connected |= is_in_place(snapshot.tree, &piece)?;
     }
 
@@ -33,6 +35,10 @@ pub(super) fn is_connected(client: &Client, snapshot: &Snapshot<'_>) -> Result<b
 pub(super) fn diagnose_unconnected(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Diagnosis> {
     if !client.is_in_use(snapshot) {
         return Vec::new();
+    }
+
+    if let Ok(Some(StealthWiring::Impossible(obstacle))) = stealth_wiring(client, snapshot) {
+        return vec![diagnose_obstacle(obstacle)];
     }
 
     vec![Diagnosis::caution(
@@ -46,9 +52,16 @@ pub(super) fn diagnose_connected(
     snapshot: &Snapshot<'_>,
 ) -> Result<Vec<Diagnosis>> {
     let private = root::is_private(snapshot.root, snapshot.tree)?;
-    let mut findings = Vec::new();
+    let pieces = match stealth_wiring(client, snapshot)? {
+        None => (client.pieces)(&WiringTarget::new(snapshot, private)),
+        Some(StealthWiring::Possible(pieces)) => pieces,
+        // Its hooks are in the user's own files.
+        Some(StealthWiring::Impossible(_)) if client.user_files.hooks.is_some() => Vec::new(),
+        Some(StealthWiring::Impossible(obstacle)) => return Ok(vec![diagnose_obstacle(obstacle)]),
+    };
 
-    for piece in (client.pieces)(&WiringTarget { snapshot, private }) {
+    let mut findings = Vec::new();
+    for piece in pieces {
         findings.push(match fault_in(snapshot.tree, &piece)? {
             Some(fault) => Diagnosis::broken(fault, advice_to_connect(client)),
             None => Diagnosis::fine(format!("wired in {}", snapshot.openable(piece.path))),
@@ -68,6 +81,17 @@ pub(super) fn diagnose_connected(
 
     findings.extend(describe(activity::load(snapshot.root, client.name)));
     Ok(findings)
+}
+
+/// `None` unless the harness is stealth.
+fn stealth_wiring(client: &Client, snapshot: &Snapshot<'_>) -> Result<Option<StealthWiring>> {
+    Exclude::of_stealth(snapshot.root, snapshot.tree)
+        .map(|exclude| stealth::wiring_of(client, snapshot, &exclude))
+        .transpose()
+}
+
+fn diagnose_obstacle(Obstacle { cause, remedy }: Obstacle) -> Diagnosis {
+    Diagnosis::caution(format!("it can't be wired in stealth: {cause}"), remedy)
 }
 
 fn advice_to_connect(client: &Client) -> String {

@@ -7,8 +7,10 @@ use crate::clients::registry;
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::model::config::Config;
 use crate::model::layout;
+use crate::project::case_clash::{self, CaseClash};
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::removal::RemovalRisk;
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::paths;
@@ -23,7 +25,12 @@ pub(super) fn diagnose(snapshot: &Snapshot<'_>, has_hooks: bool) -> Result<Vec<D
     let mut findings = vec![check_binary(snapshot, has_hooks)];
     findings.extend(check_config(tree));
     findings.extend(check_worktree(snapshot));
-    findings.extend(check_agents_file(tree)?);
+    if root::is_stealth(snapshot.root) {
+        findings.push(describe_stealth(tree));
+    } else {
+        findings.extend(check_agents_file(tree)?);
+    }
+    findings.extend(check_letter_case(snapshot));
 
     let links = possible_links(tree, home.as_ref())?;
     if let Some(home) = &home {
@@ -62,8 +69,28 @@ fn check_config(tree: &dyn Tree) -> Option<Diagnosis> {
     ))
 }
 
+fn describe_stealth(tree: &dyn Tree) -> Diagnosis {
+    let agents = tree.text(layout::AGENTS).unwrap_or_default();
+
+    Diagnosis::fine(if agents.is_some_and(|text| text.contains(layout::QUEST)) {
+        "it is stealth: info/exclude hides it"
+    } else {
+        "it is stealth: info/exclude hides it, and only connected clients find Quest.md"
+    })
+}
+
+/// A pull may have brought the project's own `agent/` since `init` looked.
+fn check_letter_case(snapshot: &Snapshot<'_>) -> Vec<Diagnosis> {
+    case_clash::find(snapshot.root, snapshot.tree)
+        .iter()
+        .filter_map(CaseClash::harm)
+        .map(|harm| Diagnosis::broken(harm, "rename it, or move the harness to another folder"))
+        .collect()
+}
+
 fn check_agents_file(tree: &dyn Tree) -> Result<Option<Diagnosis>> {
     let text = tree.text(layout::AGENTS)?.unwrap_or_default();
+
     if !text.contains(layout::QUEST) {
         return Ok(Some(Diagnosis::broken(
             "AGENTS.md does not point to Quest.md",

@@ -4,6 +4,7 @@ use crate::clients::claude;
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::shared::piece::{Piece, PieceContent};
 use crate::project::disk::Disk;
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 
 /// The worktree's own files, if `piece` holds hooks that the client looks for among them.
@@ -15,11 +16,17 @@ pub(super) fn folder_to_check(snapshot: &Snapshot<'_>, piece: &Piece) -> Option<
 }
 
 pub(super) fn missing_hooks(snapshot: &Snapshot<'_>, piece: &Piece) -> Diagnosis {
+    let way = if root::is_stealth(snapshot.root) {
+        "copy"
+    } else {
+        "commit or copy"
+    };
+
     Diagnosis::caution(
         format!(
             "this worktree's {} lacks our hooks, so they may not run here",
             piece.path
         ),
-        format!("commit or copy {}", snapshot.openable(piece.path)),
+        format!("{way} {}", snapshot.openable(piece.path)),
     )
 }

@@ -104,7 +104,7 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     pieces.extend(target.import_agents(INSTRUCTIONS, &[]));
 
     // It refuses to read what git ignores.
-    if target.private {
+    if target.is_private() {
         let region = Region::hashed("readable").with_wording(|| IGNORE_EXCEPTIONS.into());
         pieces.push(Piece::region(IGNORE_FILE, region, IGNORE_EXCEPTIONS));
     }

@@ -3,6 +3,7 @@
 use super::json_file::JsonSetting;
 use crate::model::layout;
 use crate::model::words::Language;
+
 use crate::project::snapshot::Snapshot;
 use crate::text::region::Region;
 
@@ -14,6 +15,8 @@ const IMPORT_SPELLINGS: [&str; 2] = ["@AGENTS.md", "@./AGENTS.md"];
 pub(crate) struct Piece {
     pub path: &'static str,
     pub content: PieceContent,
+    /// It only points to Quest.md, so the client's hooks work without it.
+    pub is_optional: bool,
 }
 
 pub(crate) enum PieceContent {
@@ -30,49 +33,109 @@ impl Piece {
         let text = text.into();
         let content = PieceContent::Region { region, text };
 
-        Self { path, content }
+        Self::new(path, content)
     }
 
     pub(crate) fn json(path: &'static str, settings: Vec<JsonSetting>) -> Self {
         let content = PieceContent::Json(settings);
 
-        Self { path, content }
+        Self::new(path, content)
     }
 
     pub(crate) fn whole_file(path: &'static str, text: &'static str) -> Self {
         let content = PieceContent::WholeFile(text);
 
-        Self { path, content }
+        Self::new(path, content)
     }
+
+    fn new(path: &'static str, content: PieceContent) -> Self {
+        Self {
+            path,
+            content,
+            is_optional: false,
+        }
+    }
+
+    pub(crate) fn optional(self) -> Self {
+        Self {
+            is_optional: true,
+            ..self
+        }
+    }
+}
+
+/// How much of the harness and its wiring git sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    Tracked,
+    /// Git ignores the harness.
+    Private,
+    /// Git ignores the wiring too.
+    Stealth,
+}
+
+impl Visibility {
+    pub(crate) const ALL: [Self; 3] = [Self::Private, Self::Tracked, Self::Stealth];
 }
 
 /// The project that a client's pieces are chosen for.
 pub(crate) struct WiringTarget<'a> {
     pub snapshot: &'a Snapshot<'a>,
-    /// Git ignores the harness.
-    pub private: bool,
+    pub visibility: Visibility,
 }
 
-impl WiringTarget<'_> {
+impl<'a> WiringTarget<'a> {
+    /// `private` says that git ignores the harness.
+    pub(crate) fn new(snapshot: &'a Snapshot<'a>, private: bool) -> Self {
+        let visibility = if private {
+            Visibility::Private
+        } else {
+            Visibility::Tracked
+        };
+
+        Self {
+            snapshot,
+            visibility,
+        }
+    }
+
+    pub(crate) fn stealth(snapshot: &'a Snapshot<'a>) -> Self {
+        Self {
+            snapshot,
+            visibility: Visibility::Stealth,
+        }
+    }
+
+    pub(crate) fn is_private(&self) -> bool {
+        self.visibility != Visibility::Tracked
+    }
+
+    /// Our lines of AGENTS.md in a personal file, since a stealth harness may not get them there.
+    pub(crate) fn personal_entry(&self, file: &'static str, region: Region) -> Option<Piece> {
+        (self.visibility == Visibility::Stealth).then(|| self.entry(file, region))
+    }
+
     /// Imports AGENTS.md into `file`, unless that or a file in `also_read` leads there already.
     pub(crate) fn import_agents(&self, file: &'static str, also_read: &[&str]) -> Option<Piece> {
         if self.leads_to_agents(file) || also_read.iter().any(|path| self.leads_to_agents(path)) {
             return None;
         }
 
-        Some(Piece::region(file, IMPORT_REGION, IMPORT))
+        Some(Piece::region(file, IMPORT_REGION, IMPORT).optional())
     }
 
     /// Repeats our lines of AGENTS.md in a file that, where it exists, the client reads instead.
     pub(crate) fn repeat_entry(&self, file: &'static str, region: Region) -> Option<Piece> {
-        if !self.snapshot.tree.is_file(file) {
-            return None;
-        }
+        let exists = self.snapshot.tree.is_file(file);
 
+        exists.then(|| self.entry(file, region).optional())
+    }
+
+    fn entry(&self, file: &'static str, region: Region) -> Piece {
         let region = region.with_wording(|| Language::in_each("entry"));
         let entry = self.snapshot.language().word("entry");
 
-        Some(Piece::region(file, region, entry))
+        Piece::region(file, region, entry)
     }
 
     /// Whether the user has made `path` a link to AGENTS.md, or imports that in it.
