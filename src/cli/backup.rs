@@ -10,6 +10,7 @@ use super::exit::Status;
 use crate::clients::connection;
 use crate::project::backup::{Backup, LostTree, RefreshNotice};
 use crate::project::disk::Disk;
+use crate::scaffold::init::Sharing;
 use crate::scaffold::recover;
 use crate::text::prose;
 
@@ -55,7 +56,12 @@ pub(super) fn mention_lost_tree(context: &Context<'_>) -> Result<()> {
 }
 
 /// `init`, where a tree was lost. It also connects `clients`.
-pub(super) fn recover(context: &Context<'_>, lost: LostTree, clients: &[String]) -> Result<Status> {
+pub(super) fn recover(
+    context: &Context<'_>,
+    lost: LostTree,
+    sharing: Sharing,
+    clients: &[String],
+) -> Result<Status> {
     let disk = Disk::new(lost.backup.root());
     if !context.dry_run {
         recover::restore_local_state(&lost)?;
@@ -63,7 +69,7 @@ pub(super) fn recover(context: &Context<'_>, lost: LostTree, clients: &[String])
 
     let is_private = true;
     let change = context.change(&disk, "init", |snapshot, plan| {
-        let count = recover::plan(snapshot, plan, &lost)?;
+        let count = recover::plan(snapshot, plan, &lost, sharing)?;
         connection::plan_connecting(snapshot, plan, clients, is_private)?;
         Ok(count)
     })?;

@@ -1,6 +1,6 @@
 //! `harness init`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -35,6 +35,9 @@ pub(super) struct Arguments {
     /// Leave Quest.md and Agent/ to be committed, instead of git-ignoring them
     #[arg(long)]
     track: bool,
+    /// Change nothing that `git status` shows, for a repository that is not yours
+    #[arg(long, conflicts_with = "track")]
+    stealth: bool,
     #[command(flatten)]
     pack: PackFlags,
     /// Also connect these clients, and `git` for the pre-commit hook
@@ -56,9 +59,12 @@ struct HarnessSize {
 }
 
 impl Arguments {
-    fn sharing(&self) -> Sharing {
+    /// A stealth harness stays so, also when `git clean` has left only its ignore rules.
+    fn sharing(&self, folder: &Path) -> Sharing {
         if self.track {
             Sharing::Tracked
+        } else if self.stealth || root::is_stealth(folder) {
+            Sharing::Stealth
         } else {
             Sharing::Private
         }
@@ -75,7 +81,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     };
     if let Some(lost) = lost {
         note_unused_flags(context, arguments);
-        return backup::recover(context, lost, &arguments.connect);
+        let sharing = arguments.sharing(lost.backup.root());
+        return backup::recover(context, lost, sharing, &arguments.connect);
     }
 
     match InitKind::of(&disk) {
@@ -95,7 +102,7 @@ fn note_unused_flags(context: &Context<'_>, arguments: &Arguments) {
 fn run_first(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Status> {
     let snapshot = Snapshot::load(disk, &context.environment)?;
     let language = language_or_ask(context, &snapshot, arguments)?;
-    let sharing = sharing_or_ask(context, arguments)?;
+    let sharing = sharing_or_ask(context, disk, arguments)?;
     let pack = configure_pack(context, disk, arguments, language)?;
 
     let mut clients = arguments.connect.clone();
@@ -107,6 +114,7 @@ fn run_first(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
     let change = context.change(disk, "init", |snapshot, plan| {
         let kind = init::plan(snapshot, plan, &pack, sharing)?;
         connection::plan_connecting(snapshot, plan, &clients, is_private)?;
+        connection::note_stealth_obstacles(snapshot, plan)?;
         Ok(kind)
     })?;
 
@@ -127,12 +135,21 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
     }
 
     let missing = restore::missing_core_files(&snapshot)?;
-    let sharing = arguments.sharing();
+    let sharing = arguments.sharing(disk.root());
     let is_private = sharing == Sharing::Private && root::is_private(disk.root(), disk)?;
 
+    // Stealth has files of its own for the wiring, so that is made anew on the way in or out.
+    let mut rewired = Vec::new();
+    if (sharing == Sharing::Stealth) != root::is_stealth(disk.root()) {
+        rewired = connection::wired(&snapshot);
+    }
+    let clients = [rewired.as_slice(), &arguments.connect].concat();
+
     let change = context.change(disk, "init", |snapshot, plan| {
+        connection::plan_disconnecting(snapshot, plan, &rewired)?;
         init::plan_again(snapshot, plan, &missing, sharing)?;
-        connection::plan_connecting(snapshot, plan, &arguments.connect, is_private)?;
+        connection::plan_connecting(snapshot, plan, &clients, is_private)?;
+        connection::note_stealth_obstacles(snapshot, plan)?;
         Ok(InitKind::Again)
     })?;
 
@@ -171,17 +188,19 @@ fn language_or_ask(
     }
 }
 
-fn sharing_or_ask(context: &Context<'_>, arguments: &Arguments) -> Result<Sharing> {
-    if arguments.track || !context.may_ask() {
-        return Ok(arguments.sharing());
+fn sharing_or_ask(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<Sharing> {
+    let sharing = arguments.sharing(disk.root());
+    if sharing != Sharing::Private || !context.may_ask() {
+        return Ok(sharing);
     }
 
     let labels = [
         "Private: git ignores Quest.md and Agent/",
         "Tracked: committed and shared with the team",
+        "Stealth: private, and `git status` shows nothing",
     ];
     let picked = prompt::select("Who sees the harness?", &labels, 0)?;
-    Ok([Sharing::Private, Sharing::Tracked][picked])
+    Ok([Sharing::Private, Sharing::Tracked, Sharing::Stealth][picked])
 }
 
 fn configure_pack(
@@ -233,6 +252,9 @@ fn git_warning(mismatch: GitMismatch) -> &'static str {
         GitMismatch::StillIgnored => {
             "another rule still ignores Agent/; `git check-ignore -v Agent` finds it"
         }
+        GitMismatch::StillShown => {
+            "another rule makes git show the harness; `git check-ignore -v Agent Quest.md` finds it"
+        }
         GitMismatch::PartlyTracked => {
             "git already tracks some of Quest.md and Agent/, but will ignore new files there; \
              to share them all, run `harness init --track`"
@@ -249,6 +271,7 @@ fn summary(
     let size = HarnessSize::measure(context, disk);
     let mode = match sharing {
         Sharing::Private => "private",
+        Sharing::Stealth => "stealth",
         Sharing::Tracked => "tracked",
     };
 
@@ -298,6 +321,7 @@ fn file_table(disk: &Disk, steps: &[Step], size: &HarnessSize) -> String {
             layout::AGENTS => "points agents to Quest.md".into(),
             layout::GITIGNORE => "keeps the harness out of git".into(),
             path if step.is_folder() || paths::is_within(path, layout::AGENT) => continue,
+            path if path.ends_with("/info/exclude") => "hides all of this from git".into(),
             _ => format!("{}d", step.action()),
         };
         let shown = match step.path() {

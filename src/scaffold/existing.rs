@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::pack::{RenderedFile, RenderedFiles};
 use crate::change::plan::Plan;
 use crate::model::layout;
+use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
 use crate::text::{lines, paths, region};
@@ -16,10 +17,11 @@ pub(super) fn is_wanted(
     file: &RenderedFile<'_>,
     adopted: bool,
 ) -> bool {
-    if is_readme(path) && !path.contains('/') {
-        return tree
-            .names("")
-            .is_ok_and(|names| !names.iter().any(|name| is_readme(name)));
+    if is_project_readme(path) {
+        return !root::is_stealth_in(tree)
+            && tree
+                .names("")
+                .is_ok_and(|names| !names.iter().any(|name| is_readme(name)));
     }
 
     // A tree that was made by hand has its own skills and personas.
@@ -77,6 +79,10 @@ pub(super) fn note_if_displaced(plan: &mut Plan<'_>, path: &str, file: &Rendered
 /// A pack only starts these files. From then on they are the user's alone.
 pub(super) fn is_quest_or_memory(path: &str) -> bool {
     path == layout::QUEST || paths::file_name(path) == layout::MEMORY_FILE
+}
+
+pub(super) fn is_project_readme(path: &str) -> bool {
+    is_readme(path) && !path.contains('/')
 }
 
 fn is_readme(name: &str) -> bool {

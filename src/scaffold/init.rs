@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::configured::ConfiguredPack;
-use super::existing;
+use super::{existing, occupied, stealth};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::model::words::Language;
@@ -47,6 +47,8 @@ pub(crate) enum InitKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sharing {
     Private,
+    /// Private, and with no change that `git status` shows.
+    Stealth,
     Tracked,
 }
 
@@ -57,6 +59,8 @@ pub(crate) enum GitMismatch {
     StillIgnored,
     /// It is to be private, but git tracks some of its files.
     PartlyTracked,
+    /// It is to be stealth, but a rule that is not ours shows it.
+    StillShown,
 }
 
 impl InitKind {
@@ -111,38 +115,48 @@ pub(crate) fn plan(
         );
     }
 
+    let clashes = occupied::check_letter_case(snapshot)?;
+    if sharing != Sharing::Tracked {
+        occupied::check_own_files(snapshot.tree, plan)?;
+    }
+
     let adopted = kind == InitKind::Adopted;
-    create_pack_files(snapshot, plan, pack, adopted)?;
+    create_pack_files(snapshot, plan, pack, adopted, sharing)?;
     pack.write_record(plan, adopted)?;
 
-    point_to_boot(plan, pack.language)?;
-    match sharing {
-        Sharing::Private => plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?,
-        Sharing::Tracked => plan.remove_region(layout::GITIGNORE, IGNORE)?,
+    share(snapshot, plan, sharing, pack.language)?;
+    if sharing == Sharing::Private {
+        plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
+        occupied::note_shared_rules(plan, &clashes);
     }
 
     Ok(kind)
 }
 
-/// A later run: it puts `missing` back, and mends the way to Quest.md. It can make a private
-/// harness tracked, but never a tracked one private.
+/// A later run: it puts `missing` back, and mends the way to Quest.md. It can make a harness
+/// tracked or stealth, but never private.
 pub(crate) fn plan_again(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     missing: &FileSet,
     sharing: Sharing,
 ) -> Result<()> {
+    if sharing != Sharing::Tracked {
+        occupied::check_letter_case(snapshot)?;
+    }
+
     for (path, file) in missing {
         if !snapshot.tree.exists(path) {
             create(plan, path, file)?;
         }
     }
 
-    point_to_boot(plan, snapshot.after(plan)?.language())?;
-    if sharing == Sharing::Tracked {
-        plan.remove_region(layout::GITIGNORE, IGNORE)?;
+    if sharing == Sharing::Stealth {
+        withdraw_from_project_files(snapshot, plan)?;
     }
-    Ok(())
+
+    let language = snapshot.after(plan)?.language();
+    share(snapshot, plan, sharing, language)
 }
 
 /// For a tree that comes back after `git clean`, which may have taken these files too.
@@ -150,11 +164,17 @@ pub(super) fn hide_and_announce(
     snapshot: &Snapshot<'_>,
     plan: &mut Plan<'_>,
     language: Language,
+    sharing: Sharing,
 ) -> Result<()> {
+    if sharing == Sharing::Stealth {
+        withdraw_from_project_files(snapshot, plan)?;
+        return share(snapshot, plan, sharing, language);
+    }
+
     if !root::is_private(snapshot.root, snapshot.tree)? {
         plan.put_region(layout::GITIGNORE, IGNORE, IGNORE_RULES)?;
     }
-    point_to_boot(plan, language)
+    share(snapshot, plan, Sharing::Private, language)
 }
 
 /// Asks git about the project at `root`, once `init` has written to it.
@@ -166,6 +186,7 @@ pub(crate) fn git_mismatch(root: &Path, kind: InitKind, sharing: Sharing) -> Opt
         Sharing::Private if kind != InitKind::Again && has_tracked_files(root) => {
             Some(GitMismatch::PartlyTracked)
         }
+        Sharing::Stealth if stealth::is_shown(root) => Some(GitMismatch::StillShown),
         _ => None,
     }
 }
@@ -175,6 +196,7 @@ fn create_pack_files(
     plan: &mut Plan<'_>,
     pack: &ConfiguredPack,
     adopted: bool,
+    sharing: Sharing,
 ) -> Result<()> {
     let files = pack.render(snapshot.environment)?;
     let clashing = existing::clashing_skills(snapshot, plan, &files, adopted)?;
@@ -184,6 +206,8 @@ fn create_pack_files(
             || clashing.iter().any(|folder| paths::is_within(path, folder))
         {
             log::debug!("{path}: left out, as the project has its own of that kind");
+        } else if sharing == Sharing::Stealth && existing::is_project_readme(path) {
+            log::debug!("{path}: left out, as a stealth harness does not describe the project");
         } else if snapshot.tree.exists(path) {
             log::debug!("{path}: it exists, so it stays as it is");
             existing::note_if_displaced(plan, path, file);
@@ -207,10 +231,38 @@ fn create(plan: &mut Plan<'_>, path: &str, file: &FileContent) -> Result<()> {
     plan.write(&layout::base_of(path), file.bytes.clone())
 }
 
-/// AGENTS.md leads to Quest.md, and Quest.md to BOOT.md.
-fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
-    plan.put_region(layout::AGENTS, ENTRY, language.word("entry"))?;
+/// For a harness that turns stealth. Before a first run, such lines would be other people's.
+fn withdraw_from_project_files(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    if !root::is_stealth(snapshot.root) {
+        stealth::withdraw(plan, layout::GITIGNORE, IGNORE)?;
+        stealth::withdraw(plan, layout::AGENTS, ENTRY)?;
+    }
+    Ok(())
+}
 
+/// Begins or ends stealth, shows a tracked harness to git, and leads agents to BOOT.md.
+fn share(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    sharing: Sharing,
+    language: Language,
+) -> Result<()> {
+    let entry = language.word("entry");
+
+    match sharing {
+        Sharing::Private => plan.put_region(layout::AGENTS, ENTRY, entry)?,
+        Sharing::Tracked => {
+            stealth::end(snapshot.root, plan)?;
+            plan.remove_region(layout::GITIGNORE, IGNORE)?;
+            plan.put_region(layout::AGENTS, ENTRY, entry)?;
+        }
+        Sharing::Stealth => stealth::begin(snapshot.root, plan, ENTRY, entry)?,
+    }
+
+    point_to_boot(plan, language)
+}
+
+fn point_to_boot(plan: &mut Plan<'_>, language: Language) -> Result<()> {
     if let Some(quest) = plan.tree().text(layout::QUEST)?
         && !quest.contains("BOOT.md")
     {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::init;
+use super::init::{self, Sharing};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::backup::LostTree;
@@ -15,7 +15,12 @@ use crate::text::paths;
 const SET_ASIDE: &str = "Agent/.harness/recovered";
 
 /// Plans every copied file that is missing, and overwrites none. Returns how many come back.
-pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, lost: &LostTree) -> Result<usize> {
+pub(crate) fn plan(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+    lost: &LostTree,
+    sharing: Sharing,
+) -> Result<usize> {
     let LostTree { backup, manifest } = lost;
     let mut count = 0;
 
@@ -41,7 +46,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, lost: &LostTree
     }
 
     let language = snapshot.after(plan)?.language();
-    init::hide_and_announce(snapshot, plan, language)?;
+    init::hide_and_announce(snapshot, plan, language, sharing)?;
     Ok(count)
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::init;
+use super::{init, stealth};
 use crate::change::plan::Plan;
 use crate::index;
 use crate::model::skill::Layer;
@@ -50,6 +50,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     if pack_files.iter().any(|path| path == layout::GITIGNORE) {
         remove_or_keep(snapshot, plan, layout::GITIGNORE, &mut kept)?;
     }
+    stealth::leave(snapshot.root, plan, &kept)?;
 
     Ok(kept)
 }
