@@ -6,5 +6,6 @@ mod formatters;
 mod hook_managers;
 mod layouts;
 mod merge_drivers;
+mod own_folder;
 mod stealth;
 mod worktrees;
