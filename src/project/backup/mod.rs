@@ -19,6 +19,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use self::manifest::{CopiedItem, Manifest};
 use super::checkout::Checkout;
 use super::disk::Disk;
+use super::worktree::LinkedWorktree;
 use super::{owner, root};
 use crate::model::environment::Environment;
 use crate::model::{layout, toml_file};
@@ -54,7 +55,19 @@ pub(crate) struct LostTree {
 }
 
 impl LostTree {
+    /// In a linked worktree with no tree of its own, the one that was lent to it counts too.
     pub(crate) fn at(root: &Path) -> Result<Option<Self>> {
+        if let Some(lost) = Self::exactly_at(root)? {
+            return Ok(Some(lost));
+        }
+
+        match LinkedWorktree::around(root).and_then(|linked| linked.in_main(root)) {
+            Some(twin) if !root.join(layout::CONFIG).exists() => Self::exactly_at(&twin),
+            _ => Ok(None),
+        }
+    }
+
+    fn exactly_at(root: &Path) -> Result<Option<Self>> {
         let Some(backup) = Backup::of(root) else {
             return Ok(None);
         };

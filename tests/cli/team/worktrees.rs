@@ -359,6 +359,18 @@ fn init_makes_no_second_tree() {
 }
 
 #[test]
+fn init_brings_back_the_tree_that_the_main_checkout_lost() {
+    let side = Worktree::new("");
+    side.ok(&Scratch::remembering("Indent with tabs"));
+    side.sh("git -C ../project clean -xfdq");
+
+    side.ok("init");
+
+    has(side.read(&side.in_main(MEM)), "Indent with tabs");
+    assert!(!side.exists("Agent"));
+}
+
+#[test]
 fn the_lent_tree_is_not_made_tracked_from_a_worktree() {
     has(Worktree::new("").refuses("init --track"), "in that folder");
 }
