@@ -41,7 +41,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         persona::add(snapshot, plan, name, &description)
     })?;
 
-    let path = &change.value;
+    let path = &disk.openable(&change.value);
     let headline = format!("Next: write your rules for it in {path}.");
     Ok(context.report(&change, &headline, NewPersonaJson { path }))
 }

@@ -87,7 +87,7 @@ fn create(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Result<S
         skill::add(snapshot, plan, &values)
     })?;
 
-    let path = &change.value;
+    let path = &disk.openable(&change.value);
     let headline = format!("Next: write the steps in {path}.");
     Ok(context.report(&change, &headline, NewSkillJson { path }))
 }

@@ -77,8 +77,9 @@ fn draft_policy(context: &Context<'_>, disk: &Disk) -> Result<Status> {
     let change =
         context.change_without_sync(disk, "verify --init", |_, plan| draft::plan(plan, &code))?;
 
+    let policy = disk.openable(POLICY);
     let headline =
-        format!("Next: make {POLICY} true of this project, and run `harness verify --dry-run`.");
+        format!("Next: make {policy} true of this project, and run `harness verify --dry-run`.");
     let json = DraftJson {
         stacks: &change.value,
     };
