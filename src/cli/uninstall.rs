@@ -1,5 +1,7 @@
 //! `harness uninstall`
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -7,6 +9,7 @@ use super::backup;
 use super::context::Context;
 use super::exit::Status;
 use crate::change::journal::Journal;
+use crate::change::plan::Plan;
 use crate::change::step::{Step, StepAction};
 use crate::clients::connection;
 use crate::memory::proposal::ProposalQueue;
@@ -16,6 +19,7 @@ use crate::project::backup::LostTree;
 use crate::project::disk::Disk;
 use crate::project::{root, worktree};
 use crate::scaffold::uninstall;
+use crate::text::paths;
 use crate::text::prose::counted;
 
 const MOST_NAMED: usize = 200;
@@ -57,11 +61,7 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
 
     let change = context.change_without_undo(&disk, "uninstall", |snapshot, plan| {
         connection::plan_disconnecting(snapshot, plan, &connection::NAMES)?;
-        for file in [layout::SCOPES, handoff::SAVED_BRIEF] {
-            for own in worktree::own_files(&root, file) {
-                plan.remove(&own)?;
-            }
-        }
+        remove_state_of_worktrees(plan, &root)?;
         uninstall::plan(snapshot, plan)
     })?;
 
@@ -77,6 +77,17 @@ pub(super) fn run(context: &Context<'_>) -> Result<Status> {
             summary(&change.steps, &kept)
         }),
     )
+}
+
+/// Worktrees that the tree is lent to keep their claims and briefs in git's folder.
+fn remove_state_of_worktrees(plan: &mut Plan<'_>, root: &Path) -> Result<()> {
+    for local_file in [layout::SCOPES, handoff::SAVED_BRIEF] {
+        for file in worktree::own_files(root, local_file) {
+            plan.remove(&file)?;
+            plan.prune(paths::parent(&file), "")?;
+        }
+    }
+    Ok(())
 }
 
 /// Shows the user's text that goes with our records, since no `undo` brings it back.

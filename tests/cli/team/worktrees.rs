@@ -210,6 +210,15 @@ fn the_prompt_hook_gives_a_path_that_opens() {
 }
 
 #[test]
+fn a_new_skill_is_named_by_a_path_that_opens() {
+    let side = Worktree::new("");
+
+    let added = side.json("add-skill deploy --description 'Use it to deploy'");
+
+    assert_eq!(added["path"], side.in_main(SKILL));
+}
+
+#[test]
 fn a_skill_is_shown_by_its_path_in_the_tree() {
     let side = Worktree::with_skill();
 
@@ -401,9 +410,8 @@ fn uninstall_ends_the_claims_of_worktrees() {
     side.go_to_main();
 
     side.ok("uninstall --yes");
-    side.ok("init");
 
-    assert_eq!(side.json("scope list")["claims"], json!([]));
+    assert_eq!(side.sh("find .git/worktrees -path '*harness*'"), "");
 }
 
 #[test]
