@@ -8,11 +8,12 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
+use super::conflicts::untangle;
 use super::regions;
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::tree::Tree;
-use crate::text::{lines, links, paths, prose};
+use crate::text::{conflicts, lines, links, paths, prose};
 
 const COLONS: [char; 2] = [':', '：'];
 
@@ -23,6 +24,7 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     let Some(region) = regions::region_of(index).filter(|_| text != new_text) else {
         return Ok(Vec::new());
     };
+    let text = untangle(&text).with_context(|| index.to_owned())?;
     let Some(extent) = region.find(&text).with_context(|| index.to_owned())? else {
         return Ok(Vec::new());
     };
@@ -36,6 +38,9 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     let new_lines: HashMap<&str, &str> = new_text.lines().map(|line| (head(line), line)).collect();
     let kept: HashSet<&str> = new_text.lines().map(str::trim_end).collect();
 
+    // The sides of a conflict double each other's rows.
+    let has_conflict = !conflicts::find(old_region).is_empty();
+
     let mut doubtful = Vec::new();
     for line in old_lines.filter(|line| !kept.contains(line.trim_end())) {
         let is_second = times_seen[head(line)] > 1 && line.contains(COLONS);
@@ -44,7 +49,8 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
             .is_some_and(|ours| goes_on_after(line, ours));
         let is_misplaced = regions::is_out_of_its_time(line, old_region);
 
-        if is_second || is_longer || is_misplaced || leads_to_nothing(tree, index, line) {
+        let looks_typed = !has_conflict && (is_second || is_longer || is_misplaced);
+        if looks_typed || leads_to_nothing(tree, index, line) {
             doubtful.push(line.to_owned());
         }
     }

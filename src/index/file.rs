@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::conflicts;
 use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
 use crate::model::{layout, reference};
@@ -63,6 +64,7 @@ impl IndexFile {
             .tree
             .text_or_base(path)?
             .unwrap_or_else(|| format!("{}\n", snapshot.language().word(title_key)));
+        let text = conflicts::untangle(&text).context(path)?;
         let owned = region
             .find(&text)
             .context(path)?

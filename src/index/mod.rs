@@ -1,5 +1,6 @@
 //! The three indexes, as a pure function of the files that travel with the tree.
 
+mod conflicts;
 mod doubtful;
 mod file;
 mod fresh;
@@ -23,6 +24,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use rayon::prelude::*;
 
+pub(crate) use self::conflicts::untangle;
 pub(crate) use self::fresh::{SyncedIndexes, fresh};
 use self::pages::Page;
 pub(crate) use self::pages::page_files;
@@ -65,6 +67,7 @@ fn update_with(
     for index in &rendered.indexes {
         let rows = doubtful::rows(snapshot.tree, index.path, &index.text)?;
         doubtful::note_dropped(plan, index.path, &rows);
+        conflicts::note_unsettled(plan, index.path, &index.text);
     }
 
     write_pages(plan, &rendered.pages)?;
@@ -92,7 +95,11 @@ fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
         .collect();
     log::debug!("{} of {} pages are stale", stale.len(), pages.len());
     for page in stale {
+        untangle_page(plan, &page.path)?;
         plan.put_region(&page.path, regions::of_page(&page.path), &page.text)?;
+
+        let text = plan.tree().text(&page.path)?.unwrap_or_default();
+        conflicts::note_unsettled(plan, &page.path, &text);
     }
 
     let wanted: HashSet<&str> = pages.iter().map(|page| page.path.as_str()).collect();
@@ -101,12 +108,17 @@ fn write_pages(plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
         .iter()
         .filter(|path| !wanted.contains(path.as_str()))
     {
+        untangle_page(plan, path)?;
         plan.remove_region(path, regions::of_page(path))?;
 
         let folder = paths::parent(path);
         plan.prune(folder, paths::parent(folder))?;
     }
     Ok(())
+}
+
+fn untangle_page(plan: &mut Plan<'_>, path: &str) -> Result<()> {
+    plan.edit(path, |text| Ok(untangle(text)?))
 }
 
 fn write_indexes(

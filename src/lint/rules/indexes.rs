@@ -10,6 +10,7 @@ use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::layout;
 use crate::text::document::Document;
+use crate::text::region::{MarkerDamage, Region};
 use crate::text::{links, prose};
 
 /// How many links a message names.
@@ -23,11 +24,19 @@ pub(crate) fn damaged(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
     for path in layout::INDEXES.into_iter().chain(pages) {
         if let Some(region) = index::region_of(path)
             && let Some(text) = context.text(path)
-            && let Err(damage) = region.find(&text)
+            && let Err(damage) = find_damage(region, &text)
         {
             findings.at(SourceFile::new(path, &text), damage.span, damage.message);
         }
     }
+}
+
+/// Markers that only a merge conflict doubles are no damage, since a sync mends them.
+fn find_damage(region: Region, text: &str) -> Result<(), MarkerDamage> {
+    if region.find(&index::untangle(text)?).is_err() {
+        region.find(text)?;
+    }
+    Ok(())
 }
 
 /// Plans a sync, and reports what it would change.
@@ -75,17 +84,16 @@ pub(crate) fn stale(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
 }
 
 fn report_stale_index(file: SourceFile<'_>, synced: &str, findings: &mut Findings<'_>) {
-    let generated =
-        index::region_of(file.path).and_then(|region| region.find(file.text).ok().flatten());
+    let generated = index::region_of(file.path).map_or(Ok(None), |region| region.find(file.text));
     let current_targets = link_targets(file.text);
     let synced_targets = link_targets(synced);
 
     // An index that is kept by hand, and links everything, hides nothing.
-    if generated.is_none() && current_targets.len() == synced_targets.len() {
+    if generated == Ok(None) && current_targets.len() == synced_targets.len() {
         return;
     }
 
-    let start = generated.map_or(0, |extent| extent.outer.start);
+    let start = generated.ok().flatten().map_or(0, |extent| extent.outer.start);
     let message = describe_difference(&current_targets, &synced_targets);
     findings.at(file, start..start, message).with_fix(Fix::Sync);
 }

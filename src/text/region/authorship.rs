@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
+use crate::text::conflicts::ConflictMarker;
 use crate::text::lines::{Fences, Line, lines};
-
-/// What git leaves around our rows when two branches change them.
-const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "];
 
 /// How to recognise our lines in a region. Every other line is the user's.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +35,11 @@ impl Authorship {
             .map(without_formatting)
             .collect();
         let all: Vec<Line<'_>> = lines(inner).collect();
+        // A divider alone is the underline of a heading.
         let has_conflict = all
             .iter()
-            .any(|line| line.text.starts_with(CONFLICT_MARKERS[0]));
+            .filter_map(|line| ConflictMarker::of(line.text))
+            .any(|marker| marker != ConflictMarker::Divider);
 
         let mut found: Vec<Line<'_>> = Vec::new();
         let mut fences = Fences::default();
@@ -49,7 +49,7 @@ impl Authorship {
                 0
             } else if line.is_blank() {
                 usize::from(found.is_empty())
-            } else if has_conflict && is_conflict_marker(line.text) {
+            } else if has_conflict && ConflictMarker::of(line.text).is_some() {
                 1
             } else {
                 lines_of_known_text(rest, &known).unwrap_or_else(|| (self.is_row)(line.text).into())
@@ -67,12 +67,6 @@ impl Authorship {
             .map(|line| &inner[line.start..line.end])
             .collect()
     }
-}
-
-fn is_conflict_marker(line: &str) -> bool {
-    CONFLICT_MARKERS
-        .iter()
-        .any(|marker| line.starts_with(marker))
 }
 
 /// How many of the first lines make up one of `known`. A formatter may have wrapped it.
