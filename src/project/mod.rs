@@ -21,6 +21,7 @@ pub(crate) mod removal;
 pub(crate) mod root;
 pub(crate) mod scan;
 pub(crate) mod snapshot;
+pub(crate) mod sparse;
 pub(crate) mod staged;
 pub(crate) mod tree;
 pub(crate) mod usage;
