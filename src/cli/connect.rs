@@ -160,7 +160,7 @@ fn unlink_skills(plan: &mut Plan<'_>) -> Result<()> {
         toml_file::with_setting(text, LINK_SETTING, None)
     })?;
 
-    index::links::update(plan, &Default::default())?;
+    index::links::remove_all(plan)?;
     Ok(())
 }
 

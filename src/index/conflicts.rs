@@ -47,7 +47,11 @@ fn cut_at_edges<'t>(conflict: &Conflict<'t>) -> Vec<Line<'t>> {
     let mut edges = conflict.ours.iter().copied().filter(is_edge);
     let mut cut = Vec::new();
 
-    for (ours, theirs) in conflict.ours.split(is_edge).zip(conflict.theirs.split(is_edge)) {
+    for (ours, theirs) in conflict
+        .ours
+        .split(is_edge)
+        .zip(conflict.theirs.split(is_edge))
+    {
         if written(ours) == written(theirs) {
             cut.extend(ours);
         } else {

@@ -7,6 +7,7 @@ use super::render::{ReleasedLines, render};
 use super::{overview, personas};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
+use crate::project::sparse::LeftOut;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SyncedIndexes {
@@ -17,6 +18,10 @@ pub(crate) struct SyncedIndexes {
 
 /// Comes from the cache while nothing that the indexes depend on has changed.
 pub(crate) fn fresh(snapshot: &Snapshot<'_>) -> Result<SyncedIndexes> {
+    LeftOut::of(snapshot)?.complete(snapshot, cached)
+}
+
+fn cached(snapshot: &Snapshot<'_>) -> Result<SyncedIndexes> {
     let on_disk: Vec<Option<String>> = layout::INDEXES
         .iter()
         .map(|path| snapshot.tree.text(path))

@@ -10,6 +10,7 @@ use crate::model::{layout, name};
 use crate::project::exclude::Exclude;
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::root;
+use crate::project::sparse::LeftOut;
 use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
@@ -37,8 +38,13 @@ pub(super) fn region_of(path: &str) -> Option<Region> {
         .then_some(REGION)
 }
 
+/// Takes out every link into `Agent/skills`.
+pub(crate) fn remove_all(plan: &mut Plan<'_>) -> Result<()> {
+    update(plan, &Targets::new(), &LeftOut::default())
+}
+
 /// Makes the links into `Agent/skills` exactly `targets`. Anything else in those folders stays.
-pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
+pub(super) fn update(plan: &mut Plan<'_>, targets: &Targets, left_out: &LeftOut) -> Result<()> {
     // A root that is itself a link leads to the other one, or to ours.
     let roots: Vec<&str> = CLIENT_ROOTS
         .into_iter()
@@ -47,13 +53,19 @@ pub(crate) fn update(plan: &mut Plan<'_>, targets: &Targets) -> Result<()> {
 
     for root in roots {
         log::debug!("linking {} skills in {root}", targets.len());
-        update_root(plan, root, targets)?;
+        update_root(plan, root, targets, left_out)?;
     }
     Ok(())
 }
 
-fn update_root(plan: &mut Plan<'_>, root: &str, targets: &Targets) -> Result<()> {
+fn update_root(
+    plan: &mut Plan<'_>,
+    root: &str,
+    targets: &Targets,
+    left_out: &LeftOut,
+) -> Result<()> {
     let mut missing = targets.clone();
+    missing.retain(|name, _| !left_out.has_link(&paths::child(root, name)));
     let mut linked_before = Vec::new();
     let mut has_removed = false;
 

@@ -10,6 +10,7 @@ use crate::model::catalog::Conflict;
 use crate::model::layout;
 use crate::model::skill_file::Skipped;
 use crate::project::snapshot::Snapshot;
+use crate::project::sparse::LeftOut;
 use crate::project::tree::Tree;
 use crate::text::paths;
 
@@ -26,6 +27,8 @@ pub(crate) struct SyncReport {
     pub manual: Vec<String>,
     /// The files that were copied from a template and still hold its blanks.
     pub unfilled: Vec<String>,
+    /// The SKILL.md and MEM.md files that a sparse checkout leaves out. They keep their rows.
+    pub not_checked_out: Vec<String>,
     /// Of the skills in every layer.
     #[serde(skip)]
     pub names: Vec<String>,
@@ -65,8 +68,24 @@ impl SyncReport {
                 .map(|skill| skill.path.clone())
                 .chain(unfilled_personas.map(|persona| persona.path.clone()))
                 .collect(),
+            not_checked_out: Vec::new(),
             names: catalog.all().map(|skill| skill.name.clone()).collect(),
         })
+    }
+
+    pub(super) fn with_left_out(mut self, left_out: &LeftOut) -> Self {
+        let indexed = left_out.files().filter(|path| {
+            let name = paths::file_name(path);
+            layout::is_skill_file(name) || name == layout::MEMORY_FILE
+        });
+        self.not_checked_out = indexed.map(str::to_owned).collect();
+
+        for link in left_out.links_in(layout::SKILLS) {
+            let message = "the sparse checkout leaves this link out; check it out with its target";
+            self.skipped
+                .push(Skipped::new(link, "file-unreadable", message));
+        }
+        self
     }
 }
 

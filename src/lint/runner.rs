@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::checker::Checker;
 use super::context::{LintScope, SkillSet};
 use super::diagnostic::Diagnostic;
+use super::fix::Fix;
 use super::report::LintReport;
 use crate::clients;
 use crate::model::catalog::Catalog;
@@ -15,6 +16,7 @@ use crate::model::layout;
 use crate::model::skill_file::SkillFile;
 use crate::project::scan::{self, Scan, SkillRoot};
 use crate::project::snapshot::Snapshot;
+use crate::project::sparse::LeftOut;
 use crate::project::tree::{Tree, Unreadable};
 use crate::text::paths;
 
@@ -36,6 +38,17 @@ struct CheckedProject {
 }
 
 pub(crate) fn run(snapshot: &Snapshot<'_>, request: &LintRequest) -> Result<LintReport> {
+    // What a sparse checkout leaves out may be linked, but only a sync can mend it here.
+    let left_out = LeftOut::of(snapshot)?;
+    let mut report = left_out.complete(snapshot, |whole| check(whole, request))?;
+
+    report
+        .diagnostics
+        .retain(|found| !left_out.contains(&found.path) || matches!(found.fix, Some(Fix::Sync)));
+    Ok(report)
+}
+
+fn check(snapshot: &Snapshot<'_>, request: &LintRequest) -> Result<LintReport> {
     for path in &request.paths {
         if !snapshot.tree.exists(path) {
             bail!("{path}: there is no such file or folder; check the path");

@@ -56,7 +56,7 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
 }
 
 fn remove_skill_links(plan: &mut Plan<'_>) -> Result<()> {
-    index::links::update(plan, &Default::default())?;
+    index::links::remove_all(plan)?;
     plan.edit(layout::CONFIG, |text| {
         toml_file::with_setting(text, "skills.link", None)
     })

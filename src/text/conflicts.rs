@@ -36,7 +36,8 @@ impl ConflictMarker {
         };
 
         let label = line.trim_start_matches(sign);
-        let may_follow = label.trim().is_empty() || marker != Self::Divider && label.starts_with(' ');
+        let may_follow =
+            label.trim().is_empty() || marker != Self::Divider && label.starts_with(' ');
         (may_follow && line.len() - label.len() >= SHORTEST_MARKER).then_some(marker)
     }
 }
@@ -57,7 +58,8 @@ impl<'t> Conflict<'t> {
 
         let divider = position_of(ConflictMarker::Divider, 0)?;
         let closing = position_of(ConflictMarker::Closing, divider)?;
-        let end_of_ours = position_of(ConflictMarker::Base, 0).map_or(divider, |base| base.min(divider));
+        let end_of_ours =
+            position_of(ConflictMarker::Base, 0).map_or(divider, |base| base.min(divider));
 
         Some(Self {
             opening,
@@ -80,7 +82,9 @@ pub(crate) fn find(text: &str) -> Vec<Conflict<'_>> {
     let mut fences = Fences::default();
 
     for (index, line) in all.iter().enumerate() {
-        let is_in_last = found.last().is_some_and(|last| line.start < last.closing.end);
+        let is_in_last = found
+            .last()
+            .is_some_and(|last| line.start < last.closing.end);
         if is_in_last || fences.covers(line.text) {
             continue;
         }

@@ -133,6 +133,13 @@ fn warn_about(context: &Context<'_>, report: &SyncReport) {
         ));
     }
 
+    if !report.not_checked_out.is_empty() {
+        printer.note(&format!(
+            "not checked out, so read from git: {}",
+            short_list(&report.not_checked_out, 2)
+        ));
+    }
+
     for row in &report.dead_rows {
         printer.warn(&format!("{}:{}: {}", row.path, row.line, row.message()));
     }

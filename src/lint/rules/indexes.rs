@@ -93,7 +93,10 @@ fn report_stale_index(file: SourceFile<'_>, synced: &str, findings: &mut Finding
         return;
     }
 
-    let start = generated.ok().flatten().map_or(0, |extent| extent.outer.start);
+    let start = generated
+        .ok()
+        .flatten()
+        .map_or(0, |extent| extent.outer.start);
     let message = describe_difference(&current_targets, &synced_targets);
     findings.at(file, start..start, message).with_fix(Fix::Sync);
 }
