@@ -297,7 +297,10 @@ fn a_conflict_across_the_edge_keeps_the_users_lines_and_is_named() {
         let project = with_conflict_style(tracked(""), style);
         assert!(!merge(&project, &with_note("yak"), &with_note("zip")));
 
-        has(project.ok("sync"), "this merge conflict is in your own text");
+        has(
+            project.ok("sync"),
+            "this merge conflict is in your own text",
+        );
 
         let index = project.read(SKILLS_INDEX);
         let (region, below) = index.split_once("<!-- harness:end skills -->\n").unwrap();
@@ -312,9 +315,16 @@ fn a_conflict_across_the_edge_keeps_the_users_lines_and_is_named() {
 fn a_conflict_with_our_marker_on_one_side_is_refused_by_its_line() {
     let project = tracked("");
     let end = "<!-- harness:end skills -->\n";
-    project.replace(SKILLS_INDEX, end, &format!("<<<<<<< HEAD\n{end}=======\nMine\n>>>>>>> one\n"));
+    project.replace(
+        SKILLS_INDEX,
+        end,
+        &format!("<<<<<<< HEAD\n{end}=======\nMine\n>>>>>>> one\n"),
+    );
 
-    has(project.refuses("sync"), "the sides of this merge conflict differ");
+    has(
+        project.refuses("sync"),
+        "the sides of this merge conflict differ",
+    );
     has(project.exits(1, "lint"), "index-damaged");
 }
 

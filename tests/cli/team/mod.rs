@@ -7,5 +7,6 @@ mod hook_managers;
 mod layouts;
 mod merge_drivers;
 mod own_folder;
+mod sparse;
 mod stealth;
 mod worktrees;
