@@ -10,6 +10,7 @@ use super::render::{ReleasedLines, RenderedIndexes, render};
 use super::report::SyncReport;
 use super::{conflicts, doubtful, links, regions};
 use crate::change::plan::Plan;
+use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::project::sparse::LeftOut;
 use crate::project::tree::Tree;
@@ -64,10 +65,14 @@ impl<'a> IndexWriter<'a> {
             .filter(|path| regions::region_of(path).is_none());
 
         if let Some(path) = others.find(|path| plan.tree().exists(path)) {
+            let folder = if self.left_out.contains(layout::BOOT) {
+                layout::AGENT
+            } else {
+                paths::parent(path)
+            };
             bail!(
                 "{path}: git has this file, but the sparse checkout leaves it out; \
-                 check it out first with `git sparse-checkout add {}`",
-                paths::parent(path)
+                 check it out first with `git sparse-checkout add {folder}`"
             );
         }
         Ok(())
