@@ -1,7 +1,8 @@
 //! Applying steps to git's index, leaving the files on disk alone.
 
 use std::fmt::Write;
-use std::fs;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use log::debug;
@@ -9,6 +10,8 @@ use log::debug;
 use super::step::{Content, Step};
 use crate::process::git::Git;
 use crate::text::paths;
+
+const LOCK_PATIENCE: Duration = Duration::from_secs(3);
 
 /// `git` must be at the project root.
 pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
@@ -33,8 +36,22 @@ pub(crate) fn apply(git: &Git, steps: &[Step]) -> Result<()> {
         write!(entries, "{} {id}\t{prefix}{path}\0", git_mode(content))?;
     }
 
-    git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes())?;
-    Ok(())
+    update_index(git, &entries)
+}
+
+/// A hook manager may run several hooks at once, and git does not wait for the index's lock.
+fn update_index(git: &Git, entries: &str) -> Result<()> {
+    let deadline = Instant::now() + LOCK_PATIENCE;
+
+    loop {
+        match git.feed(&["update-index", "-z", "--index-info"], entries.as_bytes()) {
+            // Git's words depend on the language, but it names the lock's file in each.
+            Err(error) if error.to_string().contains(".lock") && Instant::now() < deadline => {
+                thread::sleep(Duration::from_millis(20));
+            }
+            outcome => return outcome.map(drop),
+        }
+    }
 }
 
 /// Returns the objects' ids. They go through files, so that one git process stores them all.
