@@ -1,9 +1,10 @@
 //! What happens at a commit: the indexes are made true of what it will hold.
 
+mod hidden;
 mod links;
 mod review;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use log::debug;
 
 use self::review::{Commit, Review};
@@ -98,8 +99,26 @@ fn sync_on_disk(
     environment: &Environment,
     messages: &dyn Messages,
 ) -> Result<Vec<String>> {
+    let hidden = hidden::files(disk.root())?;
     let entry = JournalEntry::automatic("sync", environment.now);
-    let change = Transaction::begin(disk, entry, messages)?.run(environment, index::update)?;
+
+    let change =
+        Transaction::begin(disk, entry, messages)?.run(environment, |snapshot, plan| {
+            index::update(snapshot, plan)?;
+
+            let steps = plan.clone().into_steps();
+            if let Some(path) = steps
+                .iter()
+                .map(Step::path)
+                .find(|path| hidden.contains(*path))
+            {
+                bail!(
+                    "lefthook has put unstaged changes to {path} aside; \
+                 run `harness sync` after the commit"
+                );
+            }
+            Ok(())
+        })?;
     Ok(change.notes)
 }
 
