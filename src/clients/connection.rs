@@ -43,7 +43,7 @@ pub(crate) fn offers(snapshot: &Snapshot<'_>) -> Vec<ConnectionChoice> {
         });
     }
 
-    if matches!(GitHook::find(snapshot), Ok(Some(hook)) if !hook.is_shared) {
+    if matches!(GitHook::find(snapshot), Ok(Some(hook)) if hook.can_connect(snapshot.tree)) {
         offers.push(ConnectionChoice {
             name: git::NAME,
             title: "git (sync the indexes at each commit)",

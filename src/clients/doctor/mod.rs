@@ -80,10 +80,10 @@ fn examine_git(snapshot: &Snapshot<'_>) -> Result<Examination> {
     };
 
     if let Some(hook) = GitHook::find(snapshot)?
-        && hook.is_connected(snapshot)?
+        && let Some(finding) = hook.diagnose(snapshot.tree)?
     {
         examination.connected = true;
-        examination.findings.push(hook.diagnose(snapshot.tree));
+        examination.findings.push(finding);
     }
 
     Ok(examination)

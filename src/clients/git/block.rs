@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail};
 use diffy::{DiffOptions, Line};
 
 use crate::change::plan::Plan;
+use crate::text::lines;
 use crate::text::region::Region;
-use crate::text::{lines, visible};
 
 pub(super) const REGION: Region = Region::hashed("pre-commit");
 const SCRIPT: &str = include_str!("../../../templates/clients/pre-commit.sh");
@@ -26,13 +26,6 @@ pub(super) fn projects_in(text: &str) -> Vec<String> {
 
 /// Makes the block in the hook at `path` serve `projects`. With none, the block goes.
 pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Result<()> {
-    for folder in projects {
-        if folder.contains(visible::is_control) {
-            let folder = visible::line(folder);
-            bail!("{folder}: a hook can't name a folder with a line break; rename it");
-        }
-    }
-
     let list = shlex::try_join(projects.iter().map(String::as_str))?;
     let block = if projects.is_empty() {
         String::new()
@@ -42,19 +35,41 @@ pub(super) fn put(plan: &mut Plan<'_>, path: &str, projects: &[String]) -> Resul
 
     let mut moved = String::new();
     plan.edit(path, |text| {
-        // Our lines go right after the first, because the user's hook may end with `exit`.
-        let first_line = lines::lines(text).next().map_or(0, |line| line.end);
-        let mut place = first_line..first_line;
+        let mut rest = text.to_owned();
+        let mut place = None;
 
         if let Some(extent) = REGION.find(text)? {
-            moved = users_lines(&text[extent.inner])?;
-            place = extent.outer;
+            let inner = &text[extent.inner];
+            if projects_in(inner) == projects && squeezed(inner) == squeezed(&script_for(&list)) {
+                return Ok(rest);
+            }
+
+            moved = users_lines(inner)?;
+            place = Some(extent.outer.start);
+            rest.replace_range(extent.outer, &moved);
         }
-        Ok([&text[..place.start], &block, &moved, &text[place.end..]].concat())
+
+        let place = place.unwrap_or_else(|| end_of_preamble(&rest));
+        rest.insert_str(place, &block);
+        Ok(rest)
     })?;
 
     plan.note_moved_lines(path, &moved.lines().collect::<Vec<_>>());
     Ok(())
+}
+
+/// Our lines go as early as they can, because the user's hook may end with `exit`.
+fn end_of_preamble(text: &str) -> usize {
+    // Husky 5 to 8 start the script anew from this line, so what stands above it runs twice.
+    let husky_line = lines::lines(text).find(|line| {
+        let command = line.text.split_whitespace().next();
+        matches!(command, Some("." | "source")) && line.text.contains("/husky.sh")
+    });
+    let shebang = lines::lines(text).next().filter(|_| text.starts_with("#!"));
+
+    let mut candidates = husky_line.into_iter().chain(shebang);
+    let last = candidates.find(|line| lines::is_terminated(&text[..line.end]));
+    last.map_or(0, |line| line.end)
 }
 
 fn project_list(text: &str) -> Option<&str> {
@@ -71,8 +86,13 @@ fn script_for(list: &str) -> String {
 /// They are found by a diff with our script, because the user's `fi` looks just like ours.
 fn users_lines(block: &str) -> Result<String> {
     let typed: Vec<&str> = block.split_inclusive('\n').collect();
-    let ours = unindented(&script_for(project_list(block).unwrap_or_default()));
-    let theirs = unindented(block);
+    let script = script_for(project_list(block).unwrap_or_default());
+    if squeezed(block) == squeezed(&script) {
+        return Ok(String::new());
+    }
+
+    let ours = without_blanks(&script);
+    let theirs = without_blanks(block);
     let patch = DiffOptions::new()
         .set_context_len(0)
         .create_patch(&ours, &theirs);
@@ -104,11 +124,13 @@ fn users_lines(block: &str) -> Result<String> {
     Ok(found)
 }
 
-fn unindented(script: &str) -> String {
-    script
-        .lines()
-        .flat_map(|line| [line.trim(), "\n"])
-        .collect()
+fn without_blanks(script: &str) -> String {
+    script.replace([' ', '\t', '\r'], "")
+}
+
+/// What is left of a script whatever a formatter does to its spacing and wrapping.
+fn squeezed(script: &str) -> String {
+    without_blanks(script).replace("\\\n", "").replace('\n', "")
 }
 
 /// Whether the lines close each construct that they open, and no other.
@@ -147,8 +169,8 @@ mod tests {
         for line in lines::lines(&script) {
             let block = [&script[..line.end], condition, &script[line.end..]].concat();
             assert_eq!(
-                unindented(&users_lines(&block).unwrap()),
-                unindented(condition),
+                without_blanks(&users_lines(&block).unwrap()),
+                without_blanks(condition),
                 "{block}"
             );
         }

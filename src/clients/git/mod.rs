@@ -1,196 +1,232 @@
-//! Git's pre-commit hook.
+//! Git's pre-commit hook: a plain script, or an entry in a hook manager's configuration.
 
 mod block;
+mod command;
+mod config;
+mod health;
+mod husky4;
 mod kept;
+mod manager;
+mod place;
+mod record;
+mod repository;
+mod script;
+mod survey;
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use log::debug;
+use anyhow::{Result, bail};
 
-use self::kept::KeptHook;
+use self::config::Schema;
+use self::place::Place;
+use self::record::HookRecord;
+use self::repository::Repository;
+use self::survey::Survey;
 use super::shared::diagnosis::Diagnosis;
 use crate::change::plan::Plan;
-use crate::model::layout;
-use crate::process::git::Git;
-use crate::project::disk;
+use crate::project::exclude::Exclude;
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::{Meta, Tree, Unreadable};
-use crate::text::{lines, paths};
+use crate::project::tree::Tree;
+use crate::text::visible;
 
 /// What it is called among the clients on our command line.
 pub(super) const NAME: &str = "git";
 
-const SHEBANG: &str = "#!/bin/sh\n";
-const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
-
 /// The pre-commit hook of a project's repository, whether it exists yet or not.
 pub(super) struct GitHook {
-    /// Absolute.
-    path: String,
-    /// The top of the work tree.
-    top: String,
+    repository: Repository,
     /// The project's folder, from the top of the work tree.
     project: String,
-    /// Other repositories use the same hooks folder.
-    pub is_shared: bool,
 }
 
 impl GitHook {
     /// `None` outside a repository.
     pub(super) fn find(snapshot: &Snapshot<'_>) -> Result<Option<Self>> {
-        // `init DIR` asks before the folder exists.
-        let root = snapshot.root;
-        let existing = root.ancestors().find(|folder| folder.is_dir());
-        let existing = existing.unwrap_or(root);
-        if !Git::at(existing).is_repository()? {
-            return Ok(None);
-        }
+        let repository = Repository::find(snapshot.root)?;
 
-        let top = ask_for_path(existing, &["rev-parse", "--show-toplevel"])?;
-        let hooks = ask_for_path(existing, &["rev-parse", "--git-path", "hooks"])?;
-        let common = ask_for_path(existing, &["rev-parse", "--git-common-dir"])?;
-        debug!("git's hooks are in {hooks}");
-
-        let mut project = paths::relative(&top, &paths::from_native(root));
-        if project.is_empty() {
-            project.push('.');
-        }
-
-        Ok(Some(Self {
-            is_shared: !paths::is_within(&hooks, &top) && !paths::is_within(&hooks, &common),
-            path: paths::child(&hooks, "pre-commit"),
-            project,
-            top,
+        Ok(repository.map(|repository| Self {
+            project: repository.project(),
+            repository,
         }))
     }
 
-    pub(super) fn is_connected(&self, snapshot: &Snapshot<'_>) -> Result<bool> {
-        Ok(self.projects(snapshot.tree)?.contains(&self.project))
+    pub(super) fn can_connect(&self, tree: &dyn Tree) -> bool {
+        Survey::of(tree, &self.repository).is_ok_and(|survey| survey.target().is_some())
     }
 
-    /// For a hook that is connected.
-    pub(super) fn diagnose(&self, tree: &dyn Tree) -> Diagnosis {
-        match tree.meta(&self.path) {
-            Ok(meta) if !is_executable(&meta) => Diagnosis::broken(
-                "the pre-commit hook is not executable",
-                "run `harness connect git`",
-            ),
-            _ => Diagnosis::fine("the pre-commit hook syncs the indexes"),
-        }
+    /// `None` if the project was never connected.
+    pub(super) fn diagnose(&self, tree: &dyn Tree) -> Result<Option<Diagnosis>> {
+        let survey = Survey::of(tree, &self.repository)?;
+        let target = self.target(tree, &survey)?;
+
+        health::diagnose(tree, &survey, &self.project, target.as_ref())
     }
 
     pub(super) fn connect(&self, plan: &mut Plan<'_>) -> Result<()> {
-        if self.is_shared {
+        if self.project.contains(visible::is_control) {
+            let folder = visible::line(&self.project);
+            bail!("{folder}: a hook can't name a folder with a line break; rename it");
+        }
+
+        let survey = Survey::of(plan.tree(), &self.repository)?;
+        let Some(usual) = survey.target() else {
             bail!(
                 "{}: other repositories share this hooks folder, so it is left alone; \
                  add `harness sync --staged` to it yourself, \
                  or run `git config core.hooksPath .git/hooks`",
-                paths::parent(&self.path)
+                self.repository.hooks
             );
-        }
-        self.prepare_script(plan)?;
+        };
+        let Some(target) = self.target(plan.tree(), &survey)? else {
+            plan.note(format!(
+                "the commit hook can't be wired in stealth: it belongs in {}, and git would show \
+                 a change there; run `harness sync` after you change a skill",
+                self.repository.seen_from_top(usual.path())
+            ));
+            return Ok(());
+        };
 
-        let mut projects = self.projects(plan.tree())?;
-        projects.retain(|project| Path::new(&self.top).join(project).is_dir());
-        if !projects.contains(&self.project) {
-            projects.push(self.project.clone());
+        let is_new = !target.serves(plan.tree(), &self.project)?;
+        for project in self.take_from_local_hooks(plan, &survey, &target)? {
+            self.add(plan, &target, &project)?;
         }
+        self.add(plan, &target, &self.project)?;
 
-        block::put(plan, &self.path, &projects)
+        if is_new && matches!(&target, Place::Config(file) if file.schema == Schema::Framework) {
+            plan.note(format!(
+                "commits stop while this change is unstaged; run `git add {}`",
+                target.path()
+            ));
+        }
+        note_what_is_left(plan, &survey, &target)
     }
 
     pub(super) fn disconnect(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let mut projects = self.projects(plan.tree())?;
-        if self.is_shared || !projects.contains(&self.project) {
-            return Ok(());
+        let survey = Survey::of(plan.tree(), &self.repository)?;
+        let record = HookRecord::load(plan.tree(), &self.repository)?;
+
+        for place in self.each_once(survey.places(&record, &self.project))? {
+            place.remove(plan, &self.repository, &self.project)?;
         }
 
-        projects.retain(|project| *project != self.project);
-        block::put(plan, &self.path, &projects)?;
-
-        // A script that we made goes if nothing else has been put into it.
-        let script = self.script(plan.tree())?;
-        let Some(body) = script.strip_prefix(SHEBANG) else {
-            return Ok(());
-        };
-        if body.is_empty() {
-            plan.remove(&self.path)?;
-        } else if let Some(kept) = KeptHook::run_by(body) {
-            kept.restore(plan, &self.path)?;
-        }
-
-        Ok(())
+        HookRecord::change(plan, &self.repository, |record| {
+            record.projects.remove(&self.project);
+        })
     }
 
-    /// Makes the hook an executable shell script that our block can go into.
-    fn prepare_script(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let tree = plan.tree();
-        let script = self.script(tree)?;
-        let runs = tree.meta(&self.path).is_ok_and(|meta| is_executable(&meta));
-
-        let block = block::REGION.find(&script);
-        let has_block = block.with_context(|| self.path.clone())?.is_some();
-        let takes_our_lines = has_block || (runs && is_shell_script(&script));
-
-        if tree.link_target(&self.path).is_some() || !takes_our_lines {
-            return self.start_new_script(plan);
-        }
-
-        if !runs {
-            let bytes = tree.read(&self.path, layout::MIB);
-            let bytes = bytes.map_err(|cause| cause.at(&self.path))?;
-            plan.write_file(&self.path, bytes, true)?;
-        }
-
-        Ok(())
-    }
-
-    fn start_new_script(&self, plan: &mut Plan<'_>) -> Result<()> {
-        let mut script = SHEBANG.to_owned();
-        if plan.tree().exists(&self.path) {
-            script += &KeptHook::move_aside(plan, &self.path)?.line_that_runs_it();
-        }
-
-        plan.write_file(&self.path, script.into(), true)
-    }
-
-    fn projects(&self, tree: &dyn Tree) -> Result<Vec<String>> {
-        Ok(block::projects_in(&self.script(tree)?))
-    }
-
-    /// The hook's text. A compiled program has none, and so none of our lines.
-    fn script(&self, tree: &dyn Tree) -> Result<String> {
-        match tree.load(&self.path) {
-            Ok(document) => Ok(document.text),
-            Err(Unreadable::Absent | Unreadable::Undecodable(_) | Unreadable::TooLarge { .. }) => {
-                Ok(String::new())
+    /// Where the project belongs, which may be a manager's file that has it already.
+    fn target(&self, tree: &dyn Tree, survey: &Survey<'_>) -> Result<Option<Place>> {
+        for place in survey.manager.iter().flat_map(|manager| manager.places()) {
+            if place.serves(tree, &self.project)? {
+                return Ok(Some(place.clone()));
             }
-            Err(cause) => Err(cause.at(&self.path)),
         }
+
+        if self.is_stealth(tree, &self.project) {
+            survey.untracked_target(tree)
+        } else {
+            Ok(survey.target())
+        }
+    }
+
+    fn add(&self, plan: &mut Plan<'_>, target: &Place, project: &str) -> Result<()> {
+        target.add(plan, &self.repository, project)?;
+
+        let file = self.repository.seen_from_top(target.path());
+        HookRecord::change(plan, &self.repository, |record| {
+            let files = record.projects.entry(project.to_owned()).or_default();
+            files.insert(file);
+        })
+    }
+
+    /// Takes our block out of the hooks that `target` replaces. Returns the projects that it served.
+    fn take_from_local_hooks(
+        &self,
+        plan: &mut Plan<'_>,
+        survey: &Survey<'_>,
+        target: &Place,
+    ) -> Result<Vec<String>> {
+        let mut hooks = survey.local_hooks();
+        hooks.retain(|hook| plan.tree().link_target(hook.path()).is_none());
+        hooks.insert(0, target.clone());
+
+        let mut taken = Vec::new();
+        for hook in self.each_once(hooks)?.iter().skip(1) {
+            let Place::Script(script) = hook else {
+                continue;
+            };
+
+            for project in script.projects(plan.tree())? {
+                if project != self.project && !self.moves_along(plan.tree(), &project) {
+                    continue;
+                }
+
+                hook.remove(plan, &self.repository, &project)?;
+                plan.note(format!(
+                    "our hook moves from {} to {}",
+                    self.repository.seen_from_top(hook.path()),
+                    self.repository.seen_from_top(target.path())
+                ));
+                taken.push(project);
+            }
+        }
+        Ok(taken)
+    }
+
+    /// Whether another project belongs in the same file as this one.
+    fn moves_along(&self, tree: &dyn Tree, other: &str) -> bool {
+        let exists = tree.is_folder(&self.repository.absolute(other));
+
+        exists && self.is_stealth(tree, other) == self.is_stealth(tree, &self.project)
+    }
+
+    fn is_stealth(&self, tree: &dyn Tree, project: &str) -> bool {
+        let root = self.repository.absolute(project);
+
+        Exclude::of_stealth(Path::new(&root), tree).is_some()
+    }
+
+    /// Leaves out a place that is an earlier one under another name.
+    fn each_once(&self, places: Vec<Place>) -> Result<Vec<Place>> {
+        let mut seen = HashSet::new();
+        let mut distinct = Vec::new();
+
+        for place in places {
+            if seen.insert(self.repository.destination(place.path())?) {
+                distinct.push(place);
+            }
+        }
+        Ok(distinct)
     }
 }
 
-/// The path that git prints, made absolute and free of links.
-fn ask_for_path(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let printed = Git::at(folder).line(arguments)?;
-    let real = disk::real_destination(&folder.join(printed))?;
+/// Says what the user must still do, or know, once the project is in `target`.
+fn note_what_is_left(plan: &mut Plan<'_>, survey: &Survey<'_>, target: &Place) -> Result<()> {
+    let file = survey.repository.seen_from_top(target.path());
 
-    Ok(paths::from_native(&real))
-}
-
-fn is_executable(meta: &Meta) -> bool {
-    meta.mode & 0o100 != 0 || cfg!(not(unix))
-}
-
-/// Whether a shell runs it, and there is something after its first line.
-fn is_shell_script(script: &str) -> bool {
-    let Some(first) = lines::lines(script).next() else {
-        return false;
+    let Some(manager) = &survey.manager else {
+        if let Some(tool) = survey.generator {
+            plan.note(format!(
+                "{} wrote {file}, but has no configuration at the top of the repository; \
+                 its next install may erase our lines, and `harness doctor` will then say so",
+                tool.name()
+            ));
+        }
+        return Ok(());
     };
-    let mut words = first.text.split([' ', '/']);
+    let tool = manager.tool.name();
 
-    first.text.starts_with("#!")
-        && first.end < script.len()
-        && words.any(|word| SHELLS.contains(&word))
+    if manager.places().any(|place| place == target) {
+        if let Some(command) = manager.missing_step(plan.tree(), survey.repository)? {
+            plan.note(format!(
+                "git does not run {tool}'s hook yet; run `{command}`"
+            ));
+        }
+    } else if !manager.tool.is_framework() {
+        plan.note(format!(
+            "installing {tool} will switch off our hook in {file}; `harness doctor` will then say so"
+        ));
+    }
+    Ok(())
 }
