@@ -2,6 +2,7 @@
 
 use diffy::{ConflictStyle, DiffOptions, Line, MergeOptions};
 
+use super::chunks::Versions;
 use super::lines;
 
 /// The line that opens a conflict.
@@ -31,15 +32,27 @@ pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
         .set_conflict_style(ConflictStyle::Merge)
         .merge(&base_lines, &our_lines, &their_lines);
     let has_conflicts = outcome.is_err();
-    let mut text = outcome.unwrap_or_else(|marked| relabel_conflicts(&marked));
+    let text = outcome.unwrap_or_else(|marked| relabel_conflicts(&marked));
 
-    if !has_conflicts && !keeps_final_ending(base, ours, theirs) {
-        text.pop();
-    }
+    Merged::in_style_of(Versions { base, ours, theirs }, text, has_conflicts)
+}
 
-    Merged {
-        text: with_endings_of(ours, &our_lines, &text),
-        has_conflicts,
+impl Merged {
+    /// Gives the endings of the `originals` back to a text that was merged with plain ones.
+    pub(crate) fn in_style_of(
+        originals: Versions<&str>,
+        mut text: String,
+        has_conflicts: bool,
+    ) -> Self {
+        let Versions { base, ours, theirs } = originals;
+        if !has_conflicts && !keeps_final_ending(base, ours, theirs) {
+            text.pop();
+        }
+
+        Self {
+            text: with_endings_of(ours, &with_plain_endings(ours), &text),
+            has_conflicts,
+        }
     }
 }
 
@@ -74,7 +87,7 @@ pub(super) fn first_side(text: &str) -> Option<String> {
 
 /// Ends every line with LF. A last line without an ending would count as changed once another
 /// follows it, and would run into a conflict marker.
-fn with_plain_endings(text: &str) -> String {
+pub(crate) fn with_plain_endings(text: &str) -> String {
     let mut plain = lines::with_ending(text, "\n").replace(lines::ending(text), "\n");
     if !plain.is_empty() && !plain.ends_with('\n') {
         plain.push('\n');

@@ -1,5 +1,6 @@
 //! Text in, values out. Nothing here knows about projects or touches the disk.
 
+pub(crate) mod chunks;
 pub(crate) mod conflicts;
 pub(crate) mod date;
 pub(crate) mod document;
@@ -22,4 +23,5 @@ pub(crate) mod sequence;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 pub(crate) mod visible;
+pub(crate) mod weave;
 pub(crate) mod yaml;
