@@ -9,6 +9,7 @@ mod duplicates;
 mod file;
 pub(crate) mod gates;
 mod ids;
+pub(crate) mod merge;
 pub(crate) mod proposal;
 pub(crate) mod renumber;
 pub(crate) mod review;
