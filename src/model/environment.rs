@@ -57,6 +57,12 @@ impl Environment {
         self.variables.get(name).map(String::as_str)
     }
 
+    /// The rest of the name of each variable whose name starts with `prefix`.
+    pub(crate) fn names_after(&self, prefix: &str) -> Vec<&str> {
+        let names = self.variables.keys();
+        names.filter_map(|name| name.strip_prefix(prefix)).collect()
+    }
+
     /// The folder that `variable` names, else `usual` in the home folder.
     pub(crate) fn folder(&self, variable: &str, usual: &str) -> Option<PathBuf> {
         match self.variable(variable) {

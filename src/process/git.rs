@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::thread;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
 
 use super::logging;
@@ -118,6 +118,17 @@ impl Git {
             .collect())
     }
 
+    /// Like [`Self::records`], for a command that exits 1 to say that it found something.
+    pub(crate) fn records_despite_findings(&self, args: &[&str]) -> Result<Vec<String>> {
+        let output = self.run(args, &[])?;
+        if !matches!(output.status.code(), Some(0 | 1)) {
+            return Err(failure(args, &output));
+        }
+
+        let text = String::from_utf8_lossy(&output.stdout);
+        Ok(text.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     /// Like [`Self::records`], but a name that is not UTF-8 still leads to its file.
     pub(crate) fn paths(&self, args: &[&str]) -> Result<Vec<PathBuf>> {
         let output = self.feed(args, &[])?;
@@ -134,8 +145,7 @@ impl Git {
         let output = self.run(args, input)?;
 
         if !output.status.success() {
-            let reason = String::from_utf8_lossy(&output.stderr);
-            bail!("`git {}` failed: {}", subcommand(args), reason.trim());
+            return Err(failure(args, &output));
         }
 
         Ok(output.stdout)
@@ -203,6 +213,11 @@ impl Git {
 
         command
     }
+}
+
+fn failure(args: &[&str], output: &Output) -> anyhow::Error {
+    let reason = String::from_utf8_lossy(&output.stderr);
+    anyhow!("`git {}` failed: {}", subcommand(args), reason.trim())
 }
 
 /// The first argument that is neither a flag nor the setting after `-c`.
