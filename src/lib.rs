@@ -16,6 +16,7 @@ mod index;
 mod library;
 mod lint;
 mod memory;
+mod merge;
 mod model;
 mod policy;
 mod process;

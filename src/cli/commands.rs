@@ -8,8 +8,8 @@ use super::exit::Status;
 use super::flags::Global;
 use super::{
     add_persona, add_skill, audit, boot, capture, completions, connect, context, dispatch, doctor,
-    explain, graph, guard, handoff, hook, init, lint, man, memory, persona, recall, route, scope,
-    skill, status, sync, template, undo, uninstall, upgrade, verify,
+    explain, graph, guard, handoff, hook, init, lint, man, memory, merge_file, persona, recall,
+    route, scope, skill, status, sync, template, undo, uninstall, upgrade, verify,
 };
 use crate::model::layout::MIB;
 use crate::scaffold::render;
@@ -135,6 +135,9 @@ pub(super) enum Command {
     // We start ourselves with this to render someone else's template under limits.
     #[command(name = render::COMMAND, hide = true)]
     RenderJob,
+    // Git starts this as the merge driver that `connect git` registers.
+    #[command(hide = true)]
+    MergeFile(merge_file::Arguments),
 }
 
 impl Command {
@@ -190,6 +193,7 @@ impl Command {
             Self::Template(command) => template::run(context, command),
             Self::Completions(arguments) => completions::run(context, arguments, command()),
             Self::Man(arguments) => man::run(context, arguments, all()),
+            Self::MergeFile(arguments) => merge_file::run(context, arguments),
             Self::RenderJob => {
                 let job = context::read_stdin(256 * MIB)?;
                 context.printer.raw(render::serve(&job)?.as_bytes());

@@ -26,6 +26,7 @@ mod lint;
 mod logging;
 mod man;
 mod memory;
+mod merge_file;
 mod monorepo;
 mod packs;
 mod paint;

@@ -19,7 +19,7 @@ const FLOORS: [&[&str]; 8] = [
         "audit", "boot", "guard", "index", "library", "lint", "memory", "policy", "recall",
         "scaffold", "setups", "sources",
     ],
-    &["commit", "hooks"],
+    &["commit", "hooks", "merge"],
     &["cli", "fuzz"],
 ];
 
