@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::client::Client;
+use super::git::drivers::MergeDrivers;
 use super::git::{self, GitHook};
 use super::registry::{self, CLIENTS};
 use super::shared::piece::WiringTarget;
@@ -68,6 +69,9 @@ pub(crate) fn plan_connecting(
             GitHook::find(snapshot)?
                 .context("this project is not in a git repository; run `git init` first")?
                 .connect(plan)?;
+            if let Some(drivers) = MergeDrivers::find(snapshot.root)? {
+                drivers.connect(plan)?;
+            }
         }
     }
 
@@ -117,6 +121,9 @@ pub(crate) fn plan_disconnecting<T: AsRef<str>>(
         if let Some(client) = registry::find(name) {
             wiring::disconnect(client, snapshot, plan)?;
         } else if name == git::NAME {
+            if let Some(drivers) = MergeDrivers::find(snapshot.root)? {
+                drivers.disconnect(plan)?;
+            }
             match GitHook::find(snapshot) {
                 Ok(Some(hook)) => hook.disconnect(plan)?,
                 Ok(None) => {}

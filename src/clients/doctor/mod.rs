@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::client::Client;
+use super::git::drivers::MergeDrivers;
 use super::git::{self, GitHook};
 use super::registry;
 pub(crate) use super::shared::diagnosis::{Diagnosis, Health};
@@ -84,6 +85,12 @@ fn examine_git(snapshot: &Snapshot<'_>) -> Result<Examination> {
     {
         examination.connected = true;
         examination.findings.push(finding);
+    }
+
+    if examination.connected
+        && let Some(drivers) = MergeDrivers::find(snapshot.root)?
+    {
+        examination.findings.push(drivers.diagnose(snapshot.tree)?);
     }
 
     Ok(examination)

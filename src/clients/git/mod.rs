@@ -3,6 +3,7 @@
 mod block;
 mod command;
 mod config;
+pub(super) mod drivers;
 mod health;
 mod husky4;
 mod kept;
