@@ -48,12 +48,17 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
 
 fn list(context: &Context<'_>, disk: &Disk) -> Result<Status> {
     let snapshot = context.read(disk)?;
+    let mut personas = snapshot.personas().to_vec();
+    for persona in &mut personas {
+        persona.path = disk.openable(&persona.path);
+    }
+
     let list = PersonaListJson {
         in_use: snapshot
             .persona(None)
             .ok()
             .map(|persona| persona.name.as_str()),
-        personas: snapshot.personas(),
+        personas: &personas,
     };
 
     context.printer.result(&list, || table(&list));
