@@ -12,7 +12,7 @@ const NESTED: &str = ".claude/worktrees/x";
 const SKILL: &str = "Agent/skills/deploy/SKILL.md";
 const CLAIM_ONE: &str = "scope claim --owner one --allow 'src/api/**'";
 const CLAIM_TWO: &str = "scope claim --owner two --allow 'src/api/**'";
-const MODES: [&str; 2] = ["", "--track"];
+const MODES: [&str; 3] = ["", "--track", "--stealth"];
 
 /// A repository with one linked worktree. Commands run in that, until [`Self::go_to_main`].
 struct Worktree {
@@ -126,6 +126,27 @@ fn a_subfolder_is_served() {
 #[test]
 fn a_worktree_inside_the_main_checkout_is_served() {
     Worktree::add(Scratch::init(""), NESTED).is_served();
+}
+
+#[test]
+fn a_stealth_tree_is_lent_and_shows_in_neither_status() {
+    let side = Worktree::new("--stealth --connect claude,git");
+
+    side.is_served();
+    side.ok("init");
+    side.ok(&Scratch::remembering("Indent with tabs"));
+
+    has(side.read(&side.in_main(MEM)), "Indent with tabs");
+    assert_eq!(side.sh("git status -s; git -C ../project status -s"), "");
+}
+
+#[test]
+fn personas_are_listed_by_paths_that_open() {
+    let side = Worktree::new("");
+
+    let personas = &side.json("persona list")["personas"];
+
+    assert_eq!(column(personas, "path"), [side.in_main(MEM)]);
 }
 
 #[test]
@@ -495,6 +516,13 @@ fn a_claim_in_a_worktree_holds_in_another_and_shows_in_no_status() {
         side.exits(1, &format!("-C ../third {CLAIM_TWO}"));
         assert_eq!(side.sh("git status --porcelain"), "");
     }
+}
+
+#[test]
+fn a_claim_that_the_release_stored_holds_in_a_worktree() {
+    let side = Worktree::add(Scratch::copy_of("tests/fixtures/format-1"), BESIDE);
+
+    has(side.exits(1, CLAIM_TWO), "`one` holds src/**");
 }
 
 #[test]
