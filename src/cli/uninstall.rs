@@ -37,16 +37,15 @@ struct NoHarnessJson {
 }
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
-    if let Some(lost) = LostTree::nearest(&context.environment.cwd)? {
+    let mut folder = context.environment.cwd.clone();
+    if let Some(lost) = LostTree::nearest(&folder)? {
         backup::give_up(context, &lost)?;
+        folder = lost.backup.root().to_owned();
     }
 
     // Run twice, it must not go on to a harness around this repository.
     let Some(root) = root::find_in_repository(&context.environment.cwd) else {
-        context.printer.summary(&NoHarnessJson::default(), || {
-            "There is no harness here to remove.".into()
-        });
-        return Ok(Status::FINE);
+        return run_without_harness(context, &folder);
     };
     let disk = Disk::seen_from(&root, &context.environment.cwd);
 
@@ -88,6 +87,31 @@ fn remove_state_of_worktrees(plan: &mut Plan<'_>, root: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The rules of a stealth harness outlast its files, as after `git clean`.
+fn run_without_harness(context: &Context<'_>, folder: &Path) -> Result<Status> {
+    if root::is_stealth(folder) {
+        let disk = Disk::loose(folder);
+        let change =
+            context.change_without_undo(&disk, "uninstall", uninstall::plan_stale_rules)?;
+
+        if !change.steps.is_empty() {
+            let headline = "Removed the ignore rules of a stealth harness that is gone.";
+            return Ok(context.report(
+                &change,
+                headline,
+                UninstallJson {
+                    kept: &change.value,
+                },
+            ));
+        }
+    }
+
+    context.printer.summary(&NoHarnessJson::default(), || {
+        "There is no harness here to remove.".into()
+    });
+    Ok(Status::FINE)
 }
 
 /// Shows the user's text that goes with our records, since no `undo` brings it back.

@@ -55,6 +55,17 @@ pub(crate) fn plan(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<Vec<S
     Ok(kept)
 }
 
+/// Where a stealth harness is gone, drops its rules but for those of the files that it returns.
+pub(crate) fn plan_stale_rules(
+    snapshot: &Snapshot<'_>,
+    plan: &mut Plan<'_>,
+) -> Result<Vec<String>> {
+    let kept = remaining_files(snapshot.tree)?;
+
+    stealth::leave(snapshot.root, plan, &kept)?;
+    Ok(kept)
+}
+
 fn remove_skill_links(plan: &mut Plan<'_>) -> Result<()> {
     index::links::remove_all(plan)?;
     plan.edit(layout::CONFIG, |text| {

@@ -266,6 +266,19 @@ fn what_uninstall_keeps_stays_hidden() {
     has(unseen(&project, "uninstall --yes"), "info/exclude keeps");
 
     lacks(project.read(EXCLUDE), "/Agent/");
+    unseen(&project, "uninstall --yes");
+}
+
+#[test]
+fn uninstall_after_git_clean_takes_the_rules_out() {
+    let project = with_committed(&[]);
+    let before = (project.sh("ls -A"), project.read(EXCLUDE));
+    project.ok("init --stealth --connect claude");
+    project.sh("git clean -xfdq");
+
+    unseen(&project, "-C src uninstall --yes");
+
+    assert_eq!((project.sh("ls -A"), project.read(EXCLUDE)), before);
 }
 
 #[test]
