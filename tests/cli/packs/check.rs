@@ -28,7 +28,7 @@ fn faults_that_only_one_choice_or_language_shows_are_all_found() {
 
     let said = project.exits(1, "template check ../pack");
 
-    has(&said, "SKILL.md.tera:10:");
+    has(&said, "SKILL.md.tera:11:");
     has(&said, "teem");
     has(&said, "files.zh/Agent/x.md.tera:3:");
 }
