@@ -2,7 +2,7 @@
 //!
 //! A stale row must be known for ours by its form alone, since its skill may be gone.
 
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::{Event, LinkType, Tag};
 
 use crate::model::layout;
 use crate::model::words::Language;
@@ -161,7 +161,12 @@ fn is_description(rest: &str) -> bool {
 }
 
 fn is_link_or_code(event: &Event<'_>) -> bool {
-    matches!(event, Event::Code(_) | Event::Start(Tag::Link { .. }))
+    match event {
+        Event::Start(Tag::Link { link_type, .. }) => {
+            !matches!(link_type, LinkType::Autolink | LinkType::Email)
+        }
+        _ => matches!(event, Event::Code(_)),
+    }
 }
 
 impl<'t> LinkedItem<'t> {

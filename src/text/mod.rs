@@ -5,6 +5,7 @@ pub(crate) mod conflicts;
 pub(crate) mod date;
 pub(crate) mod document;
 pub(crate) mod edit;
+pub(crate) mod escapes;
 pub(crate) mod exclude_block;
 pub(crate) mod fields;
 pub(crate) mod frontmatter;

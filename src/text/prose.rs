@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::{links, tokens};
+use super::{escapes, links, tokens};
 
 /// A summary comes from this many bytes at the top of a file, however long the file is.
 const SUMMARY_WINDOW: usize = 64 * 1024;
@@ -40,22 +40,9 @@ pub(crate) fn one_line(text: &str) -> String {
     line
 }
 
-/// Escapes whatever could turn one line of text into a link, a code span or a marker.
+/// Escapes whatever could turn one line of text into a link, a code span, emphasis or a marker.
 pub(crate) fn escape(line: &str) -> String {
-    if !line.bytes().any(|byte| b"\\[]`<".contains(&byte)) {
-        return line.to_owned();
-    }
-
-    let mut escaped = String::with_capacity(line.len());
-    for character in line.chars() {
-        match character {
-            '\\' | '[' | ']' | '`' => escaped.extend(['\\', character]),
-            '<' => escaped.push_str("&lt;"),
-            _ => escaped.push(character),
-        }
-    }
-
-    escaped
+    escapes::literal(line)
 }
 
 /// Cuts to about `limit` tokens, between words where there are any, and marks the cut.
