@@ -25,11 +25,13 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
         return Ok(Vec::new());
     };
     let text = untangle(&text).with_context(|| index.to_owned())?;
-    let Some(extent) = region.find(&text).with_context(|| index.to_owned())? else {
-        return Ok(Vec::new());
-    };
-    let old_region = &text[extent.inner];
-    let old_lines = old_region.split_inclusive('\n');
+    let new_extent = region.find(new_text).with_context(|| index.to_owned())?;
+    let content = new_extent.map_or("", |extent| &new_text[extent.inner]);
+    let old_rows = region
+        .our_lines(&text, content)
+        .with_context(|| index.to_owned())?;
+    let old_region = &old_rows.join("\n");
+    let old_lines = old_rows.iter().map(String::as_str);
 
     let mut times_seen: HashMap<&str, usize> = HashMap::new();
     for line in old_lines.clone() {
@@ -51,7 +53,7 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
 
         let looks_typed = !has_conflict && (is_second || is_longer || is_misplaced);
         if looks_typed || leads_to_nothing(tree, index, line) {
-            doubtful.push(line.to_owned());
+            doubtful.push([line, lines::ending(&text)].concat());
         }
     }
     Ok(doubtful)

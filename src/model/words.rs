@@ -112,6 +112,10 @@ impl Language {
 
 /// Whether `line` has the text before the first blank of `wording`, and that after the last.
 fn fits_wording(line: &str, wording: &str) -> bool {
+    // A formatter may have broken the line, and Chinese shows no sign of where.
+    let line = line.replace(' ', "");
+    let wording = wording.replace(' ', "");
+
     match (wording.split_once('{'), wording.rsplit_once('}')) {
         (Some((start, _)), Some((_, end))) => line.starts_with(start) && line.ends_with(end),
         _ => line == wording,

@@ -192,7 +192,9 @@ fn set_language(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>, language: Language
     if let Some(text) = snapshot.tree.text(layout::AGENTS)?
         && matches!(init::ENTRY.find(&text), Ok(Some(_)))
     {
-        plan.put_region(layout::AGENTS, init::ENTRY, language.word("entry"))?;
+        let entry = language.word("entry");
+        plan.put_region(layout::AGENTS, init::ENTRY, entry)?;
+        plan.edit(layout::AGENTS, |text| Ok(init::ENTRY.renew(text, entry)?))?;
     }
     Ok(())
 }

@@ -25,4 +25,5 @@ pub(crate) mod terms;
 pub(crate) mod tokens;
 pub(crate) mod visible;
 pub(crate) mod weave;
+pub(crate) mod wrapping;
 pub(crate) mod yaml;

@@ -187,7 +187,7 @@ fn sync_settles_a_conflict_inside_its_region() {
 
     has(
         project.read(SKILLS_INDEX),
-        "- [x](x/SKILL.md): Use.\n- [y](y/SKILL.md): Use.\n<!--",
+        "- [x](x/SKILL.md): Use.\n- [y](y/SKILL.md): Use.\n\n<!--",
     );
     project.ok("lint --strict");
 }

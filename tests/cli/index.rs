@@ -190,7 +190,7 @@ fn a_hand_written_row_is_never_edited_but_fails_the_check_once_it_is_dead() {
 
     has(project.ok("skill archive research"), "which is archived");
 
-    has(project.exits(1, "sync --check"), "INDEX.md:12");
+    has(project.exits(1, "sync --check"), "INDEX.md:14");
     has(project.read(SKILLS_INDEX), "| mine |");
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
+use super::markers::NO_TITLE_NEEDED;
+use super::wrapped::{self, Wrapping};
 use crate::text::conflicts::ConflictMarker;
 use crate::text::lines::{Fences, Line, lines};
 
@@ -13,6 +15,12 @@ pub(super) struct Authorship {
     pub wording: fn() -> String,
     /// Whether a line has the form of one that we generate.
     pub is_row: fn(&str) -> bool,
+}
+
+#[derive(Default)]
+struct SortedLines<'t> {
+    ours: Vec<String>,
+    users: Vec<Line<'t>>,
 }
 
 impl Authorship {
@@ -28,10 +36,26 @@ impl Authorship {
             return Vec::new();
         }
 
+        let mut found = self.sort(inner, content).users;
+        while found.pop_if(|line| line.is_blank()).is_some() {}
+
+        found
+            .iter()
+            .map(|line| &inner[line.start..line.end])
+            .collect()
+    }
+
+    /// Our lines in `inner`, each in one piece however it was wrapped, and without its ending.
+    pub(super) fn our_lines(self, inner: &str, content: &str) -> Vec<String> {
+        self.sort(inner, content).ours
+    }
+
+    fn sort<'t>(self, inner: &'t str, content: &str) -> SortedLines<'t> {
         let wording = (self.wording)();
         let known: BTreeSet<String> = content
             .lines()
             .chain(wording.lines())
+            .chain([NO_TITLE_NEEDED])
             .map(without_formatting)
             .collect();
         let all: Vec<Line<'_>> = lines(inner).collect();
@@ -41,31 +65,33 @@ impl Authorship {
             .filter_map(|line| ConflictMarker::of(line.text))
             .any(|marker| marker != ConflictMarker::Divider);
 
-        let mut found: Vec<Line<'_>> = Vec::new();
+        let wrapping = Wrapping::of(&all, self.is_row);
+
+        let mut sorted = SortedLines::default();
         let mut fences = Fences::default();
         let mut rest = &all[..];
         while let Some(line) = rest.first() {
             let our_lines = if fences.covers(line.text) {
                 0
             } else if line.is_blank() {
-                usize::from(found.is_empty())
+                usize::from(sorted.users.is_empty())
             } else if has_conflict && ConflictMarker::of(line.text).is_some() {
                 1
             } else {
-                lines_of_known_text(rest, &known).unwrap_or_else(|| (self.is_row)(line.text).into())
+                lines_of_known_text(rest, &known)
+                    .or_else(|| wrapping.lines_of_row(rest))
+                    .unwrap_or_else(|| (self.is_row)(line.text).into())
             };
 
             if our_lines == 0 {
-                found.push(*line);
+                sorted.users.push(*line);
+            } else {
+                sorted.ours.push(wrapped::joined(&rest[..our_lines]));
             }
             rest = &rest[our_lines.max(1)..];
         }
 
-        while found.pop_if(|line| line.is_blank()).is_some() {}
-        found
-            .iter()
-            .map(|line| &inner[line.start..line.end])
-            .collect()
+        sorted
     }
 }
 
@@ -96,7 +122,8 @@ fn without_formatting(line: &str) -> String {
     let words = ["- ", "* ", "+ "]
         .iter()
         .find_map(|bullet| line.strip_prefix(bullet));
-    words.unwrap_or(line).replace(
+    let words = words.unwrap_or(line).replace("&lt;", "<");
+    words.replace(
         |character: char| character.is_whitespace() || character == '\\',
         "",
     )
@@ -119,6 +146,20 @@ mod tests {
             LIST.users_lines(inner, "- [a](a): one two\\_three\n"),
             [""; 0]
         );
+    }
+
+    #[test]
+    fn a_wrapped_row_is_ours_though_its_skill_is_gone() {
+        let inner = "- [a](a): Use when a release goes to staging or\n  to production.\n  Mine.\n";
+
+        assert_eq!(LIST.users_lines(inner, ""), ["  Mine.\n"]);
+    }
+
+    #[test]
+    fn a_note_below_a_long_row_is_the_users() {
+        let inner = "- [a](a): Use when a release goes to staging or to production.\n  ask first\n";
+
+        assert_eq!(LIST.users_lines(inner, ""), ["  ask first\n"]);
     }
 
     #[test]

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::text::lines::{self, Fences, Line, lines};
 
+/// markdownlint wants a file to start with a title, which is for the user to give.
+pub(super) const NO_TITLE_NEEDED: &str = "<!-- markdownlint-disable-file MD041 -->";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CommentStyle {
     Html,
@@ -167,15 +170,28 @@ pub(crate) fn without_markers(text: &str) -> String {
     let mut fences = Fences::default();
     let mut kept = String::new();
 
-    for Line { text: line, .. } in lines(text) {
-        let is_marker =
-            line.starts_with("<!-- harness:begin ") || line.starts_with("<!-- harness:end ");
-        if fences.covers(line) || !is_marker {
+    let all: Vec<&str> = lines(text).map(|line| line.text).collect();
+    for (index, &line) in all.iter().enumerate() {
+        let is_padding = line.is_empty()
+            && (all[..index].last().is_some_and(|above| opens_region(above))
+                || all.get(index + 1).is_some_and(|below| closes_region(below)));
+
+        let is_ours = opens_region(line) || closes_region(line) || is_padding;
+        if fences.covers(line) || !is_ours {
             kept.extend([line, "\n"]);
         }
     }
 
     kept
+}
+
+fn opens_region(line: &str) -> bool {
+    line.starts_with("<!-- harness:begin ") || line == NO_TITLE_NEEDED
+}
+
+/// A formatter may have indented the marker, as a part of the list above it.
+fn closes_region(line: &str) -> bool {
+    line.trim_start().starts_with("<!-- harness:end ")
 }
 
 /// Of any region, in either style.

@@ -1,10 +1,11 @@
 //! What a piece of Markdown says, apart from how a formatter has laid it out.
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::markers::NO_TITLE_NEEDED;
 use crate::text::lines::lines;
-use crate::text::script;
+use crate::text::{escapes, script};
 
 /// Stand for structure among the words. Nothing that we generate holds a control character.
 const BLOCK_EDGE: char = '\u{1}';
@@ -19,11 +20,11 @@ pub(super) fn is_same(one: &str, other: &str) -> bool {
 fn unescaped_lines(text: &str) -> impl Iterator<Item = String> {
     lines(text)
         .filter(|line| !line.is_blank())
-        .map(|line| line.text.replace('\\', ""))
+        .map(|line| escapes::unescape(line.text).replace('\\', ""))
 }
 
 /// A form of `markdown` that no formatter changes. It is only for comparing.
-pub(crate) fn of(markdown: &str) -> String {
+fn of(markdown: &str) -> String {
     let mut meaning = Meaning::default();
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
         meaning.read(event);
@@ -44,11 +45,13 @@ fn is_definition(line: &str) -> bool {
 struct Meaning {
     said: String,
     is_after_space: bool,
+    is_in_address: bool,
 }
 
 impl Meaning {
     fn read(&mut self, event: Event<'_>) {
         match event {
+            Event::Html(comment) if comment.trim() == NO_TITLE_NEEDED => {}
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.push_words(&text);
             }
@@ -58,6 +61,14 @@ impl Meaning {
 
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => self.push_words("*"),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => self.push_words("**"),
+            // An address says the same with angle brackets and without.
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink | LinkType::Email,
+                ..
+            }) => {
+                self.is_in_address = true;
+            }
+            Event::End(TagEnd::Link) if self.is_in_address => self.is_in_address = false,
             Event::Start(
                 Tag::Link {
                     dest_url, title, ..

@@ -3,11 +3,12 @@
 mod authorship;
 mod markers;
 mod meaning;
+mod wrapped;
 
 use std::collections::HashSet;
 
 use self::authorship::Authorship;
-use self::markers::{CommentStyle, Markers};
+use self::markers::{CommentStyle, Markers, NO_TITLE_NEEDED};
 pub(crate) use self::markers::{Extent, MarkerDamage, split_off_added, without_markers};
 use super::lines::{self, lines};
 
@@ -77,34 +78,61 @@ impl Region {
         Ok(self.authorship.users_lines(inner, content))
     }
 
+    /// The other lines in the region, each in one piece however a formatter has wrapped it.
+    pub(crate) fn our_lines(self, text: &str, content: &str) -> Result<Vec<String>, MarkerDamage> {
+        let inner = self.find(text)?.map_or("", |extent| &text[extent.inner]);
+
+        Ok(self.authorship.our_lines(inner, content))
+    }
+
     /// `text` with the region holding `content`, and the user's lines from it just below.
     /// A new region goes at the end, and one that says the same already is left as it is.
     pub(crate) fn put(self, text: &str, content: &str) -> Result<String, MarkerDamage> {
         if !content.is_empty() && self.says_the_same(text, content) {
             return Ok(text.to_owned());
         }
+        self.write(text, content)
+    }
 
+    /// Like [`Self::put`], but it also gives a region of an earlier release the blank lines that
+    /// formatters want. Any other region that says the same stays as it is.
+    pub(crate) fn renew(self, text: &str, content: &str) -> Result<String, MarkerDamage> {
+        let inner = self.find(text)?.map_or("", |extent| &text[extent.inner]);
+        let first = lines(inner).next();
+
+        if first.is_some_and(|line| line.is_blank() || line.text == NO_TITLE_NEEDED) {
+            self.put(text, content)
+        } else {
+            self.write(text, content)
+        }
+    }
+
+    fn write(self, text: &str, content: &str) -> Result<String, MarkerDamage> {
         if let Some(Extent { outer, inner }) = self.find(text)? {
             let ending = lines::ending(&text[outer.start..]);
             let moved = self
                 .authorship
                 .users_lines(&text[inner.clone()], content)
                 .concat();
-            let end_marker = &text[inner.end..outer.end];
+            // A formatter may have indented the marker, as a part of the list above it.
+            let end_marker = match self.markers.style {
+                CommentStyle::Html => text[inner.end..outer.end].trim_start(),
+                CommentStyle::Hash => &text[inner.end..outer.end],
+            };
             let gap = if moved.is_empty() || lines::is_terminated(end_marker) {
                 ""
             } else {
                 ending
             };
 
-            let content = lines::with_ending(content, ending);
+            let content = lines::with_ending(&self.lay_out(content, &text[..outer.start]), ending);
             let before = &text[..inner.start];
             let after = &text[outer.end..];
             return Ok([before, &content, end_marker, gap, &moved, after].concat());
         }
 
         let ending = lines::ending(text);
-        let block = lines::with_ending(&self.wrap(content), ending);
+        let block = lines::with_ending(&self.wrap_below(text, content), ending);
         // A missing final newline moves to the new end, so that `remove` can give it back.
         Ok(match text {
             "" => block,
@@ -165,13 +193,32 @@ impl Region {
         Ok([&text[..inner.start], &kept, &text[inner.end..]].concat())
     }
 
-    /// `content` between the two markers.
+    /// `content` between the two markers, as a file of its own.
     pub(crate) fn wrap(self, content: &str) -> String {
+        self.wrap_below("", content)
+    }
+
+    fn wrap_below(self, above: &str, content: &str) -> String {
         format!(
-            "{}\n{content}{}\n",
+            "{}\n{}{}\n",
             self.markers.begin(),
+            self.lay_out(content, above),
             self.markers.end()
         )
+    }
+
+    /// What stands between the markers, as formatters and linters want it. `above` is the text
+    /// before the region.
+    fn lay_out(self, content: &str, above: &str) -> String {
+        if self.markers.style == CommentStyle::Hash || content.is_empty() {
+            return content.to_owned();
+        }
+
+        if above.trim().is_empty() && !content.starts_with("# ") {
+            format!("{NO_TITLE_NEEDED}\n\n{content}\n")
+        } else {
+            format!("\n{content}\n")
+        }
     }
 }
 
@@ -195,7 +242,7 @@ mod tests {
 
     #[test]
     fn a_line_of_the_users_outlasts_the_region() {
-        let text = format!("before\n\n{}", REGION.wrap("one\nmine\n"));
+        let text = format!("before\n\n{}", REGION.wrap_below("before", "one\nmine\n"));
 
         assert_eq!(REGION.remove(&text).unwrap(), "before\n\nmine\n");
     }
