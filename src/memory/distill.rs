@@ -6,7 +6,7 @@ use super::category::Category;
 use super::file::Memory;
 use super::skill_proposal;
 use crate::change::plan::Plan;
-use crate::model::entry::{Field, MemoryEntry};
+use crate::model::entry::{Field, MemoryEntry, WrittenValue};
 use crate::model::usage::EntryUse;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
@@ -80,20 +80,25 @@ fn propose_skill(
     }
 
     // The content becomes an item of a numbered list.
-    let content = entry.get(Field::Content).replace('\n', "\n   ");
+    let content = WrittenValue::of(entry.get(Field::Content)).indented("   ");
+    let reason = WrittenValue::of(entry.get(Field::Reason)).indented("");
     let language = entry.language.unwrap_or(snapshot.language());
     let body = language.format(
         "distilled",
         &[
             ("name", &name),
-            ("trigger", &trigger),
+            ("trigger", &WrittenValue::of(&trigger).indented("")),
             ("content", &content),
-            ("reason", entry.get(Field::Reason)),
+            ("reason", &reason),
             ("id", &id),
             ("persona", persona),
         ],
     );
-    let text = frontmatter::set(&body, "description", &trigger.as_str().into());
+    let text = frontmatter::set(
+        &format!("\n{body}"),
+        "description",
+        &trigger.as_str().into(),
+    );
 
     let reason = format!("{id} was recalled {ENOUGH_RECALLS} times or more.");
     skill_proposal::propose(snapshot, plan, &name, &text, &reason)

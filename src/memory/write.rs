@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::file::Memory;
 use super::ids;
 use crate::change::plan::Plan;
-use crate::model::entry::{self, ESCAPED, FIELDS, Field, MemoryEntry};
+use crate::model::entry::{self, FIELDS, Field, MemoryEntry, WrittenValue};
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::project::snapshot::Snapshot;
@@ -99,7 +99,7 @@ pub(super) fn split_heading(
 ) -> Edit {
     let language = second.language.unwrap_or_default();
     let between = format!(
-        "{}\n### {}\n{}",
+        "{}\n### {}\n\n{}",
         borrowed_bullets(first, language),
         entry::id_of(number),
         borrowed_bullets(second, language)
@@ -131,7 +131,7 @@ impl NewEntry<'_> {
         };
         let supersedes = self.supersedes.map(MemoryEntry::id).unwrap_or_default();
 
-        let mut text = format!("### {}\n", self.id);
+        let mut text = format!("### {}\n\n", self.id);
         for (field, value) in [
             (Field::Category, category),
             (Field::Trigger, &self.draft.trigger),
@@ -223,26 +223,15 @@ fn borrowed_bullets(entry: &MemoryEntry, language: Language) -> String {
         .collect()
 }
 
-/// One field. Further lines are indented and escaped, so that none reads as a heading or a field.
+/// One field. Further lines are indented, so that none reads as a heading or a field.
 fn bullet(field: Field, value: &str, language: Language) -> String {
     let label = language.word(FIELDS[field as usize].1);
-    let mut text = format!("- **{label}**{}", language.word("colon"));
+    let start = format!("- **{label}**{}", language.word("colon"));
 
-    for (number, line) in lines::lines(value.trim()).enumerate() {
-        let words = line.text.trim_start_matches([' ', '\t']);
-        if number > 0 && !line.is_blank() {
-            let indentation = &line.text[..line.text.len() - words.len()];
-            text += "  ";
-            text += indentation;
-            if words.starts_with(ESCAPED) {
-                text.push('\\');
-            }
-        }
-
-        text += words.trim_end();
-        text.push('\n');
+    match WrittenValue::of(value) {
+        WrittenValue::Inline(line) => format!("{start}{line}\n"),
+        block => format!("{}\n\n  {}\n\n", start.trim_end(), block.indented("  ")),
     }
-    text
 }
 
 /// The language of the last entry, else of the headings, else of the text.

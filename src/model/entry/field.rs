@@ -1,7 +1,7 @@
 //! The fields of a memory entry, and the labels that they are written under.
 
-/// A line of a value that starts with one of these is written with a backslash before it.
-pub(crate) const ESCAPED: [char; 11] = ['#', '-', '*', '+', '>', '`', '~', '<', '=', '_', '\\'];
+/// A line that starts with one of these is no plain prose, unless a backslash comes first.
+pub(super) const ESCAPED: [char; 11] = ['#', '-', '*', '+', '>', '`', '~', '<', '=', '_', '\\'];
 
 /// In bytes. No known label is longer, so the rest of a long one needn't be compared.
 const LONGEST_LABEL: usize = 32;

@@ -1,11 +1,13 @@
 //! One entry of a MEM.md.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use jiff::civil::Date;
 
 use super::field::{FIELDS, Field};
 use super::id::id_of;
+use super::value;
 use crate::model::words::Language;
 use crate::text::date;
 
@@ -85,6 +87,18 @@ impl MemoryEntry {
     pub(super) fn text_mut(&mut self, field: Field) -> Option<&mut String> {
         let value = self.values[field as usize].as_mut()?;
         Some(&mut value.text)
+    }
+
+    /// Turns each value from the Markdown that stands in the file into what it says.
+    pub(super) fn read_values(&mut self) {
+        for FieldValue { text, span } in self.values.iter_mut().flatten() {
+            let first_line = text.lines().next().unwrap_or_default();
+            let label_width = span.len().saturating_sub(first_line.len());
+
+            if let Cow::Owned(read) = value::read(text, label_width) {
+                *text = read;
+            }
+        }
     }
 
     /// Copies each required field that this entry lacks from `other`.

@@ -4,18 +4,21 @@ mod field;
 mod id;
 mod memory_entry;
 mod parser;
+mod value;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use self::field::{ESCAPED, FIELDS, Field};
+pub(crate) use self::field::{FIELDS, Field};
 pub(crate) use self::id::{id_of, ids_in, number_of, numbers_in};
 pub(crate) use self::memory_entry::MemoryEntry;
 use self::parser::EntryParser;
+pub(crate) use self::value::WrittenValue;
 
 /// Every entry, in the file's order. An example in a code fence or a comment is not an entry.
 pub(crate) fn parse(text: &str) -> Vec<MemoryEntry> {
     let mut entries = EntryParser::read(text).entries;
 
+    entries.iter_mut().for_each(MemoryEntry::read_values);
     share_common_fields(&mut entries);
     mark_superseded(&mut entries);
 

@@ -168,7 +168,7 @@ impl EntryParser {
 
         value.push_str(&"\n".repeat(self.blank_lines + 1));
         value.push_str(own_indent);
-        value.push_str(unescape(text).trim_end());
+        value.push_str(text.trim_end());
         entry.span.end = line.end;
     }
 
@@ -187,13 +187,6 @@ impl OpenField {
 
 fn indent_of(line: Line<'_>) -> usize {
     line.text.len() - line.text.trim_start().len()
-}
-
-fn unescape(text: &str) -> &str {
-    match text.strip_prefix('\\') {
-        Some(rest) if rest.starts_with(ESCAPED) => rest,
-        _ => text,
-    }
 }
 
 /// Whether the line is only an id, perhaps in bold.
