@@ -9,7 +9,7 @@ use super::mention::mentions;
 use crate::model::layout;
 use crate::model::reference::{self, PERSONA};
 use crate::text::links::{self, Link};
-use crate::text::{passages, paths};
+use crate::text::{passages, paths, wrapping};
 
 pub(crate) const PERSONA_MEMORY: &str = "Agent/memory/{persona}/MEM.md";
 
@@ -38,6 +38,7 @@ const PROHIBITIONS: [&str; 11] = [
     "не читай",
     "не загружай",
 ];
+const MOST_LINES_IN_SENTENCE: usize = 8;
 const CHINESE_DIGITS: &str = "一二三四五六七八九";
 
 /// A file that BOOT.md tells the agent to read.
@@ -148,7 +149,7 @@ fn is_outside_the_boot(path: &str) -> bool {
 
 /// Whether the text says not to read the file, or to read a skill only if a task calls for it.
 fn is_left_unread(text: &str, file: &BootStep) -> bool {
-    let lead_in = last_sentence(&text[..file.span.start]).to_lowercase();
+    let lead_in = last_sentence(&unwrapped_end(&text[..file.span.start])).to_lowercase();
     let lead_in = lead_in.trim_matches(|character: char| !character.is_alphabetic());
 
     if SKIP_WORDS.contains(&lead_in) || PROHIBITIONS.iter().any(|words| lead_in.ends_with(words)) {
@@ -159,9 +160,23 @@ fn is_left_unread(text: &str, file: &BootStep) -> bool {
     layout::is_skill_file(paths::file_name(&file.path)) && passages::is_condition(first_clause)
 }
 
-/// The end of `text`, since the last line break, table cell, semicolon or full stop.
+/// The last lines of `text` as one, as far back as a formatter may have wrapped them.
+fn unwrapped_end(text: &str) -> String {
+    let mut above = text.rsplit('\n').map(|line| line.trim_end_matches('\r'));
+    let mut joined = above.next().unwrap_or_default().to_owned();
+
+    for line in above.take(MOST_LINES_IN_SENTENCE) {
+        if wrapping::starts_block(&joined) || line.trim().is_empty() || line.starts_with('#') {
+            break;
+        }
+        joined = format!("{line} {}", joined.trim_start());
+    }
+    joined
+}
+
+/// The end of `text`, since the last table cell, semicolon or full stop.
 fn last_sentence(text: &str) -> &str {
-    let rest = text.rsplit(['\n', '|', '。', '；', ';']).next();
+    let rest = text.rsplit(['|', '。', '；', ';']).next();
     let sentence = rest.and_then(|rest| rest.rsplit(". ").next());
     sentence.unwrap_or_default()
 }
@@ -279,6 +294,13 @@ mod tests {
     #[test]
     fn a_file_that_is_not_to_be_read_is_no_step() {
         let text = "1. `INDEX.md`\n2. Do not read `RULES.md`\n";
+
+        assert_eq!(order(text), [layout::INDEX]);
+    }
+
+    #[test]
+    fn a_prohibition_holds_across_a_line_break() {
+        let text = "1. `INDEX.md`\n2. Do not\n   read\n   `RULES.md`\n";
 
         assert_eq!(order(text), [layout::INDEX]);
     }
