@@ -41,10 +41,10 @@ pub(super) fn render(
     values: &TemplateValues,
 ) -> Result<String> {
     let built_in = built_in_template(snapshot, path)?;
-    let source = snapshot
-        .tree
-        .text_or_base(path)?
-        .unwrap_or_else(|| built_in.clone());
+    let source = snapshot.tree.text_or_base(path)?.map_or_else(
+        || built_in.clone(),
+        |text| frontmatter::with_blanks_restored(&text),
+    );
     let renderer = if source == built_in {
         Renderer::InProcess
     } else {
@@ -73,7 +73,9 @@ pub(super) fn with_frontmatter(text: &str, values: &TemplateValues) -> String {
     for (key, value) in [("name", &values.name), ("description", &values.description)] {
         // We read `010` as text, but other parsers take it for a number.
         let may_pass_for_number = value.starts_with(|first: char| first.is_ascii_digit());
-        if may_pass_for_number || fields.get(key).and_then(Value::as_str) != Some(value) {
+        // A template quotes its blanks only so that formatters leave them alone.
+        let is_quoted = text.contains(&format!("\n{key}: \"{value}\""));
+        if may_pass_for_number || is_quoted || fields.get(key).and_then(Value::as_str) != Some(value) {
             text = frontmatter::set(&text, key, &value.as_str().into());
         }
     }

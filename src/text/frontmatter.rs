@@ -1,7 +1,9 @@
 //! Finding the frontmatter block and its top-level entries, by lines alone.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 use super::edit::{self, Edit};
@@ -120,6 +122,18 @@ pub(crate) fn edit_to_set(text: &str, key: &str, value: &Value) -> Edit {
         block.yaml.end
     };
     Edit::new(offset..offset, written)
+}
+
+/// A template whose frontmatter has its blanks back. Formatters take an unquoted `{{ name }}` for
+/// nested maps: Prettier writes `{ { name } }`, and mdformat `{{name: null}: null}`.
+pub(crate) fn with_blanks_restored(template: &str) -> String {
+    static REWRITTEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\{ \{ ([^{}\n]+) \} \}|\{\{([^{}\n]+): null\}: null\}")
+            .expect("the pattern is valid")
+    });
+
+    let (head, body) = template.split_at(body_start(template));
+    REWRITTEN.replace_all(head, "{{ ${1}${2} }}").into_owned() + body
 }
 
 fn is_fence(line: &Line<'_>) -> bool {

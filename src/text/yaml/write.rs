@@ -13,6 +13,13 @@ pub(crate) fn scalar(text: &str) -> String {
         return text.to_owned();
     }
 
+    // Prettier prefers single quotes to an escaped double quote.
+    let needs_backslash =
+        text.contains(needs_escape) || text.contains('\\') || text.contains("---");
+    if text.contains('"') && !needs_backslash {
+        return format!("'{}'", text.replace('\'', "''"));
+    }
+
     let mut quoted = String::from('"');
     for character in text.chars() {
         match character {
