@@ -8,7 +8,7 @@ use crate::change::plan::Plan;
 use crate::index;
 use crate::model::layout;
 use crate::text::document::Document;
-use crate::text::{lines, merge, paths, region};
+use crate::text::{blocks, lines, merge, paths, region};
 
 /// The files of an update that the user had edited.
 #[derive(Debug, Default, Serialize)]
@@ -78,11 +78,19 @@ pub(crate) fn update(
     merge.plan(plan, report)
 }
 
-/// Whether the user has left a file as we made it. Git may have changed its line endings, and
-/// the generated part of an index is ours.
+/// Whether the user has left a file as we made it. Git may have changed its line endings, a
+/// formatter its layout, and the generated part of an index is ours.
 pub(crate) fn is_unedited(path: &str, base: &[u8], current: &[u8]) -> bool {
-    base == current
-        || editable_text(path, base).is_some_and(|base| Some(base) == editable_text(path, current))
+    if base == current {
+        return true;
+    }
+
+    match (editable_text(path, base), editable_text(path, current)) {
+        (Some(base), Some(current)) => {
+            base == current || paths::is_markdown(path) && blocks::is_same(&base, &current)
+        }
+        _ => false,
+    }
 }
 
 impl FileMerge<'_> {
@@ -151,7 +159,7 @@ impl FileMerge<'_> {
         let ours = without_generated(path, &texts.ours.text);
         let new = without_generated(path, &texts.new.text);
         let (ours, appended) = split_off_appended(&base, &ours);
-        let merged = merge::merge(&base, ours, &new);
+        let merged = merge_texts(path, &base, ours, &new);
 
         // Conflict markers in the settings would stop every command.
         if merged.has_conflicts && path == layout::CONFIG {
@@ -191,6 +199,24 @@ impl FileMerge<'_> {
         report.conflicts.push(path.to_owned());
         self.new.write_to(plan, &beside)
     }
+}
+
+/// What a formatter did to our copy of a Markdown file must not conflict with the update.
+fn merge_texts(path: &str, base: &str, ours: &str, new: &str) -> merge::Merged {
+    let by_lines = merge::merge(base, ours, new);
+    if !by_lines.has_conflicts || !paths::is_markdown(path) {
+        return by_lines;
+    }
+
+    if blocks::is_same(base, new) {
+        return merge::merge(ours, ours, ours);
+    }
+
+    let new = blocks::laid_out_like(new, ours);
+    if blocks::is_same(base, ours) {
+        return merge::merge(ours, ours, &new);
+    }
+    merge::merge(&blocks::laid_out_like(base, ours), ours, &new)
 }
 
 fn postpone(path: &str, report: &mut MergeReport) -> FileUpdate {

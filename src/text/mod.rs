@@ -1,5 +1,6 @@
 //! Text in, values out. Nothing here knows about projects or touches the disk.
 
+pub(crate) mod blocks;
 pub(crate) mod chunks;
 pub(crate) mod conflicts;
 pub(crate) mod date;
