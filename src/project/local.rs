@@ -19,6 +19,13 @@ const LARGEST_STATE: u64 = 64 * layout::MIB;
 /// Where the state goes in a folder that is no project.
 const LOOSE_FOLDER: &str = ".harness/local";
 
+/// They hide the folder from git and from Prettier. Prettier reads no ignore file below the root,
+/// but it takes the nearest settings, and with these it passes over every file.
+const HIDING_FILES: [(&str, &str); 2] = [
+    (layout::GITIGNORE, "*\n"),
+    (".prettierrc", "parser: markdown\nrequirePragma: true\n"),
+];
+
 /// The folder of local state. Each `name` is a path inside it.
 #[derive(Clone, Debug)]
 pub(crate) struct LocalState {
@@ -105,7 +112,10 @@ impl LocalState {
         if let Some(parent) = path.parent() {
             owner::create_folders(parent).with_context(|| self.cannot_write())?;
         }
-        self.hide_from_git().with_context(|| self.cannot_write())?;
+        for (name, content) in HIDING_FILES {
+            self.write_if_missing(name, content)
+                .with_context(|| self.cannot_write())?;
+        }
 
         Ok(path)
     }
@@ -186,13 +196,13 @@ impl LocalState {
         disk::real_destination(path).with_context(|| self.cannot_write())
     }
 
-    fn hide_from_git(&self) -> io::Result<()> {
-        let path = self.path(layout::GITIGNORE);
+    fn write_if_missing(&self, name: &str, content: &str) -> io::Result<()> {
+        let path = self.path(name);
         if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.len() > 0) {
             return Ok(());
         }
 
-        replace(&path, &[b"*\n"])
+        replace(&path, &[content.as_bytes()])
     }
 
     fn cannot_write(&self) -> String {
