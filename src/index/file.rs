@@ -18,6 +18,8 @@ use crate::text::{lines, paths};
 /// An index as it is before the sync.
 pub(super) struct IndexFile {
     pub path: &'static str,
+    /// Whether a region that says the same is still written anew, if the first release laid it out.
+    pub renews_layout: bool,
     region: Region,
     text: String,
     users_links: Vec<UsersLink>,
@@ -88,6 +90,7 @@ impl IndexFile {
         let linked = users_links.iter().map(|link| link.target.clone()).collect();
         Ok(Self {
             path,
+            renews_layout: false,
             region,
             text,
             users_links,
@@ -122,7 +125,13 @@ impl IndexFile {
 
     /// The file with `content` in its region.
     pub(super) fn with(&self, content: &str) -> Result<String> {
-        self.region.put(&self.text, content).context(self.path)
+        let text = if self.renews_layout {
+            self.region.renew(&self.text, content)
+        } else {
+            self.region.put(&self.text, content)
+        };
+
+        text.context(self.path)
     }
 
     /// A link to a folder doesn't count: an agent would have to list it.

@@ -60,11 +60,17 @@ struct IndexFiles {
 
 pub(super) fn render(snapshot: &Snapshot<'_>, released: ReleasedLines) -> Result<RenderedIndexes> {
     snapshot.catalog()?;
-    let files = IndexFiles {
+    let mut files = IndexFiles {
         top: IndexFile::load(snapshot, layout::INDEX, OVERVIEW, "overview-title")?,
         memory: IndexFile::load(snapshot, layout::MEMORY_INDEX, PERSONAS, "personas-title")?,
         skills: IndexFile::load(snapshot, layout::SKILLS_INDEX, SKILLS, "skills-title")?,
     };
+    if released == ReleasedLines::Replace {
+        for file in [&mut files.top, &mut files.memory, &mut files.skills] {
+            file.renews_layout = true;
+        }
+    }
+
     let current = Style {
         language: snapshot.language(),
         edition: Edition::Current,
@@ -157,7 +163,9 @@ fn skills_region(
     style: Style,
 ) -> Result<SkillsRegion> {
     let active = &snapshot.catalog()?.active;
-    let room = skills::room(snapshot.config.budget.boot, spent, &file.frame()?);
+    let budget = snapshot.config.budget.boot;
+    let frame = tokens::estimate(&file.frame()?);
+    let room = skills::room(budget, spent, frame);
 
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
         active.iter().partition(|skill| file.links_to(&skill.path));
@@ -174,18 +182,15 @@ fn skills_region(
     let within = |space: Space<'_>| skills::render(&listed, space, style);
     let key = (snapshot.catalog_key()?, by_hand, room, style);
     let exact = snapshot.cached("listing", &key, || Ok(within(Space::exactly(room))))?;
-    if style.edition == Edition::Released {
-        return Ok(exact);
-    }
-
     // A long list is slow to render, and only where its pages are cut is in doubt.
     let present = PresentList::load(snapshot.tree, file)?;
-    let rooms: &[usize] = if skills::may_fit(&listed, merged::most_room(room)) {
-        &present.rooms_around(room)
-    } else if present.has_pages() {
-        &[room]
-    } else {
-        &[]
+    let mut rooms = match style.edition {
+        Edition::Released => Vec::new(),
+        Edition::Current if skills::may_fit(&listed, merged::most_room(room)) => present.rooms_around(room).into(),
+        Edition::Current if present.has_pages() => vec![room],
+        Edition::Current => Vec::new(),
     };
-    Ok(present.or_exact(exact, rooms, within))
+    rooms.extend(skills::rooms_before_formatting(budget, spent, frame));
+
+    Ok(present.or_exact(exact, &rooms, within))
 }

@@ -1,5 +1,7 @@
 //! The region of `Agent/skills/INDEX.md`: as much as its share of the boot budget allows.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,8 @@ const MOST_SHARE: usize = 1000;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
 /// They are few, since a step rewrites every row, and so conflicts with other branches.
 const LIMITS: [usize; 4] = [usize::MAX, 40, 20, 10];
+/// Wrapping and escapes change the tokens of a text by about one part in this many, at most.
+const FORMATTING_DRIFT: usize = 16;
 /// No row costs fewer tokens.
 const CHEAPEST_ROW: usize = 8;
 
@@ -66,13 +70,29 @@ impl SkillsRegion {
 }
 
 /// Tokens for the region, given what the other boot files and the rest of this one take.
-pub(super) fn room(budget: usize, others: usize, frame: &str) -> usize {
+pub(super) fn room(budget: usize, others: usize, frame: usize) -> usize {
     // In steps of 100, so that a small edit elsewhere rarely rewrites the index.
     let share = (budget.saturating_sub(others) / 100 * 100).clamp(LEAST_SHARE, MOST_SHARE);
     // The estimate can be low, so a tenth is held back.
     (share * 9 / 10)
-        .saturating_sub(tokens::estimate(frame) / 20 * 20)
+        .saturating_sub(frame / 20 * 20)
         .max(LEAST_SHARE * 2 / 3)
+}
+
+/// The other rooms that the region may have had, before a formatter changed what the boot costs.
+pub(super) fn rooms_before_formatting(budget: usize, others: usize, frame: usize) -> BTreeSet<usize> {
+    let around = |cost: usize| {
+        let drift = cost.div_ceil(FORMATTING_DRIFT);
+        [cost - drift, cost, cost + drift]
+    };
+
+    let mut rooms = BTreeSet::new();
+    for others in around(others) {
+        rooms.extend(around(frame).map(|frame| room(budget, others, frame)));
+    }
+
+    rooms.remove(&room(budget, others, frame));
+    rooms
 }
 
 /// For a project without an active skill.

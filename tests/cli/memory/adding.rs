@@ -49,10 +49,10 @@ fn a_hand_made_file_is_extended_in_its_own_language_and_line_endings() {
 
     add(&project, "a\n### MEM-9");
 
-    let added = "\n### MEM-008\n\
+    let added = "\n### MEM-008\n\n\
                  - **类别**：可复用方案\n\
                  - **触发条件**：When rounding invoices\n\
-                 - **内容**：a\n  \\### MEM-9\n\
+                 - **内容**：\n\n  ```text\n  a\n  ### MEM-9\n  ```\n\n\
                  - **理由**：Audit\n\
                  - **时间**：2030-01-31\n";
     assert_eq!(project.read(MEM), before + &added.replace('\n', "\r\n"));

@@ -263,3 +263,18 @@ fn an_upgrade_merges_into_a_formatted_file_that_was_edited() {
     has(project.read("Agent/RULES.md"), "three at most");
     has(project.read("Agent/RULES.md"), "a bad guess");
 }
+
+#[test]
+fn an_upgrade_gives_released_regions_their_blank_lines() {
+    let project = Scratch::init("--track");
+    for path in [SKILLS, "AGENTS.md"] {
+        let text = project.read(path).replace("-->\n\n", "-->\n");
+        project.write(path, text.replace("\n\n<!-- harness:end", "\n<!-- harness:end").replace("<!-- markdownlint-disable-file MD041 -->\n", ""));
+    }
+    project.ok("sync --check");
+
+    project.ok("upgrade");
+
+    has(project.read(SKILLS), "\n\n<!-- harness:end");
+    has(project.read("AGENTS.md"), "\n\n<!-- harness:end");
+}
