@@ -186,7 +186,9 @@ fn skills_region(
     let present = PresentList::load(snapshot.tree, file)?;
     let mut rooms = match style.edition {
         Edition::Released => Vec::new(),
-        Edition::Current if skills::may_fit(&listed, merged::most_room(room)) => present.rooms_around(room).into(),
+        Edition::Current if skills::may_fit(&listed, merged::most_room(room)) => {
+            present.rooms_around(room).into()
+        }
         Edition::Current if present.has_pages() => vec![room],
         Edition::Current => Vec::new(),
     };

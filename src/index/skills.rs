@@ -80,7 +80,11 @@ pub(super) fn room(budget: usize, others: usize, frame: usize) -> usize {
 }
 
 /// The other rooms that the region may have had, before a formatter changed what the boot costs.
-pub(super) fn rooms_before_formatting(budget: usize, others: usize, frame: usize) -> BTreeSet<usize> {
+pub(super) fn rooms_before_formatting(
+    budget: usize,
+    others: usize,
+    frame: usize,
+) -> BTreeSet<usize> {
     let around = |cost: usize| {
         let drift = cost.div_ceil(FORMATTING_DRIFT);
         [cost - drift, cost, cost + drift]

@@ -75,7 +75,10 @@ pub(super) fn with_frontmatter(text: &str, values: &TemplateValues) -> String {
         let may_pass_for_number = value.starts_with(|first: char| first.is_ascii_digit());
         // A template quotes its blanks only so that formatters leave them alone.
         let is_quoted = text.contains(&format!("\n{key}: \"{value}\""));
-        if may_pass_for_number || is_quoted || fields.get(key).and_then(Value::as_str) != Some(value) {
+        if may_pass_for_number
+            || is_quoted
+            || fields.get(key).and_then(Value::as_str) != Some(value)
+        {
             text = frontmatter::set(&text, key, &value.as_str().into());
         }
     }

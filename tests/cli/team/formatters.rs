@@ -269,7 +269,11 @@ fn an_upgrade_gives_released_regions_their_blank_lines() {
     let project = Scratch::init("--track");
     for path in [SKILLS, "AGENTS.md"] {
         let text = project.read(path).replace("-->\n\n", "-->\n");
-        project.write(path, text.replace("\n\n<!-- harness:end", "\n<!-- harness:end").replace("<!-- markdownlint-disable-file MD041 -->\n", ""));
+        project.write(
+            path,
+            text.replace("\n\n<!-- harness:end", "\n<!-- harness:end")
+                .replace("<!-- markdownlint-disable-file MD041 -->\n", ""),
+        );
     }
     project.ok("sync --check");
 
