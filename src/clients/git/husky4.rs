@@ -33,12 +33,13 @@ pub(super) struct Husky4Config {
 
 impl Husky4Config {
     /// Whether the file configures husky's hooks.
-    pub(super) fn is_in_use(&self, tree: &dyn Tree) -> Result<bool> {
-        let Some(text) = tree.text(&self.path)? else {
-            return Ok(false);
-        };
+    pub(super) fn is_in_use(&self, tree: &dyn Tree) -> bool {
+        if paths::file_name(&self.path) != PACKAGE {
+            return tree.is_file(&self.path);
+        }
 
-        Ok(paths::file_name(&self.path) != PACKAGE || self.hooks_in(&text).is_some())
+        // A package that can't be read is no reason to leave a repository without a hook.
+        matches!(tree.text(&self.path), Ok(Some(text)) if self.hooks_in(&text).is_some())
     }
 
     pub(super) fn serves(&self, tree: &dyn Tree, project: &str) -> Result<bool> {

@@ -81,7 +81,7 @@ impl Manager {
 
         let mut managers = Vec::new();
         managers.extend(husky(tree, repository)?);
-        managers.extend(husky4(tree, repository)?);
+        managers.extend(husky4(tree, repository));
         managers.extend(lefthook(tree, repository));
         managers.extend(frameworks(tree, repository, &hook));
 
@@ -188,7 +188,11 @@ fn husky_folder(tree: &dyn Tree, repository: &Repository) -> Result<Option<Strin
     }
 
     // What husky generates is ignored, and so outlasts a move to another manager.
-    let names = tree.names(&repository.path(HUSKY_FOLDER))?;
+    let folder = repository.path(HUSKY_FOLDER);
+    if !tree.is_folder(&folder) {
+        return Ok(None);
+    }
+    let names = tree.names(&folder)?;
     let has_scripts = names.iter().any(|name| !name.starts_with(['_', '.']));
     Ok(has_scripts.then(|| HUSKY_FOLDER.to_owned()))
 }
@@ -228,20 +232,16 @@ fn folder_named_in(line: &str) -> Option<String> {
     })
 }
 
-fn husky4(tree: &dyn Tree, repository: &Repository) -> Result<Option<Manager>> {
-    for name in husky4::FILES {
-        let path = repository.path(name);
-        let config = Husky4Config { path };
+fn husky4(tree: &dyn Tree, repository: &Repository) -> Option<Manager> {
+    let paths = husky4::FILES.iter().map(|name| repository.path(name));
+    let mut configs = paths.map(|path| Husky4Config { path });
+    let config = configs.find(|config| config.is_in_use(tree))?;
 
-        if config.is_in_use(tree)? {
-            return Ok(Some(Manager {
-                tool: Tool::Husky4,
-                place: Place::Husky4(config),
-                local: None,
-            }));
-        }
-    }
-    Ok(None)
+    Some(Manager {
+        tool: Tool::Husky4,
+        place: Place::Husky4(config),
+        local: None,
+    })
 }
 
 fn lefthook(tree: &dyn Tree, repository: &Repository) -> Option<Manager> {
