@@ -9,8 +9,9 @@ use crate::cli::exit::Status;
 use crate::cli::printer::{self, Printer};
 use crate::commit::{self, CommitMode, CommitReport};
 use crate::lint::Diagnostic;
+use crate::project::checkout::Checkout;
 use crate::project::disk::Disk;
-use crate::text::prose;
+use crate::text::{paths, prose};
 
 #[derive(Default, Serialize)]
 struct StagedJson<'a> {
@@ -32,6 +33,9 @@ pub(super) fn run(context: &Context<'_>, disk: &Disk, check: bool) -> Result<Sta
     let report = commit::sync(disk, &context.environment, mode, context.printer)?;
 
     print(context.printer, &report, mode);
+    if report.stops_the_commit {
+        name_nested_project(context.printer, disk);
+    }
     Ok(Status::findings_if(report.stops_the_commit))
 }
 
@@ -40,6 +44,22 @@ pub(super) fn skip(context: &Context<'_>) -> Status {
         "This worktree has no harness, so there is nothing to sync.".to_owned()
     });
     Status::FINE
+}
+
+/// The paths that we print start at the project, but git runs its hook at the repository's top.
+fn name_nested_project(printer: &Printer, disk: &Disk) {
+    let Some(checkout) = Checkout::find(disk.root()) else {
+        return;
+    };
+
+    if let Ok(folder) = disk.root().strip_prefix(&checkout.top)
+        && checkout.top != disk.root()
+    {
+        printer.warn(&format!(
+            "these paths start at {}/",
+            paths::from_native(folder)
+        ));
+    }
 }
 
 fn print(printer: &Printer, report: &CommitReport, mode: CommitMode) {

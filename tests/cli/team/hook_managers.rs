@@ -384,6 +384,28 @@ fn doctor_knows_that_the_hook_of_the_top_harness_covers_one_below() {
 }
 
 #[test]
+fn a_nested_harness_that_stops_a_commit_is_named() {
+    let project = Scratch::empty();
+    project.ok("init services/api --track --connect git");
+    project.write("services/api/Agent/skills/bad/SKILL.md", "---\nname: bad\n");
+
+    has(
+        project.sh("git add -A; ! git commit -qm one"),
+        "services/api/",
+    );
+}
+
+#[test]
+fn files_that_only_have_a_managers_name_leave_the_hook_plain() {
+    let project = Scratch::init("--track");
+    project.sh("touch .husky; mkdir package.json lefthook.yml");
+
+    project.ok("connect git");
+
+    assert_a_commit_syncs(&project);
+}
+
+#[test]
 fn staging_waits_for_a_hook_that_runs_beside_ours() {
     let project = configured(LEFTHOOK, COMMANDS);
     project.skill("Agent/skills/deploy", "Use it.", "");
