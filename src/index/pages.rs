@@ -284,7 +284,10 @@ impl<'a> Pagination<'a> {
         let label = label::title(&self.keys, &self.rows_of(run), self.style);
         let title = self.style.language.format(
             self.index.title,
-            &[("label", &self.style.escape(&prose::one_line(&label)))],
+            &[(
+                "label",
+                &self.style.end_of_heading(&prose::one_line(&label)),
+            )],
         );
         Page {
             path: self.path(run),

@@ -5,6 +5,9 @@ use serde::Serialize;
 use crate::model::words::Language;
 use crate::text::prose;
 
+/// markdownlint refuses these at the end of a heading.
+const CLOSING_PUNCTUATION: [char; 10] = ['.', ',', ';', ':', '!', '。', '，', '；', '：', '！'];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(super) enum Edition {
     Current,
@@ -28,6 +31,20 @@ impl Style {
         match self.edition {
             Edition::Current => prose::escape(line),
             Edition::Released => escape_as_released(line),
+        }
+    }
+
+    /// Like [`Self::escape`], for the last words of a heading.
+    pub(super) fn end_of_heading(self, line: &str) -> String {
+        if self.edition == Edition::Released {
+            return self.escape(line);
+        }
+
+        // A last `#`, as in `c#`, would pass for a mark that closes the heading.
+        let words = self.escape(line.trim_end_matches(CLOSING_PUNCTUATION).trim_end());
+        match words.strip_suffix('#') {
+            Some(start) => format!("{start}\\#"),
+            None => words,
         }
     }
 }
