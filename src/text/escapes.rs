@@ -7,20 +7,35 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 /// What formatters put a backslash before, in the middle of a line.
 const ESCAPED_BY_FORMATTERS: [char; 9] = ['\\', '*', '_', '[', ']', '<', '&', '`', '~'];
 const WEB_SCHEMES: [&str; 2] = ["https://", "http://"];
+/// It starts an address that has no scheme.
+const BARE_HOST: &str = "www.";
 /// Without one of these, square brackets make no link.
 const LINK_JOINTS: [&str; 5] = ["](", "][", ")[", "]:", "[^"];
+
 /// Escapes whatever could turn one line of text into a link, a code span, emphasis or a marker.
 /// An address goes into angle brackets, as linters ask.
 pub(crate) fn literal(line: &str) -> String {
     let may_be_markup = line.bytes().any(|byte| b"\\[]`<*_~&@/".contains(&byte));
-    if !may_be_markup {
+    if !may_be_markup && !line.contains(BARE_HOST) {
         return line.to_owned();
     }
 
     escape(line, &[], |offset, character| {
-        matches!(character, '\\' | '[' | ']' | '`') || is_markup(line, offset, character)
+        matches!(character, '\\' | '[' | ']' | '`')
+            || is_markup(line, offset, character)
+            || makes_address(line, offset)
     })
     .replace("\\<", "&lt;")
+}
+
+/// Whether the character at `offset` makes a link of an address that can't go into angle brackets.
+fn makes_address(line: &str, offset: usize) -> bool {
+    let (before, rest) = line.split_at(offset);
+
+    match rest.strip_prefix("://") {
+        Some(_) => before.ends_with("http") || before.ends_with("https"),
+        None => rest.starts_with('.') && line[..=offset].ends_with(BARE_HOST),
+    }
 }
 
 /// Like [`literal`], but code spans and links keep working, and harmless marks stay bare.
