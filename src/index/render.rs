@@ -21,6 +21,8 @@ use crate::text::tokens;
 pub(super) struct RenderedIndexes {
     pub indexes: [RenderedIndex; 3],
     pub pages: Vec<Page>,
+    /// Whether pages that say the same are still written anew, if the first release laid them out.
+    pub renews_layout: bool,
     /// `None` unless the settings ask for links.
     pub links: Option<links::Targets>,
     pub report: SyncReport,
@@ -65,12 +67,6 @@ pub(super) fn render(snapshot: &Snapshot<'_>, released: ReleasedLines) -> Result
         memory: IndexFile::load(snapshot, layout::MEMORY_INDEX, PERSONAS, "personas-title")?,
         skills: IndexFile::load(snapshot, layout::SKILLS_INDEX, SKILLS, "skills-title")?,
     };
-    if released == ReleasedLines::Replace {
-        for file in [&mut files.top, &mut files.memory, &mut files.skills] {
-            file.renews_layout = true;
-        }
-    }
-
     let current = Style {
         language: snapshot.language(),
         edition: Edition::Current,
@@ -91,6 +87,12 @@ pub(super) fn render(snapshot: &Snapshot<'_>, released: ReleasedLines) -> Result
             log::debug!("the indexes are of the first release, and still true");
             return Ok(rendered);
         }
+    }
+
+    // All at once, or each branch would later lay out the same region, and they might conflict.
+    let is_current = files.top.content().contains(current.word("overview-all"));
+    for file in [&mut files.top, &mut files.memory, &mut files.skills] {
+        file.renews_layout = released == ReleasedLines::Replace || !is_current;
     }
 
     render_in(snapshot, &files, current)
@@ -126,6 +128,7 @@ fn render_in(snapshot: &Snapshot<'_>, files: &IndexFiles, style: Style) -> Resul
     Ok(RenderedIndexes {
         indexes: [top, memory, RenderedIndex::new(&files.skills, &rows.root)?],
         pages,
+        renews_layout: files.top.renews_layout,
         links: snapshot
             .config
             .skills

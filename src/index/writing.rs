@@ -49,6 +49,9 @@ impl<'a> IndexWriter<'a> {
         }
 
         self.write_pages(plan, &rendered.pages)?;
+        if rendered.renews_layout {
+            self.renew_pages(plan, &rendered.pages)?;
+        }
         self.remove_other_pages(plan, &rendered.pages)?;
         if let Some(targets) = &rendered.links {
             links::update(plan, targets, &self.left_out)?;
@@ -117,6 +120,16 @@ impl<'a> IndexWriter<'a> {
 
             let written = plan.tree().text(path)?.unwrap_or_default();
             conflicts::note_unsettled(plan, path, &written);
+        }
+        Ok(())
+    }
+
+    fn renew_pages(&self, plan: &mut Plan<'_>, pages: &[Page]) -> Result<()> {
+        for Page { path, text } in pages
+            .iter()
+            .filter(|page| !self.left_out.contains(&page.path))
+        {
+            plan.edit(path, |old| Ok(regions::of_page(path).renew(old, text)?))?;
         }
         Ok(())
     }
