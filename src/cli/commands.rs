@@ -84,7 +84,7 @@ pub(super) enum Command {
     Graph,
     /// Take back the last change
     Undo(undo::Arguments),
-    /// Wire agent clients, or git's pre-commit hook, to this harness
+    /// Wire agent clients, or git's commit hook and merge driver, to this harness
     Connect(connect::Arguments),
     /// Take that wiring out again
     Disconnect(connect::Arguments),

@@ -20,7 +20,7 @@ const LINK_SETTING: &str = "skills.link";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Agent clients, and `git` for the pre-commit hook
+    /// Agent clients, and `git` for the pre-commit hook and the merge driver
     #[arg(value_name = "CLIENT", value_delimiter = ',', value_parser = NAMES)]
     names: Vec<String>,
     /// Act on the clients' user-level instruction files in the home folder, not on this project

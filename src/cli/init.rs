@@ -40,7 +40,7 @@ pub(super) struct Arguments {
     stealth: bool,
     #[command(flatten)]
     pack: PackFlags,
-    /// Also connect these clients, and `git` for the pre-commit hook
+    /// Also connect these clients, and `git` for the pre-commit hook and the merge driver
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = connection::NAMES)]
     connect: Vec<String>,
 }
