@@ -34,7 +34,7 @@ const MOST_SHARE: usize = 1000;
 /// They are few, since a step rewrites every row, and so conflicts with other branches.
 const LIMITS: [usize; 4] = [usize::MAX, 40, 20, 10];
 /// Wrapping and escapes change the tokens of a text by about one part in this many, at most.
-const FORMATTING_DRIFT: usize = 16;
+const FORMATTING_DRIFT: usize = 12;
 /// No row costs fewer tokens.
 const CHEAPEST_ROW: usize = 8;
 
