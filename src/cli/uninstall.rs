@@ -37,17 +37,23 @@ struct NoHarnessJson {
 }
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
-    let mut folder = context.environment.cwd.clone();
-    if let Some(lost) = LostTree::nearest(&folder)? {
+    let here = &context.environment.cwd;
+    // Run twice, it must not go on to a harness around this repository.
+    let root = root::find_in_repository(here);
+
+    if let Some(lost) = LostTree::nearest(here)? {
         backup::give_up(context, &lost)?;
-        folder = lost.backup.root().to_owned();
+
+        // The lost harness is the one that was meant, not another above it.
+        if root.as_deref() != Some(lost.backup.root()) {
+            return run_without_harness(context, lost.backup.root());
+        }
     }
 
-    // Run twice, it must not go on to a harness around this repository.
-    let Some(root) = root::find_in_repository(&context.environment.cwd) else {
-        return run_without_harness(context, &folder);
+    let Some(root) = root else {
+        return run_without_harness(context, here);
     };
-    let disk = Disk::seen_from(&root, &context.environment.cwd);
+    let disk = Disk::seen_from(&root, here);
 
     // A project that can't be read is reported before the user is asked anything.
     context.read(&disk)?;

@@ -173,6 +173,18 @@ fn a_tree_over_the_limit_is_named_once_and_its_memory_is_still_copied() {
 }
 
 #[test]
+fn giving_up_a_lost_tree_spares_the_harness_above_it() {
+    let project = private();
+    project.ok("init service");
+    project.commit();
+    project.sh("git clean -xfdq service");
+
+    project.ok("-C service uninstall --yes");
+
+    assert!(project.exists("Agent/BOOT.md"));
+}
+
+#[test]
 fn uninstall_removes_the_copy() {
     let project = private();
 
