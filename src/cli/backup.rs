@@ -31,9 +31,10 @@ pub(super) fn refresh(context: &Context<'_>, root: &Path) {
         Ok(Some(RefreshNotice::TreeIsNotTheCopied)) => {
             "this harness lacks files that its copy in git's folder has; `harness init` brings them back".to_owned()
         }
-        Ok(Some(RefreshNotice::NowPartial)) => {
-            "this harness is over 5,000 files or 64 MiB, so its copy in git's folder lacks some; \
-             `git clean -x` would delete those for good".to_owned()
+        Ok(Some(RefreshNotice::Partial)) if !backup.is_partial_news() => return,
+        Ok(Some(RefreshNotice::Partial)) => {
+            "this harness is over 5,000 files or 64 MiB, or has files that can't be read, so its \
+             copy in git's folder lacks some; `git clean -x` would delete those for good".to_owned()
         }
         Err(error) => format!("{error:#}"),
     };

@@ -22,7 +22,7 @@ use crate::project::snapshot::Snapshot;
 use crate::scaffold::configured::ConfiguredPack;
 use crate::scaffold::init::{self, GitMismatch, InitKind, Sharing};
 use crate::scaffold::pack::PackRequest;
-use crate::scaffold::{manifest, restore};
+use crate::scaffold::{manifest, recover, restore};
 use crate::text::{paths, prose};
 
 #[derive(clap::Args)]
@@ -147,6 +147,7 @@ fn run_again(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
 
     let change = context.change(disk, "init", |snapshot, plan| {
         connection::plan_disconnecting(snapshot, plan, &rewired)?;
+        recover::plan_quest(snapshot, plan)?;
         init::plan_again(snapshot, plan, &missing, sharing)?;
         connection::plan_connecting(snapshot, plan, &clients, is_private)?;
         connection::note_stealth_obstacles(snapshot, plan)?;

@@ -146,7 +146,7 @@ pub(crate) fn plan_again(
     }
 
     for (path, file) in missing {
-        if !snapshot.tree.exists(path) {
+        if !plan.tree().exists(path) {
             create(plan, path, file)?;
         }
     }

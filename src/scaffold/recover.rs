@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::init::{self, Sharing};
 use crate::change::plan::Plan;
 use crate::model::layout;
-use crate::project::backup::LostTree;
 use crate::project::backup::manifest::CopiedItem;
+use crate::project::backup::{Backup, LostTree};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
@@ -23,6 +23,7 @@ pub(crate) fn plan(
 ) -> Result<usize> {
     let LostTree { backup, manifest } = lost;
     let mut count = 0;
+    let mut displaced = Vec::new();
 
     for (path, item) in manifest.users_items() {
         let is_missing = !snapshot.tree.exists(path);
@@ -35,19 +36,38 @@ pub(crate) fn plan(
                     plan.write_file(path, bytes, *is_executable)?;
                     count += 1;
                 }
-                Ok(bytes) => set_aside_if_different(plan, path, bytes)?,
+                Ok(bytes) => displaced.push((path, bytes)),
                 Err(error) => plan.note(format!("not brought back: {error:#}")),
             },
         }
     }
 
+    // By now the plan has what an earlier recovery set aside, so those names count as taken.
+    for (path, bytes) in displaced {
+        set_aside_if_different(plan, path, bytes)?;
+    }
+
     if manifest.is_partial {
-        plan.note("the tree was too large to be copied whole, so some files can't come back");
+        plan.note("the tree was not copied whole, so some files can't come back");
     }
 
     let language = snapshot.after(plan)?.language();
     init::hide_and_announce(snapshot, plan, language, sharing)?;
     Ok(count)
+}
+
+/// Plans Quest.md as it was copied, if it is missing. `git clean -x` without `-d` takes only that.
+pub(crate) fn plan_quest(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    let is_missing = !snapshot.tree.exists(layout::QUEST);
+    let Some(backup) = Backup::of(snapshot.root).filter(|_| is_missing) else {
+        return Ok(());
+    };
+
+    if let Some(bytes) = backup.quest()? {
+        plan.note("Quest.md: it comes back from the copy in git's folder");
+        plan.write(layout::QUEST, bytes)?;
+    }
+    Ok(())
 }
 
 /// Puts back the undo journal and the usage. It comes before the plan, whose own entry in the
@@ -80,7 +100,13 @@ fn set_aside_if_different(plan: &mut Plan<'_>, path: &str, bytes: Vec<u8>) -> Re
     }
 
     // The ending keeps scans for SKILL.md from finding it.
-    let beside = format!("{SET_ASIDE}/{path}.old");
+    let mut beside = format!("{SET_ASIDE}/{path}.old");
+    let mut number = 1;
+    while plan.tree().exists(&beside) {
+        number += 1;
+        beside = format!("{SET_ASIDE}/{path}.{number}.old");
+    }
+
     plan.note(format!(
         "{path}: it stays as it is now; the copied version is in {beside}"
     ));

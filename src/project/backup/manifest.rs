@@ -16,7 +16,7 @@ pub(crate) struct Manifest {
     pub token: String,
     /// When the copy last changed.
     pub time: Timestamp,
-    /// The tree was over the limits.
+    /// The tree was over the limits, or some of it could not be read.
     pub is_partial: bool,
     pub was_restored: bool,
     /// By path from the project's root.
@@ -54,5 +54,5 @@ impl Manifest {
 /// A manifest is a file like any other, so its paths are checked before they are used.
 fn is_in_tree(path: &str) -> bool {
     let is_plain = paths::join("", path) == path;
-    is_plain && (path == layout::QUEST || paths::is_within(path, layout::AGENT))
+    is_plain && layout::is_of_tree(path)
 }

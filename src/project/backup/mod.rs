@@ -1,7 +1,7 @@
 //! A copy of a private tree inside git's own folder, which `git clean -x` does not reach.
 //!
-//! The copy follows the tree, deletions included. So it is refreshed only from the very tree that
-//! it was made from, which a token in that tree's local state proves.
+//! The copy follows the tree, and every deletion but that of Quest.md. So it is refreshed only from
+//! the very tree that it was made from, which a token in that tree's local state proves.
 
 pub(crate) mod manifest;
 mod selection;
@@ -33,6 +33,8 @@ const LARGE_TREE: usize = 500;
 const PAUSE: Duration = Duration::from_secs(60);
 /// An empty file, whose time is the start of the pause.
 const PAUSE_MARK: &str = "paused";
+/// An empty file, which is there once the user knows that the copy is partial.
+const TOLD_MARK: &str = "told-of-partial";
 
 /// The place for the copy of one project's tree.
 pub(crate) struct Backup {
@@ -44,8 +46,8 @@ pub(crate) struct Backup {
 pub(crate) enum RefreshNotice {
     /// The copy holds files that this tree has lost, so it is left as it is.
     TreeIsNotTheCopied,
-    /// The tree has just outgrown the limits.
-    NowPartial,
+    /// The copy lacks some of the user's files.
+    Partial,
 }
 
 /// A tree that is gone, or has lost files along with its token, and the copy that has them.
@@ -150,7 +152,32 @@ impl Backup {
             self.write(PAUSE_MARK, &[])?;
         }
 
-        Ok((new.is_partial && !old.is_partial).then_some(RefreshNotice::NowPartial))
+        if old.is_partial && !new.is_partial {
+            // A hook tells nobody, so there may be no mark.
+            let _ = fs::remove_file(self.folder.join(TOLD_MARK));
+        }
+
+        Ok(new.is_partial.then_some(RefreshNotice::Partial))
+    }
+
+    /// Whether the user has yet to hear that the copy is partial. From now on it counts as heard.
+    pub(crate) fn is_partial_news(&self) -> bool {
+        let is_news = !self.folder.join(TOLD_MARK).exists();
+
+        if is_news && let Err(error) = self.write(TOLD_MARK, &[]) {
+            debug!("the warning will be repeated: {error:#}");
+        }
+        is_news
+    }
+
+    /// The copied Quest.md, if there is one.
+    pub(crate) fn quest(&self) -> Result<Option<Vec<u8>>> {
+        let manifest = self.manifest()?.unwrap_or_default();
+
+        match manifest.items.get(layout::QUEST) {
+            Some(CopiedItem::File { .. }) => self.bytes(layout::QUEST).map(Some),
+            _ => Ok(None),
+        }
     }
 
     pub(crate) fn bytes(&self, path: &str) -> Result<Vec<u8>> {
@@ -248,6 +275,7 @@ impl Backup {
     ) -> Result<Manifest> {
         let selected = selection::select(disk, environment.started);
         let mut items = selected.items;
+        let mut is_partial = selected.is_partial;
 
         let mut unreadable = Vec::new();
         for (path, item) in &items {
@@ -267,17 +295,25 @@ impl Backup {
         // An earlier version is better than none.
         for path in unreadable {
             debug!("{path} can't be read, so it is not copied to git's folder");
+            is_partial |= !paths::is_within(&path, layout::LOCAL);
             match old.items.get(&path) {
                 Some(earlier) => items.insert(path, earlier.clone()),
                 None => items.remove(&path),
             };
         }
 
+        // `git clean -x` without `-d` takes Quest.md, and leaves the token.
+        if let Some(quest) = old.items.get(layout::QUEST) {
+            items
+                .entry(layout::QUEST.to_owned())
+                .or_insert_with(|| quest.clone());
+        }
+
         Ok(Manifest {
             format: layout::FORMAT,
             token,
             time: environment.now,
-            is_partial: selected.is_partial,
+            is_partial,
             was_restored: old.was_restored,
             items,
         })

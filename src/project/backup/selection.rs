@@ -26,7 +26,7 @@ const LOCAL_FOLDERS: [&str; 2] = ["distilled", "journal"];
 #[derive(Default)]
 pub(super) struct Selection {
     pub items: BTreeMap<String, CopiedItem>,
-    /// Some of the user's files did not fit.
+    /// Some of the user's files did not fit, or can't be reached.
     pub is_partial: bool,
     bytes: u64,
     /// In nanoseconds since 1970.
@@ -40,7 +40,12 @@ pub(super) fn select(disk: &Disk, now: SystemTime) -> Selection {
         ..Selection::default()
     };
 
-    for path in FIRST.into_iter().chain([layout::AGENT]).chain(LAST) {
+    for path in FIRST {
+        selection.add(disk, path);
+    }
+    // Even where it is a link, since the other turns reach through that too.
+    selection.add_folder(disk, layout::AGENT);
+    for path in LAST {
         selection.add(disk, path);
     }
 
@@ -66,12 +71,15 @@ impl Selection {
                 self.insert(path, self.file(meta), meta.size)
             }
             Ok(meta) if meta.kind == FileKind::Folder => self.add_folder(disk, path),
+            // A name that is not UTF-8 is listed in a form that leads to no file.
+            Err(_) if path.contains(char::REPLACEMENT_CHARACTER) => self.is_partial = true,
             _ => {}
         }
     }
 
     fn add_folder(&mut self, disk: &Disk, folder: &str) {
         let Ok(entries) = disk.list(folder) else {
+            self.is_partial = true;
             return;
         };
         if entries.is_empty() {

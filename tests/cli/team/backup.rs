@@ -173,6 +173,61 @@ fn a_tree_over_the_limit_is_named_once_and_its_memory_is_still_copied() {
 }
 
 #[test]
+fn a_limit_that_a_hook_meets_first_is_still_named() {
+    let project = private();
+    project.sh("truncate -s 65M Agent/recording.bin");
+    project.context("SessionStart", json!({ "source": "startup" }));
+
+    has(project.ok("status"), "lacks some");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_copied_gets_a_warning() {
+    let project = private();
+    project.sh(r#"echo notes > "Agent/$(printf 'caf\351').txt""#);
+
+    has(project.ok("status"), "lacks some");
+}
+
+#[test]
+fn the_quest_comes_back_after_a_clean_that_spares_folders() {
+    let project = private();
+    project.append("Quest.md", "The old request.\n");
+
+    project.sh("harness sync; git clean -xfq; harness status");
+    assert!(!project.exists("Quest.md"));
+    project.ok("init");
+
+    has(project.read("Quest.md"), "The old request.");
+}
+
+#[test]
+fn a_second_recovery_keeps_what_the_first_set_aside() {
+    let project = private();
+
+    for request in ["The first request.\n", "The second request.\n"] {
+        project.append("Quest.md", request);
+        project.sh("harness sync; git clean -xfdq; echo New > Quest.md; harness init");
+    }
+
+    let set_aside = project.sh("cat Agent/.harness/recovered/*");
+    has(&set_aside, "The first request.");
+    has(&set_aside, "The second request.");
+}
+
+#[test]
+fn a_tree_behind_a_link_comes_back_whole() {
+    let project = private();
+    project.sh("mv Agent store; ln -s store Agent; harness status");
+
+    project.sh("git clean -xfdq; harness init");
+
+    assert!(project.exists("Agent/BOOT.md"));
+    has(project.read(MEM), "Deploy on Tuesdays");
+}
+
+#[test]
 fn giving_up_a_lost_tree_spares_the_harness_above_it() {
     let project = private();
     project.ok("init service");
