@@ -141,7 +141,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// Those that agents run all the time or that need no project don't, and two see to it themselves.
+    /// Whether the copy in git's folder is refreshed afterwards. It is not after what agents or git
+    /// run all the time, or what needs no project. `init` and `uninstall` see to it themselves.
     pub(super) fn refreshes_backup(&self) -> bool {
         !matches!(
             self,
@@ -152,6 +153,7 @@ impl Command {
                 | Self::Hook(_)
                 | Self::Init(_)
                 | Self::Man(_)
+                | Self::MergeFile(_)
                 | Self::RenderJob
                 | Self::Uninstall
         )
