@@ -49,17 +49,15 @@ impl<'t> Conflict<'t> {
 
     /// `rest` are the lines after `opening`. Markers of another length belong to a nested conflict.
     fn read(opening: Line<'t>, rest: &[Line<'t>]) -> Option<Self> {
-        let position_of = |marker, from: usize| {
-            let is_it = |line: &Line<'_>| {
+        let position_in = |lines: &[Line<'_>], marker| {
+            lines.iter().position(|line| {
                 ConflictMarker::of(line.text) == Some(marker) && size(line) == size(&opening)
-            };
-            Some(from + rest[from..].iter().position(is_it)?)
+            })
         };
 
-        let divider = position_of(ConflictMarker::Divider, 0)?;
-        let closing = position_of(ConflictMarker::Closing, divider)?;
-        let end_of_ours =
-            position_of(ConflictMarker::Base, 0).map_or(divider, |base| base.min(divider));
+        let divider = position_in(rest, ConflictMarker::Divider)?;
+        let closing = divider + position_in(&rest[divider..], ConflictMarker::Closing)?;
+        let end_of_ours = position_in(&rest[..divider], ConflictMarker::Base).unwrap_or(divider);
 
         Some(Self {
             opening,

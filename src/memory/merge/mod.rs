@@ -7,7 +7,7 @@ mod lineage;
 mod outline;
 mod version;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -152,14 +152,16 @@ fn forget_shown(
     sides: &Versions<Vec<Piece<'_>>>,
     outlined: &Versions<Outlined<'_>>,
 ) {
-    for piece in sides.ours.iter().chain(&sides.theirs) {
+    let shown: Versions<HashSet<&Piece<'_>>> = sides.map(|side| side.iter().collect());
+
+    for &piece in shown.ours.union(&shown.theirs) {
         let Piece::Entry(lineage) = *piece else {
             continue;
         };
 
-        let shows_ours = sides.ours.contains(piece) || outlined.ours.entry(lineage).is_empty();
+        let shows_ours = shown.ours.contains(piece) || outlined.ours.entry(lineage).is_empty();
         let shows_theirs =
-            sides.theirs.contains(piece) || outlined.theirs.entry(lineage).is_empty();
+            shown.theirs.contains(piece) || outlined.theirs.entry(lineage).is_empty();
         if shows_ours && shows_theirs {
             entries[lineage] = None;
         }
