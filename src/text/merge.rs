@@ -1,13 +1,17 @@
 //! Three-way merging by lines, whatever the line endings.
 
-use diffy::{ConflictStyle, DiffOptions, Line, MergeOptions};
+use diffy::{DiffOptions, Line};
 
-use super::chunks::Versions;
+use super::chunks::{ConflictMarkers, MarkedText, Versions};
 use super::lines;
 
 /// The line that opens a conflict.
 pub(crate) const CONFLICT_START: &str = "<<<<<<< yours";
-const THEIRS: &str = ">>>>>>> update";
+const LABELS: Versions<&str> = Versions {
+    base: "base",
+    ours: "yours",
+    theirs: "update",
+};
 
 /// The result of a merge. Conflicts are marked in the text as git marks them.
 pub(crate) struct Merged {
@@ -18,23 +22,23 @@ pub(crate) struct Merged {
 
 /// Applies to `ours` what changed from `base` to `theirs`.
 pub(crate) fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-    let base_lines = with_plain_endings(base);
-    let our_lines = with_plain_endings(ours);
-    let their_lines = with_plain_endings(theirs);
-    if base_lines == their_lines || our_lines == their_lines {
+    let originals = Versions { base, ours, theirs };
+    let plain = originals.map(|text| with_plain_endings(text));
+    if plain.theirs == plain.base || plain.theirs == plain.ours {
         return Merged {
             text: ours.to_owned(),
             has_conflicts: false,
         };
     }
 
-    let outcome = MergeOptions::new()
-        .set_conflict_style(ConflictStyle::Merge)
-        .merge(&base_lines, &our_lines, &their_lines);
-    let has_conflicts = outcome.is_err();
-    let text = outcome.unwrap_or_else(|marked| relabel_conflicts(&marked));
+    let markers = ConflictMarkers {
+        size: 7,
+        labels: LABELS.map(ToString::to_string),
+        shows_base: false,
+    };
+    let merged = MarkedText::merge(plain.map(String::as_str), &markers);
 
-    Merged::in_style_of(Versions { base, ours, theirs }, text, has_conflicts)
+    Merged::in_style_of(originals, merged.text, merged.has_conflicts)
 }
 
 impl Merged {
@@ -93,22 +97,6 @@ pub(crate) fn with_plain_endings(text: &str) -> String {
         plain.push('\n');
     }
     plain
-}
-
-/// Replaces diffy's names for the two sides with ones that tell the user which is which.
-fn relabel_conflicts(marked: &str) -> String {
-    let mut text = String::new();
-
-    for line in marked.lines() {
-        text += match line {
-            "<<<<<<< ours" => CONFLICT_START,
-            ">>>>>>> theirs" => THEIRS,
-            other => other,
-        };
-        text.push('\n');
-    }
-
-    text
 }
 
 /// The last line's ending is merged like any other change: the side that changed it decides.
@@ -176,7 +164,18 @@ mod tests {
         assert!(merged.has_conflicts);
         assert_eq!(
             merged.text,
-            format!("{CONFLICT_START}\nb\n=======\nc\n{THEIRS}\n")
+            format!("{CONFLICT_START}\nb\n=======\nc\n>>>>>>> update\n")
+        );
+    }
+
+    #[test]
+    fn an_example_of_a_marker_stays_as_the_user_wrote_it() {
+        let merged = merge("a\nb\n", "<<<<<<< ours\na\nc\n", "a\nd\n");
+
+        assert!(
+            merged.text.starts_with("<<<<<<< ours\na\n"),
+            "{}",
+            merged.text
         );
     }
 
