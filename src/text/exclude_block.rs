@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
+use super::git_pattern;
 use super::lines::{self, lines};
 
 const BEGIN: &str = "# harness:begin stealth ";
@@ -59,7 +60,7 @@ impl ExcludeBlock {
             if let Some(origin) = Origin::of_comment(line) {
                 announced = Some(origin);
             } else if let Some(origin) = announced.take().filter(|_| line.starts_with('/')) {
-                block.hidden.insert(unescaped(line), origin);
+                block.hidden.insert(git_pattern::unescaped(line), origin);
             } else if line.trim_end() != END {
                 block.users_lines += &format!("{line}\n");
             }
@@ -97,7 +98,11 @@ impl ExcludeBlock {
 
         let mut text = format!("{BEGIN}{anchor}\n");
         for (path, origin) in &self.hidden {
-            text += &format!("{}\n{}\n", origin.comment(), escaped(path));
+            text += &format!(
+                "{}\n{}\n",
+                origin.comment(),
+                git_pattern::for_ignoring(path)
+            );
         }
 
         format!("{text}{END}\n{}", self.users_lines)
@@ -159,30 +164,4 @@ fn extent(text: &str, anchor: &str) -> Result<Option<Range<usize>>> {
         Some(last) => Ok(Some(first.start..last.end)),
         None => bail!("`{BEGIN}{anchor}` has no end; put the line `{END}` below its rules"),
     }
-}
-
-/// A pattern that matches only this path.
-fn escaped(path: &str) -> String {
-    let mut pattern = String::new();
-    for character in path.chars() {
-        if matches!(character, '\\' | '*' | '?' | '[' | ' ') {
-            pattern.push('\\');
-        }
-        pattern.push(character);
-    }
-
-    pattern
-}
-
-fn unescaped(pattern: &str) -> String {
-    let mut path = String::new();
-    let mut characters = pattern.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => path.extend(characters.next()),
-            plain => path.push(plain),
-        }
-    }
-
-    path
 }

@@ -10,6 +10,7 @@ pub(crate) mod escapes;
 pub(crate) mod exclude_block;
 pub(crate) mod fields;
 pub(crate) mod frontmatter;
+pub(crate) mod git_pattern;
 pub(crate) mod globs;
 pub(crate) mod lines;
 pub(crate) mod links;

@@ -11,7 +11,7 @@ use crate::project::checkout::Checkout;
 use crate::project::disk;
 use crate::project::tree::Tree;
 use crate::text::region::Region;
-use crate::text::{lines, paths, visible};
+use crate::text::{git_pattern, lines, paths, visible};
 
 const ATTRIBUTE: &str = " merge=harness";
 const REGION: Region = Region::hashed("merge").with_rows(|line| line.ends_with(ATTRIBUTE));
@@ -116,12 +116,12 @@ impl MergeDrivers {
         files.push(layout::LAYERS.to_owned());
         files.push(format!("{}/*.toml", layout::PROPOSALS));
 
-        let folder = escaped(&self.project, &['\\', '*', '?', '[']);
+        let folder = git_pattern::literal(&self.project);
         let patterns = files
             .iter()
             .map(|file| format!("/{}", paths::child(&folder, file)));
         patterns
-            .map(|pattern| quoted(pattern) + ATTRIBUTE)
+            .map(|pattern| git_pattern::quoted(pattern) + ATTRIBUTE)
             .collect()
     }
 
@@ -138,26 +138,6 @@ impl MergeDrivers {
     fn has_driver(&self, tree: &dyn Tree) -> Result<bool> {
         let config = tree.text(&self.config)?.unwrap_or_default();
         Ok(section_in(&config).is_some_and(|section| section.lines().any(is_driver_line)))
-    }
-}
-
-fn escaped(text: &str, special: &[char]) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if special.contains(&character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
-}
-
-/// A pattern ends at the first blank, unless it is quoted as in C.
-fn quoted(pattern: String) -> String {
-    if pattern.contains(' ') {
-        format!("\"{}\"", escaped(&pattern, &['\\', '"']))
-    } else {
-        pattern
     }
 }
 
