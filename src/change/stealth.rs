@@ -33,7 +33,7 @@ struct Outsider {
 /// Does nothing unless the harness is stealth once the plan is written.
 pub(super) fn keep_unseen(disk: &Disk, plan: &mut Plan<'_>) -> Result<()> {
     let mut touched = plan.changes.keys().chain(plan.departures.keys());
-    if !disk.is_project() || touched.all(|path| is_in_harness(path)) {
+    if !disk.is_project() || touched.all(|path| layout::is_of_tree(path)) {
         return Ok(());
     }
     let Some(exclude) = Exclude::of_stealth(disk.root(), plan.tree()) else {
@@ -104,7 +104,7 @@ impl Plan<'_> {
         let hidden = self.block(exclude)?.hidden;
         let shown: Vec<String> = paths
             .iter()
-            .filter(|path| !is_in_harness(path))
+            .filter(|path| !layout::is_of_tree(path))
             .filter_map(|path| exclude.place_of(path))
             .filter(|place| !hidden.contains_key(&format!("/{place}")))
             .collect();
@@ -133,7 +133,7 @@ impl Plan<'_> {
         block.hidden.retain(|rule, origin| {
             let path = exclude.path_at(&rule[1..]);
             let is_needed = match origin {
-                Origin::Made => is_in_harness(&path) || self.tree().exists(&path),
+                Origin::Made => layout::is_of_tree(&path) || self.tree().exists(&path),
                 Origin::Found => has_our_marks(self.tree(), &path),
             };
             is_needed || *origin == Origin::Made && exclude.is_needed_elsewhere(&rule[1..])
@@ -163,7 +163,11 @@ impl Plan<'_> {
 
     /// Other changes of the plan rest on a move, so it can't just be left out.
     fn check_moves(&self, exclude: &Exclude) -> Result<()> {
-        for path in self.departures.keys().filter(|path| !is_in_harness(path)) {
+        for path in self
+            .departures
+            .keys()
+            .filter(|path| !layout::is_of_tree(path))
+        {
             let Some(place) = exclude.place_of(path) else {
                 continue;
             };
@@ -192,7 +196,7 @@ impl Plan<'_> {
 
         for (path, change) in &self.changes {
             let place = match (&change.before, &change.after) {
-                _ if is_in_harness(path) => None,
+                _ if layout::is_of_tree(path) => None,
                 (Content::Folder, _) | (_, Content::Folder) => None,
                 (Content::Link(_), _) | (_, Content::Link(_)) => exclude.place_of(path),
                 _ => exclude.place_behind(path),
@@ -233,10 +237,6 @@ impl Plan<'_> {
             }
         }
     }
-}
-
-fn is_in_harness(path: &str) -> bool {
-    path == layout::QUEST || paths::is_within(path, layout::AGENT)
 }
 
 fn has_our_marks(tree: &dyn Tree, path: &str) -> bool {

@@ -82,7 +82,7 @@ fn check(snapshot: &Snapshot<'_>, request: &LintRequest) -> Result<LintReport> {
 }
 
 fn is_part_of_harness(path: &str) -> bool {
-    path.is_empty() || path == layout::QUEST || paths::is_within(path, layout::AGENT)
+    path.is_empty() || layout::is_of_tree(path)
 }
 
 fn check_project(checker: &Checker<'_>, snapshot: &Snapshot<'_>) -> Result<CheckedProject> {

@@ -22,8 +22,7 @@ pub(crate) fn resolve(from: &str, link: &Link, exists: &dyn Fn(&str) -> bool) ->
     }
 
     let from_root = paths::join("", &target);
-    let is_in_harness = paths::is_within(&from_root, layout::AGENT) || from_root == layout::QUEST;
-    if is_in_harness || exists(&from_root) {
+    if layout::is_of_tree(&from_root) || exists(&from_root) {
         from_root
     } else {
         beside

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use ignore::gitignore::GitignoreBuilder;
 use log::debug;
 use serde::Serialize;
 
@@ -130,17 +129,10 @@ pub(crate) fn is_stealth_in(tree: &dyn Tree) -> bool {
 }
 
 fn ignores_agent_folder(rules: &str) -> bool {
-    // The pre-tool hook asks this too, so only the rules that name the folder are compiled.
-    let mut builder = GitignoreBuilder::new(".");
-    for rule in rules.lines().filter(|rule| rule.contains(layout::AGENT)) {
-        // Git passes over a malformed pattern too.
-        let _ = builder.add_line(None, rule);
-    }
-
     let is_folder = true;
-    builder
-        .build()
-        .is_ok_and(|matcher| matcher.matched(layout::AGENT, is_folder).is_ignore())
+
+    worktree::compile_for_harness(Path::new("."), rules)
+        .is_some_and(|matcher| matcher.matched(layout::AGENT, is_folder).is_ignore())
 }
 
 fn is_root(folder: &Path) -> bool {

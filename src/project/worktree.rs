@@ -145,14 +145,16 @@ fn ruling(rules: &Gitignore, file: &Path) -> Option<bool> {
     }
 }
 
-/// The pre-tool hook asks this too, so only the rules that name the folder are compiled.
 fn rules_for_harness(base: &Path, file: &Path) -> Option<Gitignore> {
     if !file.is_file() {
         return None;
     }
     let bytes = fs::read(file).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
+    compile_for_harness(base, &String::from_utf8_lossy(&bytes))
+}
 
+/// The pre-tool hook needs this too, so only the rules that name the folder are compiled.
+pub(super) fn compile_for_harness(base: &Path, text: &str) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(base);
     let rules = text.trim_start_matches('\u{feff}').lines();
     for rule in rules.filter(|rule| rule.contains(layout::AGENT)) {
