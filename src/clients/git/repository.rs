@@ -29,15 +29,15 @@ impl Repository {
         // `init DIR` asks before the folder exists.
         let existing = root.ancestors().find(|folder| folder.is_dir());
         let existing = existing.unwrap_or(root);
-        if !Git::at(existing).is_repository()? {
+        let Some(top) = Git::at(existing).top()? else {
             return Ok(None);
-        }
+        };
 
         let hooks = ask_for_path(existing, &["rev-parse", "--git-path", "hooks"])?;
         debug!("git's hooks are in {hooks}");
 
         Ok(Some(Self {
-            top: ask_for_path(existing, &["rev-parse", "--show-toplevel"])?,
+            top: paths::from_native(&disk::real_destination(&top)?),
             common: ask_for_path(existing, &["rev-parse", "--git-common-dir"])?,
             root: paths::from_native(root),
             hooks,
