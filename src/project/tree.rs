@@ -136,6 +136,14 @@ impl dyn Tree + '_ {
         Ok(found)
     }
 
+    /// Whether `path` is a folder with only folders below it, as git leaves one on another branch.
+    pub(crate) fn is_hollow(&self, path: &str) -> bool {
+        self.is_folder(path)
+            && self
+                .descendants(path)
+                .is_ok_and(|below| below.iter().all(|(_, kind)| *kind == FileKind::Folder))
+    }
+
     /// The bytes of a regular file of at most `limit` bytes.
     pub(crate) fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, Unreadable> {
         self.read_as(path, self.meta(path)?, limit)

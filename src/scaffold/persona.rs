@@ -124,11 +124,13 @@ fn check_free(snapshot: &Snapshot<'_>, new_name: &str, own_name: Option<&str>) -
     name::check_new("persona", new_name)?;
 
     for other in snapshot.tree.names(layout::MEMORY)? {
+        let folder = paths::child(layout::MEMORY, &other);
+        if other == new_name && snapshot.tree.is_hollow(&folder) {
+            continue;
+        }
+
         if Some(other.as_str()) != own_name && name::fold(&other) == name::fold(new_name) {
-            bail!(
-                "{}/{other}: it exists already; choose another name",
-                layout::MEMORY
-            );
+            bail!("{folder}: it exists already; choose another name");
         }
     }
     Ok(())

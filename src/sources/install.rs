@@ -9,6 +9,7 @@ use crate::change::plan::Plan;
 use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
+use crate::project::sparse::LeftOut;
 use crate::text::document::Document;
 use crate::text::{frontmatter, paths};
 
@@ -95,8 +96,15 @@ pub(crate) fn free_folder(snapshot: &Snapshot<'_>, name: &str, category: &str) -
 
     let tree = snapshot.tree;
     let folder = paths::child(&paths::child(layout::SKILLS, category), name);
-    if tree.exists(&folder) && !tree.list(&folder).is_ok_and(|children| children.is_empty()) {
+    if tree.exists(&folder) && !tree.is_hollow(&folder) {
         bail!("{folder}: it exists already; choose another name or category");
+    }
+
+    // A sparse checkout may leave out a namesake. One in this very folder is refused at the write,
+    // with what to check out.
+    let left_out = LeftOut::of(snapshot)?;
+    if !left_out.contains(&paths::child(&folder, layout::SKILL_FILE)) {
+        left_out.complete(snapshot, |whole| whole.catalog()?.check_free(name, None))?;
     }
 
     Ok(folder)

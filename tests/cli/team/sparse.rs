@@ -191,3 +191,12 @@ fn an_ordinary_checkout_does_not_ask_git() {
 
     lacks(project.ok("sync --here"), "ls-files --stage -t");
 }
+
+#[test]
+fn the_name_of_a_skill_that_is_left_out_is_taken_in_every_category() {
+    let project = sparse(NO_CONE);
+
+    let said = project.refuses("add-skill planning --category ops -d Plans");
+
+    has(said, "the skill `planning` exists");
+}
