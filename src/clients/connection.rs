@@ -78,6 +78,18 @@ pub(crate) fn plan_connecting(
     Ok(())
 }
 
+/// Git's wiring names each project, so it lacks one that is made later.
+pub(crate) fn note_if_git_serves_only_others(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
+    if let Ok(Some(drivers)) = MergeDrivers::find(snapshot.root)
+        && drivers.serve_only_others(plan.tree())
+    {
+        plan.note(
+            "git is connected to another harness of this repository, but not to this one; \
+             run `harness connect git` in its folder",
+        );
+    }
+}
+
 /// Those of [`NAMES`] that have any wiring in this project.
 pub(crate) fn wired(snapshot: &Snapshot<'_>) -> Vec<String> {
     let is_wired = |name: &&str| {

@@ -90,6 +90,13 @@ impl MergeDrivers {
         Ok(())
     }
 
+    /// Whether the repository's other projects are connected, and this one is not.
+    pub(in crate::clients) fn serve_only_others(&self, tree: &dyn Tree) -> bool {
+        let registered = self.registered_rules(tree).unwrap_or_default();
+
+        !registered.is_empty() && !self.rules().iter().any(|rule| registered.contains(rule))
+    }
+
     /// For a project whose hook is connected. Earlier releases had no driver, so that is no fault.
     pub(in crate::clients) fn diagnose(&self, tree: &dyn Tree) -> Result<Diagnosis> {
         let registered = self.registered_rules(tree)?;

@@ -190,3 +190,15 @@ fn tidying_a_tracked_tree_says_whose_usage_it_knows() {
     );
     lacks(Scratch::init("").ok("skill tidy"), "this machine");
 }
+
+#[test]
+fn a_harness_that_is_made_later_says_that_git_is_not_connected_to_it() {
+    let project = monorepo();
+    project.ok("connect git");
+
+    let later = project.ok("init services/mail --track");
+    let connected = project.ok("init services/chat --track --connect git");
+
+    has(later, "run `harness connect git`");
+    lacks(connected, "run `harness connect git`");
+}
