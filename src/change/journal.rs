@@ -8,14 +8,13 @@ use std::io::{BufRead, BufReader, Read};
 pub(crate) use super::journal_entry::JournalEntry;
 use crate::model::{layout, toml_file};
 use crate::project::disk::Disk;
-use crate::project::local::LocalState;
+use crate::project::local::{LocalState, PENDING};
 use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
 
 use crate::project::tree::Tree;
 use crate::text::paths;
 
-const PENDING: &str = "journal/pending";
 /// Both limits hold for routine changes and for the others apart, so that the first kind never
 /// pushes out the second.
 const MOST_ENTRIES: usize = 100;

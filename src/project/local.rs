@@ -15,6 +15,9 @@ use super::owner;
 use crate::model::{layout, toml_file};
 use crate::text::paths;
 
+/// The journal's entry for a change that is being written, or was when its command was killed.
+pub(crate) const PENDING: &str = "journal/pending";
+
 const LARGEST_STATE: u64 = 64 * layout::MIB;
 /// Where the state goes in a folder that is no project.
 const LOOSE_FOLDER: &str = ".harness/local";

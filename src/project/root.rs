@@ -8,13 +8,15 @@ use serde::Serialize;
 
 use super::disk::Disk;
 use super::exclude::Exclude;
+use super::local::PENDING;
 use super::tree::Tree;
 use super::worktree::{self, LinkedWorktree};
 use crate::model::layout;
 use crate::process::git::Git;
+use crate::text::paths;
 
 /// Any one of these shows that a folder has a harness.
-const SURE_SIGNS: [&str; 3] = [layout::CONFIG, layout::BOOT, layout::RECORDS];
+const SURE_SIGNS: [&str; 2] = [layout::CONFIG, layout::BOOT];
 /// All of these together show a hand-made harness that lacks its BOOT.md, which `lint` reports.
 const HAND_MADE_SIGNS: [&str; 3] = [layout::QUEST, layout::INDEX, layout::RULES];
 
@@ -144,6 +146,25 @@ fn is_root(folder: &Path) -> bool {
         || HAND_MADE_SIGNS
             .iter()
             .all(|sign| folder.join(sign).exists())
+        || folder.join(layout::RECORDS).exists() && !is_left_behind(folder)
+}
+
+/// Whether `Agent/` holds only this machine's state, which git leaves on a branch without the
+/// harness. So does an `init` that was killed early, but `undo` must still find that.
+fn is_left_behind(folder: &Path) -> bool {
+    let disk = Disk::loose(folder);
+    let tree = disk.tree();
+    let holds_only = |parent: &str, kept: &str| {
+        tree.names(parent).is_ok_and(|names| {
+            let mut children = names.iter().map(|name| paths::child(parent, name));
+            children.all(|child| child == kept || tree.is_hollow(&child))
+        })
+    };
+
+    tree.is_folder(layout::LOCAL)
+        && !tree.exists(&paths::child(layout::LOCAL, PENDING))
+        && holds_only(layout::RECORDS, layout::LOCAL)
+        && holds_only(layout::AGENT, layout::RECORDS)
 }
 
 #[cfg(test)]
