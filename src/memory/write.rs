@@ -275,7 +275,7 @@ mod tests {
         fn any_value_reads_back_as_text(value in TRICKY_VALUE) {
             let content = bullet(Field::Content, &value, Language::En);
             let reason = bullet(Field::Reason, "real", Language::En);
-            let text = format!("### MEM-1\n{content}{reason}");
+            let text = format!("### MEM-1\n\n{content}{reason}");
 
             let entries = entry::parse(&text);
 

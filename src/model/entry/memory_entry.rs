@@ -24,6 +24,9 @@ pub(crate) struct MemoryEntry {
     pub is_superseded: bool,
     /// A merge can leave the fields of two entries under one heading. This is the second.
     pub shares_heading: bool,
+    /// A blank line follows its heading, as every formatter leaves it. The first release wrote none,
+    /// and stored values as they were typed.
+    pub(super) is_markdown: bool,
     values: [Option<FieldValue>; FIELDS.len()],
 }
 
@@ -95,7 +98,12 @@ impl MemoryEntry {
             let first_line = text.lines().next().unwrap_or_default();
             let label_width = span.len().saturating_sub(first_line.len());
 
-            if let Cow::Owned(read) = value::read(text, label_width) {
+            let read = if self.is_markdown {
+                value::read(text, label_width)
+            } else {
+                value::read_literally(text)
+            };
+            if let Cow::Owned(read) = read {
                 *text = read;
             }
         }

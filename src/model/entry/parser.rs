@@ -121,6 +121,7 @@ impl EntryParser {
         let number_span = first.number_span.clone();
         let mut second = MemoryEntry::new(first.number, number_span, line.start..line.end);
         second.shares_heading = true;
+        second.is_markdown = first.is_markdown;
 
         self.entries.push(second);
         self.last_field = None;
@@ -137,6 +138,10 @@ impl EntryParser {
             previous.push_str(&self.loose_lines);
         }
         self.loose_lines.clear();
+
+        if self.last_field.is_none() && !entry.shares_heading {
+            entry.is_markdown = self.blank_lines > 0;
+        }
 
         entry.set(field, labelled.value, line.span());
         entry

@@ -90,6 +90,16 @@ pub(super) fn read(written: &str, label_width: usize) -> Cow<'_, str> {
     read_lines.join("\n").into()
 }
 
+/// The value of an entry that no formatter has touched. Only its further lines were escaped.
+pub(super) fn read_literally(written: &str) -> Cow<'_, str> {
+    let Some((first, further)) = written.split_once('\n') else {
+        return written.into();
+    };
+
+    let further: Vec<String> = further.split('\n').map(without_first_escape).collect();
+    format!("{first}\n{}", further.join("\n")).into()
+}
+
 /// The inside of a value that is one block of ours and nothing else.
 fn in_block(written: &str) -> Option<String> {
     let mut all = written.trim_matches('\n').lines();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::scratch::{Scratch, column, has, lacks, repository};
+use crate::scratch::{MEM, Scratch, column, has, lacks, repository};
 
 const SKILLS: &str = "Agent/skills/INDEX.md";
 const MEMORY: &str = "Agent/memory/coder/MEM.md";
@@ -281,4 +281,25 @@ fn an_upgrade_gives_released_regions_their_blank_lines() {
 
     has(project.read(SKILLS), "\n\n<!-- harness:end");
     has(project.read("AGENTS.md"), "\n\n<!-- harness:end");
+}
+
+#[test]
+fn an_entry_as_the_first_release_wrote_it_keeps_its_backslashes_and_line_breaks() {
+    let project = Scratch::init("");
+    let first = r"Mount \\server\share before any build, and match \* literally";
+    let second = "Then run the whole suite once more from a clean checkout";
+    project.append(
+        MEM,
+        &format!(
+            "\n### MEM-001\n- **Category**: decision\n- **Trigger**: When building\n\
+             - **Content**: {first}\n  {second}\n- **Reason**: Asked\n- **Date**: 2026-01-02\n"
+        ),
+    );
+
+    let listed = project.json("memory list");
+
+    assert_eq!(
+        listed["entries"][0]["content"],
+        format!("{first}\n{second}")
+    );
 }
