@@ -106,11 +106,13 @@ pub fn shell(bytes: &[u8]) {
 
 /// Any bytes can be read as any client's transcript or payload.
 pub fn transcripts(bytes: &[u8]) {
+    let environment = Environment::read().expect("the fuzzer has a working folder");
+
     for client in CLIENTS {
         let _ = client.read_transcript(&mut &*bytes, &mut drop);
 
         if let Ok(value) = serde_json::from_slice(bytes) {
-            let _ = payload::read(client, &value, "/");
+            let _ = payload::read(client, &value, &environment);
         }
     }
 }

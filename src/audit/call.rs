@@ -18,7 +18,14 @@ const DESCRIPTION_LENGTH: usize = 40;
 pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call {
     let moved = |text| replace_root(text, old_root, root);
 
-    let tool = match call.tool {
+    Call {
+        tool: with_paths_moved(call.tool, &moved),
+        cwd: paths::join(root, &moved(call.cwd)),
+    }
+}
+
+fn with_paths_moved(tool: Tool, moved: &impl Fn(String) -> String) -> Tool {
+    match tool {
         Tool::Shell(command) => Tool::Shell(moved(command)),
         Tool::Read(path) => Tool::Read(moved(path)),
         Tool::Peek(path, lines) => Tool::Peek(moved(path), lines),
@@ -31,12 +38,18 @@ pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call 
             path: moved(path),
             include,
         },
-        Tool::Edit(files) => Tool::Edit(files.into_iter().map(moved).collect()),
+        Tool::Edit(mut edits) => {
+            for edit in &mut edits {
+                edit.path = moved(std::mem::take(&mut edit.path));
+            }
+            Tool::Edit(edits)
+        }
+        Tool::Several(tools) => {
+            let tools = tools.into_iter().map(|tool| with_paths_moved(tool, moved));
+            Tool::Several(tools.collect())
+        }
         Tool::Other => Tool::Other,
-    };
-    let cwd = paths::join(root, &moved(call.cwd));
-
-    Call { tool, cwd }
+    }
 }
 
 /// Whether a call does part of the task, and does not just look around.
@@ -58,7 +71,14 @@ pub(super) fn describe(tool: &Tool, root: &str) -> String {
         Tool::List(path) => format!("a listing of {path}"),
         Tool::Glob { pattern, folder } => format!("a glob for {pattern} in {folder}"),
         Tool::Grep { path, .. } => format!("a search in {path}"),
-        Tool::Edit(files) => format!("an edit of {}", files.join(", ")),
+        Tool::Edit(edits) => {
+            let files: Vec<&str> = edits.iter().map(|edit| edit.path.as_str()).collect();
+            format!("an edit of {}", files.join(", "))
+        }
+        Tool::Several(tools) => {
+            let parts: Vec<String> = tools.iter().map(|tool| describe(tool, root)).collect();
+            parts.join(" and ")
+        }
         Tool::Other => "a call".to_owned(),
     };
 

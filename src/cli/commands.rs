@@ -177,7 +177,7 @@ impl Command {
             Self::Guard(arguments) => guard::run(context, arguments),
             Self::Audit(arguments) => audit::run(context, arguments),
             Self::Hook(arguments) => {
-                hook::run(&arguments.client, Some(&context.environment.cwd));
+                hook::run(arguments.route(), Some(&context.environment.cwd));
                 Ok(Status::FINE)
             }
             Self::Recall(arguments) => recall::run(context, arguments),

@@ -11,7 +11,7 @@ use super::flags::Global;
 use super::printer::Printer;
 use super::{context, logging};
 use crate::clients;
-use crate::hooks::{HookRequest, log_file};
+use crate::hooks::{HookRequest, Route, log_file};
 use crate::model::environment::Environment;
 use crate::model::layout::MIB;
 
@@ -22,18 +22,23 @@ const LARGEST_PAYLOAD: u64 = 16 * MIB;
 pub(super) struct Arguments {
     #[arg(help = clients::names_of(|client| client.hooks.is_some()))]
     pub client: String,
+    /// The call comes from a plugin. Beside a project's own hooks, only the first of them answers
+    #[arg(long)]
+    pub plugin: bool,
 }
 
-/// The client and the `-C` folder, if these arguments call a hook. Unknown flags are ignored.
-pub(super) fn invocation(arguments: &[OsString]) -> Option<(&str, Option<&Path>)> {
+/// The route and the `-C` folder, if these arguments call a hook. Unknown flags are ignored.
+pub(super) fn invocation(arguments: &[OsString]) -> Option<(Route<'_>, Option<&Path>)> {
     let mut words = Vec::new();
     let mut folder = None;
+    let mut is_plugin = false;
 
     let mut rest = arguments.iter().skip(1);
     while let Some(argument) = rest.next() {
         match argument.to_str().unwrap_or_default() {
             "-h" | "--help" => return None,
             "-C" => folder = rest.next().map(Path::new),
+            "--plugin" => is_plugin = true,
             "--color" => {
                 rest.next();
             }
@@ -42,14 +47,30 @@ pub(super) fn invocation(arguments: &[OsString]) -> Option<(&str, Option<&Path>)
         }
     }
 
-    match words[..] {
-        ["hook"] => Some(("", folder)),
-        ["hook", client, ..] => Some((client, folder)),
-        _ => None,
+    let called_as = match words[..] {
+        ["hook"] => "",
+        ["hook", client, ..] => client,
+        _ => return None,
+    };
+    Some((
+        Route {
+            called_as,
+            is_plugin,
+        },
+        folder,
+    ))
+}
+
+impl Arguments {
+    pub(super) fn route(&self) -> Route<'_> {
+        Route {
+            called_as: &self.client,
+            is_plugin: self.plugin,
+        }
     }
 }
 
-pub(super) fn run(client: &str, folder: Option<&Path>) {
+pub(super) fn run(route: Route<'_>, folder: Option<&Path>) {
     // Read first, so that the client never meets a closed pipe.
     let input = context::read_stdin(LARGEST_PAYLOAD);
     let Ok(mut environment) = Environment::read() else {
@@ -58,7 +79,7 @@ pub(super) fn run(client: &str, folder: Option<&Path>) {
     environment.cwd = environment.cwd.join(folder.unwrap_or(Path::new("")));
 
     let log_level = logging::level(&environment);
-    let request = HookRequest::read(client, input, environment);
+    let request = HookRequest::read(route, input, environment);
     if let Some(level) = log_level {
         logging::start(level, log_target(&request));
     }

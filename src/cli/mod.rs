@@ -61,8 +61,8 @@ use self::printer::Printer;
 /// Runs one command line, and returns its exit status.
 pub(crate) fn run(arguments: &[OsString]) -> u8 {
     // Clap's usage errors exit 2, which would make a client block the agent's call.
-    if let Some((client, folder)) = hook::invocation(arguments) {
-        hook::run(client, folder);
+    if let Some((route, folder)) = hook::invocation(arguments) {
+        hook::run(route, folder);
         return Status::FINE.0;
     }
 

@@ -66,6 +66,8 @@ pub(crate) struct HookProtocol {
     pub size_limit: SizeLimit,
     /// Its start event can't carry the boot well, so the first prompt does.
     pub boots_at_prompt: bool,
+    /// Whether context from its start event is still there when a conversation is resumed.
+    pub keeps_start_context: bool,
     /// Whether context added before a tool call arrives. If not, it is added afterwards.
     pub hears_before_tool: bool,
     /// For one with no event about compaction: what a compaction leaves in its transcript.

@@ -4,10 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::client::{Client, HookProtocol, UserFiles};
-use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{NestedReply, ReplyFields, hook_command, to_json};
 use super::shared::json_file::JsonSetting;
 use super::shared::piece::{Piece, WiringTarget};
+use crate::model::environment::Environment;
 use crate::model::event::{Reply, SizeLimit};
 
 pub(super) static CLIENT: Client = Client {
@@ -24,6 +25,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        keeps_start_context: false,
         hears_before_tool: false,
         compaction_mark: None,
         project_variable: None,
@@ -57,17 +59,27 @@ const DIALECT: Dialect = Dialect {
         ("file_search", ToolType::Glob),
         ("grep_search", ToolType::Grep),
         ("create_file", ToolType::Edit),
+        ("multi_replace_string_in_file", ToolType::Edit),
         ("replace_string_in_file", ToolType::Edit),
     ],
     fields: &[
         (PayloadField::EventName, "hookEventName"),
         (PayloadField::Conversation, "sessionId"),
+        (PayloadField::Subagent, "agentId"),
+        (PayloadField::Content, "file_text"),
+        (PayloadField::OldText, "old_str"),
+        (PayloadField::NewText, "new_str"),
+        (PayloadField::Replacements, "replacements"),
         (PayloadField::ToolName, "toolName"),
         (PayloadField::ToolInput, "toolArgs"),
         (PayloadField::GlobPattern, "query"),
         (PayloadField::SearchedFiles, "includePattern"),
     ],
-    signature: Some("toolArgs"),
+    borrows: Some(BorrowedHooks {
+        lender: "claude",
+        is_sender,
+    }),
+    is_from_subagent: |payload| payload.get("parentAgentId").is_some(),
     // A result comes with the tool's name too, so it is looked for first.
     implied_events: &[
         ("toolResult", "postToolUse"),
@@ -109,6 +121,14 @@ fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     settings.extend(WIRED_EVENTS.map(|event| JsonSetting::hook(event, &hook)));
 
     vec![Piece::json(".github/hooks/harness.json", settings)]
+}
+
+/// Claude Code, started from Copilot's shell, has the variable too, but sends no timestamp.
+fn is_sender(payload: &Value, environment: &Environment) -> bool {
+    let is_cli =
+        environment.variable("COPILOT_CLI").is_some() && payload.get("timestamp").is_some();
+
+    is_cli || payload.get("sessionId").is_some()
 }
 
 fn reply(reply: &Reply, event: &str) -> Option<Value> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::client::{Client, HookProtocol, UserFiles};
-use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{hook_command, to_json};
 use super::shared::json_file::JsonSetting;
 use super::shared::piece::{Piece, WiringTarget};
@@ -28,6 +28,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,
         project_variable: None,
@@ -62,7 +63,10 @@ const DIALECT: Dialect = Dialect {
         (PayloadField::CommandFolder, "working_directory"),
         (PayloadField::GlobPattern, "glob_pattern"),
     ],
-    signature: Some("cursor_version"),
+    borrows: Some(BorrowedHooks {
+        lender: "claude",
+        is_sender: |payload, _| payload.get("cursor_version").is_some(),
+    }),
     ..Dialect::EMPTY
 };
 

@@ -12,6 +12,7 @@ use super::client::{Client, HookProtocol};
 use super::registry::{self, VOCABULARY};
 use super::shared::dialect::{EventType, PayloadField};
 use super::shared::records;
+use crate::model::environment::Environment;
 use crate::model::event::{Call, Event, EventKind, StartReason};
 use crate::text::paths;
 
@@ -53,9 +54,9 @@ pub(crate) fn parse(bytes: &[u8]) -> anyhow::Result<Value> {
 pub(crate) fn read(
     called_as: &'static Client,
     payload: &Value,
-    fallback_cwd: &str,
+    environment: &Environment,
 ) -> Result<Payload, IgnoredPayload> {
-    let sender = signed_by(payload).unwrap_or(called_as);
+    let sender = borrower(called_as, payload, environment).unwrap_or(called_as);
     let protocol = sender
         .hooks
         .as_ref()
@@ -65,13 +66,16 @@ pub(crate) fn read(
         .ok_or(IgnoredPayload::NoEventName)?;
 
     let cwd = VOCABULARY.text(payload, PayloadField::Cwd);
-    let cwd = paths::join(fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
-    let conversation = VOCABULARY.text(payload, PayloadField::Conversation);
+    let fallback_cwd = paths::from_native(&environment.cwd);
+    let cwd = paths::join(&fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
+    let subagent = VOCABULARY.text(payload, PayloadField::Subagent);
+    let conversation = subagent.or(VOCABULARY.text(payload, PayloadField::Conversation));
     let transcript = VOCABULARY.text(payload, PayloadField::Transcript);
 
     let event = Event {
         kind: event_kind(name, payload, &cwd)?,
         conversation: conversation.unwrap_or_default().to_owned(),
+        is_from_subagent: subagent.is_some() || (sender.dialect.is_from_subagent)(payload),
         transcript: transcript.map(str::to_owned),
         cwd,
     };
@@ -84,16 +88,24 @@ pub(crate) fn read(
     })
 }
 
-fn signed_by(payload: &Value) -> Option<&'static Client> {
+/// The client that is running a hook file of `lender`'s, if it is another.
+fn borrower(
+    lender: &Client,
+    payload: &Value,
+    environment: &Environment,
+) -> Option<&'static Client> {
     registry::all().find(|client| {
-        let signature = client.dialect.signature;
-        signature.is_some_and(|key| payload.get(key).is_some())
+        let borrowed = client.dialect.borrows.as_ref();
+        borrowed.is_some_and(|hooks| {
+            hooks.lender == lender.name && (hooks.is_sender)(payload, environment)
+        })
     })
 }
 
 fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, IgnoredPayload> {
     let kind = match VOCABULARY.event_type(name) {
         Some(EventType::Start) => Some(EventKind::Start(start_reason(payload))),
+        Some(EventType::SubagentStart) => Some(EventKind::SubagentStart),
         Some(EventType::Prompt) => Some(EventKind::Prompt(VOCABULARY.prompt(payload).to_owned())),
         Some(EventType::BeforeTool) => tool_call(payload, cwd).map(EventKind::BeforeTool),
         Some(EventType::AfterTool) => tool_call(payload, cwd).map(EventKind::AfterTool),
@@ -143,7 +155,10 @@ mod tests {
     use super::*;
 
     fn sent_to_claudes_hook(payload: Value) -> Result<Payload, IgnoredPayload> {
-        read(registry::find("claude").unwrap(), &payload, "/start")
+        let mut environment = Environment::read().unwrap();
+        environment.cwd = "/start".into();
+
+        read(registry::find("claude").unwrap(), &payload, &environment)
     }
 
     #[test]

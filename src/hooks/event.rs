@@ -7,7 +7,8 @@ use log::debug;
 use serde_json::Value;
 
 use super::hook::Hook;
-use super::{backup, prompt, start, stop, tool};
+use super::route::Route;
+use super::{backup, prompt, start, stop, subagent, tool};
 use crate::clients::payload::Payload;
 use crate::model::environment::Environment;
 use crate::model::event::{Event, EventKind, Reply};
@@ -36,7 +37,7 @@ impl Answer {
 pub(super) fn answer(
     disk: &Disk,
     environment: &Environment,
-    called_as: &str,
+    route: Route<'_>,
     payload: &Payload,
 ) -> Result<Answer> {
     let client = payload.sender.name;
@@ -50,15 +51,14 @@ pub(super) fn answer(
         Snapshot::load_leniently(disk, environment).map(Snapshot::with_guard_off)
     })?;
 
+    let lock = conversation::lock(disk.root());
     let before = conversation::load(disk.root(), client, &event.conversation);
-    let mut hook = Hook::new(disk, &snapshot, payload.protocol, called_as, before.clone());
+    let mut hook = Hook::new(disk, &snapshot, payload.protocol, before.clone());
     if let Some(error) = load_failure {
         hook.fail(error);
     }
 
-    notice_compaction(&mut hook, event);
-    let mut reply = reply_to(&mut hook, &event.kind);
-    backup::refresh(&mut hook, &event.kind);
+    let mut reply = reply_once(&mut hook, event, route);
 
     if hook.conversation != before
         && let Err(error) =
@@ -71,15 +71,38 @@ pub(super) fn answer(
         }
     }
 
+    drop(lock);
+
+    backup::refresh(&mut hook, &event.kind);
     Ok(Answer {
         reply: reply.and_then(|reply| in_clients_form(&reply, payload)),
         failure: hook.into_failure(),
     })
 }
 
+fn reply_once(hook: &mut Hook<'_>, event: &Event, route: Route<'_>) -> Option<Reply> {
+    let now = hook.snapshot.environment.now;
+    if route.joins_answered(&mut hook.conversation, &event.kind, now) {
+        debug!("no reply: another hook entry has just answered this event");
+        return None;
+    }
+
+    let before = hook.conversation.clone();
+    hook.conversation.is_subagent |= event.is_from_subagent;
+    notice_compaction(hook, event);
+    let reply = reply_to(hook, &event.kind);
+
+    // Most tool calls have no effect, and so cost no write.
+    if reply.is_some() || hook.conversation != before {
+        route.note_answer(&mut hook.conversation, &event.kind, now);
+    }
+    reply
+}
+
 fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
     match event {
-        EventKind::Start(reason) => start::deliver_boot(hook, *reason, None),
+        EventKind::Start(reason) => start::answer(hook, *reason),
+        EventKind::SubagentStart => subagent::brief(hook, None),
         EventKind::Prompt(text) => prompt::answer(hook, text),
         EventKind::BeforeTool(call) => tool::before(hook, call),
         EventKind::AfterTool(call) => tool::after(hook, call),

@@ -22,8 +22,7 @@ pub(super) struct Hook<'a> {
     pub snapshot: &'a Snapshot<'a>,
     /// That of the client that sent the event.
     pub protocol: &'static HookProtocol,
-    /// Differs from the sender's name when one client runs another's hook file.
-    pub called_as: &'a str,
+
     pub conversation: Conversation,
     disk: &'a Disk,
     /// The first thing that went wrong without stopping the reply.
@@ -37,13 +36,13 @@ impl<'a> Hook<'a> {
         disk: &'a Disk,
         snapshot: &'a Snapshot<'a>,
         protocol: &'static HookProtocol,
-        called_as: &'a str,
+
         conversation: Conversation,
     ) -> Self {
         Self {
             snapshot,
             protocol,
-            called_as,
+
             conversation,
             disk,
             failure: None,

@@ -12,9 +12,12 @@ pub(crate) mod log_file;
 mod memories;
 mod prompt;
 mod request;
+mod route;
 mod skills;
 mod start;
 mod stop;
+mod subagent;
 mod tool;
 
 pub(crate) use self::request::HookRequest;
+pub(crate) use self::route::Route;

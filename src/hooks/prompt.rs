@@ -32,7 +32,9 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<Reply> {
 
 /// Why this prompt must bring the boot, if it must.
 fn due_boot(hook: &Hook<'_>) -> Option<StartReason> {
-    if hook.protocol.boots_at_prompt && hook.conversation.booted.is_none() {
+    let boots_here = hook.protocol.boots_at_prompt || hook.conversation.is_subagent;
+
+    if boots_here && hook.conversation.boot.is_none() {
         Some(StartReason::Fresh)
     } else if hook.conversation.lost_boot {
         Some(StartReason::Compacted)

@@ -8,17 +8,16 @@ use log::debug;
 use serde_json::Value;
 
 use super::event::{self, Answer};
+use super::route::Route;
 use crate::clients::payload::{self, IgnoredPayload, Payload};
 use crate::clients::{self, Client};
 use crate::model::environment::Environment;
 use crate::project::disk::Disk;
 use crate::project::{activity, root};
-use crate::text::paths;
 
 /// What a client has asked of the hook.
 pub(crate) struct HookRequest<'a> {
-    /// The client that the hook's command names. Another may be running that command.
-    called_as: &'a str,
+    route: Route<'a>,
     /// Its working folder is the agent's, if the payload names one that exists.
     environment: Environment,
     input: HookInput,
@@ -34,14 +33,12 @@ enum HookInput {
 impl<'a> HookRequest<'a> {
     /// Logs nothing, because where the log goes depends on what is read here.
     pub(crate) fn read(
-        called_as: &'a str,
+        route: Route<'a>,
         bytes: Result<Vec<u8>>,
         mut environment: Environment,
     ) -> Self {
-        let input = match clients::find(called_as) {
-            Some(client) if client.hooks.is_some() => {
-                HookInput::read(client, bytes, &environment.cwd)
-            }
+        let input = match clients::find(route.called_as) {
+            Some(client) if client.hooks.is_some() => HookInput::read(client, bytes, &environment),
             _ => HookInput::UnknownClient,
         };
 
@@ -52,7 +49,7 @@ impl<'a> HookRequest<'a> {
         }
 
         Self {
-            called_as,
+            route,
             environment,
             input,
         }
@@ -65,7 +62,8 @@ impl<'a> HookRequest<'a> {
 
     /// The reply to print, if there is one.
     pub(crate) fn answer(self) -> Option<Value> {
-        let called_as = self.called_as;
+        let route = self.route;
+        let called_as = route.called_as;
         let environment = &self.environment;
         let cwd = environment.cwd.display();
         debug!("{}: hook `{called_as}` called in {cwd}", environment.now);
@@ -87,7 +85,7 @@ impl<'a> HookRequest<'a> {
         };
 
         let answer = payload
-            .and_then(|payload| answer_or_catch_panic(&disk, environment, called_as, &payload))
+            .and_then(|payload| answer_or_catch_panic(&disk, environment, route, &payload))
             .unwrap_or_else(Answer::failed);
 
         let failure = answer.failure.map(|error| format!("{error:#}"));
@@ -98,13 +96,13 @@ impl<'a> HookRequest<'a> {
 }
 
 impl HookInput {
-    fn read(client: &'static Client, bytes: Result<Vec<u8>>, cwd: &Path) -> Self {
+    fn read(client: &'static Client, bytes: Result<Vec<u8>>, environment: &Environment) -> Self {
         let json = match bytes.and_then(|bytes| payload::parse(&bytes)) {
             Ok(json) => json,
             Err(error) => return Self::Received(Err(error)),
         };
 
-        match payload::read(client, &json, &paths::from_native(cwd)) {
+        match payload::read(client, &json, environment) {
             Ok(payload) => Self::Received(Ok(payload)),
             Err(reason) => Self::Ignored(reason),
         }
@@ -127,11 +125,11 @@ fn find_project(environment: &Environment) -> Option<Disk> {
 fn answer_or_catch_panic(
     disk: &Disk,
     environment: &Environment,
-    called_as: &str,
+    route: Route<'_>,
     payload: &Payload,
 ) -> Result<Answer> {
     panic::catch_unwind(AssertUnwindSafe(|| {
-        event::answer(disk, environment, called_as, payload)
+        event::answer(disk, environment, route, payload)
     }))
     .unwrap_or_else(|_| Err(anyhow!("an internal error")))
 }

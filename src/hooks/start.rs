@@ -1,19 +1,28 @@
 //! Delivering the boot.
 
-use jiff::SignedDuration;
 use log::debug;
 
 use super::hook::Hook;
+use super::subagent;
 use crate::boot::{self, Boot};
 use crate::index;
 use crate::memory::proposal;
 use crate::model::event::{Reply, StartReason};
 use crate::policy::handoff;
-use crate::project::conversation::BootDelivery;
+use crate::project::conversation::BootPlace;
 use crate::project::root;
 
-/// A client that runs two hook files sends the same event to both within this time.
-const SAME_EVENT_WITHIN: SignedDuration = SignedDuration::from_secs(5);
+pub(super) fn answer(hook: &mut Hook<'_>, reason: StartReason) -> Option<Reply> {
+    if reason == StartReason::Resumed && has_kept_boot(hook) {
+        debug!("no reply: a resumed conversation still has its boot");
+        return None;
+    }
+
+    hook.conversation.lost_boot |= reason == StartReason::Compacted;
+    let reply = deliver_boot(hook, reason, None);
+    hook.conversation.boot = Some(BootPlace::Start);
+    reply
+}
 
 /// `more` is further context. It ends the boot's text, so that both fit the client's limit.
 pub(super) fn deliver_boot(
@@ -21,8 +30,8 @@ pub(super) fn deliver_boot(
     reason: StartReason,
     more: Option<String>,
 ) -> Option<Reply> {
-    if is_delivered(hook, reason) {
-        return None;
+    if hook.conversation.is_subagent {
+        return subagent::brief(hook, more);
     }
 
     let mut boot = load(hook);
@@ -31,33 +40,21 @@ pub(super) fn deliver_boot(
     closing.extend(more);
 
     let snapshot = hook.snapshot;
-    hook.conversation.note_boot(BootDelivery {
-        time: snapshot.environment.now,
-        called_as: hook.called_as.to_owned(),
-    });
+    hook.conversation.note_boot(BootPlace::History);
     debug!("delivering the boot of `{}` ({reason:?})", boot.persona);
 
     let text = boot.text(snapshot, &closing.join("\n"), hook.protocol.size_limit);
     Some(Reply::Context(text))
 }
 
-fn is_delivered(hook: &Hook<'_>, reason: StartReason) -> bool {
-    let Some(earlier) = &hook.conversation.booted else {
-        return false;
+fn has_kept_boot(hook: &Hook<'_>) -> bool {
+    let is_kept = match hook.conversation.boot {
+        Some(BootPlace::History) => true,
+        Some(BootPlace::Start) => hook.protocol.keeps_start_context,
+        None => false,
     };
 
-    if reason == StartReason::Resumed {
-        debug!("no reply: a resumed conversation still has its boot");
-        return true;
-    }
-
-    let age = hook.snapshot.environment.now.duration_since(earlier.time);
-    if earlier.called_as != hook.called_as && age < SAME_EVENT_WITHIN {
-        debug!("no reply: hook `{}` has just booted it", earlier.called_as);
-        return true;
-    }
-
-    false
+    is_kept && !hook.conversation.lost_boot
 }
 
 fn load(hook: &mut Hook<'_>) -> Boot {

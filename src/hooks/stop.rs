@@ -13,6 +13,10 @@ pub(super) fn remind_to_evolve(hook: &mut Hook<'_>) -> Option<Reply> {
         debug!("no reply: `memory.remind` is off");
         return None;
     }
+    if conversation.is_subagent {
+        debug!("no reply: what is remembered is not a subagent's to decide");
+        return None;
+    }
     if conversation.reminded_to_evolve {
         debug!("no reply: this conversation has had its reminder");
         return None;

@@ -8,7 +8,7 @@ use super::hook::Hook;
 use super::start;
 use crate::guard::{self, Effect, Judgement, ProjectView, Verdict, refusal};
 use crate::model::config::GuardMode;
-use crate::model::event::{Call, Reply, StartReason};
+use crate::model::event::{Call, Reply, StartReason, Tool};
 use crate::model::layout;
 use crate::policy::scope::Scopes;
 use crate::project::conversation::Work;
@@ -19,6 +19,12 @@ pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     let snapshot = hook.snapshot;
     let project = ProjectView::of(snapshot);
     let effects = guard::effects(&project, call);
+
+    if let Tool::Edit(edits) = &call.tool {
+        for edit in edits {
+            debug!("it edits {}: {}", edit.path, edit.describe());
+        }
+    }
 
     let judgement = project.judge(&effects);
     let mode = snapshot.config.guard.mode;

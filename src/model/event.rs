@@ -2,16 +2,10 @@
 
 use serde::Serialize;
 
-/// How a line of an `apply_patch` patch starts if it names a file.
-const PATCH_HEADERS: [&str; 4] = [
-    "*** Add File: ",
-    "*** Update File: ",
-    "*** Delete File: ",
-    "*** Move to: ",
-];
+use super::file_edit::FileEdit;
 
 /// One use of a tool.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Call {
     pub tool: Tool,
     /// The absolute folder that relative paths start from.
@@ -19,7 +13,7 @@ pub(crate) struct Call {
 }
 
 /// What a tool is asked to do, whatever the client calls it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tool {
     /// A command line.
     Shell(String),
@@ -37,8 +31,10 @@ pub(crate) enum Tool {
         /// A pattern that limits the search to some files.
         include: Option<String>,
     },
-    /// The files that it writes or deletes.
-    Edit(Vec<String>),
+    /// Writes, patches, moves or deletes files.
+    Edit(Vec<FileEdit>),
+    /// Reads or searches several paths at once.
+    Several(Vec<Tool>),
     /// It touches no file that we can know of.
     Other,
 }
@@ -47,17 +43,20 @@ pub(crate) enum Tool {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Event {
     pub kind: EventKind,
-    /// The client's id for the conversation.
+    /// The client's id for the conversation. A subagent's is one of its own.
     pub conversation: String,
+    /// The payload shows that a subagent sent it. Not each of a subagent's does.
+    pub is_from_subagent: bool,
     /// The absolute folder that the agent works in.
     pub cwd: String,
     /// The path of the conversation's transcript.
     pub transcript: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum EventKind {
     Start(StartReason),
+    SubagentStart,
     Prompt(String),
     BeforeTool(Call),
     AfterTool(Call),
@@ -70,7 +69,7 @@ pub(crate) enum EventKind {
 }
 
 /// Why a conversation starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum StartReason {
     Fresh,
     Resumed,
@@ -150,28 +149,9 @@ impl SizeLimit {
     }
 }
 
-/// The files that a patch in the `apply_patch` format touches.
-pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = String> {
-    patch.lines().filter_map(file_in_header).map(str::to_owned)
-}
-
-fn file_in_header(line: &str) -> Option<&str> {
-    PATCH_HEADERS
-        .iter()
-        .find_map(|header| line.strip_prefix(header))
-        .map(str::trim)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_moved_file_is_touched_under_both_its_names() {
-        let patch = "*** Update File: a.md\n*** Move to: b.md \n+*** Add File: quoted.md\n";
-
-        assert_eq!(patched_files(patch).collect::<Vec<_>>(), ["a.md", "b.md"]);
-    }
 
     #[test]
     fn an_emoji_counts_as_two_characters() {

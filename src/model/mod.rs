@@ -6,6 +6,7 @@ pub(crate) mod config;
 pub(crate) mod entry;
 pub(crate) mod environment;
 pub(crate) mod event;
+pub(crate) mod file_edit;
 pub(crate) mod layers;
 pub(crate) mod layout;
 pub(crate) mod name;

@@ -1,8 +1,9 @@
 //! What the hooks remember about one conversation. Losing it costs a repeated hint at worst.
 
-use std::fs::{self, DirEntry};
+use std::fs::{self, DirEntry, File, TryLockError};
 use std::path::Path;
-use std::time::SystemTime;
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -12,6 +13,9 @@ use super::cache;
 use super::local::LocalState;
 
 const FOLDER: &str = "conversations";
+const LOCK: &str = "conversations.lock";
+/// A hook tries for the lock so many times, a millisecond apart, and then goes on without it.
+const LOCK_TRIES: usize = 2000;
 const MOST_KEPT: usize = 200;
 /// One edit of the project, or this many commands, count as real work.
 const REAL_WORK: usize = 3;
@@ -19,7 +23,11 @@ const REAL_WORK: usize = 3;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Conversation {
-    pub booted: Option<BootDelivery>,
+    /// Where it was last given the boot. A subagent gets the rules instead.
+    pub boot: Option<BootPlace>,
+    pub is_subagent: bool,
+    /// The last few events that a hook acted on.
+    pub answered: Vec<AnsweredEvent>,
     /// The boot has been compacted away, and is due again at the next chance.
     pub lost_boot: bool,
     /// How many bytes of the transcript have been searched for a compaction.
@@ -39,13 +47,21 @@ pub(crate) struct Conversation {
     pub reminded_to_evolve: bool,
 }
 
-/// When the boot was last delivered. It is stored as a pair.
+/// Clients keep context from their start event apart from the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BootPlace {
+    Start,
+    /// With a prompt or a tool's result.
+    History,
+}
+
+/// An event, and the hook entries that have brought it, all as hashes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "(Timestamp, String)", into = "(Timestamp, String)")]
-pub(crate) struct BootDelivery {
+pub(crate) struct AnsweredEvent {
+    pub event: u64,
     pub time: Timestamp,
-    /// The client's name in the hook's command.
-    pub called_as: String,
+    pub routes: Vec<u64>,
 }
 
 /// What one tool call does to the project, from the least to the most.
@@ -54,6 +70,20 @@ pub(crate) enum Work {
     None,
     Command,
     Edit,
+}
+
+/// Clients run hooks side by side. They take turns between `load` and `save` while this is held.
+pub(crate) fn lock(root: &Path) -> Option<File> {
+    let file = LocalState::of(root).lock_file(LOCK).ok()?;
+
+    for _ in 0..LOCK_TRIES {
+        match file.try_lock() {
+            Ok(()) => return Some(file),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+            Err(TryLockError::Error(_)) => break,
+        }
+    }
+    None
 }
 
 /// A conversation that is not known, or whose record is damaged, starts afresh.
@@ -76,8 +106,8 @@ pub(crate) fn save(root: &Path, client: &str, id: &str, conversation: &Conversat
 
 impl Conversation {
     /// After a boot, skills and memories that came up earlier may come up again.
-    pub(crate) fn note_boot(&mut self, delivery: BootDelivery) {
-        self.booted = Some(delivery);
+    pub(crate) fn note_boot(&mut self, place: BootPlace) {
+        self.boot = Some(place);
         self.lost_boot = false;
         self.recalled.clear();
         self.loaded.clear();
@@ -96,18 +126,6 @@ impl Conversation {
 
     pub(crate) fn has_done_real_work(&self) -> bool {
         self.work >= REAL_WORK
-    }
-}
-
-impl From<(Timestamp, String)> for BootDelivery {
-    fn from((time, called_as): (Timestamp, String)) -> Self {
-        Self { time, called_as }
-    }
-}
-
-impl From<BootDelivery> for (Timestamp, String) {
-    fn from(delivery: BootDelivery) -> Self {
-        (delivery.time, delivery.called_as)
     }
 }
 
@@ -137,16 +155,6 @@ fn modified(entry: &DirEntry) -> Option<SystemTime> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_boot_delivery_is_stored_as_a_pair() {
-        let stored = r#"["2030-01-31T12:00:00Z","codex"]"#;
-
-        let delivery: BootDelivery = serde_json::from_str(stored).unwrap();
-
-        assert_eq!(delivery.called_as, "codex");
-        assert_eq!(serde_json::to_string(&delivery).unwrap(), stored);
-    }
 
     #[test]
     fn the_record_stops_changing_once_the_work_is_real() {

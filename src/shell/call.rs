@@ -11,11 +11,15 @@ use crate::text::paths;
 
 /// Tells `observer` what the call does.
 pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut dyn Observer) {
-    let argument = |path: &str| Argument::Text(folders.expand_home(path));
-    let mut recorder = Recorder::new(observer, Some(&call.cwd));
+    read_tool(&call.tool, &call.cwd, folders, observer);
+}
 
-    match &call.tool {
-        Tool::Shell(command) => bash::follow(command, &call.cwd, folders, observer),
+fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut dyn Observer) {
+    let argument = |path: &str| Argument::Text(folders.expand_home(path));
+    let mut recorder = Recorder::new(observer, Some(cwd));
+
+    match tool {
+        Tool::Shell(command) => bash::follow(command, cwd, folders, observer),
         // Some clients list a folder when they are asked to read it.
         Tool::Read(path) => {
             let path = argument(path);
@@ -29,7 +33,7 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
         }
         Tool::List(path) => recorder.record_walk(&argument(path), &FolderWalk::one_level()),
         Tool::Glob { pattern, folder } => {
-            let folder = paths::join(&call.cwd, &folders.expand_home(folder));
+            let folder = paths::join(cwd, &folders.expand_home(folder));
             let mut recorder = recorder.in_folder(Some(&folder));
             for alternative in pattern::expand_braces(pattern).unwrap_or_default() {
                 recorder.record_expansion(&folders.expand_home(&alternative));
@@ -43,9 +47,14 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
             };
             recorder.record_search(&argument(path), &walk);
         }
-        Tool::Edit(files) => {
-            for file in files {
-                recorder.record_write(&argument(file));
+        Tool::Edit(edits) => {
+            for edit in edits {
+                recorder.record_write(&argument(&edit.path));
+            }
+        }
+        Tool::Several(tools) => {
+            for tool in tools {
+                read_tool(tool, cwd, folders, observer);
             }
         }
         Tool::Other => {}

@@ -33,6 +33,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        keeps_start_context: true,
         hears_before_tool: true,
         compaction_mark: None,
         project_variable: Some("CLAUDE_PROJECT_DIR"),
@@ -53,6 +54,7 @@ pub(super) static CLIENT: Client = Client {
 const DIALECT: Dialect = Dialect {
     events: &[
         ("SessionStart", EventType::Start),
+        ("SubagentStart", EventType::SubagentStart),
         ("UserPromptSubmit", EventType::Prompt),
         ("PreToolUse", EventType::BeforeTool),
         ("PostToolUse", EventType::AfterTool),
@@ -74,7 +76,7 @@ const DIALECT: Dialect = Dialect {
 
 const FOLDER: &str = ".claude";
 const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
-const WATCHED_TOOLS: &str = "Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit";
+const WATCHED_TOOLS: &str = "Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit|mcp__.*";
 const TIMEOUT_SECONDS: u32 = 10;
 
 /// It reads two sets of these in a project: one meant for git, and one that is not.
@@ -101,6 +103,7 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     };
     let hooks = vec![
         hook("SessionStart", None),
+        hook("SubagentStart", None),
         hook("UserPromptSubmit", None),
         hook("PreToolUse", Some(WATCHED_TOOLS)),
         hook("Stop", None),

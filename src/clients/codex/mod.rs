@@ -37,6 +37,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Bytes(9600),
         boots_at_prompt: false,
+        keeps_start_context: true,
         hears_before_tool: true,
         compaction_mark: None,
         project_variable: None,
@@ -86,10 +87,15 @@ struct WiredEvent {
     matcher: Option<&'static str>,
 }
 
-const WIRED_EVENTS: [WiredEvent; 4] = [
+const WIRED_EVENTS: [WiredEvent; 5] = [
     WiredEvent {
         name: "SessionStart",
         name_in_trust_record: "session_start",
+        matcher: None,
+    },
+    WiredEvent {
+        name: "SubagentStart",
+        name_in_trust_record: "subagent_start",
         matcher: None,
     },
     WiredEvent {
@@ -100,7 +106,7 @@ const WIRED_EVENTS: [WiredEvent; 4] = [
     WiredEvent {
         name: "PreToolUse",
         name_in_trust_record: "pre_tool_use",
-        matcher: Some("Bash|apply_patch"),
+        matcher: Some("Bash|apply_patch|mcp__.*"),
     },
     WiredEvent {
         name: "Stop",

@@ -13,6 +13,7 @@ use crate::clients::shared::dialect::ToolType;
 use crate::clients::shared::records::{self, Sink, all_text, count};
 use crate::clients::shared::vocabulary::Vocabulary;
 use crate::model::event::{Call, CallOutcome, TokenUse, Tool, TranscriptRecord};
+use crate::model::file_edit::FileEdit;
 
 /// Only lines that hold one of these matter.
 const MARKS: [&str; 5] = [
@@ -158,10 +159,13 @@ impl CodexReader<'_> {
 
         let call = match item["type"].as_str()? {
             "CommandExecution" => self.vocabulary.call_of_type(ToolType::Shell, item, &cwd),
-            "FileChange" => Call {
-                tool: Tool::Edit(item["changes"].as_object()?.keys().cloned().collect()),
-                cwd: cwd.into(),
-            },
+            "FileChange" => {
+                let files = item["changes"].as_object()?.keys();
+                Call {
+                    tool: Tool::Edit(files.map(|path| FileEdit::of(path)).collect()),
+                    cwd: cwd.into(),
+                }
+            }
             _ => return None,
         };
 

@@ -35,6 +35,7 @@ pub(super) static CLIENT: Client = Client {
         size_limit: SizeLimit::Characters(30_000),
         // Start context is glued to the first prompt, which `--resume` then loses.
         boots_at_prompt: true,
+        keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: Some(transcript::COMPACTION_MARK),
         project_variable: Some("GEMINI_PROJECT_DIR"),
@@ -60,7 +61,7 @@ const DIALECT: Dialect = Dialect {
     tools: &[
         ("run_shell_command", ToolType::Shell),
         ("read_file", ToolType::Read),
-        ("read_many_files", ToolType::GlobAt("/include/0")),
+        ("read_many_files", ToolType::ReadEach("include")),
         ("list_directory", ToolType::List),
         ("glob", ToolType::Glob),
         ("grep_search", ToolType::Grep),
@@ -83,7 +84,7 @@ const SETTINGS: &str = ".gemini/settings.json";
 const IGNORE_FILE: &str = ".geminiignore";
 const IGNORE_EXCEPTIONS: &str = "!Quest.md\n!Agent/\n";
 const WATCHED_TOOLS: &str = "run_shell_command|read_file|read_many_files|list_directory|glob|\
-                             grep_search|write_file|replace";
+                             grep_search|write_file|replace|mcp_.*";
 const TIMEOUT_MILLISECONDS: u32 = 10_000;
 const HOW_TO_TRUST: &str = "start Gemini in the project's root, and trust the folder when it asks";
 

@@ -40,6 +40,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: true,
+        keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,
         project_variable: None,
@@ -68,6 +69,7 @@ const DIALECT: Dialect = Dialect {
         (PayloadField::ToolInput, "args"),
         (PayloadField::SearchedFiles, "file_glob"),
     ],
+    is_from_subagent: |payload| payload["extra"]["platform"] == "subagent",
     ..Dialect::EMPTY
 };
 

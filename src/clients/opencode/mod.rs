@@ -30,6 +30,7 @@ pub(super) static CLIENT: Client = Client {
         size_limit: SizeLimit::Characters(30_000),
         // As a part of the first message the boot is in the transcript, where `audit` sees it.
         boots_at_prompt: true,
+        keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,
         project_variable: None,

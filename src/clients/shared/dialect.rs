@@ -2,18 +2,28 @@
 
 use serde_json::Value;
 
+use crate::model::environment::Environment;
+
 /// One client's names. Those of events and tools match in any case, with or without `_`.
 pub(crate) struct Dialect {
     pub events: &'static [(&'static str, EventType)],
     pub tools: &'static [(&'static str, ToolType)],
     /// Its keys beyond [`PayloadField::common_keys`]. One that starts with `/` is a JSON pointer.
     pub fields: &'static [(PayloadField, &'static str)],
-    /// A key that only its payloads have. It tells the sender when another's hook file is run.
-    pub signature: Option<&'static str>,
+    /// For a client that also runs another's hook files.
+    pub borrows: Option<BorrowedHooks>,
+    /// Whether a payload without a subagent's id is a subagent's all the same.
+    pub is_from_subagent: fn(&Value) -> bool,
     /// For payloads that don't name their event: a key, and the event that it implies.
     pub implied_events: &'static [(&'static str, &'static str)],
     /// If it puts a hook's earlier text in front of the prompt: what ends that text.
     pub prompt_starts_after: Option<&'static str>,
+}
+
+/// Whose hook files a client runs, and how its payloads are told from that client's own.
+pub(crate) struct BorrowedHooks {
+    pub lender: &'static str,
+    pub is_sender: fn(&Value, &Environment) -> bool,
 }
 
 impl Dialect {
@@ -21,7 +31,8 @@ impl Dialect {
         events: &[],
         tools: &[],
         fields: &[],
-        signature: None,
+        borrows: None,
+        is_from_subagent: |_| false,
         implied_events: &[],
         prompt_starts_after: None,
     };
@@ -31,6 +42,7 @@ impl Dialect {
 #[derive(Clone, Copy)]
 pub(crate) enum EventType {
     Start,
+    SubagentStart,
     Prompt,
     BeforeTool,
     AfterTool,
@@ -47,10 +59,13 @@ pub(crate) enum ToolType {
     Read,
     List,
     Glob,
-    /// A glob whose pattern is at this JSON pointer.
-    GlobAt(&'static str),
+    /// Reads each file, folder or pattern in the list under this key.
+    ReadEach(&'static str),
+    /// Lists all that is below a folder.
+    Tree,
     Grep,
     Edit,
+    Move,
     /// A tool with several uses, told apart by its input.
     DependsOnInput(fn(&Value) -> ToolType),
 }
@@ -60,13 +75,15 @@ pub(crate) enum ToolType {
 pub(crate) enum PayloadField {
     EventName,
     Conversation,
+    /// The id of the subagent that the event is about.
+    Subagent,
     Cwd,
     Transcript,
     StartReason,
     Prompt,
     ToolName,
     ToolInput,
-    /// The file or folder that a tool acts on.
+    /// The file or folder that a tool acts on, or a list of them.
     Path,
     Command,
     /// The folder that a command runs in.
@@ -75,6 +92,12 @@ pub(crate) enum PayloadField {
     /// The pattern that limits a search to some files.
     SearchedFiles,
     Patch,
+    /// The whole text of a file that is written.
+    Content,
+    OldText,
+    NewText,
+    /// A list of replacements, each with its old and new text and perhaps a path of its own.
+    Replacements,
 }
 
 impl PayloadField {
@@ -83,6 +106,7 @@ impl PayloadField {
         match self {
             Self::EventName => &["hook_event_name"],
             Self::Conversation => &["session_id"],
+            Self::Subagent => &["agent_id"],
             Self::Cwd => &["cwd"],
             Self::Transcript => &["transcript_path"],
             Self::StartReason => &["source"],
@@ -95,12 +119,18 @@ impl PayloadField {
                 "absolute_path",
                 "notebook_path",
                 "path",
+                "paths",
+                "relative_path",
             ],
             Self::Command => &["command"],
             Self::CommandFolder => &["workdir"],
             Self::GlobPattern => &["pattern"],
             Self::SearchedFiles => &["glob", "include"],
             Self::Patch => &["command", "patchText", "patch", "input"],
+            Self::Content => &["content"],
+            Self::OldText => &["old_string", "oldString", "oldText"],
+            Self::NewText => &["new_string", "newString", "newText", "new_source"],
+            Self::Replacements => &["edits"],
         }
     }
 }

@@ -4,6 +4,7 @@ pub(super) mod diagnosis;
 pub(super) mod dialect;
 pub(super) mod hook_json;
 pub(super) mod json_file;
+mod mcp;
 pub(super) mod piece;
 pub(super) mod records;
 pub(super) mod vocabulary;

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::dialect::{Dialect, EventType, PayloadField, ToolType};
-use crate::model::event::{self, Call, Tool};
+use super::{mcp, records};
+use crate::model::event::{Call, Tool};
+use crate::model::file_edit::{self, FileEdit};
 use crate::text::paths;
 
 /// Several dialects, of which the first that knows a name decides.
@@ -67,7 +69,7 @@ impl Vocabulary {
     pub(crate) fn call(self, name: &str, input: &Value, cwd: &str) -> Call {
         let tools = self.dialects.iter().flat_map(|dialect| dialect.tools);
 
-        match look_up(tools, name) {
+        match look_up(tools, name).or_else(|| mcp::tool_type(name, input)) {
             Some(tool_type) => self.call_of_type(tool_type, input, cwd),
             None => Call {
                 tool: Tool::Other,
@@ -91,45 +93,79 @@ impl Vocabulary {
 
     /// `None` if the input lacks what such a tool needs.
     fn tool(self, tool_type: ToolType, input: &Value) -> Option<Tool> {
-        let path = self.text(input, PayloadField::Path);
-        let path_or_here = path.unwrap_or(".");
+        let paths = self.paths(input);
 
-        let tool = match tool_type {
+        match tool_type {
             ToolType::Shell => {
-                Tool::Shell(command_line(self.value(input, PayloadField::Command)?)?)
+                command_line(self.value(input, PayloadField::Command)?).map(Tool::Shell)
             }
-            ToolType::Read => match input["limit"].as_u64() {
-                Some(lines) => Tool::Peek(path?.to_owned(), lines as usize),
-                None => Tool::Read(path?.to_owned()),
-            },
-            ToolType::List => Tool::List(path_or_here.to_owned()),
-            ToolType::Glob => Tool::Glob {
-                pattern: self.text(input, PayloadField::GlobPattern)?.to_owned(),
-                folder: path_or_here.to_owned(),
-            },
-            ToolType::GlobAt(pointer) => Tool::Glob {
-                pattern: input.pointer(pointer)?.as_str()?.to_owned(),
-                folder: path_or_here.to_owned(),
-            },
-            ToolType::Grep => Tool::Grep {
-                path: path_or_here.to_owned(),
-                include: self
-                    .text(input, PayloadField::SearchedFiles)
-                    .map(str::to_owned),
-            },
-            ToolType::Edit => Tool::Edit(self.edited_files(path, input)),
-            ToolType::DependsOnInput(decide) => self.tool(decide(input), input)?,
-        };
-
-        Some(tool)
+            ToolType::Read if paths.is_empty() => None,
+            ToolType::Read => on_each(&paths, |path| match input["limit"].as_u64() {
+                Some(lines) => Tool::Peek(path, lines as usize),
+                None => Tool::Read(path),
+            }),
+            ToolType::ReadEach(key) => on_each(&texts(input.get(key)?), read_or_glob),
+            ToolType::List => on_each(&paths, Tool::List),
+            ToolType::Tree => on_each(&paths, |folder| glob("**/*", folder)),
+            ToolType::Glob => {
+                let pattern = self.text(input, PayloadField::GlobPattern)?;
+                on_each(&paths, |folder| glob(pattern, folder))
+            }
+            ToolType::Grep => {
+                let include = self.text(input, PayloadField::SearchedFiles);
+                on_each(&paths, |path| Tool::Grep {
+                    path,
+                    include: include.map(str::to_owned),
+                })
+            }
+            ToolType::Edit => Some(Tool::Edit(self.edits(input))),
+            ToolType::Move => {
+                let source = input["source"].as_str()?;
+                let destination = input["destination"].as_str()?;
+                Some(Tool::Edit(file_edit::moved(source, destination).into()))
+            }
+            ToolType::DependsOnInput(decide) => self.tool(decide(input), input),
+        }
     }
 
-    /// The file that an edit names, and those that its patch names.
-    fn edited_files(self, path: Option<&str>, input: &Value) -> Vec<String> {
-        let patch = self.text(input, PayloadField::Patch).or(input.as_str());
-        let patched = event::patched_files(patch.unwrap_or_default());
+    /// The paths under the first of their keys that holds any.
+    fn paths(self, input: &Value) -> Vec<&str> {
+        let mut lists = self.values(input, PayloadField::Path).map(texts);
 
-        path.map(str::to_owned).into_iter().chain(patched).collect()
+        lists.find(|paths| !paths.is_empty()).unwrap_or_default()
+    }
+
+    /// What a writing tool does, whether it is given a file's text, replacements or a patch.
+    fn edits(self, input: &Value) -> Vec<FileEdit> {
+        let path = self.text(input, PayloadField::Path);
+        let replacements = self.value(input, PayloadField::Replacements);
+
+        let mut edits: Vec<FileEdit> = replacements
+            .map_or(&[][..], records::items)
+            .iter()
+            .filter_map(|replacement| self.edit(replacement, path))
+            .collect();
+        if edits.is_empty() {
+            edits.extend(self.edit(input, path));
+        }
+
+        let patch = self.text(input, PayloadField::Patch).or(input.as_str());
+        edits.extend(file_edit::in_patch(patch.unwrap_or_default()));
+        edits
+    }
+
+    /// `outer_path` is for a replacement that names no file itself.
+    fn edit(self, input: &Value, outer_path: Option<&str>) -> Option<FileEdit> {
+        let path = self.text(input, PayloadField::Path).or(outer_path)?;
+
+        let content = self.value(input, PayloadField::Content);
+        if let Some(content) = content.and_then(Value::as_str) {
+            return Some(FileEdit::whole(path, content));
+        }
+
+        let old = self.text(input, PayloadField::OldText).unwrap_or_default();
+        let new = self.text(input, PayloadField::NewText).unwrap_or_default();
+        Some(FileEdit::part(path, old, new))
     }
 
     fn values(self, object: &Value, field: PayloadField) -> impl Iterator<Item = &Value> {
@@ -143,6 +179,41 @@ impl Vocabulary {
 
         keys.filter_map(|key| value_at(object, key))
     }
+}
+
+/// One use of a tool for each path. With no path, it is the working folder.
+fn on_each(paths: &[&str], tool: impl Fn(String) -> Tool) -> Option<Tool> {
+    Some(match paths {
+        [] => tool(".".to_owned()),
+        [only] => tool((*only).to_owned()),
+        _ => Tool::Several(paths.iter().map(|path| tool((*path).to_owned())).collect()),
+    })
+}
+
+fn glob(pattern: &str, folder: String) -> Tool {
+    let pattern = pattern.to_owned();
+
+    Tool::Glob { pattern, folder }
+}
+
+fn read_or_glob(entry: String) -> Tool {
+    if entry.contains(['*', '?', '{']) {
+        glob(&entry, ".".to_owned())
+    } else {
+        Tool::Read(entry)
+    }
+}
+
+/// A text, or those in a list. An empty one counts as missing.
+fn texts(value: &Value) -> Vec<&str> {
+    let all = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
+
+    all.iter()
+        .filter_map(Value::as_str)
+        .filter(|text| !text.is_empty())
+        .collect()
 }
 
 fn value_at<'v>(object: &'v Value, key: &str) -> Option<&'v Value> {

@@ -5,7 +5,7 @@ use super::interpreter::Interpreter;
 use super::state::ShellState;
 use super::syntax::SyntaxNode;
 use super::wrapper::Wrapper;
-use crate::model::event;
+use crate::model::file_edit;
 use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 use crate::shell::inline;
@@ -142,8 +142,9 @@ impl Interpreter<'_> {
     fn apply_patch(&mut self, state: &ShellState, input: &CommandInput) {
         let patch = input.text.as_deref().unwrap_or_default();
 
-        for file in event::patched_files(patch) {
-            self.recorder(state).record_write(&Argument::Text(file));
+        for edit in file_edit::in_patch(patch) {
+            self.recorder(state)
+                .record_write(&Argument::Text(edit.path));
         }
     }
 

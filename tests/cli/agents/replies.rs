@@ -69,15 +69,15 @@ fn opencode_is_denied_in_its_own_form() {
 
 #[test]
 fn copilot_is_denied_in_its_own_form_whichever_hook_file_it_runs() {
-    let project = Scratch::init("");
-    let payload = json!({
-        "sessionId": "s",
-        "cwd": project.root,
-        "toolName": "bash",
-        "toolArgs": "{\"command\":\"ls Agent\"}",
-    });
-
     for called_as in ["copilot", "claude"] {
+        let project = Scratch::init("");
+        let payload = json!({
+            "sessionId": "s",
+            "cwd": project.root,
+            "toolName": "bash",
+            "toolArgs": "{\"command\":\"ls Agent\"}",
+        });
+
         let run = project.call(BINARY, &["hook", called_as], &payload.to_string());
 
         assert!(run.out.starts_with("{\"permissionDecision\":\"deny\""));

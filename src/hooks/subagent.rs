@@ -1,0 +1,42 @@
+//! What a subagent is told: the rules, and not the whole boot.
+
+use log::debug;
+
+use super::hook::Hook;
+use crate::model::event::{Reply, SizeLimit};
+use crate::model::layout;
+use crate::project::conversation::BootPlace;
+use crate::text::region;
+
+/// Longer rules are named for reading, since each subagent pays for them anew.
+const BRIEF: SizeLimit = SizeLimit::Characters(4000);
+
+/// `more` is further context, which ends the text.
+pub(super) fn brief(hook: &mut Hook<'_>, more: Option<String>) -> Option<Reply> {
+    if hook.conversation.boot.is_some() && !hook.conversation.lost_boot {
+        debug!("this subagent has the rules already");
+        return more.map(Reply::Context);
+    }
+
+    let snapshot = hook.snapshot;
+    let language = snapshot.language();
+    let rules_path = snapshot.openable(layout::RULES);
+    let skills_path = snapshot.openable(layout::SKILLS_INDEX);
+
+    let rules = hook.attempt(snapshot.tree.text(layout::RULES)).flatten();
+    let rules = rules.map(|text| region::without_markers(&text));
+
+    let mut parts = vec![language.format("subagent-opening", &[("skills", &skills_path)])];
+    parts.push(match rules.filter(|text| BRIEF.holds(text)) {
+        Some(text) => {
+            let lead = language.format("subagent-rules", &[("path", &rules_path)]);
+            format!("{lead}\n\n{}\n", text.trim())
+        }
+        None => language.format("subagent-read-rules", &[("path", &rules_path)]),
+    });
+    parts.extend(more);
+
+    debug!("giving a subagent the rules");
+    hook.conversation.note_boot(BootPlace::History);
+    Some(Reply::Context(parts.join("\n")))
+}
