@@ -4,4 +4,7 @@ mod boot;
 mod doctor;
 mod log;
 mod replies;
+mod routes;
+mod subagents;
+mod tools;
 mod wiring;
