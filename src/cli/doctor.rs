@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
+use super::monorepo;
 use super::printer::{BAD, BOLD, CAUTION, GOOD};
 use crate::clients::doctor::{self, Diagnosis, Examination, Health};
 use crate::project::snapshot::Snapshot;
@@ -15,6 +16,7 @@ struct DoctorJson<'a> {
 }
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
+    monorepo::ask_for_a_member(context)?;
     let disk = context.project()?;
     let snapshot = Snapshot::load_leniently(&disk, &context.environment)?;
 

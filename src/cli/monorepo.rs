@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -10,7 +10,7 @@ use super::backup;
 use super::context::Context;
 use super::exit::Status;
 use crate::project::nested;
-use crate::text::paths;
+use crate::text::{paths, prose};
 
 /// One harness of several.
 pub(super) struct Member {
@@ -56,6 +56,25 @@ pub(super) fn members(context: &Context<'_>) -> Vec<Member> {
         );
     }
     members
+}
+
+/// For a command that works on one harness: at a monorepo's root, fails with the choice.
+pub(super) fn ask_for_a_member(context: &Context<'_>) -> Result<()> {
+    if context.project().is_ok() {
+        return Ok(());
+    }
+
+    let names: Vec<String> = members(context)
+        .into_iter()
+        .map(|member| member.name)
+        .collect();
+    if !names.is_empty() {
+        bail!(
+            "there is no harness in this folder, but below it in {}; name one with `-C`",
+            prose::short_list(&names, 5)
+        );
+    }
+    Ok(())
 }
 
 /// Runs `command` in each member, under its name. One that fails does not stop the others, and the

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::backup;
 use super::context::Context;
 use super::exit::Status;
+use super::monorepo;
 use super::printer::{self, BAD, BOLD, DIM, GOOD};
 use crate::project::root::GitMode;
 use crate::setups::overview::{self, BootCost, Overview};
@@ -14,6 +15,7 @@ const BAR_WIDTH: usize = 24;
 
 pub(super) fn run(context: &Context<'_>) -> Result<Status> {
     backup::mention_lost_tree(context)?;
+    monorepo::ask_for_a_member(context)?;
     let disk = context.project()?;
     let snapshot = context.read(&disk)?;
 

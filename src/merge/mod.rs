@@ -108,8 +108,16 @@ impl FileMerge<'_> {
 
         match regeneration {
             // The preview's markers don't have this merge's labels.
-            Ok(Regeneration::Text(_)) if by_rows.has_conflicts => by_rows,
-            Ok(Regeneration::Text(text)) => MarkedText::settled(with_plain_endings(&text)),
+            Ok(Regeneration::Text { .. }) if by_rows.has_conflicts => by_rows,
+            Ok(Regeneration::Text {
+                text,
+                notes: of_sync,
+            }) => {
+                // The printer names the file itself.
+                let prefix = format!("{}: ", file.path);
+                notes.extend(of_sync.iter().map(|note| note.replacen(&prefix, "", 1)));
+                MarkedText::settled(with_plain_endings(&text))
+            }
             Ok(Regeneration::NeedsOtherPages) => {
                 notes.push(
                     "its rows are merged, but its pages have to change too, which a merge can't \

@@ -27,7 +27,11 @@ const PREVIEW_DRIVER: &str =
 const INDIRECT_MODES: [&str; 2] = ["120000", "160000"];
 
 pub(super) enum Regeneration {
-    Text(String),
+    Text {
+        text: String,
+        /// What `sync` would have said about this file, such as that it moved a line out of a region.
+        notes: Vec<String>,
+    },
     /// Pages would come, go or change that git gives to no driver. With only some of the files
     /// generated, a skill could be on no page.
     NeedsOtherPages,
@@ -62,6 +66,9 @@ pub(super) fn run(
     index::update(&project.after(&files)?, &mut plan)?;
 
     let text = plan.tree().text(path)?;
+    let mut notes = plan.take_notes();
+    notes.retain(|note| note.starts_with(path));
+
     let steps = plan.into_steps();
     let needs_other_pages = steps.iter().filter(|step| !step.is_folder()).any(|step| {
         let is_related = layout::is_index(step.path()) && family(step.path()) == family(path);
@@ -69,7 +76,7 @@ pub(super) fn run(
     });
 
     Ok(match text {
-        Some(text) if !needs_other_pages => Regeneration::Text(text),
+        Some(text) if !needs_other_pages => Regeneration::Text { text, notes },
         _ => Regeneration::NeedsOtherPages,
     })
 }

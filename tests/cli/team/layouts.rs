@@ -202,3 +202,8 @@ fn a_harness_that_is_made_later_says_that_git_is_not_connected_to_it() {
     has(later, "run `harness connect git`");
     lacks(connected, "run `harness connect git`");
 }
+
+#[test]
+fn doctor_at_the_root_names_the_harnesses_to_choose_from() {
+    has(monorepo().refuses("doctor"), "services/web");
+}

@@ -657,3 +657,19 @@ fn a_memory_whose_ids_are_doubled_already_is_left_to_git() {
     has(project.read(MEM), "# Notes of");
     has(project.read(MEM), "Tabs");
 }
+
+#[test]
+fn a_line_that_was_typed_into_a_region_is_moved_out_with_a_word() {
+    let project = Scratch::init("--track");
+    project.commit();
+    let typing = |project: &Scratch| {
+        adding("bravo")(project);
+        project.type_in_region(SKILLS_INDEX, "Ask before a deploy.");
+    };
+    diverge(&project, adding("beta"), typing);
+    project.ok("connect git");
+
+    has(project.sh(&format!("{MERGE} 2>&1")), "is kept outside them");
+
+    has(project.read(SKILLS_INDEX), "Ask before a deploy.");
+}
