@@ -17,15 +17,21 @@ import sys
 import threading
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+# One JSON object, or the events of a stream.
+Answer = Json | list[Any]
 
 SIDE_TEXT = "<summary>Mock summary.</summary>"
 
 
-def new_id(prefix):
+def new_id(prefix: str) -> str:
     return prefix + uuid.uuid4().hex[:20]
 
 
-def anthropic(body, calls, text, tokens):
+def anthropic(body: Json, calls: list[Json], text: str, tokens: int) -> Answer:
     blocks = [{"type": "tool_use", "id": c["id"], "name": c["tool"], "input": c["args"]} for c in calls]
     blocks = blocks or [{"type": "text", "text": text}]
     stop = "tool_use" if calls else "end_turn"
@@ -62,7 +68,7 @@ def anthropic(body, calls, text, tokens):
     ]
 
 
-def responses(body, calls, text, tokens):
+def responses(body: Json, calls: list[Json], text: str, tokens: int) -> Answer:
     items = []
     for c in calls:
         item = {"call_id": c["id"], "name": c["tool"]}
@@ -86,11 +92,11 @@ def responses(body, calls, text, tokens):
     return [
         {"type": "response.created", "response": {"id": rid}},
         *({"type": "response.output_item.done", "output_index": i, "item": item} for i, item in enumerate(items)),
-        {"type": "response.completed", "response": {"id": rid, "usage": usage}},
+        {"type": "response.completed", "response": {"id": rid, "output": items, "usage": usage}},
     ]
 
 
-def chat(body, calls, text, tokens):
+def chat(body: Json, calls: list[Json], text: str, tokens: int) -> Answer:
     message = {"role": "assistant", "content": None if calls else text}
     if calls:
         message["tool_calls"] = [
@@ -119,7 +125,7 @@ def chat(body, calls, text, tokens):
     ]
 
 
-def gemini(body, calls, text, tokens):
+def gemini(body: Json, calls: list[Json], text: str, tokens: int) -> Answer:
     parts = [{"functionCall": {"id": c["id"], "name": c["tool"], "args": c["args"]}} for c in calls] or [{"text": text}]
     return {
         "candidates": [{"index": 0, "content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
@@ -127,20 +133,20 @@ def gemini(body, calls, text, tokens):
     }
 
 
-def offers_tools(body):
+def offers_tools(body: Json) -> bool:
     # Newer Codex models carry their tools as an input item, not in "tools".
     items = body.get("input") if isinstance(body.get("input"), list) else []
     return bool(body.get("tools")) or any(item.get("tools") for item in items)
 
 
 class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
+    def log_message(self, *_: Any) -> None:
         pass
 
-    def do_GET(self):
+    def do_GET(self) -> None:
         self.send_error(404)
 
-    def do_POST(self):
+    def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         path = self.path.split("?")[0]
         if path.endswith(("count_tokens", ":countTokens")):
@@ -160,7 +166,7 @@ class Handler(BaseHTTPRequestHandler):
         answer = api(body, calls, step.get("text", ""), step.get("input_tokens", 100))
         self.reply([answer] if path.endswith(":streamGenerateContent") else answer)
 
-    def reply(self, answer):
+    def reply(self, answer: Answer) -> None:
         """A list goes out as server-sent events, anything else as plain JSON."""
         kind, data = "application/json", json.dumps(answer)
         if isinstance(answer, list):
@@ -176,7 +182,7 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(data.encode())
 
 
-def make_server(steps, log, port=0):
+def make_server(steps: list[Json], log: Path | str, port: int = 0) -> ThreadingHTTPServer:
     server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
     server.steps, server.log, server.lock = iter(steps), log, threading.Lock()
     return server
