@@ -1,171 +1,90 @@
 #!/usr/bin/env python3
 """Prove the wiring with the real agent clients, driven by a scripted model with no network.
 
-usage: run.py [CLIENT ...]
-
-It builds the binary and installs the clients from npm into target/clients, unless HARNESS_BIN and
-CLIENTS_BIN say where they are. It needs Linux, Node 22 or newer, git, rg, ip and unshare.
+It builds the binary and installs the clients into target/clients, unless HARNESS_BIN and CLIENTS_BIN say where they
+are. It needs Linux, Python 3.11, Node 22 or newer, git, rg, ip and unshare. Each file in scenarios/ is one subject.
 """
 
-import hashlib
-import json
+import argparse
+import importlib
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-PACKAGES = {
+from project import HERE, ROOT, SCENARIOS, Project, Scenario
+
+FROM_NPM = {
     "claude": "@anthropic-ai/claude-code@2.1.358",
     "codex": "@openai/codex@0.177.3",
     "gemini": "@google/gemini-cli@0.72.0",
     "opencode": "opencode-ai@1.19.5",
+    "copilot": "@github/copilot@1.0.102",
 }
-RULE = "Read one persona's memory, never another's"
-REFUSAL = "Do not list or search Agent"
+FROM_PYPI = {"hermes": "hermes-agent==0.19.0"}
+CLIENTS = [*FROM_NPM, *FROM_PYPI]
 
 
-class Project:
-    """A scratch project with its own home folder, connected to one client."""
-
-    def __init__(self, folder, client, *flags):
-        self.folder, self.root, self.client = folder, folder / "project", client
-        self.root.mkdir()
-        path = os.path.dirname(os.environ["HARNESS_BIN"]) + os.pathsep + os.environ["PATH"]
-        self.env = {"PATH": path, "HOME": str(folder / "run/home")}
-        subprocess.run(["git", "init", "-q", "-b", "main"], cwd=self.root, env=self.env, check=True)
-        self.harness("init", "--connect", client, *flags)
-
-    def harness(self, *args, status=0):
-        done = subprocess.run(
-            [os.environ["HARNESS_BIN"], "--json", *args], cwd=self.root, env=self.env, capture_output=True, text=True
-        )
-        assert done.returncode == status, f"harness {' '.join(args)}: {done.stdout} {done.stderr}"
-        return json.loads(done.stdout)
-
-    def converse(self, steps, **options):
-        script = self.folder / "script.json"
-        script.write_text(json.dumps({"prompt": "Fix a bug in the code.", "steps": steps, "timeout": 240, **options}))
-        done = subprocess.run(
-            [sys.executable, HERE / "run_client.py", self.client, self.root, script],
-            env={**os.environ, "RIG_RUN_DIR": str(self.folder / "run")},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, f"the client failed: {done.stdout[-1500:]} {done.stderr[-500:]}"
-        return json.loads(done.stdout)
+def install_clients(clients: set[str]) -> list[str]:
+    """Returns the folders of their programs."""
+    prefix = ROOT / "target/clients"
+    if packages := [package for client, package in FROM_NPM.items() if client in clients]:
+        subprocess.run(["npm", "install", "--prefix", prefix, *packages], check=True)
+    if packages := [package for client, package in FROM_PYPI.items() if client in clients]:
+        subprocess.run([sys.executable, "-m", "venv", prefix / "python"], check=True)
+        subprocess.run([prefix / "python/bin/pip", "install", "--quiet", *packages], check=True)
+    return [str(prefix / "node_modules/.bin"), str(prefix / "python/bin")]
 
 
-def boots_guards_and_audits(project):
-    run = project.converse([{"shell": "ls Agent"}, {"read": "Agent/skills/coding/SKILL.md"}])
-    first = run["first_request"]
-    assert RULE in first and "env-setup/SKILL.md" in first, "the boot is not in the first request"
-    assert "Agent/skills/coding/SKILL.md" in first, "the fitting skill is not suggested"
-    assert "review-list.md" not in first, "the client lists the tree by itself"
-    listing, skill = (call["result"] for call in run["tool_results"])
-    assert REFUSAL in listing, listing
-    assert "Read your whole diff" in skill, skill
-    (session,) = project.harness("audit", run["transcript"])["sessions"]
-    assert session["client"] == project.client and session["compliant"], session
-    assert any("denied" in note for note in session["notes"]) and session["tokens"]["input"] > 0, session
-    uses = {row["name"]: row["uses"] for row in project.harness("skill", "report")["skills"]}
-    assert uses["coding"] == 1, uses
-    if project.client != "opencode":  # Finding its newest would run the client outside the namespaces.
-        assert project.harness("audit")["sessions"] == [session]
-
-
-def audit_catches_an_unguarded_run(project):
-    project.harness("disconnect", project.client)
-    run = project.converse([{"shell": "ls Agent"}])
-    (session,) = project.harness("audit", run["transcript"], status=1)["sessions"]
-    assert {"boot-step-skipped", "directory-listed"} <= {finding["rule"] for finding in session["findings"]}, session
-
-
-def boots_again_after_compaction(project):
-    run = project.converse(
-        [{"shell": "echo one", "input_tokens": 990_000}, {"text": "<summary>So far.</summary>"}, {"shell": "echo two"}]
-    )
-    assert RULE in run["last_request"] and "do not restart it" in run["last_request"]
-
-
-def boots_again_after_a_silent_compaction(project):
-    """Gemini compacts only what came before a prompt, and tells no hook."""
-    project.converse([{"shell": "seq 3000"}])
-    run = project.converse([{"shell": "echo one", "input_tokens": 990_000}, {"shell": "echo two"}], resume=True)
-    assert "Mock summary" in run["last_request"], "it did not compact"
-    assert RULE in run["last_request"] and run["last_request"].count("do not restart it") == 1
-
-
-def doctor_agrees_with_codex_on_trust(project):
-    state = ""
-    for event, groups in json.loads((project.root / ".codex/hooks.json").read_text())["hooks"].items():
-        name = re.sub(r"\B(?=[A-Z])", "_", event).lower()
-        identity = {**groups[0], "event_name": name, "hooks": [{**groups[0]["hooks"][0], "async": False}]}
-        digest = hashlib.sha256(json.dumps(identity, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-        state += f'[hooks.state."{project.root}/.codex/hooks.json:{name}:0:0"]\ntrusted_hash = "sha256:{digest}"\n'
-    for config, is_trusted in [("", False), (state, True)]:
-        run = project.converse([], trust_hooks=False, codex_config=config)
-        assert (RULE in run["first_request"]) == is_trusted
-        project.harness("doctor", status=int(not is_trusted))
-
-
-def dispatches_a_stage(project):
-    roles = "".join(f'[roles.{role}]\nclient = "{project.client}"\n' for role in ("scout", "lead", "high-reviewer"))
-    (project.root / "Agent/policy.toml").write_text(roles)
-    edit = {"shell": "echo x > made.txt"}
-    if project.client == "claude":
-        edit = {"tool": "Write", "args": {"file_path": "{project}/made.txt", "content": "x\n"}}
-    for stage, may_write in [("scout", False), ("lead", True)]:
-        argv = ["harness", "dispatch", "Add a file", "--risk", "high", "--execute", "--stage", stage]
-        run = project.converse([edit], argv=argv)
-        assert "Task: Add a file" in run["first_request"]
-        assert (project.root / "made.txt").exists() == may_write, (stage, run["tool_results"])
-    assert len(list((project.root / "Agent/.harness/local/attempts").iterdir())) == 2
-
-
-TESTS = [
-    (boots_guards_and_audits, "private", list(PACKAGES)),
-    (boots_guards_and_audits, "tracked", list(PACKAGES)),
-    (audit_catches_an_unguarded_run, "tracked", list(PACKAGES)),
-    (boots_again_after_compaction, "private", ["claude", "codex", "opencode"]),
-    (boots_again_after_a_silent_compaction, "private", ["gemini"]),
-    (doctor_agrees_with_codex_on_trust, "tracked", ["codex"]),
-    (dispatches_a_stage, "private", ["claude", "codex"]),
-]
-
-
-def install():
+def prepare(clients: set[str]) -> None:
     if "HARNESS_BIN" not in os.environ:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
-        os.environ["HARNESS_BIN"] = str(ROOT / "target/release/harness")
-    if "CLIENTS_BIN" not in os.environ:
-        subprocess.run(["npm", "install", "--prefix", ROOT / "target/clients", *PACKAGES.values()], check=True)
-        os.environ["CLIENTS_BIN"] = str(ROOT / "target/clients/node_modules/.bin")
-    programs = [os.environ["HARNESS_BIN"], shutil.which("node")]
-    os.environ["CLIENTS_BIN"] += "".join(os.pathsep + os.path.dirname(program) for program in programs)
+    binary = os.path.abspath(os.environ.get("HARNESS_BIN", ROOT / "target/release/harness"))
+    node = shutil.which("node") or sys.exit("node is not on the PATH: install Node 22 or newer")
+    folders = [os.environ["CLIENTS_BIN"]] if "CLIENTS_BIN" in os.environ else install_clients(clients)
+
+    os.environ["HARNESS_BIN"] = binary
+    os.environ["CLIENTS_BIN"] = os.pathsep.join([os.path.dirname(binary), *folders, os.path.dirname(node)])
 
 
-def main(wanted):
-    if set(wanted) - set(PACKAGES):
-        return __doc__
-    install()
-    outcomes = []
-    for test, mode, clients in TESTS:
-        for client in (client for client in clients if client in (wanted or PACKAGES)):
-            with tempfile.TemporaryDirectory() as folder:
-                try:
-                    test(Project(Path(folder).resolve(), client, *(["--track"] if mode == "tracked" else [])))
-                    outcomes.append("ok")
-                except AssertionError as error:
-                    outcomes.append(f"FAILED: {error}")
-            print(f"{client} {mode} {test.__name__}: {outcomes[-1]}", flush=True)
-    print(f"{outcomes.count('ok')} passed, {len(outcomes) - outcomes.count('ok')} failed")
-    return int(set(outcomes) != {"ok"})
+def passes(scenario: Scenario) -> bool:
+    """A failure leaves its folder behind, with every request in run/requests.jsonl."""
+    title = f"{scenario.client} {scenario.mode} {scenario.name}"
+    folder = Path(tempfile.mkdtemp(prefix="live-")).resolve()
+    try:
+        scenario.play(Project(folder, scenario.client, scenario.mode))
+    except Exception:
+        print(f"{title}: FAILED in {folder}\n{traceback.format_exc(limit=-2)}", flush=True)
+        return False
+
+    shutil.rmtree(folder)
+    print(f"{title}: ok", flush=True)
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clients", nargs="*", metavar="CLIENT", help=f"any of {', '.join(CLIENTS)} (default: all)")
+    parser.add_argument("-k", metavar="NAME", default="", help="only scenarios whose MODE FILE.FUNCTION contains this")
+    args = parser.parse_args()
+    if unknown := set(args.clients) - set(CLIENTS):
+        parser.error(f"unknown client: {', '.join(sorted(unknown))}")
+
+    for file in sorted(HERE.glob("scenarios/*.py")):
+        importlib.import_module(f"scenarios.{file.stem}")
+    clients = args.clients or CLIENTS
+    chosen = [each for each in SCENARIOS if each.client in clients and args.k in f"{each.mode} {each.name}"]
+    if not chosen:
+        parser.error("no scenario matches")
+
+    prepare({scenario.client for scenario in chosen})
+    outcomes = [passes(scenario) for scenario in chosen]
+    print(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
+    return int(not all(outcomes))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())
