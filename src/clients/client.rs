@@ -12,8 +12,10 @@ use super::shared::dialect::Dialect;
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::records::Sink;
 use super::shared::vocabulary::Vocabulary;
+use crate::model::environment::Environment;
 use crate::model::event::{Reply, SizeLimit};
 use crate::project::snapshot::Snapshot;
+use crate::text::paths;
 
 /// All that is known of one coding client.
 pub(crate) struct Client {
@@ -56,7 +58,16 @@ impl Client {
             }
         }
 
-        environment.has_program(self.name)
+        let moved = self.user_files.moved_folder(environment);
+        moved.is_some_and(|folder| folder.exists()) || environment.has_program(self.name)
+    }
+
+    /// Where its settings really are: in the home folder, or where a variable has moved them.
+    pub(super) fn user_folder(&self, environment: &Environment) -> Option<PathBuf> {
+        let files = &self.user_files;
+        let usual = || Some(environment.home.as_ref()?.join(files.folder));
+
+        files.moved_folder(environment).or_else(usual)
     }
 }
 
@@ -105,6 +116,14 @@ impl UserFiles {
             hooks: None,
         }
     }
+
+    /// `None` if the folder is in its usual place.
+    pub(super) fn moved_folder(&self, environment: &Environment) -> Option<PathBuf> {
+        let variable = self.moved_by.as_ref()?;
+        let folder = variable.folder(paths::file_name(self.folder), environment)?;
+
+        Some(environment.cwd.join(folder))
+    }
 }
 
 /// An environment variable that moves a client's folder away from its usual place.
@@ -113,6 +132,21 @@ pub(super) enum FolderVariable {
     Itself(&'static str),
     /// It names the folder above.
     Parent(&'static str),
+    /// The first of these that is set decides.
+    FirstOf(&'static [Self]),
+}
+
+impl FolderVariable {
+    /// `usual_name` is what the folder is called when only its parent moves.
+    fn folder(&self, usual_name: &str, environment: &Environment) -> Option<PathBuf> {
+        match self {
+            Self::Itself(name) => Some(environment.variable(name)?.into()),
+            Self::Parent(name) => Some(PathBuf::from(environment.variable(name)?).join(usual_name)),
+            Self::FirstOf(variables) => variables
+                .iter()
+                .find_map(|variable| variable.folder(usual_name, environment)),
+        }
+    }
 }
 
 /// Our hooks in a settings file in the home folder.

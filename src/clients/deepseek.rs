@@ -1,6 +1,6 @@
 //! DeepSeek Harness. It reads AGENTS.md by itself, and we give it no hooks.
 
-use super::client::{Client, UserFiles};
+use super::client::{Client, FolderVariable, UserFiles};
 use super::shared::dialect::Dialect;
 use super::shared::piece::{Piece, WiringTarget};
 use crate::text::region::Region;
@@ -13,7 +13,10 @@ pub(super) static CLIENT: Client = Client {
     skill_folders: &[".dsh/skills"],
     pieces,
     next_step: None,
-    user_files: UserFiles::new(".dsh", ".dsh/AGENTS.md"),
+    user_files: UserFiles {
+        moved_by: Some(FolderVariable::Itself("DSH_HOME")),
+        ..UserFiles::new(".dsh", ".dsh/AGENTS.md")
+    },
     diagnose: |_| Ok(Vec::new()),
     dialect: Dialect::EMPTY,
     hooks: None,

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use log::debug;
 
-use super::client::{Client, FolderVariable, UserFiles};
+use super::client::{Client, UserFiles};
 use super::registry;
 use crate::change::plan::Plan;
 use crate::model::environment::Environment;
@@ -171,21 +171,21 @@ impl Home {
             plan.remove(file)?;
         }
 
-        plan.prune(paths::parent(file), &self.folder)
+        // A folder that a variable names may have to exist, and what is above it is not ours.
+        let mut moved = self.moved.iter().map(|folder| &folder.real);
+        let kept = moved.find(|folder| paths::is_within(file, folder));
+        plan.prune(paths::parent(file), kept.unwrap_or(&self.folder))
     }
 }
 
 impl MovedFolder {
     fn of(files: &UserFiles, environment: &Environment) -> Option<Self> {
-        let usual = files.folder;
-        let real = match files.moved_by.as_ref()? {
-            FolderVariable::Itself(name) => environment.variable(name)?.to_owned(),
-            FolderVariable::Parent(name) => {
-                paths::child(environment.variable(name)?, paths::file_name(usual))
-            }
-        };
+        let folder = paths::from_native(&files.moved_folder(environment)?);
 
-        paths::is_absolute(&real).then_some(Self { usual, real })
+        Some(Self {
+            usual: files.folder,
+            real: paths::join("", &folder),
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::provenance::{self, Provenance};
 use super::three_way;
 use crate::clients::CLIENTS;
+use crate::clients::global::Home;
 use crate::model::skill::Skill;
 use crate::model::{layout, name};
 use crate::project::scan::SkillRoot;
@@ -85,11 +86,10 @@ fn client_folders(snapshot: &Snapshot<'_>) -> Vec<String> {
 
     let mut folders: Vec<String> = relative.iter().map(ToString::to_string).collect();
 
-    if let Some(home) = snapshot.environment.home.as_deref()
-        && home != snapshot.root
+    if snapshot.environment.home.as_deref() != Some(snapshot.root)
+        && let Ok(home) = Home::of(snapshot.environment)
     {
-        let home = paths::from_native(home);
-        folders.extend(relative.iter().map(|folder| paths::child(&home, folder)));
+        folders.extend(relative.iter().map(|folder| home.path(folder)));
     }
 
     folders

@@ -25,7 +25,7 @@ pub(super) static CLIENT: Client = Client {
     next_step: None,
     user_files: UserFiles {
         import_prefix: "@",
-        moved_by: Some(FolderVariable::Itself(FOLDER_VARIABLE)),
+        moved_by: Some(FolderVariable::Itself("CLAUDE_CONFIG_DIR")),
         ..UserFiles::new(FOLDER, ".claude/CLAUDE.md")
     },
     diagnose,
@@ -43,7 +43,7 @@ pub(super) static CLIENT: Client = Client {
         recognises: transcript::recognises,
         read: transcript::read,
         newest: |snapshot| {
-            let folder = snapshot.environment.folder(FOLDER_VARIABLE, FOLDER)?;
+            let folder = CLIENT.user_folder(snapshot.environment)?;
             transcript::newest(snapshot, &folder)
         },
         export: None,
@@ -75,7 +75,6 @@ const DIALECT: Dialect = Dialect {
 };
 
 const FOLDER: &str = ".claude";
-const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 const WATCHED_TOOLS: &str = "Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit|mcp__.*";
 const TIMEOUT_SECONDS: u32 = 10;
 

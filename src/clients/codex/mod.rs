@@ -29,7 +29,7 @@ pub(super) static CLIENT: Client = Client {
     pieces,
     next_step: Some(HOW_TO_TRUST),
     user_files: UserFiles {
-        moved_by: Some(FolderVariable::Itself(FOLDER_VARIABLE)),
+        moved_by: Some(FolderVariable::Itself("CODEX_HOME")),
         ..UserFiles::new(FOLDER, ".codex/AGENTS.md")
     },
     diagnose,
@@ -71,7 +71,6 @@ const DIALECT: Dialect = Dialect {
 };
 
 const FOLDER: &str = ".codex";
-const FOLDER_VARIABLE: &str = "CODEX_HOME";
 const HOOKS: &str = ".codex/hooks.json";
 /// Where it exists, Codex reads it instead of AGENTS.md.
 const OVERRIDE: &str = "AGENTS.override.md";
@@ -193,5 +192,5 @@ fn headless(run: &Headless<'_>) -> Vec<String> {
 }
 
 fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
-    snapshot.environment.folder(FOLDER_VARIABLE, FOLDER)
+    CLIENT.user_folder(snapshot.environment)
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::client::{Client, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, to_json};
@@ -28,7 +28,10 @@ pub(super) static CLIENT: Client = Client {
     skill_folders: &[".gemini/skills"],
     pieces,
     next_step: Some(HOW_TO_TRUST),
-    user_files: UserFiles::new(FOLDER, ".gemini/GEMINI.md"),
+    user_files: UserFiles {
+        moved_by: Some(FolderVariable::Parent("GEMINI_CLI_HOME")),
+        ..UserFiles::new(FOLDER, ".gemini/GEMINI.md")
+    },
     diagnose,
     dialect: DIALECT,
     hooks: Some(HookProtocol {
@@ -167,7 +170,14 @@ fn ignores_harness(snapshot: &Snapshot<'_>, settings: &Value) -> Result<bool> {
 
 fn is_trusted(snapshot: &Snapshot<'_>) -> Result<bool> {
     let folder = user_folder(snapshot).unwrap_or_default();
-    let record = paths::from_native(&folder.join("trustedFolders.json"));
+    let record = match snapshot
+        .environment
+        .variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+    {
+        Some(file) => snapshot.environment.cwd.join(file),
+        None => folder.join("trustedFolders.json"),
+    };
+    let record = paths::from_native(&record);
     let levels = json_file::read(snapshot.tree, &record)?;
 
     let root = paths::from_native(snapshot.root);
@@ -183,5 +193,5 @@ fn headless(run: &Headless<'_>) -> Vec<String> {
 }
 
 fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
-    Some(snapshot.environment.home.as_ref()?.join(FOLDER))
+    CLIENT.user_folder(snapshot.environment)
 }

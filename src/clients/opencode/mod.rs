@@ -21,7 +21,10 @@ pub(super) static CLIENT: Client = Client {
     pieces: |_| vec![Piece::whole_file(".opencode/plugins/harness.js", PLUGIN)],
     next_step: None,
     user_files: UserFiles {
-        moved_by: Some(FolderVariable::Parent("XDG_CONFIG_HOME")),
+        moved_by: Some(FolderVariable::FirstOf(&[
+            FolderVariable::Itself("OPENCODE_CONFIG_DIR"),
+            FolderVariable::Parent("XDG_CONFIG_HOME"),
+        ])),
         ..UserFiles::new(".config/opencode", ".config/opencode/AGENTS.md")
     },
     diagnose: |_| Ok(Vec::new()),

@@ -47,7 +47,8 @@ pub(super) fn read(input: &mut dyn BufRead, vocabulary: Vocabulary, sink: Sink<'
 pub(super) fn database(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
     let environment = snapshot.environment;
     let data = environment.folder("XDG_DATA_HOME", ".local/share")?;
-    let database = data.join("opencode/opencode.db");
+    let file = environment.variable("OPENCODE_DB").unwrap_or("opencode.db");
+    let database = data.join("opencode").join(file);
 
     database.is_file().then_some(database)
 }

@@ -2,6 +2,7 @@
 
 mod boot;
 mod doctor;
+mod homes;
 mod log;
 mod replies;
 mod routes;
