@@ -78,6 +78,19 @@ pub(crate) fn plan_connecting(
     Ok(())
 }
 
+/// Replaces an earlier version's wiring, in the files that have it.
+pub(crate) fn plan_renewing(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
+    for client in registry::with_hooks() {
+        // One client's unreadable settings must not hold up the rest.
+        if let Err(error) = renew_client(client, snapshot, plan) {
+            plan.note(format!(
+                "any old wiring of {} stays: {error:#}",
+                client.title
+            ));
+        }
+    }
+}
+
 /// Git's wiring names each project, so it lacks one that is made later.
 pub(crate) fn note_if_git_serves_only_others(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
     if let Ok(Some(drivers)) = MergeDrivers::find(snapshot.root)
@@ -92,14 +105,9 @@ pub(crate) fn note_if_git_serves_only_others(snapshot: &Snapshot<'_>, plan: &mut
 
 /// Those of [`NAMES`] that have any wiring in this project.
 pub(crate) fn wired(snapshot: &Snapshot<'_>) -> Vec<String> {
-    let is_wired = |name: &&str| {
-        let mut trial = Plan::new(snapshot.tree);
-        plan_disconnecting(snapshot, &mut trial, &[name]).is_ok() && !trial.is_empty()
-    };
-
     NAMES
         .into_iter()
-        .filter(is_wired)
+        .filter(|name| is_wired(snapshot, name))
         .map(str::to_owned)
         .collect()
 }
@@ -147,6 +155,30 @@ pub(crate) fn plan_disconnecting<T: AsRef<str>>(
     }
 
     Ok(())
+}
+
+fn renew_client(client: &Client, snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    let pieces = match Exclude::of_stealth(snapshot.root, snapshot.tree) {
+        None => wiring::pieces_of_every_mode(client, snapshot),
+        Some(exclude) => match stealth::wiring_of(client, snapshot, &exclude)? {
+            StealthWiring::Possible(pieces) => pieces,
+            StealthWiring::Impossible(obstacle) if is_wired(snapshot, client.name) => {
+                plan.note(obstacle.describe(client));
+                Vec::new()
+            }
+            StealthWiring::Impossible(_) => Vec::new(),
+        },
+    };
+
+    pieces
+        .iter()
+        .try_for_each(|piece| wiring::renew(plan, piece))
+}
+
+fn is_wired(snapshot: &Snapshot<'_>, name: &str) -> bool {
+    let mut trial = Plan::new(snapshot.tree);
+
+    plan_disconnecting(snapshot, &mut trial, &[name]).is_ok() && !trial.is_empty()
 }
 
 fn connect_client(

@@ -8,6 +8,7 @@ use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, To
 use super::shared::hook_json::{NestedReply, ReplyFields, hook_command, to_json};
 use super::shared::json_file::JsonSetting;
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::released::ReleasedHooks;
 use crate::model::environment::Environment;
 use crate::model::event::{Reply, SizeLimit};
 
@@ -110,6 +111,13 @@ struct CopilotReply<'a> {
     nested: Option<NestedReply<'a>>,
 }
 
+const RELEASED: ReleasedHooks = ReleasedHooks::new(&[
+    ("sessionStart", None),
+    ("preToolUse", None),
+    ("postToolUse", None),
+    ("preCompact", None),
+]);
+
 fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     let hook = CopilotHook {
         r#type: "command",
@@ -117,7 +125,10 @@ fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
         timeout_sec: 10,
     };
 
-    let mut settings = vec![JsonSetting::FormatVersion(1.into())];
+    let mut settings = vec![
+        JsonSetting::FormatVersion(1.into()),
+        JsonSetting::Replaces(&RELEASED),
+    ];
     settings.extend(WIRED_EVENTS.map(|event| JsonSetting::hook(event, &hook)));
 
     vec![Piece::json(".github/hooks/harness.json", settings)]

@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use super::client::{Client, HookProtocol, UserFiles};
 use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
-use super::shared::hook_json::{hook_command, to_json};
+use super::shared::hook_json::{bare_command, to_json};
 use super::shared::json_file::JsonSetting;
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::released::ReleasedHooks;
 use crate::model::event::{Reply, SizeLimit};
 
 pub(super) static CLIENT: Client = Client {
@@ -92,13 +93,28 @@ enum CursorReply<'a> {
     },
 }
 
+const RELEASED: ReleasedHooks = ReleasedHooks {
+    events: &[
+        ("sessionStart", None),
+        ("preToolUse", None),
+        ("postToolUse", None),
+        ("preCompact", None),
+    ],
+    fault: Some("`|| true` takes the payload away from them, so no call is guarded"),
+    next_step: None,
+};
+
 fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     let hook = CursorHook {
-        command: hook_command(CLIENT.name),
+        // The payload is a here-document that it appends, so nothing may follow the command.
+        command: bare_command(CLIENT.name),
         timeout: 10,
     };
 
-    let mut settings = vec![JsonSetting::FormatVersion(1.into())];
+    let mut settings = vec![
+        JsonSetting::FormatVersion(1.into()),
+        JsonSetting::Replaces(&RELEASED),
+    ];
     settings.extend(WIRED_EVENTS.map(|event| JsonSetting::hook(event, &hook)));
 
     vec![Piece::json(".cursor/hooks.json", settings)]

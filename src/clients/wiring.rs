@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Client;
 use super::shared::json_file::{self, JsonSetting};
+use super::shared::own_file::{FileAuthor, OwnFile};
 use super::shared::piece::{Piece, PieceContent, Visibility, WiringTarget};
+use super::shared::renewal;
 use crate::change::plan::Plan;
 use crate::model::toml_file::Table;
 use crate::project::snapshot::Snapshot;
-use crate::text::{lines, paths};
+use crate::text::paths;
 
 const RECORD: &str = "Agent/.harness/local/wiring.toml";
 
@@ -110,15 +112,56 @@ pub(super) fn put_in(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
     }
 }
 
-fn put_file(plan: &mut Plan<'_>, path: &str, current: Option<&str>, ours: &str) -> Result<()> {
-    let Some(current) = current else {
-        return plan.write(path, ours);
+/// Replaces what an earlier version put into the piece's file. What the user took out stays out.
+pub(super) fn renew(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
+    let path = piece.path;
+    let Some(current) = plan.tree().text(path)? else {
+        return Ok(());
     };
 
-    match FileAuthor::of(current, ours) {
-        FileAuthor::Ours => {}
+    match &piece.content {
+        PieceContent::Region { .. } => Ok(()),
+        PieceContent::WholeFile(ours) if ours.author_of(&current) == FileAuthor::Foreign => Ok(()),
+        PieceContent::WholeFile(ours) => put_file(plan, path, Some(&current), ours),
+        PieceContent::Json(_) if !json_file::mentions_us(&current) => Ok(()),
+        PieceContent::Json(entries) => renew_settings(plan, path, current, entries),
+    }
+}
+
+fn renew_settings(
+    plan: &mut Plan<'_>,
+    path: &'static str,
+    current: String,
+    entries: &[JsonSetting],
+) -> Result<()> {
+    if !renewal::is_due(&current, entries).context(path)? {
+        return Ok(());
+    }
+
+    let settings = json_file::parse(&current)?;
+    let wanted: Vec<JsonSetting> = entries
+        .iter()
+        .filter(|entry| {
+            let missing = entry.missing_hook(&settings);
+            missing.is_none_or(|event| renewal::is_new(event, entries))
+        })
+        .cloned()
+        .collect();
+
+    put_settings(plan, path, Some(current), &wanted)
+}
+
+fn put_file(plan: &mut Plan<'_>, path: &str, current: Option<&str>, ours: &OwnFile) -> Result<()> {
+    let Some(current) = current else {
+        return plan.write(path, ours.text);
+    };
+
+    match ours.author_of(current) {
+        FileAuthor::ThisVersion => {}
+        FileAuthor::EarlierVersion => plan.write(path, ours.text)?,
         FileAuthor::Edited => plan.note(format!(
-            "{path}: it differs from this version's and is kept; delete it to get a new one"
+            "{path}: it differs from this version's and is kept; \
+             delete it and connect again to get a new one"
         )),
         FileAuthor::Foreign => bail!("{path}: it is not ours, and we need its name; rename it"),
     }
@@ -128,10 +171,20 @@ fn put_file(plan: &mut Plan<'_>, path: &str, current: Option<&str>, ours: &str) 
 
 fn put_settings(
     plan: &mut Plan<'_>,
-    path: &str,
+    path: &'static str,
     before: Option<String>,
     entries: &[JsonSetting],
 ) -> Result<()> {
+    if let Some(text) = &before
+        && renewal::is_due(text, entries).context(path)?
+    {
+        plan.edit(path, |text| renewal::renew(text, entries))?;
+
+        if let Some(step) = renewal::released(entries).and_then(|released| released.next_step) {
+            plan.note(format!("{path}: {step}"));
+        }
+    }
+
     plan.edit(path, |text| json_file::add(text, entries))?;
     let after = plan.tree().text(path)?.unwrap_or_default();
 
@@ -144,11 +197,20 @@ fn put_settings(
         }
     }
 
-    if before.as_ref() != Some(&after) {
-        WiringRecord::remember(plan, path, SettingsEdit { before, after })?;
+    if before.as_ref() == Some(&after) {
+        return Ok(());
     }
 
-    Ok(())
+    // What `disconnect` restores is the file without any hook of ours, old ones included.
+    let before = match before {
+        Some(text) if json_file::mentions_us(&text) => {
+            let earlier = WiringRecord::take(plan, path)?;
+            without_ours(&text, entries, earlier).context(path)?
+        }
+        untouched => untouched,
+    };
+
+    WiringRecord::remember(plan, path, SettingsEdit { before, after })
 }
 
 fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
@@ -166,8 +228,8 @@ fn take_out(plan: &mut Plan<'_>, piece: &Piece) -> Result<()> {
         PieceContent::Region { region, .. } => plan.remove_region(path, *region)?,
         PieceContent::Json(_) if !json_file::mentions_us(&current) => return Ok(()),
         PieceContent::Json(entries) => take_out_settings(plan, path, &current, entries)?,
-        PieceContent::WholeFile(ours) => match FileAuthor::of(&current, ours) {
-            FileAuthor::Ours => plan.remove(path)?,
+        PieceContent::WholeFile(ours) => match ours.author_of(&current) {
+            FileAuthor::ThisVersion | FileAuthor::EarlierVersion => plan.remove(path)?,
             FileAuthor::Edited => plan.note(format!(
                 "{path}: kept, since it was edited; delete it yourself"
             )),
@@ -215,24 +277,4 @@ fn without_ours(
     }
 
     Ok(Some(rest))
-}
-
-/// Who wrote the file that lies where a whole file of ours belongs.
-enum FileAuthor {
-    Ours,
-    /// It starts as ours does, but the user or another release has changed the rest.
-    Edited,
-    Foreign,
-}
-
-impl FileAuthor {
-    fn of(current: &str, ours: &str) -> Self {
-        if lines::with_ending(current, "\n") == ours {
-            Self::Ours
-        } else if current.lines().next() == ours.lines().next() {
-            Self::Edited
-        } else {
-            Self::Foreign
-        }
-    }
 }

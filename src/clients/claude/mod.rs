@@ -10,6 +10,7 @@ use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{self, HookGroup};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, Visibility, WiringTarget};
+use super::shared::released::ReleasedHooks;
 use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
@@ -78,6 +79,16 @@ const FOLDER: &str = ".claude";
 const WATCHED_TOOLS: &str = "Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit|mcp__.*";
 const TIMEOUT_SECONDS: u32 = 10;
 
+const RELEASED: ReleasedHooks = ReleasedHooks::new(&[
+    ("SessionStart", None),
+    ("UserPromptSubmit", None),
+    (
+        "PreToolUse",
+        Some("Bash|Read|Glob|Grep|Edit|MultiEdit|Write|NotebookEdit"),
+    ),
+    ("Stop", None),
+]);
+
 /// It reads two sets of these in a project: one meant for git, and one that is not.
 struct ProjectFiles {
     settings: &'static str,
@@ -106,6 +117,7 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
         hook("UserPromptSubmit", None),
         hook("PreToolUse", Some(WATCHED_TOOLS)),
         hook("Stop", None),
+        JsonSetting::Replaces(&RELEASED),
     ];
 
     let mut pieces = vec![Piece::json(files.settings, hooks)];
@@ -122,7 +134,9 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
 }
 
 fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
-    JsonSetting::hook(event, HookGroup::new(CLIENT.name, matcher, TIMEOUT_SECONDS))
+    let command = hook_json::hook_command(CLIENT.name);
+
+    JsonSetting::hook(event, HookGroup::new(command, matcher, TIMEOUT_SECONDS))
 }
 
 fn ignore_rules() -> String {

@@ -14,6 +14,7 @@ use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{self, HookGroup};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::released::ReleasedHooks;
 use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
@@ -114,13 +115,28 @@ const WIRED_EVENTS: [WiredEvent; 5] = [
     },
 ];
 
-fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
-    let hooks = WIRED_EVENTS.map(|event| {
-        let group = HookGroup::new(CLIENT.name, event.matcher, TIMEOUT_SECONDS);
-        JsonSetting::hook(event.name, group)
-    });
+const RELEASED: ReleasedHooks = ReleasedHooks {
+    events: &[
+        ("SessionStart", None),
+        ("UserPromptSubmit", None),
+        ("PreToolUse", Some("Bash|apply_patch")),
+        ("Stop", None),
+    ],
+    fault: None,
+    next_step: Some("Codex skips changed hooks until you trust them again, under `/hooks`"),
+};
 
-    let mut pieces = vec![Piece::json(HOOKS, hooks.into())];
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    // On Windows `cmd` may run this, and without the space it would pass `codex;` as one word.
+    let command = format!("{} ; exit 0", hook_json::bare_command(CLIENT.name));
+
+    let mut settings = vec![JsonSetting::Replaces(&RELEASED)];
+    settings.extend(WIRED_EVENTS.map(|event| {
+        let group = HookGroup::new(command.clone(), event.matcher, TIMEOUT_SECONDS);
+        JsonSetting::hook(event.name, group)
+    }));
+
+    let mut pieces = vec![Piece::json(HOOKS, settings)];
     pieces.extend(target.repeat_entry(OVERRIDE, Region::markdown("codex")));
     pieces
 }

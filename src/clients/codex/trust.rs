@@ -8,7 +8,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::clients::shared::hook_json::to_json;
-use crate::clients::shared::records::{all_text, items};
+use crate::clients::shared::json_file::mentions_us;
+use crate::clients::shared::records::items;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
@@ -40,7 +41,7 @@ impl TrustRecord {
 
         for (group_index, group) in items(groups).iter().enumerate() {
             for (hook_index, hook) in items(&group["hooks"]).iter().enumerate() {
-                if !all_text(&hook["command"]).contains("harness hook") {
+                if !mentions_us(&hook["command"]) {
                     continue;
                 }
 

@@ -6,7 +6,9 @@ use super::worktree;
 use crate::clients::client::Client;
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::shared::json_file::{self, JsonSetting};
+use crate::clients::shared::own_file::FileAuthor;
 use crate::clients::shared::piece::{Piece, PieceContent, WiringTarget};
+use crate::clients::shared::renewal;
 use crate::clients::stealth::{self, Obstacle, StealthWiring};
 use crate::clients::wiring;
 use crate::project::activity::{self, HookActivity};
@@ -62,10 +64,7 @@ pub(super) fn diagnose_connected(
 
     let mut findings = Vec::new();
     for piece in pieces {
-        findings.push(match fault_in(snapshot.tree, &piece)? {
-            Some(fault) => Diagnosis::broken(fault, advice_to_connect(client)),
-            None => Diagnosis::fine(format!("wired in {}", snapshot.openable(piece.path))),
-        });
+        findings.push(diagnose_piece(client, snapshot, &piece)?);
 
         if let Some(folder) = worktree::folder_to_check(snapshot, &piece)
             && !is_in_place(&folder, &piece)?
@@ -111,36 +110,70 @@ fn is_in_place(tree: &dyn Tree, piece: &Piece) -> Result<bool> {
     })
 }
 
-fn fault_in(tree: &dyn Tree, piece: &Piece) -> Result<Option<String>> {
+fn diagnose_piece(client: &Client, snapshot: &Snapshot<'_>, piece: &Piece) -> Result<Diagnosis> {
     let path = piece.path;
+    let text = snapshot.tree.text(path)?.unwrap_or_default();
+    let remedy = advice_to_connect(client);
 
-    if let PieceContent::Json(entries) = &piece.content {
-        let text = tree.text(path)?.unwrap_or_default();
-        return Ok(fault_in_settings(path, &text, entries));
-    }
+    let fault = match &piece.content {
+        PieceContent::Json(entries) => fault_in_settings(path, &text, entries, remedy),
+        _ if !is_in_place(snapshot.tree, piece)? => {
+            Some(Diagnosis::broken(format!("{path} lacks our lines"), remedy))
+        }
+        PieceContent::WholeFile(ours) => fault_in_own_file(path, ours.author_of(&text), remedy),
+        PieceContent::Region { .. } => None,
+    };
 
-    if is_in_place(tree, piece)? {
-        Ok(None)
-    } else {
-        Ok(Some(format!("{path} lacks our lines")))
+    Ok(fault.unwrap_or_else(|| Diagnosis::fine(format!("wired in {}", snapshot.openable(path)))))
+}
+
+fn fault_in_own_file(path: &str, author: FileAuthor, remedy: String) -> Option<Diagnosis> {
+    match author {
+        FileAuthor::ThisVersion => None,
+        FileAuthor::EarlierVersion => Some(Diagnosis::caution(
+            format!("{path} is from an earlier version of harness"),
+            remedy,
+        )),
+        FileAuthor::Edited | FileAuthor::Foreign => Some(Diagnosis::caution(
+            format!("{path} differs from this version's, so it may lack some of what that does"),
+            format!("unless you need your changes, delete it and {remedy}"),
+        )),
     }
 }
 
-fn fault_in_settings(path: &str, text: &str, entries: &[JsonSetting]) -> Option<String> {
+fn fault_in_settings(
+    path: &str,
+    text: &str,
+    entries: &[JsonSetting],
+    remedy: String,
+) -> Option<Diagnosis> {
     let settings = match json_file::parse(text) {
         Ok(settings) => settings,
-        Err(cause) => return Some(format!("{path}: {cause}")),
+        Err(cause) => return Some(Diagnosis::broken(format!("{path}: {cause}"), remedy)),
     };
 
     let missing: Vec<&str> = entries
         .iter()
         .filter_map(|entry| entry.missing_hook(&settings))
         .collect();
-    if missing.is_empty() {
-        return None;
+    let lack = format!("{path} lacks our hooks for {}", missing.join(", "));
+    if missing.iter().any(|event| !renewal::is_new(event, entries)) {
+        return Some(Diagnosis::broken(lack, remedy));
     }
 
-    Some(format!("{path} lacks our hooks for {}", missing.join(", ")))
+    // What worked with the earlier version is no failure now.
+    if !renewal::is_due(text, entries).unwrap_or_default() {
+        return (!missing.is_empty()).then(|| Diagnosis::caution(lack, remedy));
+    }
+
+    let outdated = format!("the hooks in {path} are from an earlier version of harness");
+    Some(match renewal::released(entries)?.fault {
+        Some(fault) => Diagnosis::broken(format!("{outdated}: {fault}"), remedy),
+        None => Diagnosis::caution(
+            format!("{outdated}: they miss some events or tools, and may fail on Windows"),
+            remedy,
+        ),
+    })
 }
 
 fn describe(activity: HookActivity) -> Vec<Diagnosis> {

@@ -10,10 +10,11 @@ use serde_json::Value;
 use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
-use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, to_json};
+use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_command, to_json};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::records::all_text;
+use super::shared::released::ReleasedHooks;
 use crate::model::event::{Reply, SizeLimit};
 use crate::project::root::{self, GitMode};
 use crate::project::snapshot::Snapshot;
@@ -91,12 +92,22 @@ const WATCHED_TOOLS: &str = "run_shell_command|read_file|read_many_files|list_di
 const TIMEOUT_MILLISECONDS: u32 = 10_000;
 const HOW_TO_TRUST: &str = "start Gemini in the project's root, and trust the folder when it asks";
 
+const RELEASED_TOOLS: &str = "run_shell_command|read_file|read_many_files|list_directory|glob|\
+                              grep_search|write_file|replace";
+const RELEASED: ReleasedHooks = ReleasedHooks::new(&[
+    ("BeforeAgent", None),
+    ("BeforeTool", Some(RELEASED_TOOLS)),
+    ("AfterTool", Some(RELEASED_TOOLS)),
+    ("AfterAgent", None),
+]);
+
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     let settings = vec![
         hook("BeforeAgent", None),
         hook("BeforeTool", Some(WATCHED_TOOLS)),
         hook("AfterTool", Some(WATCHED_TOOLS)),
         hook("AfterAgent", None),
+        JsonSetting::Replaces(&RELEASED),
         // Or the whole of Agent/ is listed in its first request.
         JsonSetting::Preference {
             path: "context.includeDirectoryTree",
@@ -117,7 +128,7 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
 }
 
 fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
-    let group = HookGroup::new(CLIENT.name, matcher, TIMEOUT_MILLISECONDS);
+    let group = HookGroup::new(hook_command(CLIENT.name), matcher, TIMEOUT_MILLISECONDS);
 
     JsonSetting::hook(event, group)
 }

@@ -9,6 +9,7 @@ use super::client::{
 };
 use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{DecisionReply, NestedReply, to_json};
+use super::shared::own_file::OwnFile;
 use super::shared::piece::Piece;
 use crate::model::event::{Reply, SizeLimit};
 
@@ -73,7 +74,10 @@ const DIALECT: Dialect = Dialect {
     ..Dialect::EMPTY
 };
 
-const PLUGIN: &str = include_str!("../../../templates/clients/opencode.js");
+const PLUGIN: OwnFile = OwnFile {
+    text: include_str!("../../../templates/clients/opencode.js"),
+    released: &["79473fe75ebeb6506b92db4b518a9a36074ce25a10e22313339aedd7cef49f5e"],
+};
 
 fn reply(reply: &Reply, event: &str) -> Option<Value> {
     match reply {

@@ -5,9 +5,16 @@ use serde_json::Value;
 
 use crate::model::event::Reply;
 
-/// With `|| true`, a machine that lacks the binary blocks nothing.
+/// The command alone, for a client that lets a call through when its hook fails.
+pub(crate) fn bare_command(client: &str) -> String {
+    format!("harness hook {client}")
+}
+
+/// The command with its exit status thrown away, so a machine that lacks the binary blocks nothing.
+///
+/// `|| true` would do that in a POSIX shell, but Windows PowerShell 5 can't parse it.
 pub(crate) fn hook_command(client: &str) -> String {
-    format!("harness hook {client} || true")
+    format!("{}; exit 0", bare_command(client))
 }
 
 /// For our own structs, which have only named fields and so always serialise.
@@ -32,10 +39,10 @@ struct CommandHook {
 
 impl HookGroup {
     /// `timeout` is in the client's own unit.
-    pub(crate) fn new(client: &str, matcher: Option<&'static str>, timeout: u32) -> Self {
+    pub(crate) fn new(command: String, matcher: Option<&'static str>, timeout: u32) -> Self {
         let hook = CommandHook {
             r#type: "command",
-            command: hook_command(client),
+            command,
             timeout,
         };
 

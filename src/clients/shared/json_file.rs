@@ -1,18 +1,29 @@
 //! Our entries in a client's JSON settings, with comments and formatting kept.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, anyhow};
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use regex_lite::Regex;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::hook_json::to_json;
+use super::released::ReleasedHooks;
 use crate::project::tree::Tree;
 
-const HOOKS: &str = "hooks";
+pub(super) const HOOKS: &str = "hooks";
 const VERSION: &str = "version";
 
+/// Our command inside JSON text: first in a string, after variables, or at the end of a path.
+static OUR_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"("(\w+=[^\s"]* )*|/|\\\\)harness(\.exe)?(\\"|')? hook "#)
+        .expect("the pattern is valid")
+});
+
 /// One entry of ours.
+#[derive(Clone)]
 pub(crate) enum JsonSetting {
     /// An element of `hooks.EVENT`.
     Hook { event: &'static str, hook: Value },
@@ -20,6 +31,8 @@ pub(crate) enum JsonSetting {
     Preference { path: &'static str, value: Value },
     /// The version of the hooks' format. It stays as long as any hook does.
     FormatVersion(Value),
+    /// The hooks that an earlier version put into this file.
+    Replaces(&'static ReleasedHooks),
 }
 
 impl JsonSetting {
@@ -27,6 +40,14 @@ impl JsonSetting {
         let hook = to_json(hook);
 
         Self::Hook { event, hook }
+    }
+
+    /// The event and the element, if this is a hook.
+    pub(crate) fn as_hook(&self) -> Option<(&'static str, &Value)> {
+        match self {
+            Self::Hook { event, hook } => Some((event, hook)),
+            _ => None,
+        }
     }
 
     /// The event, if this is a hook that `settings` lacks.
@@ -40,7 +61,7 @@ impl JsonSetting {
     /// The path and our value, if the user has set another value there.
     pub(crate) fn overridden(&self, settings: &Value) -> Option<(&'static str, &Value)> {
         let (path, ours) = match self {
-            Self::Hook { .. } => return None,
+            Self::Hook { .. } | Self::Replaces(_) => return None,
             Self::Preference { path, value } => (*path, value),
             Self::FormatVersion(version) => (VERSION, version),
         };
@@ -52,9 +73,7 @@ impl JsonSetting {
 
 /// Whether some JSON holds a command of ours. `./test-harness hook` is none.
 pub(crate) fn mentions_us(json: &impl ToString) -> bool {
-    let json = json.to_string();
-
-    json.contains("\"harness hook ") || json.contains("/harness hook ")
+    OUR_COMMAND.is_match(&json.to_string())
 }
 
 /// The settings in a file; null if there is no such file.
@@ -81,6 +100,7 @@ pub(crate) fn add(text: &str, entries: &[JsonSetting]) -> Result<String> {
             JsonSetting::Hook { event, hook } => add_hook(&top, event, hook)?,
             JsonSetting::Preference { path, value } => set_if_absent(&top, path, value)?,
             JsonSetting::FormatVersion(version) => set_if_absent(&top, VERSION, version)?,
+            JsonSetting::Replaces(_) => {}
         }
     }
 
@@ -95,9 +115,9 @@ pub(crate) fn remove(text: &str, entries: &[JsonSetting], original: &Value) -> R
     };
 
     // Hooks go first, since the version depends on whether any are left.
-    for entry in entries {
-        if let JsonSetting::Hook { event, .. } = entry {
-            remove_hook(&top, event, original);
+    for (event, list) in hook_lists(&top) {
+        if mentions_us(&list) {
+            remove_hook(&top, &event, original);
         }
     }
 
@@ -110,7 +130,8 @@ pub(crate) fn remove(text: &str, entries: &[JsonSetting], original: &Value) -> R
             JsonSetting::FormatVersion(version) if top.get(HOOKS).is_none() => {
                 prune(&top, &[VERSION], version, original);
             }
-            JsonSetting::FormatVersion(_) | JsonSetting::Hook { .. } => {}
+            JsonSetting::FormatVersion(_) | JsonSetting::Hook { .. } | JsonSetting::Replaces(_) => {
+            }
         }
     }
 
@@ -150,7 +171,21 @@ fn set_if_absent(top: &CstObject, path: &str, value: &Value) -> Result<()> {
     Ok(())
 }
 
-fn remove_hook(top: &CstObject, event: &str, original: &Value) {
+/// Each event in the settings, with its list of hooks.
+pub(super) fn hook_lists(top: &CstObject) -> Vec<(String, CstArray)> {
+    let events = top.object_value(HOOKS).map(|hooks| hooks.properties());
+
+    events
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(|event| {
+            let name = event.name()?.decoded_value().ok()?;
+            Some((name, event.value()?.as_array()?))
+        })
+        .collect()
+}
+
+pub(super) fn remove_hook(top: &CstObject, event: &str, original: &Value) {
     let hooks = top.object_value(HOOKS);
     let Some(list) = hooks.and_then(|hooks| hooks.array_value(event)) else {
         return;
@@ -172,7 +207,7 @@ fn remove_hook(top: &CstObject, event: &str, original: &Value) {
     prune(top, &[HOOKS, event], &Value::Array(Vec::new()), original);
 }
 
-fn hooks_in_group(group: &CstNode) -> Vec<CstNode> {
+pub(super) fn hooks_in_group(group: &CstNode) -> Vec<CstNode> {
     let hooks = group.as_object().and_then(|group| group.array_value(HOOKS));
 
     hooks.map(|hooks| hooks.elements()).unwrap_or_default()
@@ -207,7 +242,7 @@ fn misshapen(key: &str) -> String {
     format!("`{key}` has another shape than the client expects; correct it")
 }
 
-fn syntax_tree(text: &str) -> Result<CstRootNode> {
+pub(super) fn syntax_tree(text: &str) -> Result<CstRootNode> {
     CstRootNode::parse(text, &ParseOptions::default())
         .map_err(|error| anyhow!("it is not valid JSON ({error}); correct it"))
 }

@@ -1,6 +1,7 @@
 //! What connecting a client puts into a project.
 
 use super::json_file::JsonSetting;
+use super::own_file::OwnFile;
 use crate::model::layout;
 use crate::model::words::Language;
 
@@ -25,7 +26,7 @@ pub(crate) enum PieceContent {
     /// Entries in a settings file that is the user's.
     Json(Vec<JsonSetting>),
     /// A file that is ours alone. Its first line shows that it is.
-    WholeFile(&'static str),
+    WholeFile(OwnFile),
 }
 
 impl Piece {
@@ -42,8 +43,8 @@ impl Piece {
         Self::new(path, content)
     }
 
-    pub(crate) fn whole_file(path: &'static str, text: &'static str) -> Self {
-        let content = PieceContent::WholeFile(text);
+    pub(crate) fn whole_file(path: &'static str, file: OwnFile) -> Self {
+        let content = PieceContent::WholeFile(file);
 
         Self::new(path, content)
     }
