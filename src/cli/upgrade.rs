@@ -6,8 +6,13 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::packs::{self, PackFlags};
+use super::report;
+use crate::change::plan::Plan;
+use crate::change::result::Change;
+use crate::clients::connection;
 use crate::index;
 use crate::model::words::Language;
+use crate::project::snapshot::Snapshot;
 use crate::scaffold::configured::ConfiguredPack;
 use crate::scaffold::manifest::Manifest;
 use crate::scaffold::pack::PackRequest;
@@ -21,6 +26,9 @@ pub(super) struct Arguments {
     /// Change to this language
     #[arg(long)]
     lang: Option<Language>,
+    /// Write nothing, and exit 1 if there is something to upgrade
+    #[arg(long)]
+    check: bool,
 }
 
 #[derive(Serialize)]
@@ -46,29 +54,57 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         loaded,
     };
 
-    let change = context.change(&disk, "upgrade", |snapshot, plan| {
+    let build = |snapshot: &Snapshot<'_>, plan: &mut Plan<'_>| {
         let merges = upgrade::plan(snapshot, plan, &record, &pack)?;
         index::upgrade(snapshot, plan)?;
+        connection::plan_renewing(snapshot, plan);
         Ok(merges)
-    })?;
+    };
+    let change = if arguments.check {
+        context.preview(&disk, &build)?
+    } else {
+        context.change(&disk, "upgrade", build)?
+    };
 
     let Manifest { name, version, .. } = pack.loaded.pack.manifest();
+    let merges = &change.value;
+    let json = UpgradeJson {
+        name,
+        version,
+        merges,
+    };
+
     let headline = if change.steps.is_empty() {
         format!("Nothing to change for {name} {version}.")
+    } else if arguments.check {
+        format!("`harness upgrade` would do this, for {name} {version}.")
     } else {
         format!("Upgraded to {name} {version}; `harness undo` takes it back.")
     };
-    let merges = &change.value;
-    context.report(
-        &change,
-        &headline,
-        UpgradeJson {
-            name,
-            version,
-            merges,
-        },
-    );
+    if arguments.check {
+        return Ok(print_check(context, &change, &headline, json));
+    }
+
+    context.report(&change, &headline, json);
     Ok(print_merges(context, merges))
+}
+
+fn print_check(
+    context: &Context<'_>,
+    change: &Change<MergeReport>,
+    headline: &str,
+    json: UpgradeJson<'_>,
+) -> Status {
+    for note in &change.notes {
+        context.printer.note(note);
+    }
+
+    let json = report::as_json(change, json, true);
+    context
+        .printer
+        .summary(&json, || report::listing(change) + headline);
+
+    Status::findings_if(!change.steps.is_empty())
 }
 
 /// Says what became of the files that the user had edited. A conflict counts as a finding.
