@@ -4,6 +4,7 @@ mod boot;
 mod doctor;
 mod homes;
 mod log;
+mod renewal;
 mod replies;
 mod routes;
 mod subagents;
