@@ -1,11 +1,13 @@
 //! Reading and writing YAML. No other module calls the parser.
 
 mod flat;
+mod outline;
 mod write;
 
 use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 
+pub(crate) use self::outline::{Member, NodeKind, YamlNode, outline};
 pub(crate) use self::write::{entry, scalar};
 
 /// Nesting of this depth or more is refused. Flat frontmatter has depth 1.
