@@ -99,6 +99,8 @@ pub(super) struct UserFiles {
     pub header: Option<&'static str>,
     /// Put before a path in that file, it makes the client load what the path names.
     pub import_prefix: &'static str,
+    /// That file also stands in for its built-in identity, so only the client may make it.
+    pub holds_identity: bool,
     pub moved_by: Option<FolderVariable>,
     /// For a client whose hooks are per user, not per project.
     pub hooks: Option<UserHooks>,
@@ -112,6 +114,7 @@ impl UserFiles {
             instructions,
             header: None,
             import_prefix: "",
+            holds_identity: false,
             moved_by: None,
             hooks: None,
         }
@@ -134,6 +137,8 @@ pub(super) enum FolderVariable {
     Parent(&'static str),
     /// The first of these that is set decides.
     FirstOf(&'static [Self]),
+    /// For a client that looks at more than the variable.
+    Computed(fn(&Environment) -> Option<PathBuf>),
 }
 
 impl FolderVariable {
@@ -145,6 +150,7 @@ impl FolderVariable {
             Self::FirstOf(variables) => variables
                 .iter()
                 .find_map(|variable| variable.folder(usual_name, environment)),
+            Self::Computed(folder) => folder(environment),
         }
     }
 }
@@ -155,7 +161,9 @@ pub(super) struct UserHooks {
     /// The file's text with our hooks.
     pub add: fn(&str) -> Result<String>,
     /// The file's text without them.
-    pub remove: fn(&str) -> String,
+    pub remove: fn(&str) -> Result<String>,
+    /// What the user must do before they run.
+    pub next_step: &'static str,
     pub are_in_place: fn(&Snapshot<'_>) -> Result<bool>,
 }
 

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use log::debug;
 
-use super::client::{Client, UserFiles};
+use super::client::{Client, UserFiles, UserHooks};
+use super::identity::{self, Identity};
 use super::registry;
 use crate::change::plan::Plan;
 use crate::model::environment::Environment;
@@ -15,7 +16,7 @@ use crate::text::region::Region;
 /// The user's rules for all projects, from the home folder.
 pub(crate) const POLICY: &str = ".config/harness/AGENTS.md";
 
-const REGION: Region = Region::markdown("policy").with_wording(every_pointer);
+const REGION: Region = identity::POINTER.with_wording(every_pointer);
 
 /// The user's home folder, and the clients' folders that variables move out of it.
 pub(crate) struct Home {
@@ -105,8 +106,34 @@ impl Home {
             plan.write(&policy, new_policy(language))?;
         }
 
+        self.point_to_policy(plan, client, language)?;
+
+        if let Some(hooks) = &client.user_files.hooks {
+            self.add_hooks(plan, client, hooks)?;
+        }
+
+        Ok(())
+    }
+
+    fn point_to_policy(
+        &self,
+        plan: &mut Plan<'_>,
+        client: &Client,
+        language: Language,
+    ) -> Result<()> {
         let instructions = self.instructions(client);
         debug!("{} reads its instructions in {instructions}", client.title);
+
+        if client.user_files.holds_identity && !keep_identity(plan, &instructions)? {
+            plan.note(format!(
+                "{title} has yet to write its identity into {instructions}, so nothing there points \
+                 to your rules; start it once, and run `harness connect {name} --global` again",
+                title = client.title,
+                name = client.name
+            ));
+            return Ok(());
+        }
+
         if let Some(header) = client.user_files.header
             && !plan.tree().exists(&instructions)
         {
@@ -114,31 +141,42 @@ impl Home {
         } else if !self.is_connected(plan.tree(), client)? {
             back_up(plan, &instructions)?;
         }
-        plan.put_region(&instructions, REGION, &pointer(client, language))?;
+        plan.put_region(&instructions, REGION, &pointer(client, language))
+    }
 
-        if let Some(hooks) = &client.user_files.hooks {
-            let settings = self.path(hooks.file);
-            back_up(plan, &settings)?;
-            plan.edit(&settings, hooks.add)?;
+    fn add_hooks(&self, plan: &mut Plan<'_>, client: &Client, hooks: &UserHooks) -> Result<()> {
+        let settings = self.path(hooks.file);
+        let before = plan.tree().text(&settings)?;
+
+        back_up(plan, &settings)?;
+        plan.edit(&settings, hooks.add)?;
+
+        if plan.tree().text(&settings)? != before {
+            plan.note(format!("{}: {}", client.title, hooks.next_step));
         }
-
         Ok(())
     }
 
+    /// The pointer and the hooks each go, whatever has become of the other.
     fn disconnect(&self, plan: &mut Plan<'_>, client: &Client) -> Result<()> {
-        if !self.is_connected(plan.tree(), client)? {
-            debug!("{} does not point to the policy", client.title);
-            return Ok(());
-        }
+        let mut touched = Vec::new();
 
-        let instructions = self.instructions(client);
-        plan.remove_region(&instructions, REGION)?;
-        let mut touched = vec![instructions];
+        if self.is_connected(plan.tree(), client)? {
+            let instructions = self.instructions(client);
+            plan.remove_region(&instructions, REGION)?;
+            touched.push(instructions);
+        }
 
         if let Some(hooks) = &client.user_files.hooks {
             let settings = self.path(hooks.file);
-            plan.edit(&settings, |text| Ok((hooks.remove)(text)))?;
-            touched.push(settings);
+            if remove_hooks(plan, &settings, hooks)? {
+                touched.push(settings);
+            }
+        }
+
+        if touched.is_empty() {
+            debug!("{} has nothing of ours", client.title);
+            return Ok(());
         }
 
         // A client whose file can't be read may still point to the policy.
@@ -171,6 +209,12 @@ impl Home {
             plan.remove(file)?;
         }
 
+        if plan.tree().exists(&backup) {
+            plan.note(format!(
+                "{file} has changed since it was connected, so its earlier text is kept in {backup}"
+            ));
+        }
+
         // A folder that a variable names may have to exist, and what is above it is not ours.
         let mut moved = self.moved.iter().map(|folder| &folder.real);
         let kept = moved.find(|folder| paths::is_within(file, folder));
@@ -187,6 +231,39 @@ impl MovedFolder {
             real: paths::join("", &folder),
         })
     }
+}
+
+/// Takes out a pointer that is all that the file says. Returns whether an identity is written there.
+fn keep_identity(plan: &mut Plan<'_>, file: &str) -> Result<bool> {
+    if identity_in(plan, file)? == Identity::ReplacedByPointer {
+        plan.remove_region(file, REGION)?;
+    }
+
+    // The user may have written one between our markers.
+    Ok(identity_in(plan, file)? != Identity::BuiltIn)
+}
+
+fn identity_in(plan: &Plan<'_>, file: &str) -> Result<Identity> {
+    let text = plan.tree().text(file)?.unwrap_or_default();
+
+    identity::of(&text).with_context(|| file.to_owned())
+}
+
+/// Returns whether there were any.
+fn remove_hooks(plan: &mut Plan<'_>, file: &str, hooks: &UserHooks) -> Result<bool> {
+    let text = plan.tree().text(file)?.unwrap_or_default();
+    if !text.contains("harness") {
+        return Ok(false);
+    }
+
+    // Not every way of writing "no hooks" can be told from the file once ours are in it.
+    let backup = plan.tree().text(&backup_of(file))?;
+    let original = backup.filter(|backup| (hooks.add)(backup).is_ok_and(|added| added == text));
+    plan.edit(file, |text| {
+        original.map_or_else(|| (hooks.remove)(text), Ok)
+    })?;
+
+    Ok(plan.tree().text(file)? != Some(text))
 }
 
 fn new_policy(language: Language) -> String {

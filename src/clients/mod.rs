@@ -15,6 +15,7 @@ mod opencode;
 
 // What a client's description is made of.
 mod client;
+mod identity;
 mod shared;
 
 // What is done with the descriptions. None of these names a client, except the registry.

@@ -1,13 +1,14 @@
-//! Hermes Agent, wired from its documentation and source. Its hooks are per user, not per project.
+//! Hermes Agent. Its hooks are per user, not per project.
 
 mod config;
+mod folder;
+mod health;
 
-use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
+use std::path::PathBuf;
 
-use super::client::{Client, HookProtocol, UserFiles, UserHooks};
-use super::shared::diagnosis::Diagnosis;
+use super::client::{Client, FolderVariable, HookProtocol, UserFiles, UserHooks};
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, to_json};
 use super::shared::piece::{Piece, WiringTarget};
@@ -28,14 +29,17 @@ pub(super) static CLIENT: Client = Client {
     ),
     user_files: UserFiles {
         hooks: Some(UserHooks {
-            file: config::FILE,
+            file: ".hermes/config.yaml",
             add: config::add_hooks,
             remove: config::remove_hooks,
-            are_in_place: config::has_hooks,
+            next_step: "approve our hooks when it next starts; a headless run skips them until then",
+            are_in_place: |snapshot| health::has_hooks(snapshot, &user_folder(snapshot)),
         }),
-        ..UserFiles::new(".hermes", ".hermes/SOUL.md")
+        holds_identity: true,
+        moved_by: Some(FolderVariable::Computed(folder::moved)),
+        ..UserFiles::new(folder::USUAL, ".hermes/SOUL.md")
     },
-    diagnose,
+    diagnose: |snapshot| health::diagnose(snapshot, &user_folder(snapshot)),
     dialect: DIALECT,
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
@@ -74,7 +78,7 @@ const DIALECT: Dialect = Dialect {
 };
 
 /// It reads the first of these that exists instead of AGENTS.md.
-const OVERRIDES: [&str; 2] = [".hermes.md", "AGENTS.override.md"];
+const OVERRIDES: [&str; 3] = [".hermes.md", "HERMES.md", "AGENTS.override.md"];
 
 #[derive(Serialize)]
 struct ContextReply<'a> {
@@ -110,13 +114,8 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
     }
 }
 
-fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
-    if config::has_hooks(snapshot)? {
-        return Ok(Vec::new());
-    }
-
-    Ok(vec![Diagnosis::caution(
-        "it has no hooks",
-        "run `harness connect hermes --global`",
-    )])
+fn user_folder(snapshot: &Snapshot<'_>) -> PathBuf {
+    CLIENT
+        .user_folder(snapshot.environment)
+        .unwrap_or_else(|| folder::USUAL.into())
 }
