@@ -8,6 +8,7 @@ mod collector;
 mod effect;
 mod isolation;
 mod judgement;
+pub(crate) mod lasting_shell;
 mod pattern;
 mod project_view;
 pub(crate) mod refusal;

@@ -101,7 +101,7 @@ impl<'a> ProjectView<'a> {
     }
 
     /// A path that can't be resolved is taken as it is.
-    fn real_path(&self, path: &str) -> String {
+    pub(super) fn real_path(&self, path: &str) -> String {
         let in_tree = paths::below(path, &self.root).unwrap_or(path);
         self.tree
             .real_path(in_tree)

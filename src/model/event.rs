@@ -1,6 +1,6 @@
 //! What an agent does, in terms that belong to no one client.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::file_edit::FileEdit;
 
@@ -8,7 +8,8 @@ use super::file_edit::FileEdit;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Call {
     pub tool: Tool,
-    /// The absolute folder that relative paths start from.
+    /// The folder that relative paths start from. One that is not absolute starts from wherever a
+    /// [`LastingShell`] is, and is unknown until it has been placed there.
     pub cwd: String,
 }
 
@@ -51,6 +52,40 @@ pub(crate) struct Event {
     pub cwd: String,
     /// The path of the conversation's transcript.
     pub transcript: Option<String>,
+}
+
+/// What comes before a prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum History {
+    Empty,
+    WithBoot,
+    WithoutBoot,
+}
+
+/// What an event tells of a shell that keeps its folder between calls, but does not report it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LastingShell {
+    /// After a command that it ran to the end.
+    pub exit: Option<CommandExit>,
+    /// At a subagent's start: the conversation in whose folder its shell begins.
+    pub parent: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommandExit {
+    Success,
+    Failure,
+}
+
+/// Where a [`LastingShell`] is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ShellFolder {
+    /// Where the client was started.
+    #[default]
+    Start,
+    At(String),
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use super::action::Observer;
 use super::argument::Argument;
 use super::folders::KnownFolders;
-use super::recorder::Recorder;
+use super::recorder::{Recorder, absolute};
 use super::walk::{FolderWalk, Walker};
 use super::{bash, pattern};
 use crate::model::event::{Call, Tool};
@@ -16,7 +16,8 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
 
 fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut dyn Observer) {
     let argument = |path: &str| Argument::Text(folders.expand_home(path));
-    let mut recorder = Recorder::new(observer, Some(cwd));
+    let known_cwd = paths::is_absolute(cwd).then_some(cwd);
+    let mut recorder = Recorder::new(observer, known_cwd);
 
     match tool {
         Tool::Shell(command) => bash::follow(command, cwd, folders, observer),
@@ -33,8 +34,8 @@ fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut d
         }
         Tool::List(path) => recorder.record_walk(&argument(path), &FolderWalk::one_level()),
         Tool::Glob { pattern, folder } => {
-            let folder = paths::join(cwd, &folders.expand_home(folder));
-            let mut recorder = recorder.in_folder(Some(&folder));
+            let folder = absolute(known_cwd, &folders.expand_home(folder));
+            let mut recorder = recorder.in_folder(folder.as_deref());
             for alternative in pattern::expand_braces(pattern).unwrap_or_default() {
                 recorder.record_expansion(&folders.expand_home(&alternative));
             }

@@ -13,7 +13,7 @@ pub(crate) struct KnownFolders<'a> {
 
 impl KnownFolders<'_> {
     /// Replaces a leading `~`, if the home folder is known.
-    pub(super) fn expand_home(self, path: &str) -> String {
+    pub(crate) fn expand_home(self, path: &str) -> String {
         self.home
             .and_then(|home| paths::rebase(path, "~", home))
             .unwrap_or_else(|| path.to_owned())

@@ -19,6 +19,7 @@ mod tests;
 mod walk;
 
 pub(crate) use self::action::{CallAction, Checkpoint, Observer};
+pub(crate) use self::bash::folder_after;
 pub(crate) use self::call::read_call;
 pub(crate) use self::folders::KnownFolders;
 pub(crate) use self::walk::{FolderWalk, Walker};

@@ -4,6 +4,7 @@
 //! [`Interpreter`] does all of it, and its methods are spread over the files by subject.
 
 mod command;
+mod ending;
 mod input;
 mod interpreter;
 mod output;
@@ -15,6 +16,7 @@ mod syntax;
 mod word;
 mod wrapper;
 
+pub(crate) use self::ending::folder_after;
 use self::interpreter::Interpreter;
 use self::state::ShellState;
 use super::action::Observer;

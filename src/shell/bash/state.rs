@@ -31,9 +31,10 @@ pub(super) struct VariableValue {
 }
 
 impl ShellState {
+    /// A folder that is not absolute is unknown.
     pub(super) fn starting_in(cwd: &str) -> Self {
         Self {
-            cwd: Some(cwd.to_owned()),
+            cwd: absolute(None, cwd),
             ..Self::default()
         }
     }
