@@ -65,18 +65,29 @@ pub(crate) fn read(
         .event_name(payload)
         .ok_or(IgnoredPayload::NoEventName)?;
 
-    let cwd = VOCABULARY.text(payload, PayloadField::Cwd);
+    let dialect = &sender.dialect;
+    if (dialect.is_irrelevant)(payload) {
+        return Err(IgnoredPayload::UnusedEvent(name.to_owned()));
+    }
+
+    let cwd = (dialect.start_folder)(environment).or(VOCABULARY.text(payload, PayloadField::Cwd));
     let fallback_cwd = paths::from_native(&environment.cwd);
     let cwd = paths::join(&fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
     let subagent = VOCABULARY.text(payload, PayloadField::Subagent);
     let conversation = subagent.or(VOCABULARY.text(payload, PayloadField::Conversation));
     let transcript = VOCABULARY.text(payload, PayloadField::Transcript);
 
+    // Only the conversation's record knows where such a shell is.
+    let shell = dialect.lasting_shell.map(|read| read(payload));
+    let call_cwd = if shell.is_some() { "" } else { &cwd };
+
     let event = Event {
-        kind: event_kind(name, payload, &cwd)?,
+        kind: event_kind(name, payload, call_cwd)?,
         conversation: conversation.unwrap_or_default().to_owned(),
         is_from_subagent: subagent.is_some() || (sender.dialect.is_from_subagent)(payload),
         transcript: transcript.map(str::to_owned),
+        history: (dialect.history)(payload),
+        shell,
         cwd,
     };
 

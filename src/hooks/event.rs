@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::hook::Hook;
 use super::route::Route;
-use super::{backup, prompt, start, stop, subagent, tool};
+use super::{backup, lasting_shell, prompt, start, stop, subagent, tool};
 use crate::clients::payload::Payload;
 use crate::model::environment::Environment;
-use crate::model::event::{Event, EventKind, Reply};
-use crate::project::conversation;
+use crate::model::event::{Event, EventKind, History, Reply};
+use crate::project::conversation::{self, BootPlace};
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 
@@ -58,6 +58,7 @@ pub(super) fn answer(
         hook.fail(error);
     }
 
+    let event = &lasting_shell::follow(&mut hook, client, event);
     let mut reply = reply_once(&mut hook, event, route);
 
     if hook.conversation != before
@@ -90,6 +91,7 @@ fn reply_once(hook: &mut Hook<'_>, event: &Event, route: Route<'_>) -> Option<Re
     let before = hook.conversation.clone();
     hook.conversation.is_subagent |= event.is_from_subagent;
     notice_compaction(hook, event);
+    notice_history(hook, event);
     let reply = reply_to(hook, &event.kind);
 
     // Most tool calls have no effect, and so cost no write.
@@ -132,6 +134,22 @@ fn notice_compaction(hook: &mut Hook<'_>, event: &Event) {
     if hook.protocol.has_compacted(Path::new(transcript), seen) {
         debug!("the transcript shows a compaction");
         hook.conversation.lost_boot = true;
+    }
+}
+
+/// Where the client shows the history, that counts for more than what we remember of the boot.
+fn notice_history(hook: &mut Hook<'_>, event: &Event) {
+    let Some(history) = event.history else {
+        return;
+    };
+    debug!("the history before this prompt: {history:?}");
+
+    let conversation = &mut hook.conversation;
+    conversation.lost_boot = history == History::WithoutBoot;
+    match history {
+        History::Empty => conversation.boot = None,
+        History::WithBoot => conversation.boot = Some(BootPlace::History),
+        History::WithoutBoot => {}
     }
 }
 

@@ -8,6 +8,7 @@ mod added_context;
 mod backup;
 mod event;
 mod hook;
+mod lasting_shell;
 pub(crate) mod log_file;
 mod memories;
 mod prompt;

@@ -52,6 +52,9 @@ pub(crate) struct Event {
     pub cwd: String,
     /// The path of the conversation's transcript.
     pub transcript: Option<String>,
+    /// For a client that shows a hook what the model still has before it.
+    pub history: Option<History>,
+    pub shell: Option<LastingShell>,
 }
 
 /// What comes before a prompt.

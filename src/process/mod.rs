@@ -4,3 +4,4 @@ pub(crate) mod foreground;
 pub(crate) mod git;
 pub(crate) mod limited;
 mod logging;
+pub(crate) mod parent;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache;
 use super::local::LocalState;
+use crate::model::event::ShellFolder;
 
 const FOLDER: &str = "conversations";
 const LOCK: &str = "conversations.lock";
@@ -32,6 +33,10 @@ pub(crate) struct Conversation {
     pub lost_boot: bool,
     /// How many bytes of the transcript have been searched for a compaction.
     pub transcript_seen: u64,
+    /// For a client whose shell keeps its folder without reporting it.
+    pub shell_folder: ShellFolder,
+    /// The process whose shell has moved there.
+    pub shell_owner: Option<String>,
     /// Paths of suggested skills that the agent has not loaded.
     pub suggested: Vec<String>,
     /// How often it has been reminded of suggested skills.

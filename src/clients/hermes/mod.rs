@@ -3,12 +3,16 @@
 mod config;
 mod folder;
 mod health;
+mod messages;
+mod payload;
 
 use serde::Serialize;
 use serde_json::Value;
 use std::path::PathBuf;
 
-use super::client::{Client, FolderVariable, HookProtocol, UserFiles, UserHooks};
+use super::client::{
+    Client, FolderVariable, HookProtocol, UserFiles, UserHooks,
+};
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, to_json};
 use super::shared::piece::{Piece, WiringTarget};
@@ -59,6 +63,7 @@ const DIALECT: Dialect = Dialect {
         ("pre_llm_call", EventType::Prompt),
         ("pre_tool_call", EventType::BeforeTool),
         ("post_tool_call", EventType::AfterTool),
+        ("subagent_start", EventType::SubagentStart),
     ],
     tools: &[
         ("terminal", ToolType::Shell),
@@ -70,10 +75,15 @@ const DIALECT: Dialect = Dialect {
     fields: &[
         (PayloadField::Prompt, "user_message"),
         (PayloadField::Prompt, "/extra/user_message"),
+        (PayloadField::Subagent, "/extra/child_session_id"),
         (PayloadField::ToolInput, "args"),
         (PayloadField::SearchedFiles, "file_glob"),
     ],
     is_from_subagent: |payload| payload["extra"]["platform"] == "subagent",
+    is_irrelevant: payload::is_irrelevant,
+    history: payload::history,
+    lasting_shell: Some(payload::lasting_shell),
+    start_folder: payload::start_folder,
     ..Dialect::EMPTY
 };
 

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::model::environment::Environment;
+use crate::model::event::{History, LastingShell};
 
 /// One client's names. Those of events and tools match in any case, with or without `_`.
 pub(crate) struct Dialect {
@@ -14,6 +15,14 @@ pub(crate) struct Dialect {
     pub borrows: Option<BorrowedHooks>,
     /// Whether a payload without a subagent's id is a subagent's all the same.
     pub is_from_subagent: fn(&Value) -> bool,
+    /// Whether a payload is about nothing that the agent did or the user said.
+    pub is_irrelevant: fn(&Value) -> bool,
+    /// For a client that sends the conversation so far with a prompt.
+    pub history: fn(&Value) -> Option<History>,
+    /// For a client whose shell keeps its folder, while its payloads name the starting one.
+    pub lasting_shell: Option<fn(&Value) -> LastingShell>,
+    /// For a client whose tools may start elsewhere than its payloads say.
+    pub start_folder: fn(&Environment) -> Option<&str>,
     /// For payloads that don't name their event: a key, and the event that it implies.
     pub implied_events: &'static [(&'static str, &'static str)],
     /// If it puts a hook's earlier text in front of the prompt: what ends that text.
@@ -33,6 +42,10 @@ impl Dialect {
         fields: &[],
         borrows: None,
         is_from_subagent: |_| false,
+        is_irrelevant: |_| false,
+        history: |_| None,
+        lasting_shell: None,
+        start_folder: |_| None,
         implied_events: &[],
         prompt_starts_after: None,
     };
