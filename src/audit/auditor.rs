@@ -4,9 +4,9 @@ use super::boot_progress::{BootProgress, is_persona_memory};
 use super::call::{describe, is_work, relocated};
 use super::complaints::Complaints;
 use super::report::{AuditReport, AuditRule};
-use crate::guard::{self, Effect, ProjectView};
+use crate::guard::{self, Effect, ProjectView, lasting_shell};
 use crate::model::boot::{self, DELIVERED, NAMED};
-use crate::model::event::{Call, CallOutcome, Tool, TranscriptRecord};
+use crate::model::event::{Call, CallOutcome, CommandExit, ShellFolder, Tool, TranscriptRecord};
 use crate::model::layout;
 use crate::model::reference::PERSONA;
 use crate::project::snapshot::Snapshot;
@@ -21,7 +21,12 @@ pub(super) struct Auditor<'a> {
     project: ProjectView<'a>,
     /// Where the project lay when the transcript was written, if that was elsewhere.
     old_root: Option<String>,
+    /// Where the conversation started, if that is in or above the project as it lies now.
+    start: Option<String>,
+    /// For a client whose shell keeps its folder between calls.
+    shell: Option<ShellFolder>,
     is_subagent: bool,
+    is_abridged: bool,
     turn: usize,
     boot: BootProgress,
     /// The first persona's memory that the agent read, which is taken to be its own.
@@ -36,7 +41,10 @@ impl<'a> Auditor<'a> {
         Self {
             project: ProjectView::of(snapshot),
             old_root: None,
+            start: None,
+            shell: None,
             is_subagent: false,
+            is_abridged: false,
             turn: 0,
             boot: BootProgress::new(snapshot.chain(PERSONA)),
             own_memory: None,
@@ -49,7 +57,14 @@ impl<'a> Auditor<'a> {
         match record {
             TranscriptRecord::StartedIn(folder) => self.started_in(folder),
             TranscriptRecord::Delegated => self.is_subagent = true,
-            TranscriptRecord::Prompted => self.recent_skills.clear(),
+            TranscriptRecord::Session { .. } => {}
+            TranscriptRecord::HasLastingShell => self.shell = Some(ShellFolder::Start),
+            TranscriptRecord::CommandEnded(call, exit) => self.command_ended(call, exit),
+            TranscriptRecord::Abridged => {
+                self.is_abridged = true;
+                self.shell = self.shell.take().and(Some(ShellFolder::Unknown));
+            }
+            TranscriptRecord::Prompted => self.prompted(),
             TranscriptRecord::Context(text) => self.boot_text_shown(&text),
             TranscriptRecord::Attached(path) => {
                 let read = Call {
@@ -75,18 +90,68 @@ impl<'a> Auditor<'a> {
         if self.is_subagent {
             let note = "this is a subagent's transcript, so no boot is due";
             self.report.add_note(note.to_owned());
+        } else if self.is_abridged {
+            let note = "what was compacted is not in this transcript, so the boot is not judged";
+            self.report.add_note(note.to_owned());
         } else {
             self.boot.judge(&mut self.report);
         }
         self.report
     }
 
+    pub(super) fn ran_in_project(&self) -> bool {
+        self.start
+            .as_deref()
+            .is_some_and(|start| self.is_inside(start))
+    }
+
+    fn is_inside(&self, folder: &str) -> bool {
+        paths::is_within(folder, self.project.root())
+            || paths::is_within(folder, self.project.work_root())
+    }
+
+    fn start_folder(&self) -> &str {
+        self.start.as_deref().unwrap_or(self.project.root())
+    }
+
+    fn prompted(&mut self) {
+        self.recent_skills.clear();
+
+        // The prompt may be that of a resume, which leaves no trace and starts a new shell.
+        if matches!(&self.shell, Some(ShellFolder::At(folder)) if folder != self.start_folder()) {
+            self.shell = Some(ShellFolder::Unknown);
+        }
+    }
+
+    fn command_ended(&mut self, call: Call, exit: CommandExit) {
+        let call = self.placed(call);
+
+        if let Some(folder) = lasting_shell::folder_after(&self.project, &call, exit) {
+            self.shell = Some(folder);
+        }
+    }
+
+    /// The call as if it were made in the project as it lies now.
+    fn placed(&self, call: Call) -> Call {
+        let root = self.project.root();
+        let call = relocated(call, self.old_root.as_deref(), root);
+
+        match &self.shell {
+            Some(folder) => lasting_shell::place(&self.project, &call, folder, self.start_folder()),
+            None => Call {
+                cwd: paths::join(root, &call.cwd),
+                ..call
+            },
+        }
+    }
+
     /// A folder that is neither in the project nor above it is where the project lay back then.
     fn started_in(&mut self, folder: String) {
-        let root = self.project.root();
-        let is_inside =
-            paths::is_within(&folder, root) || paths::is_within(&folder, self.project.work_root());
-        if folder.is_empty() || is_inside || paths::is_within(root, &folder) {
+        if folder.is_empty() {
+            return;
+        }
+        if self.is_inside(&folder) || paths::is_within(self.project.root(), &folder) {
+            self.start = Some(folder);
             return;
         }
 
@@ -96,7 +161,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn call_made(&mut self, call: Call, outcome: CallOutcome, output: &str) {
-        let call = relocated(call, self.old_root.as_deref(), self.project.root());
+        let call = self.placed(call);
         let description = describe(&call.tool, self.project.root());
         if outcome == CallOutcome::Denied {
             self.call_denied(&description, output);

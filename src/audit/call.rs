@@ -2,7 +2,7 @@
 
 use crate::guard::Effect;
 use crate::model::event::{Call, Tool};
-use crate::text::{paths, prose};
+use crate::text::prose;
 
 /// With these an agent only looks around; it has not begun the task.
 const ORIENTING_PROGRAMS: [&str; 17] = [
@@ -20,7 +20,7 @@ pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call 
 
     Call {
         tool: with_paths_moved(call.tool, &moved),
-        cwd: paths::join(root, &moved(call.cwd)),
+        cwd: moved(call.cwd),
     }
 }
 

@@ -7,6 +7,7 @@ mod boot_progress;
 mod call;
 mod complaints;
 mod report;
+mod sessions;
 
 use std::path::PathBuf;
 
@@ -14,19 +15,22 @@ use anyhow::Result;
 use log::debug;
 use serde::Serialize;
 
-use self::auditor::Auditor;
 use self::report::AuditReport;
+use self::sessions::SessionSplitter;
 use crate::clients::transcript::Transcript;
 use crate::project::disk::Disk;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
-/// The audit of one transcript.
+/// The audit of one conversation.
 #[derive(Serialize)]
 pub(crate) struct AuditedSession {
     pub client: &'static str,
     /// The transcript's file.
     pub path: String,
+    /// Which of the conversations in that file it is, if the format allows for several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     #[serde(flatten)]
     pub report: AuditReport,
 }
@@ -37,7 +41,7 @@ pub(crate) fn audit_files(
     disk: &Disk,
     snapshot: &Snapshot<'_>,
     files: &[PathBuf],
-) -> Vec<Result<AuditedSession>> {
+) -> Vec<Result<Vec<AuditedSession>>> {
     if files.is_empty() {
         let newest = Transcript::newest(snapshot);
         return vec![newest.and_then(|transcript| audit(disk, snapshot, &transcript))];
@@ -49,17 +53,23 @@ pub(crate) fn audit_files(
         .collect()
 }
 
-fn audit(disk: &Disk, snapshot: &Snapshot<'_>, transcript: &Transcript) -> Result<AuditedSession> {
+fn audit(
+    disk: &Disk,
+    snapshot: &Snapshot<'_>,
+    transcript: &Transcript,
+) -> Result<Vec<AuditedSession>> {
     let client = transcript.client.name;
     let path = disk.relative(&paths::from_native(&transcript.path));
     debug!("auditing {path} as a transcript of {client}");
 
-    let mut auditor = Auditor::new(snapshot);
-    transcript.read(&mut |record| auditor.take(record))?;
+    let mut splitter = SessionSplitter::new(snapshot);
+    transcript.read(&mut |record| splitter.take(record))?;
 
-    Ok(AuditedSession {
+    let sessions = splitter.finish().into_iter().map(|session| AuditedSession {
         client,
-        path,
-        report: auditor.finish(),
-    })
+        path: path.clone(),
+        id: session.id,
+        report: session.report,
+    });
+    Ok(sessions.collect())
 }

@@ -42,7 +42,7 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let mut failures = Vec::new();
     for result in results {
         match result {
-            Ok(session) => sessions.push(session),
+            Ok(audited) => sessions.extend(audited),
             Err(error) => failures.push(error),
         }
     }
@@ -75,7 +75,12 @@ fn describe(session: &AuditedSession) -> String {
     } else {
         format!("{BAD}not compliant{BAD:#}")
     };
-    let mut text = format!("{} ({}): {verdict}\n", session.path, session.client);
+    let id = session
+        .id
+        .as_ref()
+        .map(|id| format!(" {id}"))
+        .unwrap_or_default();
+    let mut text = format!("{} ({}{id}): {verdict}\n", session.path, session.client);
 
     for finding in &report.findings {
         let _ = writeln!(text, "  {BAD}{}{BAD:#}: {}", finding.rule, finding.message);

@@ -129,8 +129,20 @@ pub(crate) enum Reply {
 /// One thing that a transcript records.
 #[derive(Clone, Debug)]
 pub(crate) enum TranscriptRecord {
+    /// In a file of several conversations, the next one begins.
+    Session {
+        id: String,
+        /// The conversation that it was started from.
+        parent: Option<String>,
+    },
     /// The folder that the conversation started in.
     StartedIn(String),
+    /// Its calls are made from a [`LastingShell`].
+    HasLastingShell,
+    /// That shell has run this call to the end.
+    CommandEnded(Call, CommandExit),
+    /// A summary stands in for earlier records, which the file lacks.
+    Abridged,
     /// It is a subagent's, which gets no boot.
     Delegated,
     /// The user asked for something.

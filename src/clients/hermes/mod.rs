@@ -5,13 +5,14 @@ mod folder;
 mod health;
 mod messages;
 mod payload;
+mod transcript;
 
 use serde::Serialize;
 use serde_json::Value;
 use std::path::PathBuf;
 
 use super::client::{
-    Client, FolderVariable, HookProtocol, UserFiles, UserHooks,
+    Client, FolderVariable, HookProtocol, TranscriptExport, TranscriptFormat, UserFiles, UserHooks,
 };
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, to_json};
@@ -54,7 +55,15 @@ pub(super) static CLIENT: Client = Client {
         project_variable: None,
         reply,
     }),
-    transcripts: None,
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: |snapshot| transcript::database(&user_folder(snapshot)),
+        export: Some(TranscriptExport {
+            command: "hermes sessions export",
+            run: transcript::export_newest,
+        }),
+    }),
     headless: None,
 };
 

@@ -2,23 +2,18 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{BufRead, Seek};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use anyhow::Result;
-use log::debug;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use crate::clients::shared::export;
 use crate::clients::shared::records::{Sink, all_text, count, items};
 use crate::clients::shared::vocabulary::Vocabulary;
 use crate::model::event::{CallOutcome, TokenUse, TranscriptRecord};
-use crate::process::limited;
 use crate::project::snapshot::Snapshot;
-
-const LONGEST_RUN: Duration = Duration::from_secs(60);
 
 /// How an export starts, without its white space.
 const OPENINGS: [&str; 2] = ["{\"info\"", "{\"messages\""];
@@ -66,25 +61,8 @@ pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
     run_opencode(root, &["export", newest["id"].as_str()?])
 }
 
-/// What it prints, in a temporary file. `None` if it fails or takes too long.
 fn run_opencode(root: &Path, arguments: &[&str]) -> Option<File> {
-    let mut output = tempfile::tempfile().ok()?;
-    let mut command = Command::new("opencode");
-    command
-        .args(arguments)
-        .current_dir(root)
-        .stdin(Stdio::null())
-        .stdout(output.try_clone().ok()?)
-        .stderr(Stdio::null());
-
-    let status = limited::run(&mut command, LONGEST_RUN);
-    if !matches!(&status, Ok(Some(status)) if status.success()) {
-        debug!("`opencode {}` failed: {status:?}", arguments.join(" "));
-        return None;
-    }
-
-    output.rewind().ok()?;
-    Some(output)
+    export::output_of("opencode", arguments, root)
 }
 
 /// An export is one JSON document. This visits it so as to hold only one message at a time.

@@ -2,6 +2,7 @@
 
 pub(super) mod diagnosis;
 pub(super) mod dialect;
+pub(super) mod export;
 pub(super) mod hook_json;
 pub(super) mod json_file;
 mod mcp;

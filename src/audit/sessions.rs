@@ -1,0 +1,103 @@
+//! A transcript may hold several conversations, and not only this project's.
+
+use super::auditor::Auditor;
+use super::report::AuditReport;
+use crate::model::event::TranscriptRecord;
+use crate::project::snapshot::Snapshot;
+
+/// Gives each conversation's records to an auditor of its own.
+pub(super) struct SessionSplitter<'s, 'a> {
+    snapshot: &'s Snapshot<'a>,
+    finished: Vec<SessionReport>,
+    current: OpenSession<'a>,
+}
+
+pub(super) struct SessionReport {
+    /// `None` for a file that is one conversation.
+    pub id: Option<String>,
+    pub report: AuditReport,
+    parent: Option<String>,
+    ran_here: bool,
+}
+
+struct OpenSession<'a> {
+    id: Option<String>,
+    parent: Option<String>,
+    auditor: Auditor<'a>,
+}
+
+impl<'s, 'a> SessionSplitter<'s, 'a> {
+    pub(super) fn new(snapshot: &'s Snapshot<'a>) -> Self {
+        Self {
+            snapshot,
+            finished: Vec::new(),
+            current: OpenSession {
+                id: None,
+                parent: None,
+                auditor: Auditor::new(snapshot),
+            },
+        }
+    }
+
+    pub(super) fn take(&mut self, record: TranscriptRecord) {
+        let TranscriptRecord::Session { id, parent } = record else {
+            self.current.auditor.take(record);
+            return;
+        };
+
+        let next = OpenSession {
+            id: Some(id),
+            parent,
+            auditor: Auditor::new(self.snapshot),
+        };
+        let previous = std::mem::replace(&mut self.current, next);
+        if previous.id.is_some() {
+            self.finished.push(previous.finish());
+        }
+    }
+
+    /// This project's conversations. If none ran here, it has been moved, and all are taken as its.
+    pub(super) fn finish(mut self) -> Vec<SessionReport> {
+        self.finished.push(self.current.finish());
+        let mut sessions = self.finished;
+
+        // A subagent's conversation names no folder, and may stand before its parent's.
+        while let Some(child) = sessions
+            .iter()
+            .position(|session| session.has_parent_here(&sessions))
+        {
+            sessions[child].ran_here = true;
+        }
+
+        let elsewhere = sessions.iter().filter(|session| !session.ran_here).count();
+        if elsewhere > 0 && elsewhere < sessions.len() {
+            sessions.retain(|session| session.ran_here);
+            let note = format!(
+                "conversations in this file that ran elsewhere, and are left out: {elsewhere}"
+            );
+            sessions[0].report.add_note(note);
+        }
+
+        sessions
+    }
+}
+
+impl OpenSession<'_> {
+    fn finish(self) -> SessionReport {
+        SessionReport {
+            id: self.id,
+            parent: self.parent,
+            ran_here: self.auditor.ran_in_project(),
+            report: self.auditor.finish(),
+        }
+    }
+}
+
+impl SessionReport {
+    /// Whether only its parent shows that it is this project's.
+    fn has_parent_here(&self, sessions: &[Self]) -> bool {
+        let is_parent_here = |other: &Self| other.ran_here && other.id == self.parent;
+
+        !self.ran_here && self.parent.is_some() && sessions.iter().any(is_parent_here)
+    }
+}
