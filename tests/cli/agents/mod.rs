@@ -2,6 +2,7 @@
 
 mod boot;
 mod doctor;
+mod hermes;
 mod homes;
 mod log;
 mod renewal;

@@ -1,0 +1,5 @@
+//! Hermes Agent.
+
+mod audit;
+mod hooks;
+mod wiring;
