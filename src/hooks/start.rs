@@ -18,7 +18,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, reason: StartReason) -> Option<Reply> 
         return None;
     }
 
-    hook.conversation.lost_boot |= reason == StartReason::Compacted;
+    hook.conversation.lost_boot |= reason != StartReason::Fresh;
     let reply = deliver_boot(hook, reason, None);
     hook.conversation.boot = Some(BootPlace::Start);
     reply

@@ -34,7 +34,8 @@ pub(super) static CLIENT: Client = Client {
         size_limit: SizeLimit::Characters(30_000),
         // As a part of the first message the boot is in the transcript, where `audit` sees it.
         boots_at_prompt: true,
-        keeps_start_context: true,
+        // Our plugin puts that into the system prompt, which is not stored.
+        keeps_start_context: false,
         hears_before_tool: false,
         compaction_mark: None,
         project_variable: None,

@@ -5,6 +5,7 @@ mod doctor;
 mod hermes;
 mod homes;
 mod log;
+mod opencode;
 mod renewal;
 mod replies;
 mod routes;
