@@ -6,6 +6,7 @@ mod hermes;
 mod homes;
 mod log;
 mod opencode;
+mod plugin_files;
 mod renewal;
 mod replies;
 mod routes;
