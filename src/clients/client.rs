@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::Dialect;
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::plugin::{InstalledPlugin, PluginSupport};
 use super::shared::records::Sink;
 use super::shared::vocabulary::Vocabulary;
 use crate::model::environment::Environment;
@@ -62,6 +63,20 @@ impl Client {
         moved.is_some_and(|folder| folder.exists()) || environment.has_program(self.name)
     }
 
+    /// Our plugin, if the user has installed it and it is switched on here.
+    pub(super) fn installed_plugin(
+        &self,
+        snapshot: &Snapshot<'_>,
+    ) -> Result<Option<InstalledPlugin>> {
+        match (
+            &self.user_files.plugin,
+            self.user_folder(snapshot.environment),
+        ) {
+            (Some(support), Some(folder)) => support.find(snapshot, &folder),
+            _ => Ok(None),
+        }
+    }
+
     /// Where its settings really are: in the home folder, or where a variable has moved them.
     pub(super) fn user_folder(&self, environment: &Environment) -> Option<PathBuf> {
         let files = &self.user_files;
@@ -104,6 +119,8 @@ pub(super) struct UserFiles {
     pub moved_by: Option<FolderVariable>,
     /// For a client whose hooks are per user, not per project.
     pub hooks: Option<UserHooks>,
+    /// For a client that has a plugin of ours in `plugins/`.
+    pub plugin: Option<PluginSupport>,
 }
 
 impl UserFiles {
@@ -117,6 +134,7 @@ impl UserFiles {
             holds_identity: false,
             moved_by: None,
             hooks: None,
+            plugin: None,
         }
     }
 

@@ -1,5 +1,7 @@
 //! GitHub Copilot, in the CLI and in VS Code, wired from its documentation.
 
+mod plugin;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -20,7 +22,10 @@ pub(super) static CLIENT: Client = Client {
     skill_folders: &[".github/skills", ".copilot/skills"],
     pieces,
     next_step: None,
-    user_files: UserFiles::new(".copilot", ".copilot/copilot-instructions.md"),
+    user_files: UserFiles {
+        plugin: Some(plugin::SUPPORT),
+        ..UserFiles::new(".copilot", ".copilot/copilot-instructions.md")
+    },
     diagnose: |_| Ok(Vec::new()),
     dialect: DIALECT,
     hooks: Some(HookProtocol {

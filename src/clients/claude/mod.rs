@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod plugin;
 mod transcript;
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{self, HookGroup};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, Visibility, WiringTarget};
+use super::shared::plugin::PluginSupport;
 use super::shared::released::ReleasedHooks;
 use crate::model::event::SizeLimit;
 use crate::model::layout;
@@ -27,6 +29,7 @@ pub(super) static CLIENT: Client = Client {
     user_files: UserFiles {
         import_prefix: "@",
         moved_by: Some(FolderVariable::Itself("CLAUDE_CONFIG_DIR")),
+        plugin: Some(PLUGIN),
         ..UserFiles::new(FOLDER, ".claude/CLAUDE.md")
     },
     diagnose,
@@ -105,6 +108,13 @@ const PERSONAL: ProjectFiles = ProjectFiles {
     instructions: "CLAUDE.local.md",
 };
 
+const PLUGIN: PluginSupport = PluginSupport {
+    enabled: |snapshot, folder| {
+        plugin::enabled(snapshot, folder, &[PERSONAL.settings, SHARED.settings])
+    },
+    diagnose: |snapshot, _| diagnose(snapshot),
+};
+
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     let files = if target.is_private() {
         PERSONAL
@@ -160,7 +170,9 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
         }
     }
 
-    if snapshot.environment.cwd != snapshot.work_root && !snapshot.tree.exists(PERSONAL.settings) {
+    let has_plugin = matches!(CLIENT.installed_plugin(snapshot), Ok(Some(_)));
+    let reaches_subfolders = has_plugin || snapshot.tree.exists(PERSONAL.settings);
+    if snapshot.environment.cwd != snapshot.work_root && !reaches_subfolders {
         findings.push(Diagnosis::caution(
             "started in this subfolder, it runs no hooks",
             "start it in the project's root",

@@ -1,11 +1,13 @@
 //! Codex CLI.
 
+mod plugin;
 mod transcript;
 mod trust;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use self::trust::TrustRecord;
 use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
@@ -14,11 +16,13 @@ use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{self, HookGroup};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::plugin::{HOOKS as PLUGIN_HOOKS, InstalledPlugin, PluginSupport};
 use super::shared::released::ReleasedHooks;
 use crate::model::event::SizeLimit;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
+use crate::text::paths;
 use crate::text::region::Region;
 
 pub(super) static CLIENT: Client = Client {
@@ -31,6 +35,10 @@ pub(super) static CLIENT: Client = Client {
     next_step: Some(HOW_TO_TRUST),
     user_files: UserFiles {
         moved_by: Some(FolderVariable::Itself("CODEX_HOME")),
+        plugin: Some(PluginSupport {
+            enabled: plugin::enabled,
+            diagnose: diagnose_plugin,
+        }),
         ..UserFiles::new(FOLDER, ".codex/AGENTS.md")
     },
     diagnose,
@@ -152,9 +160,23 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
             HOW_TO_TRUST,
         ));
     }
-    findings.extend(check_hook_trust(snapshot.tree, &trust)?);
+    let source = format!("{}/{HOOKS}", paths::from_native(snapshot.root));
+    let settings = json_file::read(snapshot.tree, HOOKS)?;
+    findings.extend(check_hook_trust(&source, &settings, &trust));
 
     Ok(findings)
+}
+
+/// A plugin's hooks need approval too, but the project needs no trust for them.
+fn diagnose_plugin(snapshot: &Snapshot<'_>, plugin: &InstalledPlugin) -> Result<Vec<Diagnosis>> {
+    let trust = TrustRecord::load(snapshot, &user_folder(snapshot).unwrap_or_default())?;
+    let source = format!("{}:{PLUGIN_HOOKS}", plugin.id);
+
+    Ok(Vec::from_iter(check_hook_trust(
+        &source,
+        &plugin.settings,
+        &trust,
+    )))
 }
 
 fn check_instruction_size(tree: &dyn Tree) -> Option<Diagnosis> {
@@ -173,24 +195,22 @@ fn check_instruction_size(tree: &dyn Tree) -> Option<Diagnosis> {
     ))
 }
 
-fn check_hook_trust(tree: &dyn Tree, trust: &TrustRecord) -> Result<Option<Diagnosis>> {
-    let settings = json_file::read(tree, HOOKS)?;
-
+fn check_hook_trust(source: &str, settings: &Value, trust: &TrustRecord) -> Option<Diagnosis> {
     let mut untrusted = Vec::new();
     for event in WIRED_EVENTS {
         let groups = &settings["hooks"][event.name];
-        let count = trust.count_untrusted(HOOKS, event.name_in_trust_record, groups);
+        let count = trust.count_untrusted(source, event.name_in_trust_record, groups);
         untrusted.extend(std::iter::repeat_n(event.name, count));
     }
     if untrusted.is_empty() {
-        return Ok(None);
+        return None;
     }
 
     let events = untrusted.join(", ");
-    Ok(Some(Diagnosis::broken(
+    Some(Diagnosis::broken(
         format!("hooks not trusted, or changed since, are skipped silently: {events}"),
         "approve them under `/hooks` in Codex",
-    )))
+    ))
 }
 
 fn headless(run: &Headless<'_>) -> Vec<String> {

@@ -36,7 +36,9 @@ impl TrustRecord {
     }
 
     /// How many of our hooks in an event's `groups` were never approved, or have changed since.
-    pub(super) fn count_untrusted(&self, file: &str, event: &str, groups: &Value) -> usize {
+    ///
+    /// `source` is Codex's name for the file that holds them.
+    pub(super) fn count_untrusted(&self, source: &str, event: &str, groups: &Value) -> usize {
         let mut untrusted = 0;
 
         for (group_index, group) in items(groups).iter().enumerate() {
@@ -45,7 +47,7 @@ impl TrustRecord {
                     continue;
                 }
 
-                let key = format!("{}/{file}:{event}:{group_index}:{hook_index}", self.root);
+                let key = format!("{source}:{event}:{group_index}:{hook_index}");
                 let approved = &self.config["hooks"]["state"][key]["trusted_hash"];
                 if *approved != hash(event, group, hook) {
                     untrusted += 1;

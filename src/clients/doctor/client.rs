@@ -11,7 +11,7 @@ use crate::clients::shared::piece::{Piece, PieceContent, WiringTarget};
 use crate::clients::shared::renewal;
 use crate::clients::stealth::{self, Obstacle, StealthWiring};
 use crate::clients::wiring;
-use crate::project::activity::{self, HookActivity};
+use crate::project::activity;
 use crate::project::exclude::Exclude;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
@@ -78,7 +78,7 @@ pub(super) fn diagnose_connected(
         Err(error) => findings.push(Diagnosis::unreadable(&error)),
     }
 
-    findings.extend(describe(activity::load(snapshot.root, client.name)));
+    findings.extend(describe_activity(client, snapshot));
     Ok(findings)
 }
 
@@ -176,7 +176,8 @@ fn fault_in_settings(
     })
 }
 
-fn describe(activity: HookActivity) -> Vec<Diagnosis> {
+pub(super) fn describe_activity(client: &Client, snapshot: &Snapshot<'_>) -> Vec<Diagnosis> {
+    let activity = activity::load(snapshot.root, client.name);
     let last_run = match activity.last_ran {
         Some(time) => format!("a hook last ran at {}", time.strftime(TIME_FORMAT)),
         None => "no hook has run yet".to_owned(),

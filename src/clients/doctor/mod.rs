@@ -1,6 +1,7 @@
 //! What is wired for each client, what is broken, and how to mend it.
 
 mod client;
+mod plugin;
 mod project;
 mod worktree;
 
@@ -59,16 +60,25 @@ fn examine_project(snapshot: &Snapshot<'_>, has_hooks: bool) -> Examination {
 }
 
 fn examine_client(client: &Client, snapshot: &Snapshot<'_>) -> Result<Examination> {
-    let connected = client::is_connected(client, snapshot)?;
-    let findings = if connected {
-        client::diagnose_connected(client, snapshot)?
-    } else {
-        client::diagnose_unconnected(client, snapshot)
+    let is_wired = client::is_connected(client, snapshot)?;
+    let search = client.installed_plugin(snapshot);
+    let installed = search.as_ref().ok().and_then(Option::as_ref);
+
+    let mut findings = match (is_wired, installed) {
+        (true, _) => client::diagnose_connected(client, snapshot)?,
+        (false, Some(installed)) => plugin::diagnose_alone(client, snapshot, installed)?,
+        (false, None) => client::diagnose_unconnected(client, snapshot),
     };
+    if is_wired {
+        findings.extend(installed.map(plugin::beside_wiring));
+    } else if installed.is_some() {
+        findings.extend(client::describe_activity(client, snapshot));
+    }
+    findings.extend(search.as_ref().err().map(plugin::unknown));
 
     Ok(Examination {
         name: client.name,
-        connected,
+        connected: is_wired || installed.is_some(),
         findings,
     })
 }

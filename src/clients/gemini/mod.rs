@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+mod extension;
 mod transcript;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_command, to_json};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
+use super::shared::plugin::PluginSupport;
 use super::shared::records::all_text;
 use super::shared::released::ReleasedHooks;
 use crate::model::event::{Reply, SizeLimit};
@@ -31,6 +33,11 @@ pub(super) static CLIENT: Client = Client {
     next_step: Some(HOW_TO_TRUST),
     user_files: UserFiles {
         moved_by: Some(FolderVariable::Parent("GEMINI_CLI_HOME")),
+        plugin: Some(PluginSupport {
+            enabled: extension::enabled,
+            // An extension brings hooks only, so the project's settings matter as much as ever.
+            diagnose: |snapshot, _| diagnose(snapshot),
+        }),
         ..UserFiles::new(FOLDER, ".gemini/GEMINI.md")
     },
     diagnose,

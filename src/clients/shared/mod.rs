@@ -8,6 +8,7 @@ pub(super) mod json_file;
 mod mcp;
 pub(super) mod own_file;
 pub(super) mod piece;
+pub(super) mod plugin;
 pub(super) mod records;
 pub(super) mod released;
 pub(super) mod renewal;

@@ -7,6 +7,7 @@ mod homes;
 mod log;
 mod opencode;
 mod plugin_files;
+mod plugins;
 mod renewal;
 mod replies;
 mod routes;
