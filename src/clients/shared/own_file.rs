@@ -24,15 +24,12 @@ pub(crate) enum FileAuthor {
 
 impl OwnFile {
     pub(crate) fn author_of(&self, current: &str) -> FileAuthor {
-        if current == self.text {
-            return FileAuthor::ThisVersion;
-        }
-
         let found = fingerprint(current);
-        if self.released.contains(&found.as_str()) {
-            FileAuthor::EarlierVersion
-        } else if found == fingerprint(self.text) {
+
+        if found == fingerprint(self.text) {
             FileAuthor::ThisVersion
+        } else if self.released.contains(&found.as_str()) {
+            FileAuthor::EarlierVersion
         } else if current.lines().next() == self.text.lines().next() {
             FileAuthor::Edited
         } else {
