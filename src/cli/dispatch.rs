@@ -7,8 +7,8 @@ use super::context::Context;
 use super::exit::Status;
 use super::route::{self, RiskTable};
 use super::{printer, prompt};
-use crate::policy::config::{Policy, Role};
 use crate::policy::dispatch::{self, AttemptOutcome, Dispatch, Launch, Repeat, StageRun};
+use crate::project::policy::{Policy, Role};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

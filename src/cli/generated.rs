@@ -10,7 +10,7 @@ use snapbox::data::DataFormat;
 use super::commands;
 use crate::lint::registry::RULES;
 use crate::model::config::Config;
-use crate::policy::config::Policy;
+use crate::project::policy::Policy;
 use crate::scaffold::manifest::Manifest;
 
 const NOTICE: &str = "<!-- Generated. Renew it with `SNAPSHOTS=overwrite cargo test`. -->";

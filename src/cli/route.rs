@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BOLD};
-use crate::policy::config::{Policy, Risk};
 use crate::policy::risk::{Assessment, RiskRequest};
 use crate::policy::route::{self, ChosenSkill, Route, RouteRequest, Stage, TaskSize};
+use crate::project::policy::{Policy, Risk};
 
 #[derive(clap::Args)]
 pub(super) struct RiskArguments {

@@ -10,12 +10,12 @@ use super::prompt;
 use super::route::{RiskArguments, RiskTable};
 use crate::model::layout::POLICY;
 use crate::model::toml_file::Table;
-use crate::policy::config::Policy;
 use crate::policy::draft;
 use crate::policy::risk::Assessment;
 use crate::policy::stack::Stack;
 use crate::policy::verify::{CheckResult, CheckStatus, PlannedCheck, Verification};
 use crate::project::disk::Disk;
+use crate::project::policy::Policy;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

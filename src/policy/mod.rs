@@ -2,7 +2,6 @@
 
 pub(crate) mod capture;
 mod changes;
-pub(crate) mod config;
 pub(crate) mod dispatch;
 pub(crate) mod draft;
 pub(crate) mod handoff;

@@ -16,6 +16,7 @@ pub(crate) mod namespaces;
 pub(crate) mod nested;
 pub(crate) mod owner;
 mod personas;
+pub(crate) mod policy;
 pub(crate) mod read_log;
 pub(crate) mod removal;
 pub(crate) mod root;

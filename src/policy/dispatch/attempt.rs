@@ -10,11 +10,11 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::policy::capture::Capture;
-use crate::policy::config::Role;
 use crate::process::git::Git;
 use crate::process::limited;
 use crate::project::cache;
 use crate::project::local::LocalState;
+use crate::project::policy::Role;
 use crate::project::snapshot::Snapshot;
 
 const LONGEST_RUN: Duration = Duration::from_secs(15 * 60);

@@ -1,8 +1,8 @@
 //! What a stage is told.
 
 use crate::model::words::Language;
-use crate::policy::config::{Risk, Role};
 use crate::policy::route::Route;
+use crate::project::policy::{Risk, Role};
 use crate::text::prose;
 
 const MOST_PATHS_LISTED: usize = 40;

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use crate::clients::{self, Headless};
 use crate::model::layout::POLICY;
-use crate::policy::config::Policy;
 use crate::policy::route::Stage;
+use crate::project::policy::Policy;
 
 /// A stage with the client that the policy gives it to.
 #[derive(Serialize)]

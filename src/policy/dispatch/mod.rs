@@ -12,10 +12,10 @@ use serde::Serialize;
 pub(crate) use self::attempt::{Attempt, AttemptOutcome, Repeat, StageRun};
 use self::briefing::Briefing;
 pub(crate) use self::launch::Launch;
-use super::config::{Policy, Role};
 use super::risk::Assessment;
 use super::route::{self, ChosenSkill, RouteRequest, Stage};
 use crate::model::layout::POLICY;
+use crate::project::policy::{Policy, Role};
 use crate::project::snapshot::Snapshot;
 
 const LONGEST_TASK_BYTES: usize = 16 * 1024;

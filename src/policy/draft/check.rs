@@ -1,7 +1,7 @@
 //! A check that is proposed for the draft.
 
-use crate::policy::config::CheckCategory::{self, Focused, Integration, Lint, Types, Unit};
 use crate::policy::stack::Stack;
+use crate::project::policy::CheckCategory::{self, Focused, Integration, Lint, Types, Unit};
 
 /// What each kind of tool covers.
 pub(super) const TESTS: &[CheckCategory] = &[Focused, Unit, Integration];

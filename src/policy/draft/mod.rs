@@ -8,10 +8,10 @@ mod scripts;
 use anyhow::{Result, bail};
 
 use self::check::DraftCheck;
-use super::config::CheckCategory;
 use super::stack::Stack;
 use crate::change::plan::Plan;
 use crate::model::layout::POLICY;
+use crate::project::policy::CheckCategory;
 use crate::project::tree::Tree;
 
 const FRAME: &str = include_str!("../../../templates/policy/frame.toml");

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::check::{DraftCheck, LINT, TESTS, TYPES};
-use crate::policy::config::CheckCategory;
+use crate::project::policy::CheckCategory;
 use crate::project::tree::Tree;
 
 /// The files in which a project names its tools.

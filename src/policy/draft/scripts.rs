@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::check::{DraftCheck, LINT, TESTS, TYPES};
-use crate::policy::config::CheckCategory;
+use crate::project::policy::CheckCategory;
 use crate::project::tree::Tree;
 
 /// The usual names of a script or a make target that does one job.

@@ -13,11 +13,11 @@ use serde::Serialize;
 
 use self::reasons::Reasons;
 use super::changes::Changes;
-use super::config::{Policy, Risk, RiskRule};
 use crate::clients;
 use crate::model::environment::Environment;
 use crate::model::layout;
 use crate::process::git::Git;
+use crate::project::policy::{Policy, Risk, RiskRule};
 use crate::project::snapshot::Snapshot;
 use crate::text::globs::Globs;
 use crate::text::terms;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::instructions::{self, InstructionKind};
 use super::reasons::Reasons;
 use crate::model::name::to_kebab;
-use crate::policy::config::Risk;
 use crate::project::disk::Disk;
+use crate::project::policy::Risk;
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::policy::config::Risk;
+use crate::project::policy::Risk;
 use crate::text::prose;
 
 const MOST_EXAMPLES: usize = 4;

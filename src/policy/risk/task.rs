@@ -3,7 +3,7 @@
 //! In the lists, a `*` matches any ending. A task must be in lower case.
 
 use super::reasons::Reasons;
-use crate::policy::config::Risk;
+use crate::project::policy::Risk;
 use crate::text::terms;
 
 #[rustfmt::skip]

@@ -12,9 +12,9 @@ use serde::Serialize;
 pub(crate) use self::request::{RouteRequest, TaskSize};
 pub(crate) use self::skills::ChosenSkill;
 pub(crate) use self::stages::Stage;
-use super::config::Policy;
 use super::risk::{self, Assessment};
 use crate::boot;
+use crate::project::policy::Policy;
 use crate::project::snapshot::Snapshot;
 
 /// How a task is to be done.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::request::RouteRequest;
 use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
-use crate::policy::config::Policy;
+use crate::project::policy::Policy;
 use crate::project::snapshot::Snapshot;
 use crate::recall::Recall;
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::request::{RouteRequest, TaskSize};
-use crate::policy::config::{Effort, Policy, Risk, Role, RoleSettings};
 use crate::policy::risk::Assessment;
+use crate::project::policy::{Effort, Policy, Risk, Role, RoleSettings};
 
 /// One role's turn at a task.
 #[derive(Clone, Copy, Debug, Serialize)]

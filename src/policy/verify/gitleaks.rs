@@ -15,8 +15,8 @@ use super::command;
 use super::result::{CheckStatus, CheckVerdict};
 use super::versions::{self, FileVersion, Side};
 use crate::policy::changes::Changes;
-use crate::policy::config::DEFAULT_TIMEOUT_SECONDS;
 use crate::process::git::Git;
+use crate::project::policy::DEFAULT_TIMEOUT_SECONDS;
 
 const PROGRAM: &str = "gitleaks";
 const CONFIG_FILE: &str = ".gitleaks.toml";

@@ -14,10 +14,10 @@ use anyhow::{Result, bail};
 pub(crate) use self::plan::PlannedCheck;
 use self::result::CheckVerdict;
 pub(crate) use self::result::{CheckResult, CheckStatus};
-use super::config::Policy;
 use super::risk::{self, Assessment, RiskRequest};
 use crate::model::layout::POLICY;
 use crate::project::disk::Disk;
+use crate::project::policy::Policy;
 use crate::project::snapshot::Snapshot;
 
 /// The risk of the current change, and the checks for it.

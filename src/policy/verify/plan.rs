@@ -5,8 +5,8 @@ use anyhow::{Result, bail};
 use crate::model::environment::Environment;
 use crate::model::layout::POLICY;
 use crate::policy::changes::Changes;
-use crate::policy::config::{Check, CheckCategory, Policy, Risk};
 use crate::policy::stack::Stack;
+use crate::project::policy::{Check, CheckCategory, Policy, Risk};
 use crate::project::tree::Tree;
 
 /// One check of a verification, before it has run.

@@ -11,11 +11,11 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(super) use self::check::{Check, CheckCategory, DEFAULT_TIMEOUT_SECONDS};
+pub(crate) use self::check::{Check, CheckCategory, DEFAULT_TIMEOUT_SECONDS};
 pub(crate) use self::level::Risk;
 use self::profile::Profile;
 pub(crate) use self::role::Role;
-pub(super) use self::role::{Effort, RoleSettings};
+pub(crate) use self::role::{Effort, RoleSettings};
 use crate::model::layout::POLICY;
 use crate::model::toml_file::Table;
 use crate::project::tree::Tree;
@@ -70,15 +70,15 @@ impl Policy {
     }
 
     /// The skills of a profile and of those that it includes.
-    pub(super) fn skills_of(&self, profile: &str) -> Result<Vec<&str>> {
+    pub(crate) fn skills_of(&self, profile: &str) -> Result<Vec<&str>> {
         profile::skills_of(&self.profiles, profile)
     }
 
-    pub(super) fn settings_of(&self, role: Role) -> Option<&RoleSettings> {
+    pub(crate) fn settings_of(&self, role: Role) -> Option<&RoleSettings> {
         self.roles.get(role.name())
     }
 
-    pub(super) fn waives(&self, category: CheckCategory) -> bool {
+    pub(crate) fn waives(&self, category: CheckCategory) -> bool {
         self.not_applicable.contains_key(category.name())
     }
 
