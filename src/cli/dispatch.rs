@@ -1,19 +1,27 @@
 //! `harness dispatch`
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::context::Context;
 use super::exit::Status;
 use super::route::{self, RiskTable};
 use super::{printer, prompt};
+use crate::clients::Invocation;
 use crate::policy::dispatch::{self, AttemptOutcome, Dispatch, Launch, Repeat, StageRun};
 use crate::project::policy::{Policy, Role};
+
+const MOST_FILE_BYTES_SHOWN: usize = 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     route: route::Arguments,
+    /// Read the task from this file, of up to 512 KiB; `-` reads standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["task", "models"])]
+    task_file: Option<PathBuf>,
     /// List the roles with their clients and models
     #[arg(long, conflicts_with = "execute")]
     models: bool,
@@ -39,17 +47,27 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     let policy = Policy::load(&disk)?;
 
     if arguments.models {
-        return Ok(print_roles(context, &dispatch::all_roles(&policy)?));
+        return Ok(print_roles(
+            context,
+            &dispatch::all_roles(&snapshot, &policy)?,
+        ));
     }
 
-    let task = arguments.route.task();
-    let dispatch = Dispatch::plan(&snapshot, &policy, &arguments.route.request(&task))?;
+    let task = arguments.task(context)?;
+    let request = arguments.route.request(&task);
+    let dispatch = Dispatch::plan(&snapshot, &policy, &request, arguments.stage)?;
 
     let role = match arguments.stage {
         Some(role) if !context.dry_run => role,
         _ => return Ok(print_plan(context, &dispatch)),
     };
     let attempt = dispatch.begin(&snapshot, role, arguments.repeat())?;
+
+    for result in &dispatch.launch_of(role)?.earlier {
+        if let Some(caveat) = result.caveat() {
+            context.printer.warn(&caveat);
+        }
+    }
 
     prompt::catch_interrupt();
     let progress = context
@@ -62,6 +80,20 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
 }
 
 impl Arguments {
+    fn task(&self, context: &Context<'_>) -> Result<String> {
+        let Some(file) = &self.task_file else {
+            return Ok(self.route.task());
+        };
+
+        // Trimmed, it is the same task as when it is typed.
+        let task = context.read_text(file)?.trim().to_owned();
+        ensure!(
+            !task.is_empty(),
+            "{}: it is empty; write the task into it",
+            file.display()
+        );
+        Ok(task)
+    }
     fn repeat(&self) -> Repeat {
         if self.again {
             Repeat::Allowed
@@ -111,18 +143,51 @@ fn plan_text(dispatch: &Dispatch<'_>) -> String {
 
     for launch in &dispatch.stages {
         let heading = printer::table(&[launch_row(launch)]);
-        let command = shell_command(launch).unwrap_or_default();
-        text += &format!("\n{heading}{command}\n");
+        text += &format!("\n{heading}");
+
+        for caveat in launch.earlier.iter().filter_map(|result| result.caveat()) {
+            text += &format!("# {caveat}\n");
+        }
+        if let Some(invocation) = &launch.invocation {
+            text += &invocation_text(invocation);
+        }
+        text.push('\n');
     }
 
     text
 }
 
-/// The stage's command, quoted so that it can be pasted into a shell.
-fn shell_command(launch: &Launch) -> Option<String> {
-    let argv = launch.argv.as_ref()?;
+/// The files that are written for a stage, and then its command as a shell would take it.
+fn invocation_text(invocation: &Invocation) -> String {
+    let mut text = String::new();
+    for (path, content) in &invocation.files {
+        if content.len() > MOST_FILE_BYTES_SHOWN {
+            text += &format!(
+                "# {path} will hold {} bytes; `--json` shows them\n",
+                content.len()
+            );
+        } else {
+            text += &format!("# {path} will hold:\n");
+            text.extend(content.lines().map(|line| format!("#   {line}\n")));
+        }
+    }
 
-    shlex::try_join(argv.iter().map(String::as_str)).ok()
+    let mut words = Vec::new();
+    for (name, value) in &invocation.env {
+        words.push(format!("{name}={}", quoted(value)));
+    }
+    words.extend(invocation.argv.iter().map(|word| quoted(word)));
+    if let Some(path) = &invocation.stdin {
+        words.push(format!("< {}", quoted(path)));
+    }
+
+    text + &words.join(" ")
+}
+
+fn quoted(word: &str) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+
+    quoter.quote(word).unwrap_or_default().into_owned()
 }
 
 fn launch_row(launch: &Launch) -> Vec<String> {
@@ -141,6 +206,7 @@ fn launch_row(launch: &Launch) -> Vec<String> {
         model,
         stage.effort.name(),
         access,
+        &format!("({})", launch.permissions.summary()),
     ];
     cells.map(str::to_owned).into()
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::Dialect;
+use super::shared::headless::Invoke;
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::plugin::{InstalledPlugin, PluginSupport};
 use super::shared::records::Sink;
@@ -44,8 +45,8 @@ pub(crate) struct Client {
     /// `None` if it only reads AGENTS.md.
     pub hooks: Option<HookProtocol>,
     pub(super) transcripts: Option<TranscriptFormat>,
-    /// The command line for one run without a person.
-    pub headless: Option<fn(&Headless<'_>) -> Vec<String>>,
+    /// How to start one run without a person, or why that can't be done safely.
+    pub headless: Option<Invoke>,
 }
 
 impl Client {
@@ -201,24 +202,4 @@ pub(super) struct TranscriptExport {
     pub command: &'static str,
     /// Copies this project's newest conversation out of the store.
     pub run: fn(&Snapshot<'_>) -> Option<File>,
-}
-
-/// One run of a client without a person.
-pub(crate) struct Headless<'a> {
-    pub prompt: &'a str,
-    pub model: Option<&'a str>,
-    pub effort: &'a str,
-    pub writes: bool,
-}
-
-impl Headless<'_> {
-    /// `words`, then the model under `model_flag` if one is set.
-    pub(super) fn command_line(&self, words: &[&str], model_flag: &str) -> Vec<String> {
-        let mut words = words.to_vec();
-        if let Some(model) = self.model {
-            words.extend([model_flag, model]);
-        }
-
-        words.into_iter().map(str::to_owned).collect()
-    }
 }

@@ -1,5 +1,6 @@
 //! GitHub Copilot, in the CLI and in VS Code, wired from its documentation.
 
+mod headless;
 mod plugin;
 
 use serde::Serialize;
@@ -38,7 +39,7 @@ pub(super) static CLIENT: Client = Client {
         reply,
     }),
     transcripts: None,
-    headless: None,
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {

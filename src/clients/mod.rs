@@ -29,7 +29,8 @@ mod stealth;
 pub(crate) mod transcript;
 mod wiring;
 
-pub(crate) use self::client::{Client, Headless, HookProtocol};
+pub(crate) use self::client::{Client, HookProtocol};
 pub(crate) use self::registry::{
-    CLIENTS, find, instruction_files, names_of, owns_name, project_variables,
+    CLIENTS, find, headless_of, instruction_files, names_of, owns_name, project_variables,
 };
+pub(crate) use self::shared::headless::{Headless, Invocation};

@@ -2,6 +2,7 @@
 
 use super::client::Client;
 use super::shared::dialect::Dialect;
+use super::shared::headless::Invoke;
 use super::shared::vocabulary::Vocabulary;
 use crate::model::layout;
 
@@ -40,6 +41,16 @@ pub(crate) fn names_of(test: impl Fn(&Client) -> bool) -> String {
     let names: Vec<&str> = passing.map(|client| client.name).collect();
 
     alternatives(&names)
+}
+
+/// How the client of that name runs a stage.
+pub(crate) fn headless_of(name: &str) -> anyhow::Result<Invoke> {
+    find(name)
+        .and_then(|client| client.headless)
+        .ok_or_else(|| {
+            let able = names_of(|client| client.headless.is_some());
+            anyhow::anyhow!("`{name}` can't run a stage; use {able}")
+        })
 }
 
 /// The environment variables in which clients tell their hooks the project's folder.

@@ -1,5 +1,6 @@
 //! The things that a harness is made of, as plain values.
 
+pub(crate) mod access;
 pub(crate) mod boot;
 pub(crate) mod catalog;
 pub(crate) mod config;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use ignore::WalkBuilder;
 
 use crate::process::git::Git;
-use crate::text::paths;
+use crate::text::{paths, visible};
 
 /// As a base, this many zeros or more mean that there is no earlier commit. CI gives such a base
 /// for a branch's first push.
@@ -19,6 +19,8 @@ pub(super) struct Changes {
     files: BTreeSet<PathBuf>,
     /// Those of them that the user named, which may be folders.
     typed: Vec<PathBuf>,
+    /// The commit that they are counted from, if there is one.
+    start: Option<String>,
     /// Outside git, nothing tells what has changed.
     pub in_repository: bool,
 }
@@ -32,19 +34,37 @@ impl Changes {
         }
 
         let mut files = BTreeSet::new();
-        match starting_commit(git, base)? {
-            Some(commit) => files.extend(diff(git, &[&commit, "--"])?),
+        let start = starting_commit(git, base)?;
+        match &start {
+            Some(commit) => files.extend(diff(git, &[commit, "--"])?),
             None => files.extend(git.paths(&["ls-files", "-z"])?),
         }
         files.extend(diff(git, &["--cached"])?);
-        files.extend(git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
+        files.extend(untracked(git)?);
         log::debug!("changed, staged or untracked files: {}", files.len());
 
         Ok(Self {
             files,
             typed: Vec::new(),
+            start,
             in_repository: true,
         })
+    }
+
+    /// What changed in the files that git tracks, and then the names of those that it doesn't.
+    pub(super) fn patch(&self, git: &Git) -> Result<String> {
+        let Some(start) = &self.start else {
+            return Ok(String::new());
+        };
+
+        let mut args = vec!["-c", "core.quotePath=false", "diff", "--relative"];
+        args.extend(["--no-color", "--no-ext-diff", "--no-textconv", start, "--"]);
+        let mut patch = String::from_utf8_lossy(&git.feed(&args, &[])?).into_owned();
+
+        for file in untracked(git)? {
+            patch += &format!("?? {}\n", visible::line(&paths::from_native(&file)));
+        }
+        Ok(patch)
     }
 
     /// Adds a path that the user typed: from the project's root, or an absolute one.
@@ -95,6 +115,10 @@ impl Changes {
     }
 }
 
+fn untracked(git: &Git) -> Result<Vec<PathBuf>> {
+    git.paths(&["ls-files", "-z", "--others", "--exclude-standard"])
+}
+
 fn diff(git: &Git, against: &[&str]) -> Result<Vec<PathBuf>> {
     let mut args = vec!["diff", "--name-only", "-z", "--relative", "--no-renames"];
     args.extend(against);
@@ -119,7 +143,7 @@ fn starting_commit(git: &Git, base: Option<&str>) -> Result<Option<String>> {
     Ok(Some(fork_point.unwrap_or(commit)))
 }
 
-fn resolve(git: &Git, name: &str) -> Option<String> {
+pub(super) fn resolve(git: &Git, name: &str) -> Option<String> {
     let commit = format!("{name}^{{commit}}");
     let args = [
         "rev-parse",

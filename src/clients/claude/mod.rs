@@ -1,11 +1,12 @@
 //! Claude Code.
 
+mod headless;
 mod plugin;
 mod transcript;
 
 use anyhow::Result;
 
-use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{self, HookGroup};
@@ -52,7 +53,7 @@ pub(super) static CLIENT: Client = Client {
         },
         export: None,
     }),
-    headless: Some(headless),
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {
@@ -180,18 +181,4 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     }
 
     Ok(findings)
-}
-
-fn headless(run: &Headless<'_>) -> Vec<String> {
-    let mut words = vec!["claude", "-p", run.prompt, "--effort", run.effort];
-
-    if run.writes {
-        words.extend(["--permission-mode", "acceptEdits"]);
-        words.extend(["--tools", "Read,Glob,Grep,Edit,Write,Bash"]);
-    } else {
-        words.extend(["--permission-mode", "dontAsk"]);
-        words.extend(["--tools", "Read,Glob,Grep"]);
-    }
-
-    run.command_line(&words, "--model")
 }

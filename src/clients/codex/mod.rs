@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod headless;
 mod plugin;
 mod transcript;
 mod trust;
@@ -10,7 +11,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use self::trust::TrustRecord;
-use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{self, HookGroup};
@@ -59,7 +60,7 @@ pub(super) static CLIENT: Client = Client {
         newest: |snapshot| transcript::newest(snapshot.work_root, &user_folder(snapshot)?),
         export: None,
     }),
-    headless: Some(headless),
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {
@@ -211,20 +212,6 @@ fn check_hook_trust(source: &str, settings: &Value, trust: &TrustRecord) -> Opti
         format!("hooks not trusted, or changed since, are skipped silently: {events}"),
         "approve them under `/hooks` in Codex",
     ))
-}
-
-fn headless(run: &Headless<'_>) -> Vec<String> {
-    let sandbox = if run.writes {
-        "workspace-write"
-    } else {
-        "read-only"
-    };
-    let effort = format!("model_reasoning_effort=\"{}\"", run.effort);
-
-    let mut words = vec!["codex", "exec", run.prompt];
-    words.extend(["--sandbox", sandbox, "-c", &effort]);
-
-    run.command_line(&words, "-m")
 }
 
 fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {

@@ -1,6 +1,7 @@
 //! Gemini CLI.
 
 mod extension;
+mod headless;
 mod transcript;
 
 use std::path::PathBuf;
@@ -8,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::client::{Client, FolderVariable, Headless, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_command, to_json};
@@ -58,7 +59,7 @@ pub(super) static CLIENT: Client = Client {
         newest: |snapshot| transcript::newest(snapshot, &user_folder(snapshot)?),
         export: None,
     }),
-    headless: Some(headless),
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {
@@ -200,14 +201,6 @@ fn is_trusted(snapshot: &Snapshot<'_>) -> Result<bool> {
 
     let root = paths::from_native(snapshot.root);
     Ok(paths::ancestors(&root).any(|folder| all_text(&levels[folder]).starts_with("TRUST")))
-}
-
-/// It has no flag for effort.
-fn headless(run: &Headless<'_>) -> Vec<String> {
-    // Without a person, the default mode approves no change.
-    let mode = if run.writes { "auto_edit" } else { "default" };
-
-    run.command_line(&["gemini", "-p", run.prompt, "--approval-mode", mode], "-m")
 }
 
 fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod folder;
+mod headless;
 mod health;
 mod messages;
 mod payload;
@@ -64,7 +65,7 @@ pub(super) static CLIENT: Client = Client {
             run: transcript::export_newest,
         }),
     }),
-    headless: None,
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {

@@ -1,11 +1,12 @@
 //! OpenCode. It has plugins, not hooks, so a small plugin of ours calls the hook.
 
+mod headless;
 mod transcript;
 
 use serde_json::Value;
 
 use super::client::{
-    Client, FolderVariable, Headless, HookProtocol, TranscriptExport, TranscriptFormat, UserFiles,
+    Client, FolderVariable, HookProtocol, TranscriptExport, TranscriptFormat, UserFiles,
 };
 use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{DecisionReply, NestedReply, to_json};
@@ -50,7 +51,7 @@ pub(super) static CLIENT: Client = Client {
             run: transcript::export_newest,
         }),
     }),
-    headless: Some(headless),
+    headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {
@@ -86,13 +87,4 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
         Reply::Deny(reason) => Some(to_json(DecisionReply::block(reason))),
         Reply::Continue(_) => None,
     }
-}
-
-fn headless(run: &Headless<'_>) -> Vec<String> {
-    let agent = if run.writes { "build" } else { "plan" };
-
-    let mut words = vec!["opencode", "run", run.prompt];
-    words.extend(["--agent", agent, "--variant", run.effort]);
-
-    run.command_line(&words, "-m")
 }

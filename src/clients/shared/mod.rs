@@ -3,6 +3,7 @@
 pub(super) mod diagnosis;
 pub(super) mod dialect;
 pub(super) mod export;
+pub(super) mod headless;
 pub(super) mod hook_json;
 pub(super) mod json_file;
 mod mcp;

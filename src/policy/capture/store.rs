@@ -78,6 +78,13 @@ impl Capture {
         Ok(())
     }
 
+    /// Adds output that went elsewhere at first.
+    pub(crate) fn append(&self, output: &mut impl io::Read) -> Result<()> {
+        io::copy(output, &mut File::options().append(true).open(&self.path)?)?;
+
+        Ok(())
+    }
+
     pub(crate) fn discard(self) {
         let _ = fs::remove_file(self.path);
     }

@@ -1,5 +1,6 @@
 //! Running one stage, and the record that it was attempted.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,7 +10,13 @@ use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::launch::Launch;
+use super::results::EarlierResult;
+use super::store::{ANSWER, AttemptOutcome, LastRun, StageStore};
+use crate::clients::Invocation;
+use crate::model::access::Access;
 use crate::policy::capture::Capture;
+use crate::policy::changes;
 use crate::process::git::Git;
 use crate::process::limited;
 use crate::project::cache;
@@ -26,16 +33,6 @@ pub(crate) enum Repeat {
     Refused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum AttemptOutcome {
-    /// It is still running, or it was interrupted.
-    Started,
-    Completed,
-    Failed,
-    TimedOut,
-}
-
 /// A stage that is on record, and ready to run.
 pub(crate) struct Attempt<'a> {
     record: AttemptRecord<'a>,
@@ -43,6 +40,9 @@ pub(crate) struct Attempt<'a> {
     /// The record's file, among the local state.
     file: String,
     capture: Capture,
+    invocation: &'a Invocation,
+    store: StageStore,
+    commit: Option<String>,
 }
 
 /// What is stored about an attempt.
@@ -51,6 +51,9 @@ pub(crate) struct AttemptRecord<'a> {
     task: &'a str,
     stage: Role,
     argv: &'a [String],
+    env: &'a BTreeMap<&'static str, String>,
+    permissions: Access,
+    earlier: &'a [EarlierResult],
     started: Timestamp,
     /// The id of the capture that holds the whole output.
     capture: String,
@@ -70,10 +73,11 @@ impl<'a> Attempt<'a> {
     pub(super) fn begin(
         snapshot: &Snapshot<'_>,
         task: &'a str,
-        role: Role,
-        argv: &'a [String],
+        launch: &'a Launch,
+        invocation: &'a Invocation,
         repeat: Repeat,
     ) -> Result<Self> {
+        let role = launch.stage.role;
         let local = LocalState::of(snapshot.root);
         let file = record_file(snapshot, task, role);
 
@@ -90,34 +94,37 @@ impl<'a> Attempt<'a> {
         let record = AttemptRecord {
             task,
             stage: role,
-            argv,
+            argv: &invocation.argv,
+            env: &invocation.env,
+            permissions: launch.permissions,
+            earlier: &launch.earlier,
             started: snapshot.environment.now,
             capture: capture.id.clone(),
             outcome: AttemptOutcome::Started,
         };
-        local.write_json(&file, &record)?;
-        log::debug!("the attempt is recorded in {file}");
-
-        Ok(Self {
+        let attempt = Self {
             record,
             local,
             file,
             capture,
-        })
+            invocation,
+            store: StageStore::of(snapshot, task, role),
+            commit: changes::resolve(&Git::at(snapshot.work_root), "HEAD"),
+        };
+
+        attempt.save()?;
+        log::debug!("the attempt is recorded in {}", attempt.file);
+        Ok(attempt)
     }
 
     /// Runs the stage's command in `root`, and records how it ended.
     pub(crate) fn run(mut self, root: &Path) -> Result<StageRun<'a>> {
-        let argv = self.record.argv;
-        let program = &argv[0];
+        for (path, text) in &self.invocation.files {
+            self.store.write(path, text)?;
+        }
 
-        let mut command = Command::new(program);
-        command
-            .args(&argv[1..])
-            .current_dir(root)
-            .stdin(Stdio::null());
-        self.capture.attach(&mut command)?;
-
+        let program = &self.invocation.argv[0];
+        let mut command = self.command(root)?;
         let status = limited::run(&mut command, LONGEST_RUN)
             .with_context(|| format!("`{program}` can't be run"))?;
 
@@ -126,11 +133,45 @@ impl<'a> Attempt<'a> {
             Some(_) => AttemptOutcome::Failed,
             None => AttemptOutcome::TimedOut,
         };
-        self.local.write_json(&self.file, &self.record)?;
+        self.save()?;
+        self.capture.append(&mut self.store.open(ANSWER)?)?;
 
         Ok(StageRun {
             record: self.record,
             output: self.capture.shortened()?,
+        })
+    }
+
+    fn command(&self, root: &Path) -> Result<Command> {
+        let invocation = self.invocation;
+        let input = match &invocation.stdin {
+            Some(path) => self.store.open(path)?.into(),
+            None => Stdio::null(),
+        };
+
+        let mut command = Command::new(&invocation.argv[0]);
+        command
+            .args(&invocation.argv[1..])
+            .envs(&invocation.env)
+            .envs(&invocation.merged_env)
+            .current_dir(root)
+            // OpenCode takes its folder from this, which is stale after `-C` or in a subfolder.
+            .env("PWD", root)
+            .stdin(input);
+
+        // Clients answer on standard output. Their progress, with the prompt in it, is no result.
+        self.capture.attach(&mut command)?;
+        command.stdout(self.store.new_answer()?);
+
+        Ok(command)
+    }
+
+    fn save(&self) -> Result<()> {
+        self.local.write_json(&self.file, &self.record)?;
+
+        self.store.record(&LastRun {
+            commit: self.commit.clone(),
+            outcome: self.record.outcome,
         })
     }
 }

@@ -1,11 +1,20 @@
 //! What a stage is told.
 
+use super::results::{EarlierResult, ResultState};
 use crate::model::words::Language;
 use crate::policy::route::Route;
-use crate::project::policy::{Risk, Role};
-use crate::text::prose;
+use crate::project::policy::{Phase, Risk, Role};
+use crate::text::{prose, tokens, visible};
 
 const MOST_PATHS_LISTED: usize = 40;
+/// A longer diff is handed over as a file.
+const MOST_DIFF_TOKENS: usize = 6000;
+
+/// How a reviewer gets the changes.
+pub(super) enum Diff<'a> {
+    Inline(&'a str),
+    InFile { path: String, text: &'a str },
+}
 
 /// What the prompts of all the stages of one task share.
 pub(super) struct Briefing<'a> {
@@ -27,7 +36,13 @@ impl<'a> Briefing<'a> {
         }
     }
 
-    pub(super) fn prompt(&self, role: Role) -> String {
+    /// It starts with our own words, so that no client takes it for an option or a command.
+    pub(super) fn prompt(
+        &self,
+        role: Role,
+        earlier: &[EarlierResult],
+        diff: Option<&Diff<'_>>,
+    ) -> String {
         let values = [
             ("duty", self.language.word(duty_key(role))),
             ("task", self.task),
@@ -36,18 +51,71 @@ impl<'a> Briefing<'a> {
             ("changed", &self.changed),
         ];
 
-        let prompt = self.language.format("stage-prompt", &values);
-        prompt.trim_end().to_owned()
+        let mut parts = vec![self.language.format("stage-prompt", &values)];
+        parts.extend(earlier.iter().map(|result| self.result_part(result)));
+        parts.extend(diff.map(|diff| self.diff_part(diff)));
+        parts.push(self.language.word("stage-ending").to_owned());
+
+        let paragraphs: Vec<&str> = parts.iter().map(|part| part.trim_end()).collect();
+        paragraphs.join("\n\n")
+    }
+
+    fn result_part(&self, result: &EarlierResult) -> String {
+        let key = match result.state {
+            ResultState::Whole => "stage-result",
+            ResultState::Shortened => "stage-result-shortened",
+            ResultState::Empty | ResultState::Unfinished | ResultState::NotRun => "stage-no-result",
+        };
+
+        // Every line is quoted, so that none passes for a line of ours.
+        let quoted = format!("> {}", visible::indented(&result.text, "> "));
+        let values = [
+            ("role", result.role.name()),
+            ("path", result.path.as_deref().unwrap_or_default()),
+            ("text", &quoted),
+        ];
+        let part = self.language.format(key, &values);
+
+        match &result.older_commit {
+            Some(commit) => {
+                let age = self
+                    .language
+                    .format("stage-result-age", &[("commit", commit)]);
+                format!("{part}\n{age}")
+            }
+            None => part,
+        }
+    }
+
+    fn diff_part(&self, diff: &Diff<'_>) -> String {
+        match diff {
+            Diff::Inline(text) => {
+                let indented = format!("    {}", visible::indented(text.trim_end(), "    "));
+                self.language.format("stage-diff", &[("text", &indented)])
+            }
+            Diff::InFile { path, .. } => self.language.format("stage-diff-file", &[("path", path)]),
+        }
+    }
+}
+
+impl<'a> Diff<'a> {
+    /// `path` is where it goes if it is long.
+    pub(super) fn new(text: &'a str, path: String) -> Self {
+        if tokens::prefix(text, MOST_DIFF_TOKENS).len() == text.len() {
+            Self::Inline(text)
+        } else {
+            Self::InFile { path, text }
+        }
     }
 }
 
 /// The key of the text that tells a role what to do.
 fn duty_key(role: Role) -> &'static str {
-    match role {
-        Role::Scout => "duty-scout",
-        Role::Architect => "duty-architect",
-        Role::Worker | Role::Lead => "duty-worker",
-        Role::MediumReviewer | Role::HighReviewer | Role::CriticalReviewer => "duty-reviewer",
+    match role.phase() {
+        Phase::Scouting => "duty-scout",
+        Phase::Design => "duty-architect",
+        Phase::Work => "duty-worker",
+        Phase::Review => "duty-reviewer",
     }
 }
 

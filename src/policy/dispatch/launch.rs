@@ -1,12 +1,16 @@
-//! The command line that runs a stage.
+//! The command that runs a stage.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::clients::{self, Headless};
-use crate::model::layout::POLICY;
+use super::results::EarlierResult;
+use super::store::StageStore;
+use crate::clients::{self, Headless, Invocation};
+use crate::model::access::{Access, STAGE_VARIABLE};
+use crate::model::layout::{AGENT, POLICY};
 use crate::policy::route::Stage;
 use crate::project::policy::Policy;
+use crate::project::snapshot::Snapshot;
 
 /// A stage with the client that the policy gives it to.
 #[derive(Serialize)]
@@ -15,47 +19,70 @@ pub(crate) struct Launch {
     pub stage: Stage,
     pub client: Option<String>,
     pub model: Option<String>,
+    pub permissions: Access,
+    /// What it receives from the stages before it.
+    pub earlier: Vec<EarlierResult>,
     /// `None` if the policy gives this role to nobody. No other role stands in for it.
-    pub argv: Option<Vec<String>>,
+    #[serde(flatten, serialize_with = "invocation_or_null_argv")]
+    pub invocation: Option<Invocation>,
+}
+
+#[derive(Serialize)]
+struct NoInvocation {
+    argv: (),
 }
 
 impl Launch {
-    pub(super) fn new(policy: &Policy, stage: Stage, prompt: &str) -> Result<Self> {
+    pub(super) fn new(
+        snapshot: &Snapshot<'_>,
+        policy: &Policy,
+        stage: Stage,
+        store: &StageStore,
+        prompt: &str,
+    ) -> Result<Self> {
+        let mut launch = Self {
+            stage,
+            client: None,
+            model: None,
+            permissions: policy.access_of(stage.role),
+            earlier: Vec::new(),
+            invocation: None,
+        };
         let Some(settings) = policy.settings_of(stage.role) else {
-            return Ok(Self {
-                stage,
-                client: None,
-                model: None,
-                argv: None,
-            });
+            return Ok(launch);
         };
 
-        let client = clients::find(&settings.client);
-        let Some(command_line) = client.and_then(|client| client.headless) else {
-            bail!(
-                "{POLICY}: `{}` can't run a stage; use {}",
-                settings.client,
-                clients_that_run_stages()
-            );
-        };
-
-        let argv = command_line(&Headless {
+        let invoke = clients::headless_of(&settings.client).context(POLICY)?;
+        let outside_tree = snapshot.is_lent().then(|| snapshot.openable(AGENT));
+        let mut invocation = invoke(&Headless {
             prompt,
             model: settings.model.as_deref(),
             effort: stage.effort.name(),
-            writes: stage.writes,
-        });
-
-        Ok(Self {
-            stage,
-            client: Some(settings.client.clone()),
-            model: settings.model.clone(),
-            argv: Some(argv),
+            access: launch.permissions,
+            work_root: snapshot.work_root,
+            own_folder: &store.path,
+            outside_tree: outside_tree.as_deref(),
+            environment: snapshot.environment,
         })
+        .with_context(|| format!("the {} can't run", stage.role.name()))?;
+
+        invocation
+            .env
+            .insert(STAGE_VARIABLE, stage.role.name().to_owned());
+
+        launch.client = Some(settings.client.clone());
+        launch.model = settings.model.clone();
+        launch.invocation = Some(invocation);
+        Ok(launch)
     }
 }
 
-/// Their names, as in "one, two or three".
-fn clients_that_run_stages() -> String {
-    clients::names_of(|client| client.headless.is_some())
+fn invocation_or_null_argv<S: serde::Serializer>(
+    invocation: &Option<Invocation>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match invocation {
+        Some(invocation) => invocation.serialize(serializer),
+        None => NoInvocation { argv: () }.serialize(serializer),
+    }
 }

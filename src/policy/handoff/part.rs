@@ -32,7 +32,7 @@ pub(crate) enum HandoffPart {
 
 impl HandoffKind {
     /// The usual budget, in tokens.
-    pub(super) fn budget(self) -> usize {
+    pub(crate) fn budget(self) -> usize {
         match self {
             Self::Brief => 1000,
             Self::Report => 400,

@@ -23,6 +23,7 @@ use crate::text::globs::Globs;
 use crate::text::terms;
 
 /// What the user has said about the work.
+#[derive(Clone, Copy)]
 pub(crate) struct RiskRequest<'a> {
     pub task: &'a str,
     /// The commit since which changes count. By default `VERIFY_BASE`, else HEAD.
@@ -45,6 +46,13 @@ pub(crate) struct Assessment {
     /// The paths that it was judged from.
     #[serde(skip)]
     pub(super) changes: Changes,
+}
+
+impl<'a> RiskRequest<'a> {
+    /// The base that the user asked for, by flag or by variable.
+    pub(super) fn chosen_base(&self, environment: &'a Environment) -> Option<&'a str> {
+        self.base.or(environment.variable("VERIFY_BASE"))
+    }
 }
 
 /// The highest level wins, so nothing can lower the risk.
@@ -96,9 +104,7 @@ fn floor_variable(environment: &Environment) -> Result<Option<Risk>> {
 }
 
 fn find_changes(snapshot: &Snapshot<'_>, request: &RiskRequest<'_>) -> Result<Changes> {
-    let base = request
-        .base
-        .or(snapshot.environment.variable("VERIFY_BASE"));
+    let base = request.chosen_base(snapshot.environment);
 
     let mut changes = Changes::since(&Git::at(snapshot.work_root), base)?;
     for path in request.paths {

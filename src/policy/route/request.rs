@@ -3,6 +3,7 @@
 use crate::policy::risk::RiskRequest;
 
 /// A task, and the user's wishes for its skills and stages.
+#[derive(Clone, Copy)]
 pub(crate) struct RouteRequest<'a> {
     pub risk: RiskRequest<'a>,
     /// Skills to load whatever recall finds.

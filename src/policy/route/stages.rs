@@ -21,7 +21,7 @@ impl Stage {
         Self {
             role,
             effort: set_effort.unwrap_or(role.default_effort()),
-            writes: role.may_write(),
+            writes: policy.access_of(role).can_write(),
         }
     }
 }

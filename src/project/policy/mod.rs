@@ -14,8 +14,9 @@ use serde::Deserialize;
 pub(crate) use self::check::{Check, CheckCategory, DEFAULT_TIMEOUT_SECONDS};
 pub(crate) use self::level::Risk;
 use self::profile::Profile;
-pub(crate) use self::role::Role;
 pub(crate) use self::role::{Effort, RoleSettings};
+pub(crate) use self::role::{Phase, Role};
+use crate::model::access::Access;
 use crate::model::layout::POLICY;
 use crate::model::toml_file::Table;
 use crate::project::tree::Tree;
@@ -76,6 +77,13 @@ impl Policy {
 
     pub(crate) fn settings_of(&self, role: Role) -> Option<&RoleSettings> {
         self.roles.get(role.name())
+    }
+
+    pub(crate) fn access_of(&self, role: Role) -> Access {
+        let least = role.least_access();
+
+        self.settings_of(role)
+            .map_or(least, |settings| settings.widen(least))
     }
 
     pub(crate) fn waives(&self, category: CheckCategory) -> bool {

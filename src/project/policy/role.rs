@@ -4,6 +4,8 @@ use anyhow::{Result, bail};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::model::access::Access;
+
 /// The job of one stage of a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -15,6 +17,25 @@ pub(crate) enum Role {
     MediumReviewer,
     HighReviewer,
     CriticalReviewer,
+}
+
+/// The part of a task that a role belongs to. They come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Phase {
+    Scouting,
+    Design,
+    Work,
+    Review,
+}
+
+/// Something that a role is allowed beyond what its job needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Grant {
+    /// Running any command, as a reviewer who runs the tests does. A command can change files.
+    Commands,
+    /// The client's web tools. In Codex, also the network for a stage that can write.
+    Web,
 }
 
 /// How hard a model is asked to reason.
@@ -32,12 +53,15 @@ pub(crate) enum Effort {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "Role", expecting = "struct Role")]
 pub(crate) struct RoleSettings {
-    /// claude, codex, gemini or opencode.
+    /// claude, codex, gemini, opencode, copilot or hermes.
     pub client: String,
     /// By default, the client's own.
     pub model: Option<String>,
     /// low, medium, high or xhigh. By default, the stage's own.
     effort: Option<String>,
+    /// What else it may do. Every role reads; the worker and the lead also edit and run commands.
+    #[serde(default)]
+    allow: Vec<Grant>,
 }
 
 impl Role {
@@ -72,16 +96,28 @@ impl Role {
         }
     }
 
-    /// Only a role that implements may write.
-    pub(crate) fn may_write(self) -> bool {
-        matches!(self, Self::Worker | Self::Lead)
+    pub(crate) fn phase(self) -> Phase {
+        match self {
+            Self::Scout => Phase::Scouting,
+            Self::Architect => Phase::Design,
+            Self::Worker | Self::Lead => Phase::Work,
+            Self::MediumReviewer | Self::HighReviewer | Self::CriticalReviewer => Phase::Review,
+        }
+    }
+
+    /// The least that does its job. A reviewer is handed the diff, so it needs no command.
+    pub(crate) fn least_access(self) -> Access {
+        let implements = self.phase() == Phase::Work;
+
+        Access {
+            edit: implements,
+            commands: implements,
+            web: false,
+        }
     }
 
     pub(crate) fn is_reviewer(self) -> bool {
-        matches!(
-            self,
-            Self::MediumReviewer | Self::HighReviewer | Self::CriticalReviewer
-        )
+        self.phase() == Phase::Review
     }
 
     /// The names of `roles`, for a message.
@@ -120,6 +156,18 @@ impl RoleSettings {
         Effort::ALL
             .into_iter()
             .find(|effort| effort.name() == written)
+    }
+
+    /// `access`, and what the policy allows besides.
+    pub(crate) fn widen(&self, mut access: Access) -> Access {
+        for grant in &self.allow {
+            match grant {
+                Grant::Commands => access.commands = true,
+                Grant::Web => access.web = true,
+            }
+        }
+
+        access
     }
 
     /// `name` is the key that these settings have under `[roles]`.

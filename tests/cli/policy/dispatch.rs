@@ -44,7 +44,7 @@ fn a_stages_command_has_its_access_effort_and_model() {
 
     let effort = "model_reasoning_effort=\"low\"";
     assert_eq!(
-        stages[0]["argv"].as_array().unwrap()[3..],
+        stages[0]["argv"].as_array().unwrap()[3..9],
         ["--sandbox", "read-only", "-c", effort, "-m", "m"]
     );
     assert_eq!(stages[1]["argv"][4], "workspace-write");
