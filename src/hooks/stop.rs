@@ -3,6 +3,7 @@
 use log::debug;
 
 use super::hook::Hook;
+use crate::model::access::STAGE_VARIABLE;
 use crate::model::event::Reply;
 
 pub(super) fn remind_to_evolve(hook: &mut Hook<'_>) -> Option<Reply> {
@@ -15,6 +16,10 @@ pub(super) fn remind_to_evolve(hook: &mut Hook<'_>) -> Option<Reply> {
     }
     if conversation.is_subagent {
         debug!("no reply: what is remembered is not a subagent's to decide");
+        return None;
+    }
+    if snapshot.environment.variable(STAGE_VARIABLE).is_some() {
+        debug!("no reply: the answer to a reminder would replace the report of this stage");
         return None;
     }
     if conversation.reminded_to_evolve {

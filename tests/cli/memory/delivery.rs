@@ -76,6 +76,14 @@ fn the_stop_hook_reminds_once_after_an_edit() {
 }
 
 #[test]
+fn the_stop_hook_leaves_the_report_of_a_dispatched_stage_alone() {
+    let mut project = after_using("Edit");
+    project.env.insert("HARNESS_STAGE", "lead".to_owned());
+
+    assert_eq!(stop(&project), Value::Null);
+}
+
+#[test]
 fn the_stop_hook_is_silent_after_mere_reading() {
     assert_eq!(stop(&after_using("Read")), Value::Null);
 }
