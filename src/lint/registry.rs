@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::rule::{Rule, RuleCheck};
 use super::rules::{
     boot, boot_files, compatibility, config, conflicts, frontmatter, hidden_text, indexes, keys,
-    links, memory, names, placeholders, skill_set, spec, traversal, unreachable,
+    links, memory, names, placeholders, policy, skill_set, spec, traversal, unreachable,
 };
 use crate::model::config::LintLevel;
 use crate::model::name;
@@ -207,6 +207,15 @@ pub(crate) static RULES: &[Rule] = &[
         summary: "harness.toml has a key that is not a setting.",
         detail: "A misspelled setting has no effect.",
         hint: "correct or remove the key",
+    },
+    Rule {
+        id: "policy-invalid",
+        level: LintLevel::Warning,
+        check: RuleCheck::Project(policy::invalid),
+        summary: "policy.toml can't be read, or has a key or a value that it can't take.",
+        detail: "`route`, `verify` and `dispatch` refuse a policy that they can't read, and \
+                 `dispatch` a role whose client can't run a stage.",
+        hint: "correct that setting",
     },
     Rule {
         id: "memory-duplicate-id",

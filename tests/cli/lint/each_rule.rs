@@ -103,6 +103,11 @@ fn config_unknown_key() {
 }
 
 #[test]
+fn policy_invalid() {
+    check_rule("policy-invalid");
+}
+
+#[test]
 fn memory_duplicate_id() {
     check_rule("memory-duplicate-id");
 }
