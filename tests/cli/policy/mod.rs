@@ -6,6 +6,9 @@ mod handoff;
 mod risk;
 mod route;
 mod scope;
+mod stage_input;
+mod stage_permissions;
+mod stand_in;
 
 use crate::scratch::Scratch;
 
