@@ -93,6 +93,8 @@ pub(crate) struct HookProtocol {
     pub size_limit: SizeLimit,
     /// Its start event can't carry the boot well, so the first prompt does.
     pub boots_at_prompt: bool,
+    /// A conversation can be under way without a start event, and may then be a subagent's.
+    pub may_skip_start: bool,
     /// Whether context from its start event is still there when a conversation is resumed.
     pub keeps_start_context: bool,
     /// Whether context added before a tool call arrives. If not, it is added afterwards.

@@ -1,15 +1,18 @@
 //! Cursor, wired from its documentation. It reads AGENTS.md by itself.
 
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::client::{Client, HookProtocol, UserFiles};
+use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{bare_command, to_json};
-use super::shared::json_file::JsonSetting;
+use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::released::ReleasedHooks;
 use crate::model::event::{Reply, SizeLimit};
+use crate::project::snapshot::Snapshot;
 
 pub(super) static CLIENT: Client = Client {
     name: "cursor",
@@ -24,15 +27,17 @@ pub(super) static CLIENT: Client = Client {
         header: Some("---\nalwaysApply: true\n---\n"),
         ..UserFiles::new(".cursor", ".cursor/rules/harness.mdc")
     },
-    diagnose: |_| Ok(Vec::new()),
+    diagnose,
     dialect: DIALECT,
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        // It sends none for a subagent, and doesn't wait for the reply to one.
+        may_skip_start: true,
         keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,
-        project_variable: None,
+        project_variable: Some("CURSOR_PROJECT_DIR"),
         reply,
     }),
     transcripts: None,
@@ -42,11 +47,13 @@ pub(super) static CLIENT: Client = Client {
 const DIALECT: Dialect = Dialect {
     events: &[
         ("sessionStart", EventType::Start),
+        (PROMPT_EVENT, EventType::Prompt),
         ("preToolUse", EventType::BeforeTool),
         ("postToolUse", EventType::AfterTool),
         ("beforeShellExecution", EventType::Before(ToolType::Shell)),
         ("beforeReadFile", EventType::Before(ToolType::Read)),
         ("preCompact", EventType::BeforeCompaction),
+        ("stop", EventType::Stop),
     ],
     tools: &[
         ("Shell", ToolType::Shell),
@@ -62,16 +69,52 @@ const DIALECT: Dialect = Dialect {
         (PayloadField::Cwd, "/workspace_roots/0"),
         (PayloadField::Path, "target_directory"),
         (PayloadField::CommandFolder, "working_directory"),
+        (PayloadField::CommandFolder, "cwd"),
         (PayloadField::GlobPattern, "glob_pattern"),
     ],
     borrows: Some(BorrowedHooks {
         lender: "claude",
         is_sender: |payload, _| payload.get("cursor_version").is_some(),
     }),
+    is_forced_stop: |payload| {
+        payload["loop_count"]
+            .as_u64()
+            .is_some_and(|count| count > 0)
+    },
+    is_irrelevant: is_broken_off_turn,
     ..Dialect::EMPTY
 };
 
-const WIRED_EVENTS: [&str; 4] = ["sessionStart", "preToolUse", "postToolUse", "preCompact"];
+const HOOKS_FILE: &str = ".cursor/hooks.json";
+const PROMPT_EVENT: &str = "beforeSubmitPrompt";
+
+const WIRED_EVENTS: [&str; 6] = [
+    "sessionStart",
+    PROMPT_EVENT,
+    "preToolUse",
+    "postToolUse",
+    "preCompact",
+    "stop",
+];
+
+/// With any further name in the hooks file, it runs none of that file's hooks.
+const OTHER_EVENTS: [&str; 15] = [
+    "sessionEnd",
+    "postToolUseFailure",
+    "subagentStart",
+    "subagentStop",
+    "beforeShellExecution",
+    "afterShellExecution",
+    "beforeMCPExecution",
+    "afterMCPExecution",
+    "beforeReadFile",
+    "afterFileEdit",
+    "afterAgentResponse",
+    "afterAgentThought",
+    "beforeTabFileRead",
+    "afterTabFileEdit",
+    "workspaceOpen",
+];
 
 #[derive(Serialize)]
 struct CursorHook {
@@ -86,10 +129,19 @@ enum CursorReply<'a> {
     Context {
         additional_context: &'a str,
     },
+    /// Here a reply also decides whether the prompt is sent.
+    PromptContext {
+        r#continue: bool,
+        additional_context: &'a str,
+    },
+    /// The documentation gives the model `agent_message`, but users find that it gets the other.
     Denial {
         permission: &'static str,
         agent_message: &'a str,
-        user_message: Option<&'a str>,
+        user_message: &'a str,
+    },
+    FollowUp {
+        followup_message: &'a str,
     },
 }
 
@@ -117,20 +169,53 @@ fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     ];
     settings.extend(WIRED_EVENTS.map(|event| JsonSetting::hook(event, &hook)));
 
-    vec![Piece::json(".cursor/hooks.json", settings)]
+    vec![Piece::json(HOOKS_FILE, settings)]
 }
 
-fn reply(reply: &Reply, _event: &str) -> Option<Value> {
+/// A turn that the user or an error has ended is not to be followed up.
+fn is_broken_off_turn(payload: &Value) -> bool {
+    payload["hook_event_name"] == "stop"
+        && matches!(payload["status"].as_str(), Some("aborted" | "error"))
+}
+
+fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
+    let settings = json_file::read(snapshot.tree, HOOKS_FILE)?;
+    let Some(hooks) = settings["hooks"].as_object() else {
+        return Ok(Vec::new());
+    };
+
+    // Only a caution, since a newer Cursor may know more names than we do.
+    let findings = hooks
+        .keys()
+        .map(String::as_str)
+        .filter(|event| !WIRED_EVENTS.contains(event) && !OTHER_EVENTS.contains(event))
+        .map(|event| {
+            Diagnosis::caution(
+                format!("{HOOKS_FILE} has the unknown event `{event}`, which voids all its hooks"),
+                "rename or remove that event, unless your version of Cursor knows it",
+            )
+        });
+
+    Ok(findings.collect())
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
     let reply = match reply {
+        Reply::Context(text) if event == PROMPT_EVENT => CursorReply::PromptContext {
+            r#continue: true,
+            additional_context: text,
+        },
         Reply::Context(text) => CursorReply::Context {
             additional_context: text,
         },
         Reply::Deny(reason) => CursorReply::Denial {
             permission: "deny",
             agent_message: reason,
-            user_message: reason.lines().next(),
+            user_message: reason,
         },
-        Reply::Continue(_) => return None,
+        Reply::Continue(reason) => CursorReply::FollowUp {
+            followup_message: reason,
+        },
     };
 
     Some(to_json(reply))

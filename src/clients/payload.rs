@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::client::{Client, HookProtocol};
 use super::registry::{self, VOCABULARY};
-use super::shared::dialect::{EventType, PayloadField};
+use super::shared::dialect::{Dialect, EventType, PayloadField};
 use super::shared::records;
 use crate::model::environment::Environment;
 use crate::model::event::{Call, Event, EventKind, StartReason};
@@ -74,18 +74,19 @@ pub(crate) fn read(
     let fallback_cwd = paths::from_native(&environment.cwd);
     let cwd = paths::join(&fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
     let subagent = VOCABULARY.text(payload, PayloadField::Subagent);
-    let conversation = subagent.or(VOCABULARY.text(payload, PayloadField::Conversation));
-    let transcript = VOCABULARY.text(payload, PayloadField::Transcript);
+    let conversation = subagent
+        .or(dialect.own_text(payload, PayloadField::Conversation))
+        .or(VOCABULARY.text(payload, PayloadField::Conversation));
 
     // Only the conversation's record knows where such a shell is.
     let shell = dialect.lasting_shell.map(|read| read(payload));
     let call_cwd = if shell.is_some() { "" } else { &cwd };
 
     let event = Event {
-        kind: event_kind(name, payload, call_cwd)?,
+        kind: event_kind(dialect, name, payload, call_cwd)?,
         conversation: conversation.unwrap_or_default().to_owned(),
         is_from_subagent: subagent.is_some() || (sender.dialect.is_from_subagent)(payload),
-        transcript: transcript.map(str::to_owned),
+        transcript: transcript(dialect, payload, environment),
         history: (dialect.history)(payload),
         shell,
         cwd,
@@ -113,7 +114,21 @@ fn borrower(
     })
 }
 
-fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, IgnoredPayload> {
+fn transcript(dialect: &Dialect, payload: &Value, environment: &Environment) -> Option<String> {
+    match VOCABULARY.text(payload, PayloadField::Transcript) {
+        Some(path) => Some(path.to_owned()),
+        None => {
+            (dialect.find_transcript)(payload, environment).map(|path| paths::from_native(&path))
+        }
+    }
+}
+
+fn event_kind(
+    dialect: &Dialect,
+    name: &str,
+    payload: &Value,
+    cwd: &str,
+) -> Result<EventKind, IgnoredPayload> {
     let kind = match VOCABULARY.event_type(name) {
         Some(EventType::Start) => Some(EventKind::Start(start_reason(payload))),
         Some(EventType::SubagentStart) => Some(EventKind::SubagentStart),
@@ -124,12 +139,11 @@ fn event_kind(name: &str, payload: &Value, cwd: &str) -> Result<EventKind, Ignor
             let call = VOCABULARY.call_of_type(tool_type, payload, cwd);
             Some(EventKind::BeforeTool(call))
         }
-        // Clients that capitalise this event send a start event afterwards, which brings the boot.
-        Some(EventType::BeforeCompaction) if name.starts_with(char::is_lowercase) => {
+        Some(EventType::BeforeCompaction) if dialect.announces_compaction() => {
             Some(EventKind::BeforeCompaction)
         }
         Some(EventType::Stop) => Some(EventKind::Stop {
-            forced: payload["stop_hook_active"] == true,
+            forced: payload["stop_hook_active"] == true || (dialect.is_forced_stop)(payload),
         }),
         Some(EventType::BeforeCompaction) | None => {
             return Err(IgnoredPayload::UnusedEvent(name.to_owned()));

@@ -93,6 +93,7 @@ fn reply_once(hook: &mut Hook<'_>, event: &Event, route: Route<'_>) -> Option<Re
     notice_compaction(hook, event);
     notice_history(hook, event);
     let reply = reply_to(hook, &event.kind);
+    prompt::expect_echo(hook, &event.kind, reply.as_ref());
 
     // Most tool calls have no effect, and so cost no write.
     if reply.is_some() || hook.conversation != before {
@@ -110,7 +111,9 @@ fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
         EventKind::AfterTool(call) => tool::after(hook, call),
         EventKind::BeforeCompaction => {
             debug!("no reply: the boot is due again after this compaction");
+            // The summary replaces only what came before, so a boot that comes from now on stays.
             hook.conversation.lost_boot = true;
+            hook.conversation.hears_of_compactions = true;
             None
         }
         EventKind::Stop { forced: true } => {
@@ -123,7 +126,11 @@ fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
 
 /// For a client with no event about compaction. Only events that can bring the boot look for it.
 fn notice_compaction(hook: &mut Hook<'_>, event: &Event) {
-    if !matches!(event.kind, EventKind::Prompt(_) | EventKind::AfterTool(_)) {
+    let can_bring_boot = matches!(
+        event.kind,
+        EventKind::Start(_) | EventKind::Prompt(_) | EventKind::AfterTool(_)
+    );
+    if !can_bring_boot || hook.conversation.hears_of_compactions {
         return;
     }
     let Some(transcript) = &event.transcript else {

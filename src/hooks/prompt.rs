@@ -4,19 +4,23 @@ use log::debug;
 
 use super::added_context::AddedContext;
 use super::hook::Hook;
-use super::{memories, skills, start};
-use crate::model::event::{Reply, StartReason};
+use super::{memories, skills, start, subagent};
+use crate::model::event::{EventKind, Reply, StartReason};
 use crate::model::usage::task_summary;
 
 pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<Reply> {
-    hook.conversation.task = task_summary(prompt);
-
-    let skills = skills::suggest(hook, prompt);
-    let memories = memories::recall(hook, prompt);
-
     let mut context = AddedContext::default();
-    context.push(hook.attempt(skills).flatten());
-    context.push(hook.attempt(memories).flatten());
+    context.push(subagent::send_to_rules(hook));
+
+    if let Some(task) = without_echo(hook, prompt) {
+        hook.conversation.task = task_summary(&task);
+
+        let skills = skills::suggest(hook, &task);
+        let memories = memories::recall(hook, &task);
+        context.push(hook.attempt(skills).flatten());
+        context.push(hook.attempt(memories).flatten());
+    }
+
     context.push(hook.take_notes());
     let text = context.into_text();
 
@@ -28,6 +32,28 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<Reply> {
     }
 
     text.map(Reply::Context)
+}
+
+/// Some clients make a prompt of a stop hook's reason, or start a subagent's prompt with its brief.
+pub(super) fn expect_echo(hook: &mut Hook<'_>, event: &EventKind, reply: Option<&Reply>) {
+    if let (EventKind::Stop { .. }, Some(Reply::Continue(text)))
+    | (EventKind::SubagentStart, Some(Reply::Context(text))) = (event, reply)
+    {
+        hook.conversation.expected_echo = Some(text.trim().to_owned());
+    }
+}
+
+/// The prompt without words of our own. `None` if that is all it holds.
+fn without_echo(hook: &mut Hook<'_>, prompt: &str) -> Option<String> {
+    let echo = hook.conversation.expected_echo.take();
+    let Some((before, after)) = echo.and_then(|echo| prompt.split_once(&echo)) else {
+        return Some(prompt.to_owned());
+    };
+
+    debug!("the prompt repeats words of ours, which are no task");
+    let rest = format!("{before}{after}");
+
+    Some(rest.trim().to_owned()).filter(|rest| !rest.is_empty())
 }
 
 /// Why this prompt must bring the boot, if it must.

@@ -40,3 +40,23 @@ pub(super) fn brief(hook: &mut Hook<'_>, more: Option<String>) -> Option<Reply> 
     hook.conversation.note_boot(BootPlace::History);
     Some(Reply::Context(parts.join("\n")))
 }
+
+/// For a conversation that is under way with no start event. It may be a subagent's, or its boot
+/// may be on the way, so it is only told where the rules are, and only once.
+pub(super) fn send_to_rules(hook: &mut Hook<'_>) -> Option<String> {
+    let conversation = &mut hook.conversation;
+    let is_seen_to = conversation.boot.is_some() || conversation.lost_boot;
+    if !hook.protocol.may_skip_start || is_seen_to || conversation.sent_to_rules {
+        return None;
+    }
+
+    debug!("this conversation had no start event, and is sent to the rules");
+    conversation.sent_to_rules = true;
+    let path = hook.snapshot.openable(layout::RULES);
+
+    Some(
+        hook.snapshot
+            .language()
+            .format("unbooted-read-rules", &[("path", &path)]),
+    )
+}

@@ -4,8 +4,9 @@
 
 use log::debug;
 
+use super::added_context::AddedContext;
 use super::hook::Hook;
-use super::start;
+use super::{start, subagent};
 use crate::guard::{self, Effect, Judgement, ProjectView, Verdict, refusal};
 use crate::model::config::GuardMode;
 use crate::model::event::{Call, Reply, StartReason, Tool};
@@ -65,11 +66,16 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     if hook.conversation.lost_boot {
         return start::deliver_boot(hook, StartReason::Compacted, None);
     }
-    if advice.is_none() {
+    let mut context = AddedContext::default();
+    context.push(subagent::send_to_rules(hook));
+    context.push(advice);
+
+    let text = context.into_text();
+    if text.is_none() {
         debug!("no reply: there is nothing to add to the call's result");
     }
 
-    advice.map(Reply::Context)
+    text.map(Reply::Context)
 }
 
 /// The refusal of an edit inside another owner's claim.

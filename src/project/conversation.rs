@@ -31,6 +31,12 @@ pub(crate) struct Conversation {
     pub answered: Vec<AnsweredEvent>,
     /// The boot has been compacted away, and is due again at the next chance.
     pub lost_boot: bool,
+    /// An event has told of a compaction, so the transcript would only tell of it again.
+    pub hears_of_compactions: bool,
+    /// It had no start event, and has been told where the rules are.
+    pub sent_to_rules: bool,
+    /// Words of ours that the client may pass through the prompt hook, as if a user had typed them.
+    pub expected_echo: Option<String>,
     /// How many bytes of the transcript have been searched for a compaction.
     pub transcript_seen: u64,
     /// For a client whose shell keeps its folder without reporting it.

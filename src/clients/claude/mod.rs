@@ -38,6 +38,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        may_skip_start: false,
         keeps_start_context: true,
         hears_before_tool: true,
         compaction_mark: None,

@@ -158,7 +158,11 @@ impl CodexReader<'_> {
         let cwd = percent_decode_str(url.trim_start_matches("file://")).decode_utf8_lossy();
 
         let call = match item["type"].as_str()? {
-            "CommandExecution" => self.vocabulary.call_of_type(ToolType::Shell, item, &cwd),
+            "CommandExecution" => Call {
+                // The item's own `cwd` is a URL.
+                cwd: cwd.to_string(),
+                ..self.vocabulary.call_of_type(ToolType::Shell, item, &cwd)
+            },
             "FileChange" => {
                 let files = item["changes"].as_object()?.keys();
                 Call {

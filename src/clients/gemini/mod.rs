@@ -47,6 +47,7 @@ pub(super) static CLIENT: Client = Client {
         size_limit: SizeLimit::Characters(30_000),
         // Start context is glued to the first prompt, which `--resume` then loses.
         boots_at_prompt: true,
+        may_skip_start: false,
         keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: Some(transcript::COMPACTION_MARK),

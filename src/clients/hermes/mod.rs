@@ -50,6 +50,7 @@ pub(super) static CLIENT: Client = Client {
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: true,
+        may_skip_start: false,
         keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,

@@ -35,6 +35,7 @@ pub(super) static CLIENT: Client = Client {
         size_limit: SizeLimit::Characters(30_000),
         // As a part of the first message the boot is in the transcript, where `audit` sees it.
         boots_at_prompt: true,
+        may_skip_start: false,
         // Our plugin puts that into the system prompt, which is not stored.
         keeps_start_context: false,
         hears_before_tool: false,

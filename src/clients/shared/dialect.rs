@@ -1,5 +1,7 @@
 //! How a client says what it calls its events, its tools and their fields.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use crate::model::environment::Environment;
@@ -23,6 +25,10 @@ pub(crate) struct Dialect {
     pub lasting_shell: Option<fn(&Value) -> LastingShell>,
     /// For a client whose tools may start elsewhere than its payloads say.
     pub start_folder: fn(&Environment) -> Option<&str>,
+    /// Whether a stop event ends a turn that a stop hook has asked for, if it has its own sign.
+    pub is_forced_stop: fn(&Value) -> bool,
+    /// Where the transcript is, for a payload that doesn't say.
+    pub find_transcript: fn(&Value, &Environment) -> Option<PathBuf>,
     /// For payloads that don't name their event: a key, and the event that it implies.
     pub implied_events: &'static [(&'static str, &'static str)],
     /// If it puts a hook's earlier text in front of the prompt: what ends that text.
@@ -46,9 +52,27 @@ impl Dialect {
         history: |_| None,
         lasting_shell: None,
         start_folder: |_| None,
+        is_forced_stop: |_| false,
+        find_transcript: |_, _| None,
         implied_events: &[],
         prompt_starts_after: None,
     };
+
+    /// Whether the client tells of a compaction beforehand, since no start event will follow.
+    pub(crate) fn announces_compaction(&self) -> bool {
+        self.events
+            .iter()
+            .any(|(_, event_type)| matches!(event_type, EventType::BeforeCompaction))
+    }
+
+    /// The text that `object` holds under one of this dialect's own keys for `field`.
+    pub(crate) fn own_text<'v>(&self, object: &'v Value, field: PayloadField) -> Option<&'v str> {
+        self.fields
+            .iter()
+            .filter(|(named, _)| *named == field)
+            .filter_map(|(_, key)| object[key].as_str())
+            .find(|text| !text.is_empty())
+    }
 }
 
 /// What an event's name stands for.

@@ -86,7 +86,7 @@ impl<'a> NestedReply<'a> {
         Self::new("PreToolUse", ReplyFields::denial(reason))
     }
 
-    fn new(hook_event_name: &'a str, fields: ReplyFields<'a>) -> Self {
+    pub(crate) fn new(hook_event_name: &'a str, fields: ReplyFields<'a>) -> Self {
         Self {
             hook_specific_output: EventReply {
                 hook_event_name,
@@ -96,7 +96,7 @@ impl<'a> NestedReply<'a> {
     }
 }
 
-/// The fields that add context or deny a tool call.
+/// The fields that add context, deny a tool call or ask for another turn.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub(crate) enum ReplyFields<'a> {
@@ -107,6 +107,7 @@ pub(crate) enum ReplyFields<'a> {
         permission_decision: &'static str,
         permission_decision_reason: &'a str,
     },
+    Decision(DecisionReply<'a>),
 }
 
 impl<'a> ReplyFields<'a> {

@@ -1,14 +1,18 @@
-//! GitHub Copilot, in the CLI and in VS Code, wired from its documentation.
+//! GitHub Copilot, in the CLI and in VS Code. The latter is wired from its documentation.
 
 mod headless;
 mod plugin;
+mod transcript;
+mod trust;
+
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::client::{Client, HookProtocol, UserFiles};
+use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
 use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
-use super::shared::hook_json::{NestedReply, ReplyFields, hook_command, to_json};
+use super::shared::hook_json::{DecisionReply, NestedReply, ReplyFields, hook_command, to_json};
 use super::shared::json_file::JsonSetting;
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::released::ReleasedHooks;
@@ -22,32 +26,48 @@ pub(super) static CLIENT: Client = Client {
     instruction_file: None,
     skill_folders: &[".github/skills", ".copilot/skills"],
     pieces,
-    next_step: None,
+    next_step: Some(trust::HOW_TO_TRUST),
     user_files: UserFiles {
+        moved_by: Some(FolderVariable::Itself("COPILOT_HOME")),
         plugin: Some(plugin::SUPPORT),
         ..UserFiles::new(".copilot", ".copilot/copilot-instructions.md")
     },
-    diagnose: |_| Ok(Vec::new()),
+    diagnose: |snapshot| {
+        let folder = CLIENT.user_folder(snapshot.environment).unwrap_or_default();
+        trust::diagnose(snapshot, &folder, HOOKS_FILE)
+    },
     dialect: DIALECT,
     hooks: Some(HookProtocol {
         size_limit: SizeLimit::Characters(9900),
         boots_at_prompt: false,
+        may_skip_start: false,
         keeps_start_context: false,
-        hears_before_tool: false,
-        compaction_mark: None,
-        project_variable: None,
+        hears_before_tool: true,
+        compaction_mark: Some(transcript::COMPACTION_MARK),
+        project_variable: Some("COPILOT_PROJECT_DIR"),
         reply,
     }),
-    transcripts: None,
+    transcripts: Some(TranscriptFormat {
+        recognises: transcript::recognises,
+        read: transcript::read,
+        newest: |snapshot| {
+            let folder = CLIENT.user_folder(snapshot.environment)?;
+            transcript::newest(snapshot.work_root, &folder)
+        },
+        export: None,
+    }),
     headless: Some(headless::invocation),
 };
 
 const DIALECT: Dialect = Dialect {
     events: &[
         ("sessionStart", EventType::Start),
+        ("subagentStart", EventType::SubagentStart),
+        ("userPromptSubmitted", EventType::Prompt),
         ("preToolUse", EventType::BeforeTool),
         ("postToolUse", EventType::AfterTool),
         ("preCompact", EventType::BeforeCompaction),
+        ("agentStop", EventType::Stop),
     ],
     tools: &[
         // In the CLI.
@@ -87,18 +107,33 @@ const DIALECT: Dialect = Dialect {
         is_sender,
     }),
     is_from_subagent: |payload| payload.get("parentAgentId").is_some(),
-    // A result comes with the tool's name too, so it is looked for first.
+    find_transcript,
+    // The CLI names no event in its own hook files. The first key that a payload has decides: a
+    // result comes with the tool's name too, and a subagent's stop with that agent's name.
     implied_events: &[
         ("toolResult", "postToolUse"),
         ("toolName", "preToolUse"),
         ("tool_name", "preToolUse"),
+        ("prompt", "userPromptSubmitted"),
+        ("stopReason", "agentStop"),
+        ("stop_hook_active", "agentStop"),
+        ("agentName", "subagentStart"),
         ("source", "sessionStart"),
         ("trigger", "preCompact"),
     ],
     ..Dialect::EMPTY
 };
 
-const WIRED_EVENTS: [&str; 4] = ["sessionStart", "preToolUse", "postToolUse", "preCompact"];
+const HOOKS_FILE: &str = ".github/hooks/harness.json";
+const WIRED_EVENTS: [&str; 7] = [
+    "sessionStart",
+    "subagentStart",
+    "userPromptSubmitted",
+    "preToolUse",
+    "postToolUse",
+    "preCompact",
+    "agentStop",
+];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -108,7 +143,8 @@ struct CopilotHook {
     timeout_sec: u32,
 }
 
-/// The CLI reads the fields at the top level, and VS Code reads them nested.
+/// VS Code reads the fields nested. The CLI reads them at the top level, except before a tool call
+/// under Claude Code's hook file.
 #[derive(Serialize)]
 struct CopilotReply<'a> {
     #[serde(flatten)]
@@ -137,7 +173,7 @@ fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
     ];
     settings.extend(WIRED_EVENTS.map(|event| JsonSetting::hook(event, &hook)));
 
-    vec![Piece::json(".github/hooks/harness.json", settings)]
+    vec![Piece::json(HOOKS_FILE, settings)]
 }
 
 /// Claude Code, started from Copilot's shell, has the variable too, but sends no timestamp.
@@ -148,21 +184,26 @@ fn is_sender(payload: &Value, environment: &Environment) -> bool {
     is_cli || payload.get("sessionId").is_some()
 }
 
-fn reply(reply: &Reply, event: &str) -> Option<Value> {
-    // Only VS Code capitalises the names of events.
-    let is_vs_code = event.starts_with(char::is_uppercase);
+/// Only for a payload in Claude Code's shape: that client's hook file has no event for a
+/// compaction. The transcript is the second choice, because it is written with a delay.
+fn find_transcript(payload: &Value, environment: &Environment) -> Option<PathBuf> {
+    let folder = CLIENT.user_folder(environment)?;
 
-    let reply = match reply {
-        Reply::Context(text) => CopilotReply {
-            fields: ReplyFields::context(text),
-            nested: is_vs_code.then(|| NestedReply::context(event, text)),
-        },
-        Reply::Deny(reason) => CopilotReply {
-            fields: ReplyFields::denial(reason),
-            nested: is_vs_code.then(|| NestedReply::denial(reason)),
-        },
-        Reply::Continue(_) => return None,
+    transcript::of_conversation(&folder, payload["session_id"].as_str()?)
+}
+
+fn reply(reply: &Reply, event: &str) -> Option<Value> {
+    let fields = || match reply {
+        Reply::Context(text) => ReplyFields::context(text),
+        Reply::Deny(reason) => ReplyFields::denial(reason),
+        Reply::Continue(reason) => ReplyFields::Decision(DecisionReply::block(reason)),
     };
 
-    Some(to_json(reply))
+    // VS Code capitalises the names of events, and so does the CLI under Claude Code's hook file.
+    let is_capitalised = event.starts_with(char::is_uppercase);
+
+    Some(to_json(CopilotReply {
+        fields: fields(),
+        nested: is_capitalised.then(|| NestedReply::new(event, fields())),
+    }))
 }
