@@ -1,6 +1,8 @@
 //! Hooks, boot delivery, wiring and `doctor`.
 
 mod boot;
+mod copilot;
+mod cursor;
 mod doctor;
 mod hermes;
 mod homes;
