@@ -134,6 +134,9 @@ def gemini(body: Json, calls: list[Json], text: str, tokens: int) -> Answer:
 
 
 def offers_tools(body: Json) -> bool:
+    # Copilot asks for a summary like this, beside its next turn, and would race it for a step.
+    if body.get("tool_choice") == "none":
+        return False
     # Newer Codex models carry their tools as an input item, not in "tools".
     items = body.get("input") if isinstance(body.get("input"), list) else []
     return bool(body.get("tools")) or any(item.get("tools") for item in items)

@@ -7,6 +7,7 @@ TASK = "Count the lighthouses."
 DELEGATE = {
     "claude": {"tool": "Agent", "args": {"description": "Count", "prompt": TASK, "subagent_type": "general-purpose"}},
     "opencode": {"tool": "task", "args": {"description": "Count", "prompt": TASK, "subagent_type": "general"}},
+    "copilot": {"tool": "task", "args": {"description": "Count", "prompt": TASK, "name": "n", "agent_type": "task"}},
 }
 
 

@@ -27,3 +27,12 @@ def doctor_agrees_with_codex(project: Project) -> None:
 
         assert (RULE in run["first_request"]) == is_trusted
         project.harness("doctor", status=int(not is_trusted))
+
+
+@scenario("copilot")
+def doctor_agrees_with_copilot(project: Project) -> None:
+    for folders, is_trusted in [([], False), ([str(project.folder)], True)]:
+        run = project.converse([], home_files={".copilot/config.json": {"trustedFolders": folders}})
+
+        assert (RULE in run["first_request"]) == is_trusted
+        assert ("not trusted" not in json.dumps(project.harness("doctor"))) == is_trusted
