@@ -27,7 +27,7 @@ enum HookInput {
     UnknownClient,
     Ignored(IgnoredPayload),
     /// The payload, or why it can't be read. Either counts as a run of the hook.
-    Received(Result<Payload>),
+    Received(Result<Box<Payload>>),
 }
 
 impl<'a> HookRequest<'a> {
@@ -103,7 +103,7 @@ impl HookInput {
         };
 
         match payload::read(client, &json, environment) {
-            Ok(payload) => Self::Received(Ok(payload)),
+            Ok(payload) => Self::Received(Ok(Box::new(payload))),
             Err(reason) => Self::Ignored(reason),
         }
     }
