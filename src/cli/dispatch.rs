@@ -63,10 +63,8 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     };
     let attempt = dispatch.begin(&snapshot, role, arguments.repeat())?;
 
-    for result in &dispatch.launch_of(role)?.earlier {
-        if let Some(caveat) = result.caveat() {
-            context.printer.warn(&caveat);
-        }
+    for caveat in dispatch.launch_of(role)?.caveats() {
+        context.printer.warn(&caveat);
     }
 
     prompt::catch_interrupt();
@@ -145,7 +143,7 @@ fn plan_text(dispatch: &Dispatch<'_>) -> String {
         let heading = printer::table(&[launch_row(launch)]);
         text += &format!("\n{heading}");
 
-        for caveat in launch.earlier.iter().filter_map(|result| result.caveat()) {
+        for caveat in launch.caveats() {
             text += &format!("# {caveat}\n");
         }
         if let Some(invocation) = &launch.invocation {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::Dialect;
-use super::shared::headless::Invoke;
+use super::shared::headless::Runner;
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::plugin::{InstalledPlugin, PluginSupport};
 use super::shared::records::Sink;
@@ -46,7 +46,7 @@ pub(crate) struct Client {
     pub hooks: Option<HookProtocol>,
     pub(super) transcripts: Option<TranscriptFormat>,
     /// How to start one run without a person, or why that can't be done safely.
-    pub headless: Option<Invoke>,
+    pub headless: Option<Runner>,
 }
 
 impl Client {

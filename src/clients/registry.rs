@@ -2,7 +2,7 @@
 
 use super::client::Client;
 use super::shared::dialect::Dialect;
-use super::shared::headless::Invoke;
+use super::shared::headless::Runner;
 use super::shared::vocabulary::Vocabulary;
 use crate::model::layout;
 
@@ -44,7 +44,7 @@ pub(crate) fn names_of(test: impl Fn(&Client) -> bool) -> String {
 }
 
 /// How the client of that name runs a stage.
-pub(crate) fn headless_of(name: &str) -> anyhow::Result<Invoke> {
+pub(crate) fn headless_of(name: &str) -> anyhow::Result<Runner> {
     find(name)
         .and_then(|client| client.headless)
         .ok_or_else(|| {

@@ -54,7 +54,7 @@ pub(super) static CLIENT: Client = Client {
         },
         export: None,
     }),
-    headless: Some(headless::invocation),
+    headless: Some(headless::RUNNER),
 };
 
 const DIALECT: Dialect = Dialect {

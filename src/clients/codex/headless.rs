@@ -2,9 +2,14 @@
 
 use anyhow::Result;
 
-use crate::clients::shared::headless::{Headless, Invocation};
+use crate::clients::shared::headless::{Headless, Invocation, Runner};
 
-pub(super) fn invocation(run: &Headless<'_>) -> Result<Invocation> {
+pub(super) const RUNNER: Runner = Runner {
+    invocation,
+    reads_ignored_files: true,
+};
+
+fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let access = run.access;
     let sandbox = if access.can_write() {
         "workspace-write"

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::clients::shared::headless::{Headless, Invocation};
+use crate::clients::shared::headless::{Headless, Invocation, Runner};
 
 /// Which of them it has depends on the model and the system.
 const READING_TOOLS: [&str; 4] = ["view", "glob", "grep", "rg"];
@@ -13,7 +13,12 @@ const SHELL_TOOLS: [&str; 3] = if cfg!(windows) {
     ["bash", "read_bash", "stop_bash"]
 };
 
-pub(super) fn invocation(run: &Headless<'_>) -> Result<Invocation> {
+pub(super) const RUNNER: Runner = Runner {
+    invocation,
+    reads_ignored_files: true,
+};
+
+fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let access = run.access;
 
     // All others are taken away, also subagents and the tools of MCP servers.

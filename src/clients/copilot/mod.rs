@@ -56,7 +56,7 @@ pub(super) static CLIENT: Client = Client {
         },
         export: None,
     }),
-    headless: Some(headless::invocation),
+    headless: Some(headless::RUNNER),
 };
 
 const DIALECT: Dialect = Dialect {

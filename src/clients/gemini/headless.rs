@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::clients::shared::headless::{Headless, Invocation};
+use crate::clients::shared::headless::{Headless, Invocation, Runner};
 use crate::model::access::Access;
 
 const SHELL: &str = "run_shell_command";
@@ -23,9 +23,19 @@ struct PolicyRule {
     priority: u32,
 }
 
-pub(super) fn invocation(run: &Headless<'_>) -> Result<Invocation> {
+pub(super) const RUNNER: Runner = Runner {
+    invocation,
+    reads_ignored_files: false,
+};
+
+fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let access = run.access;
-    let mode = if access.edit { "auto_edit" } else { "default" };
+    // In the default mode, even an allowed command is refused if it redirects its output.
+    let mode = if access.can_write() {
+        "auto_edit"
+    } else {
+        "default"
+    };
 
     let mut invocation = run.prompted(&["gemini", "-p"], &["gemini"]);
     invocation.add(&["--approval-mode", mode]);

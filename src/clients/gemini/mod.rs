@@ -60,7 +60,7 @@ pub(super) static CLIENT: Client = Client {
         newest: |snapshot| transcript::newest(snapshot, &user_folder(snapshot)?),
         export: None,
     }),
-    headless: Some(headless::invocation),
+    headless: Some(headless::RUNNER),
 };
 
 const DIALECT: Dialect = Dialect {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::folder;
-use crate::clients::shared::headless::{Headless, Invocation};
+use crate::clients::shared::headless::{Headless, Invocation, Runner};
 use crate::model::words::Language;
 use crate::text::paths;
 
@@ -23,7 +23,12 @@ struct Message<'a> {
     content: &'a str,
 }
 
-pub(super) fn invocation(run: &Headless<'_>) -> Result<Invocation> {
+pub(super) const RUNNER: Runner = Runner {
+    invocation,
+    reads_ignored_files: true,
+};
+
+fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let access = run.access;
 
     let mut toolsets = vec!["file"];

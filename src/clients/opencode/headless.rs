@@ -6,12 +6,17 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use crate::clients::shared::headless::{Headless, Invocation};
+use crate::clients::shared::headless::{Headless, Invocation, Runner};
 use crate::clients::shared::json_file;
 
 const SETTINGS_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 
-pub(super) fn invocation(run: &Headless<'_>) -> Result<Invocation> {
+pub(super) const RUNNER: Runner = Runner {
+    invocation,
+    reads_ignored_files: true,
+};
+
+fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let agent = if run.access.edit {
         "build"
     } else {

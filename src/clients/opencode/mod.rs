@@ -52,7 +52,7 @@ pub(super) static CLIENT: Client = Client {
             run: transcript::export_newest,
         }),
     }),
-    headless: Some(headless::invocation),
+    headless: Some(headless::RUNNER),
 };
 
 const DIALECT: Dialect = Dialect {

@@ -12,8 +12,14 @@ use crate::model::environment::Environment;
 /// Linux takes 128 KiB in one argument, and Windows 32,767 characters in a whole command line.
 const LONGEST_ARGUMENT_BYTES: usize = if cfg!(windows) { 24 * 1024 } else { 100 * 1024 };
 
-/// A client's way to turn what is asked into a command.
-pub(crate) type Invoke = fn(&Headless<'_>) -> Result<Invocation>;
+/// How a client runs without a person.
+#[derive(Clone, Copy)]
+pub(crate) struct Runner {
+    /// Turns what is asked into a command.
+    pub invocation: fn(&Headless<'_>) -> Result<Invocation>,
+    /// Whether its reading tool opens a file that git ignores, as those in `own_folder` are.
+    pub reads_ignored_files: bool,
+}
 
 /// What is asked of a client.
 pub(crate) struct Headless<'a> {

@@ -1,5 +1,6 @@
 //! What a stage is told.
 
+use super::excerpt;
 use super::results::{EarlierResult, ResultState};
 use crate::model::words::Language;
 use crate::policy::route::Route;
@@ -9,10 +10,13 @@ use crate::text::{prose, tokens, visible};
 const MOST_PATHS_LISTED: usize = 40;
 /// A longer diff is handed over as a file.
 const MOST_DIFF_TOKENS: usize = 6000;
+/// For a client that could not open that file.
+const MOST_DIFF_TOKENS_WITHOUT_FILE: usize = 100_000;
 
 /// How a reviewer gets the changes.
 pub(super) enum Diff<'a> {
     Inline(&'a str),
+    Shortened(String),
     InFile { path: String, text: &'a str },
 }
 
@@ -89,22 +93,32 @@ impl<'a> Briefing<'a> {
 
     fn diff_part(&self, diff: &Diff<'_>) -> String {
         match diff {
-            Diff::Inline(text) => {
-                let indented = format!("    {}", visible::indented(text.trim_end(), "    "));
-                self.language.format("stage-diff", &[("text", &indented)])
-            }
+            Diff::Inline(text) => self.diff_in_prompt("stage-diff", text),
+            Diff::Shortened(text) => self.diff_in_prompt("stage-diff-shortened", text),
             Diff::InFile { path, .. } => self.language.format("stage-diff-file", &[("path", path)]),
         }
+    }
+    fn diff_in_prompt(&self, key: &str, diff: &str) -> String {
+        let indented = format!("    {}", visible::indented(diff.trim_end(), "    "));
+
+        self.language.format(key, &[("text", &indented)])
     }
 }
 
 impl<'a> Diff<'a> {
-    /// `path` is where it goes if it is long.
-    pub(super) fn new(text: &'a str, path: String) -> Self {
-        if tokens::prefix(text, MOST_DIFF_TOKENS).len() == text.len() {
-            Self::Inline(text)
-        } else {
-            Self::InFile { path, text }
+    /// `file` is where it goes if it is long, for a client that can open it there.
+    pub(super) fn new(text: &'a str, file: Option<String>) -> Self {
+        let limit = match file {
+            Some(_) => MOST_DIFF_TOKENS,
+            None => MOST_DIFF_TOKENS_WITHOUT_FILE,
+        };
+        if tokens::prefix(text, limit).len() == text.len() {
+            return Self::Inline(text);
+        }
+
+        match file {
+            Some(path) => Self::InFile { path, text },
+            None => Self::Shortened(excerpt::ends(text, limit)),
         }
     }
 }

@@ -115,12 +115,13 @@ impl<'a> Dispatch<'a> {
             } else {
                 String::new()
             };
-            let diff =
-                (!patch.is_empty()).then(|| Diff::new(&patch, store.path_of("changes.diff")));
+            let file = launch::can_open_files(policy, role).then(|| store.path_of("changes.diff"));
+            let diff = (!patch.is_empty()).then(|| Diff::new(&patch, file));
 
             let prompt = briefing.prompt(role, &earlier, diff.as_ref());
             let mut launch = Launch::new(snapshot, policy, stage, &store, &prompt)?;
             launch.earlier = earlier;
+            launch.diff_shortened = matches!(diff, Some(Diff::Shortened(_)));
             if let Some(Diff::InFile { path, text }) = diff
                 && let Some(invocation) = &mut launch.invocation
             {

@@ -74,7 +74,7 @@ pub(super) fn before(
 }
 
 /// The tokens that all results in one prompt may take.
-pub(super) fn budget() -> usize {
+fn budget() -> usize {
     HandoffKind::Brief.budget()
 }
 
@@ -91,7 +91,7 @@ fn fit_to_budget(results: &mut [EarlierResult]) {
 
 impl EarlierResult {
     /// What the user should know, unless it arrives whole and is of this commit.
-    pub(crate) fn caveat(&self) -> Option<String> {
+    pub(super) fn caveat(&self) -> Option<String> {
         let role = self.role.name();
         let path = self.path.as_deref().unwrap_or_default();
 

@@ -181,6 +181,25 @@ fn a_long_diff_is_handed_over_as_a_file() {
 }
 
 #[test]
+fn a_client_that_cannot_open_the_file_gets_a_long_diff_in_its_prompt() {
+    let project = project_of("gemini", "");
+    run(&project, "lead", "seq -f 'line %g' 3000 >> Quest.md");
+
+    has(run(&project, "high-reviewer", ""), "+line 1500\n");
+}
+
+#[test]
+fn a_diff_that_is_too_long_even_for_that_is_shortened_and_that_is_said() {
+    let project = project_of("gemini", "");
+    project.sh("seq -f 'line %g' 40000 >> Quest.md");
+
+    let said = project.run(&stage("high-reviewer")).said;
+
+    has(said, "the diff is too long for this client");
+    has(project.read("../input"), "The diff to review, shortened");
+}
+
+#[test]
 fn a_task_from_a_file_is_the_same_task_as_when_typed() {
     let project = project_of("claude", "");
     project.write("../task", "\u{feff}Task\r\n");
