@@ -50,8 +50,16 @@ def run_stage(project: Project, role: str, steps: list[Json], *task: str, **opti
     argv = ["harness", "dispatch", *(task or ["Add a file"]), "--risk", "high", "--execute", "--stage", role]
     env = {"HERMES_INFERENCE_PROVIDER": "custom", "HERMES_ACCEPT_HOOKS": "1", **options.pop("env", {})}
     if project.client == "codex":
-        options["codex_config"] = options.get("codex_config", "") + codex_trust(project)
+        hooks = project.root / ".codex/hooks.json"
+        options["codex_config"] = options.get("codex_config", "") + codex_trust(hooks, str(hooks))
     return project.converse(steps, argv=argv, env=env, **options)
+
+
+def read_start(client: str, name: str) -> Json:
+    """Copilot CLI shows a large file only in parts."""
+    if client == "copilot":
+        return {"tool": "view", "args": {"path": "{project}/" + name, "view_range": [1, 50]}}
+    return {"read": name}
 
 
 def write_by_tool(client: str, name: str) -> Json:
@@ -174,12 +182,29 @@ def a_long_task_arrives_whole_and_a_long_diff_can_be_read(project: Project) -> N
     task_file.write_text(task)
     (project.root / "notes.txt").write_text("".join(f"Teapot number {number}\n" for number in range(3000)))
     plan = project.harness("dispatch", "--task-file", str(task_file), "--risk", "high")
-    (diff,) = [path for path in plan["stages"][-1]["files"] if path.endswith(".diff")]
+    diffs = [path for path in plan["stages"][-1]["files"] if path.endswith(".diff")]
+    reads = [read_start(project.client, path) for path in diffs]
 
-    run = run_stage(project, "high-reviewer", [{"read": diff}], "--task-file", str(task_file))
+    run = run_stage(project, "high-reviewer", reads, "--task-file", str(task_file))
 
     assert task in run["first_request"]
-    assert "+Teapot number 7" in results(run), results(run)[:500]
+    # Gemini CLI could not open the file, so its diff is in the prompt.
+    diff = run["first_request"] if project.client == "gemini" else results(run)
+    assert "+Teapot number 7" in diff, results(run)[:500]
+
+
+@scenario("claude", "gemini", "opencode", "copilot")
+def a_stage_in_a_worktree_reads_the_tree_of_the_main_checkout(project: Project) -> None:
+    """These clients keep their reading tools to the folder in which they start."""
+    prepare(project)
+    rules = project.root / "Agent/RULES.md"
+    worktree = project.folder / "side"
+    subprocess.run(["git", "worktree", "add", "-q", worktree], cwd=project.root, env=project.env, check=True)
+    project.root = worktree
+
+    run = run_stage(project, "scout", [{"read": str(rules)}])
+
+    assert "Read one persona's memory" in results(run), run["tool_results"]
 
 
 @scenario(*ALL)
@@ -189,6 +214,6 @@ def the_policy_widens_a_stage(project: Project) -> None:
     run = run_stage(project, "scout", [COMPUTE])
 
     assert "42042" in results(run), run["tool_results"]
-    # Codex and Hermes offer their web tools only with a provider that has them.
-    if project.client not in ("codex", "hermes"):
+    # The others showed no web tool with the scripted model and no network.
+    if project.client in ("claude", "gemini", "opencode"):
         assert any("fetch" in tool.lower() for tool in run["tools"]), run["tools"]
