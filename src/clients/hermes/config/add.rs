@@ -1,6 +1,6 @@
 //! Adding our hooks, in the style of whatever stands around them.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::entries::{self, COMMAND, HOOKS, MARK, WAS_MARK, line_at};
@@ -16,8 +16,8 @@ pub(crate) fn add_hooks(config: &str) -> Result<String> {
 
     // Each goes in above the one before.
     for event in entries::missing_events(&config)?.into_iter().rev() {
-        config = with_hook(&config, event).with_context(|| {
-            format!("add `- command: {COMMAND}` under `{HOOKS}:` and `{event}:` yourself")
+        config = with_hook(&config, event).map_err(|cause| {
+            anyhow!("{cause}; add `- command: {COMMAND}` under `{HOOKS}:` and `{event}:` yourself")
         })?;
     }
 

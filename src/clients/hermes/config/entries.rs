@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use crate::text::yaml::{self, YamlNode};
 use crate::text::{lines, paths};
@@ -57,7 +57,7 @@ pub(crate) fn missing_events(config: &str) -> Result<Vec<&'static str>> {
 }
 
 pub(super) fn outline(config: &str) -> Result<Option<Rc<YamlNode>>> {
-    yaml::outline(config).context("it is not valid YAML; mend it, and try again")
+    yaml::outline(config).map_err(|cause| anyhow!("it is not valid YAML: {cause}; mend that"))
 }
 
 pub(super) fn our_command(entry: &YamlNode) -> Option<&str> {
