@@ -7,7 +7,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_saphyr::granit_parser::{Event, ParseResult, Parser, StructureStyle};
 
-use super::MAX_DEPTH;
+/// Reading is recursive, so nesting of this depth or more is refused.
+const MAX_DEPTH: usize = 32;
 
 /// A scalar or a collection. An alias is the very node that it refers to.
 #[derive(Debug)]
