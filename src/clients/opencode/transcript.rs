@@ -92,9 +92,8 @@ impl<'de> Visitor<'de> for &mut ExportReader<'_> {
         while let Some(key) = fields.next_key::<String>()? {
             if key == "messages" {
                 fields.next_value_seed(&mut *self)?;
-            } else if let Some(folder) = fields.next_value::<Value>()?["directory"].as_str() {
-                folder.clone_into(&mut self.cwd);
-                (self.sink)(TranscriptRecord::StartedIn(folder.to_owned()));
+            } else {
+                self.session_info(&fields.next_value()?);
             }
         }
 
@@ -125,6 +124,15 @@ impl<'de> Visitor<'de> for &mut ExportReader<'_> {
 }
 
 impl ExportReader<'_> {
+    fn session_info(&mut self, info: &Value) {
+        if let Some(folder) = info["directory"].as_str() {
+            folder.clone_into(&mut self.cwd);
+            (self.sink)(TranscriptRecord::StartedIn(folder.to_owned()));
+        }
+        if info["parentID"].is_string() {
+            (self.sink)(TranscriptRecord::Delegated);
+        }
+    }
     fn record_of(&self, part: &Value, turn: usize) -> Option<TranscriptRecord> {
         match part["type"].as_str()? {
             "text" if part["synthetic"] == true => Some(TranscriptRecord::Context(all_text(part))),
