@@ -15,7 +15,7 @@ use super::shared::plugin::{InstalledPlugin, PluginSupport};
 use super::shared::records::Sink;
 use super::shared::vocabulary::Vocabulary;
 use crate::model::environment::Environment;
-use crate::model::event::{Reply, SizeLimit};
+use crate::model::event::{History, Reply, SizeLimit};
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
@@ -100,11 +100,21 @@ pub(crate) struct HookProtocol {
     /// Whether context added before a tool call arrives. If not, it is added afterwards.
     pub hears_before_tool: bool,
     /// For one with no event about compaction: what a compaction leaves in its transcript.
-    pub(super) compaction_mark: Option<&'static str>,
+    pub(super) compaction_mark: Option<CompactionMark>,
+    /// For one whose transcript shows what the model still has before it.
+    pub(super) replay_history: Option<fn(&mut dyn BufRead) -> Option<History>>,
     /// The environment variable in which it tells a hook the project's folder.
     pub(super) project_variable: Option<&'static str>,
     /// The reply to the event of that name, in the client's own form if it has one.
     pub reply: fn(&Reply, &str) -> Option<Value>,
+}
+
+/// The text of a transcript's record of a compaction, and whose transcripts are watched for it.
+#[derive(Clone, Copy)]
+pub(super) enum CompactionMark {
+    Anyones(&'static str),
+    /// A start event follows the compaction of any other conversation.
+    Subagents(&'static str),
 }
 
 /// A client's files in the home folder. All paths start there.

@@ -37,6 +37,7 @@ pub(super) static CLIENT: Client = Client {
         keeps_start_context: true,
         hears_before_tool: false,
         compaction_mark: None,
+        replay_history: None,
         project_variable: Some("CURSOR_PROJECT_DIR"),
         reply,
     }),

@@ -13,7 +13,7 @@ use super::registry::{self, VOCABULARY};
 use super::shared::dialect::{Dialect, EventType, PayloadField};
 use super::shared::records;
 use crate::model::environment::Environment;
-use crate::model::event::{Call, Event, EventKind, StartReason};
+use crate::model::event::{Call, DelegationStage, Event, EventKind, Reply, StartReason};
 use crate::text::paths;
 
 /// An event, and what is needed to reply to it.
@@ -24,6 +24,20 @@ pub(crate) struct Payload {
     /// The event's name, as the client spells it.
     pub event_name: String,
     pub event: Event,
+    /// The input of a call that is about to start a subagent.
+    delegated_input: Option<Value>,
+}
+
+impl Payload {
+    /// `None` if the client has no way to take such a reply at this event.
+    pub(crate) fn in_clients_form(&self, reply: &Reply) -> Option<Value> {
+        let tool = &self.sender.dialect.delegating_tool;
+
+        match (reply, tool, &self.delegated_input) {
+            (Reply::Context(brief), Some(tool), Some(input)) => (tool.with_brief)(input, brief),
+            _ => (self.protocol.reply)(reply, &self.event_name),
+        }
+    }
 }
 
 /// Why a payload is no event that we act on.
@@ -82,8 +96,16 @@ pub(crate) fn read(
     let shell = dialect.lasting_shell.map(|read| read(payload));
     let call_cwd = if shell.is_some() { "" } else { &cwd };
 
+    let delegation = delegation_stage(dialect, name, payload);
+    let delegated_input = VOCABULARY
+        .value(payload, PayloadField::ToolInput)
+        .filter(|_| delegation == Some(DelegationStage::Begins));
+
     let event = Event {
-        kind: event_kind(dialect, name, payload, call_cwd)?,
+        kind: match delegation {
+            Some(stage) => EventKind::Delegation(stage),
+            None => event_kind(dialect, name, payload, call_cwd)?,
+        },
         conversation: conversation.unwrap_or_default().to_owned(),
         is_from_subagent: subagent.is_some() || (sender.dialect.is_from_subagent)(payload),
         transcript: transcript(dialect, payload, environment),
@@ -97,6 +119,7 @@ pub(crate) fn read(
         protocol,
         event_name: name.to_owned(),
         event,
+        delegated_input: delegated_input.cloned(),
     })
 }
 
@@ -151,6 +174,21 @@ fn event_kind(
     };
 
     kind.ok_or_else(|| IgnoredPayload::NoToolCall(name.to_owned()))
+}
+
+/// `None` unless the event is about the tool that starts a subagent.
+fn delegation_stage(dialect: &Dialect, name: &str, payload: &Value) -> Option<DelegationStage> {
+    let tool = dialect.delegating_tool.as_ref()?;
+    if VOCABULARY.text(payload, PayloadField::ToolName)? != tool.name {
+        return None;
+    }
+
+    match VOCABULARY.event_type(name)? {
+        EventType::BeforeTool => Some(DelegationStage::Begins),
+        EventType::AfterTool if (tool.has_failed)(payload) => Some(DelegationStage::Fails),
+        EventType::AfterTool => Some(DelegationStage::Returns),
+        _ => None,
+    }
 }
 
 fn start_reason(payload: &Value) -> StartReason {

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use log::debug;
 
-use super::client::{Client, HookProtocol, TranscriptFormat};
+use super::client::{Client, CompactionMark, HookProtocol, TranscriptFormat};
 use super::registry::{self, VOCABULARY};
 use super::shared::records::{self, LONGEST_LINE, Sink};
+use crate::model::event::History;
 use crate::model::layout::MIB;
 use crate::project::snapshot::Snapshot;
 
@@ -79,10 +80,23 @@ impl Client {
 }
 
 impl HookProtocol {
+    /// What the model has before it, if the transcript tells. This reads the whole file.
+    pub(crate) fn history_in(&self, transcript: &Path) -> Option<History> {
+        let replay = self.replay_history.filter(|_| transcript.is_file())?;
+
+        replay(&mut io::BufReader::new(File::open(transcript).ok()?))
+    }
     /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
-    pub(crate) fn has_compacted(&self, transcript: &Path, seen: &mut u64) -> bool {
-        let Some(mark) = self.compaction_mark else {
-            return false;
+    pub(crate) fn has_compacted(
+        &self,
+        transcript: &Path,
+        is_subagents: bool,
+        seen: &mut u64,
+    ) -> bool {
+        let mark = match self.compaction_mark {
+            Some(CompactionMark::Anyones(mark)) => mark,
+            Some(CompactionMark::Subagents(mark)) if is_subagents => mark,
+            Some(CompactionMark::Subagents(_)) | None => return false,
         };
         if !transcript.is_file() {
             return false;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::hook::Hook;
 use super::route::Route;
-use super::{backup, lasting_shell, prompt, start, stop, subagent, tool};
+use super::{backup, delegation, lasting_shell, prompt, start, stop, subagent, tool};
 use crate::clients::payload::Payload;
 use crate::model::environment::Environment;
 use crate::model::event::{Event, EventKind, History, Reply};
@@ -91,7 +91,9 @@ fn reply_once(hook: &mut Hook<'_>, event: &Event, route: Route<'_>) -> Option<Re
     let before = hook.conversation.clone();
     hook.conversation.is_subagent |= event.is_from_subagent;
     notice_compaction(hook, event);
-    notice_history(hook, event);
+    if let Some(history) = event.history {
+        notice_history(hook, history);
+    }
     let reply = reply_to(hook, &event.kind);
     prompt::expect_echo(hook, &event.kind, reply.as_ref());
 
@@ -106,6 +108,7 @@ fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
     match event {
         EventKind::Start(reason) => start::answer(hook, *reason),
         EventKind::SubagentStart => subagent::brief(hook, None),
+        EventKind::Delegation(stage) => delegation::answer(hook, *stage),
         EventKind::Prompt(text) => prompt::answer(hook, text),
         EventKind::BeforeTool(call) => tool::before(hook, call),
         EventKind::AfterTool(call) => tool::after(hook, call),
@@ -126,10 +129,12 @@ fn reply_to(hook: &mut Hook<'_>, event: &EventKind) -> Option<Reply> {
 
 /// For a client with no event about compaction. Only events that can bring the boot look for it.
 fn notice_compaction(hook: &mut Hook<'_>, event: &Event) {
-    let can_bring_boot = matches!(
-        event.kind,
-        EventKind::Start(_) | EventKind::Prompt(_) | EventKind::AfterTool(_)
-    );
+    let can_bring_boot = match event.kind {
+        EventKind::Start(_) | EventKind::SubagentStart | EventKind::Prompt(_) => true,
+        EventKind::AfterTool(_) | EventKind::Delegation(_) => true,
+        EventKind::BeforeTool(_) => subagent::hears_before_tool(hook),
+        EventKind::BeforeCompaction | EventKind::Stop { .. } => false,
+    };
     if !can_bring_boot || hook.conversation.hears_of_compactions {
         return;
     }
@@ -137,19 +142,26 @@ fn notice_compaction(hook: &mut Hook<'_>, event: &Event) {
         return;
     };
 
+    let transcript = Path::new(transcript);
+    let is_subagent = hook.conversation.is_subagent;
     let seen = &mut hook.conversation.transcript_seen;
-    if hook.protocol.has_compacted(Path::new(transcript), seen) {
+    let has_compacted = hook.protocol.has_compacted(transcript, is_subagent, seen);
+    if has_compacted {
         debug!("the transcript shows a compaction");
         hook.conversation.lost_boot = true;
+    }
+
+    // A compaction may spare the boot. Other losses wait for a prompt, with which it lasts.
+    if (has_compacted || matches!(event.kind, EventKind::Prompt(_)))
+        && let Some(history) = hook.protocol.history_in(transcript)
+    {
+        notice_history(hook, history);
     }
 }
 
 /// Where the client shows the history, that counts for more than what we remember of the boot.
-fn notice_history(hook: &mut Hook<'_>, event: &Event) {
-    let Some(history) = event.history else {
-        return;
-    };
-    debug!("the history before this prompt: {history:?}");
+fn notice_history(hook: &mut Hook<'_>, history: History) {
+    debug!("the history so far: {history:?}");
 
     let conversation = &mut hook.conversation;
     conversation.lost_boot = history == History::WithoutBoot;
@@ -167,7 +179,7 @@ fn in_clients_form(reply: &Reply, payload: &Payload) -> Option<Value> {
         Reply::Continue(_) => "ask for another turn",
     };
 
-    let json = (payload.protocol.reply)(reply, &payload.event_name);
+    let json = payload.in_clients_form(reply);
     match json {
         Some(_) => debug!("replying to {purpose}"),
         None => debug!("no reply: this client has no way to {purpose} at this event"),

@@ -6,6 +6,7 @@
 
 mod added_context;
 mod backup;
+mod delegation;
 mod event;
 mod hook;
 mod lasting_shell;

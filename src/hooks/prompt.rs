@@ -24,6 +24,9 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<Reply> {
     context.push(hook.take_notes());
     let text = context.into_text();
 
+    // A delegation that was refused or cancelled has told of no end.
+    hook.conversation.hidden_subagents = 0;
+
     if let Some(reason) = due_boot(hook) {
         return start::deliver_boot(hook, reason, text);
     }

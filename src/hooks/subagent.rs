@@ -6,10 +6,37 @@ use super::hook::Hook;
 use crate::model::event::{Reply, SizeLimit};
 use crate::model::layout;
 use crate::project::conversation::BootPlace;
+use crate::project::snapshot::Snapshot;
 use crate::text::region;
 
 /// Longer rules are named for reading, since each subagent pays for them anew.
 const BRIEF: SizeLimit = SizeLimit::Characters(4000);
+
+/// Whether this is a subagent that can be given lost rules before a tool call. No prompt may follow.
+pub(super) fn hears_before_tool(hook: &Hook<'_>) -> bool {
+    hook.conversation.is_subagent && hook.protocol.hears_before_tool
+}
+
+/// A brief that names the rules and holds none of their text.
+pub(super) fn pointer(snapshot: &Snapshot<'_>) -> String {
+    format!("{}\n{}", opening(snapshot), way_to_rules(snapshot))
+}
+
+fn opening(snapshot: &Snapshot<'_>) -> String {
+    let skills = snapshot.openable(layout::SKILLS_INDEX);
+
+    snapshot
+        .language()
+        .format("subagent-opening", &[("skills", &skills)])
+}
+
+fn way_to_rules(snapshot: &Snapshot<'_>) -> String {
+    let path = snapshot.openable(layout::RULES);
+
+    snapshot
+        .language()
+        .format("subagent-read-rules", &[("path", &path)])
+}
 
 /// `more` is further context, which ends the text.
 pub(super) fn brief(hook: &mut Hook<'_>, more: Option<String>) -> Option<Reply> {
@@ -21,18 +48,17 @@ pub(super) fn brief(hook: &mut Hook<'_>, more: Option<String>) -> Option<Reply> 
     let snapshot = hook.snapshot;
     let language = snapshot.language();
     let rules_path = snapshot.openable(layout::RULES);
-    let skills_path = snapshot.openable(layout::SKILLS_INDEX);
 
     let rules = hook.attempt(snapshot.tree.text(layout::RULES)).flatten();
     let rules = rules.map(|text| region::without_markers(&text));
 
-    let mut parts = vec![language.format("subagent-opening", &[("skills", &skills_path)])];
+    let mut parts = vec![opening(snapshot)];
     parts.push(match rules.filter(|text| BRIEF.holds(text)) {
         Some(text) => {
             let lead = language.format("subagent-rules", &[("path", &rules_path)]);
             format!("{lead}\n\n{}\n", text.trim())
         }
-        None => language.format("subagent-read-rules", &[("path", &rules_path)]),
+        None => way_to_rules(snapshot),
     });
     parts.extend(more);
 

@@ -43,6 +43,9 @@ pub(super) fn before(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     if hook.protocol.hears_before_tool {
         advice = advise(hook, &judgement, &effects);
     }
+    if hook.conversation.lost_boot && subagent::hears_before_tool(hook) {
+        return subagent::brief(hook, advice);
+    }
     if advice.is_none() {
         debug!("no reply: the call is allowed");
     }
@@ -63,7 +66,7 @@ pub(super) fn after(hook: &mut Hook<'_>, call: &Call) -> Option<Reply> {
     effects.retain(|effect| *effect != Effect::Works);
     observe(hook, &effects);
 
-    if hook.conversation.lost_boot {
+    if hook.conversation.awaits_boot_with_result() {
         return start::deliver_boot(hook, StartReason::Compacted, None);
     }
     let mut context = AddedContext::default();

@@ -95,6 +95,8 @@ pub(crate) enum ShellFolder {
 pub(crate) enum EventKind {
     Start(StartReason),
     SubagentStart,
+    /// For a client where a subagent's own events look like its parent's.
+    Delegation(DelegationStage),
     Prompt(String),
     BeforeTool(Call),
     AfterTool(Call),
@@ -104,6 +106,17 @@ pub(crate) enum EventKind {
         /// A stop hook has itself asked for the turn that is ending.
         forced: bool,
     },
+}
+
+/// How far a call is that hands a task to a subagent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DelegationStage {
+    /// Context goes to the subagent.
+    Begins,
+    /// Context goes to its parent.
+    Returns,
+    /// Context reaches nobody.
+    Fails,
 }
 
 /// Why a conversation starts.

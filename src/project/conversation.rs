@@ -43,6 +43,8 @@ pub(crate) struct Conversation {
     pub shell_folder: ShellFolder,
     /// The process whose shell has moved there.
     pub shell_owner: Option<String>,
+    /// Subagents at work whose events look like this conversation's own.
+    pub hidden_subagents: usize,
     /// Paths of suggested skills that the agent has not loaded.
     pub suggested: Vec<String>,
     /// How often it has been reminded of suggested skills.
@@ -122,6 +124,11 @@ impl Conversation {
         self.lost_boot = false;
         self.recalled.clear();
         self.loaded.clear();
+    }
+
+    /// Whether a tool's result should bring the boot. One that may be a subagent's should not.
+    pub(crate) fn awaits_boot_with_result(&self) -> bool {
+        self.lost_boot && self.hidden_subagents == 0
     }
 
     pub(crate) fn note_work(&mut self, work: Work) {

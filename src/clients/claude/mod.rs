@@ -42,6 +42,7 @@ pub(super) static CLIENT: Client = Client {
         keeps_start_context: true,
         hears_before_tool: true,
         compaction_mark: None,
+        replay_history: None,
         project_variable: Some("CLAUDE_PROJECT_DIR"),
         reply: hook_json::standard_reply,
     }),

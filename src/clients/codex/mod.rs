@@ -5,13 +5,15 @@ mod plugin;
 mod transcript;
 mod trust;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
 use self::trust::TrustRecord;
-use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{
+    Client, CompactionMark, FolderVariable, HookProtocol, TranscriptFormat, UserFiles,
+};
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{self, HookGroup};
@@ -19,7 +21,7 @@ use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::plugin::{HOOKS as PLUGIN_HOOKS, InstalledPlugin, PluginSupport};
 use super::shared::released::ReleasedHooks;
-use crate::model::event::SizeLimit;
+use crate::model::event::{History, SizeLimit};
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::Tree;
@@ -50,7 +52,8 @@ pub(super) static CLIENT: Client = Client {
         may_skip_start: false,
         keeps_start_context: true,
         hears_before_tool: true,
-        compaction_mark: None,
+        compaction_mark: Some(CompactionMark::Subagents(transcript::COMPACTION_MARK)),
+        replay_history: None,
         project_variable: None,
         // It ignores a denial that has any key beyond the standard ones.
         reply: hook_json::standard_reply,
@@ -78,6 +81,7 @@ const DIALECT: Dialect = Dialect {
         ("apply_patch", ToolType::Edit),
     ],
     fields: &[(PayloadField::Command, "cmd")],
+    history: inherited_history,
     ..Dialect::EMPTY
 };
 
@@ -135,6 +139,14 @@ const RELEASED: ReleasedHooks = ReleasedHooks {
     fault: None,
     next_step: Some("Codex skips changed hooks until you trust them again, under `/hooks`"),
 };
+
+/// Unless it is told otherwise, a subagent starts with a copy of its parent's history.
+fn inherited_history(payload: &Value) -> Option<History> {
+    let transcript = Path::new(payload["transcript_path"].as_str()?);
+    let starts_subagent = payload["hook_event_name"] == "SubagentStart";
+
+    (starts_subagent && transcript::is_forked(transcript)).then_some(History::WithBoot)
+}
 
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     // On Windows `cmd` may run this, and without the space it would pass `codex;` as one word.

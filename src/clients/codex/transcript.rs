@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -23,6 +23,8 @@ const MARKS: [&str; 5] = [
     "FileChange",
     "total_token_usage",
 ];
+
+pub(super) const COMPACTION_MARK: &str = r#""type":"compacted","payload""#;
 
 /// A denied command leaves no item of its own, only this text and the reason after it.
 const DENIAL: &str = "blocked by PreToolUse hook: ";
@@ -50,7 +52,7 @@ pub(super) fn read(input: &mut dyn BufRead, vocabulary: Vocabulary, sink: Sink<'
     Ok(())
 }
 
-/// The newest transcript in the client's `folder` that started at or below `root`.
+/// The newest transcript in the client's `folder` that a user started at or below `root`.
 pub(super) fn newest(root: &Path, folder: &Path) -> Option<PathBuf> {
     let mut paths = vec![folder.join("sessions")];
     for _level in ["year", "month", "day", "file"] {
@@ -64,15 +66,37 @@ pub(super) fn newest(root: &Path, folder: &Path) -> Option<PathBuf> {
     paths
         .into_iter()
         .filter(|path| path.is_file())
-        .find(|path| started_in(path).is_some_and(|cwd| cwd.starts_with(root)))
+        .find(|path| {
+            header(path).is_some_and(|header| is_within(&header, root) && !is_of_subagent(&header))
+        })
 }
 
-fn started_in(transcript: &Path) -> Option<PathBuf> {
-    let file = File::open(transcript).ok()?;
-    let first_line = BufReader::new(file).lines().next()?.ok()?;
-    let record: Value = serde_json::from_str(&first_line).ok()?;
+/// Whether the conversation began as a copy of another.
+pub(super) fn is_forked(transcript: &Path) -> bool {
+    header(transcript).is_some_and(|header| header["forked_from_id"].is_string())
+}
 
-    record["payload"]["cwd"].as_str().map(PathBuf::from)
+/// What the first record says of the conversation.
+fn header(transcript: &Path) -> Option<Value> {
+    if !transcript.is_file() {
+        return None;
+    }
+
+    let file = File::open(transcript).ok()?.take(records::LONGEST_LINE);
+    let first_line = BufReader::new(file).lines().next()?.ok()?;
+    let mut record: Value = serde_json::from_str(&first_line).ok()?;
+
+    record.get_mut("payload").map(Value::take)
+}
+
+fn is_within(header: &Value, root: &Path) -> bool {
+    let cwd = header["cwd"].as_str();
+
+    cwd.is_some_and(|cwd| Path::new(cwd).starts_with(root))
+}
+
+fn is_of_subagent(header: &Value) -> bool {
+    header["source"].get("subagent").is_some()
 }
 
 struct CodexReader<'s> {
@@ -92,6 +116,9 @@ impl CodexReader<'_> {
         match record["type"].as_str() {
             Some("session_meta") => {
                 (self.sink)(TranscriptRecord::StartedIn(all_text(&payload["cwd"])));
+                if is_of_subagent(payload) {
+                    (self.sink)(TranscriptRecord::Delegated);
+                }
             }
             Some("response_item") => self.response_item(payload),
             Some("event_msg") => self.event(payload),

@@ -10,7 +10,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{
+    Client, CompactionMark, FolderVariable, HookProtocol, TranscriptFormat, UserFiles,
+};
 use super::shared::dialect::{BorrowedHooks, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, NestedReply, ReplyFields, hook_command, to_json};
 use super::shared::json_file::JsonSetting;
@@ -43,7 +45,8 @@ pub(super) static CLIENT: Client = Client {
         may_skip_start: false,
         keeps_start_context: false,
         hears_before_tool: true,
-        compaction_mark: Some(transcript::COMPACTION_MARK),
+        compaction_mark: Some(CompactionMark::Anyones(transcript::COMPACTION_MARK)),
+        replay_history: None,
         project_variable: Some("COPILOT_PROJECT_DIR"),
         reply,
     }),

@@ -2,6 +2,8 @@
 
 mod extension;
 mod headless;
+mod history;
+mod subagent;
 mod transcript;
 
 use std::path::PathBuf;
@@ -9,9 +11,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
+use super::client::{
+    Client, CompactionMark, FolderVariable, HookProtocol, TranscriptFormat, UserFiles,
+};
 use super::shared::diagnosis::Diagnosis;
-use super::shared::dialect::{Dialect, EventType, PayloadField, ToolType};
+use super::shared::dialect::{DelegatingTool, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_command, to_json};
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
@@ -50,7 +54,9 @@ pub(super) static CLIENT: Client = Client {
         may_skip_start: false,
         keeps_start_context: true,
         hears_before_tool: false,
-        compaction_mark: Some(transcript::COMPACTION_MARK),
+        // `PreCompress` is no help: it comes before every model call, compacting or not.
+        compaction_mark: Some(CompactionMark::Anyones(history::COMPACTION_MARK)),
+        replay_history: Some(history::read),
         project_variable: Some("GEMINI_PROJECT_DIR"),
         reply,
     }),
@@ -88,6 +94,13 @@ const DIALECT: Dialect = Dialect {
         (PayloadField::SearchedFiles, "include_pattern"),
     ],
     prompt_starts_after: Some("</hook_context>"),
+    // It drops what a hook adds to a failed call. A subagent's end counts all the same.
+    is_irrelevant: |payload| has_failed(payload) && payload["tool_name"] != subagent::TOOL,
+    delegating_tool: Some(DelegatingTool {
+        name: subagent::TOOL,
+        has_failed,
+        with_brief: subagent::with_brief,
+    }),
     ..Dialect::EMPTY
 };
 
@@ -97,7 +110,7 @@ const SETTINGS: &str = ".gemini/settings.json";
 const IGNORE_FILE: &str = ".geminiignore";
 const IGNORE_EXCEPTIONS: &str = "!Quest.md\n!Agent/\n";
 const WATCHED_TOOLS: &str = "run_shell_command|read_file|read_many_files|list_directory|glob|\
-                             grep_search|write_file|replace|mcp_.*";
+                             grep_search|write_file|replace|invoke_agent|mcp_.*";
 const TIMEOUT_MILLISECONDS: u32 = 10_000;
 const HOW_TO_TRUST: &str = "start Gemini in the project's root, and trust the folder when it asks";
 
@@ -114,7 +127,8 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     let settings = vec![
         hook("BeforeAgent", None),
         hook("BeforeTool", Some(WATCHED_TOOLS)),
-        hook("AfterTool", Some(WATCHED_TOOLS)),
+        // The result of any tool may have to bring the boot back.
+        hook("AfterTool", Some(".*")),
         hook("AfterAgent", None),
         JsonSetting::Replaces(&RELEASED),
         // Or the whole of Agent/ is listed in its first request.
@@ -140,6 +154,10 @@ fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
     let group = HookGroup::new(hook_command(CLIENT.name), matcher, TIMEOUT_MILLISECONDS);
 
     JsonSetting::hook(event, group)
+}
+
+fn has_failed(payload: &Value) -> bool {
+    !payload["tool_response"]["error"].is_null()
 }
 
 fn reply(reply: &Reply, event: &str) -> Option<Value> {

@@ -13,10 +13,6 @@ use crate::model::event::{CallOutcome, TokenUse, TranscriptRecord};
 use crate::project::snapshot::Snapshot;
 use crate::text::paths;
 
-/// The fixed answer that it writes after the summary of a compacted conversation.
-pub(super) const COMPACTION_MARK: &str =
-    r#""type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]"#;
-
 pub(super) fn recognises(head: &str) -> bool {
     records::starts_with_record(head, |record| {
         record["projectHash"].is_string() || record["type"] == "gemini"
@@ -31,7 +27,8 @@ pub(super) fn read(input: &mut dyn BufRead, vocabulary: Vocabulary, sink: Sink<'
         message: Value::Null,
     };
 
-    records::each_line(input, &["\"id\""], |record| reader.record(record))?;
+    let marks = ["\"id\"", "\"projectHash\""];
+    records::each_line(input, &marks, |record| reader.record(record))?;
     reader.end_message();
 
     Ok(())
@@ -60,7 +57,9 @@ struct GeminiReader<'s> {
 
 impl GeminiReader<'_> {
     fn record(&mut self, record: &Value) {
-        if record["type"] == "user" {
+        if record["kind"] == "subagent" {
+            (self.sink)(TranscriptRecord::Delegated);
+        } else if record["type"] == "user" {
             self.user_message(record);
         } else if record["type"] == "gemini" {
             if record["id"] != self.message["id"] {

@@ -40,6 +40,7 @@ pub(super) static CLIENT: Client = Client {
         keeps_start_context: false,
         hears_before_tool: false,
         compaction_mark: None,
+        replay_history: None,
         project_variable: None,
         reply,
     }),

@@ -33,6 +33,17 @@ pub(crate) struct Dialect {
     pub implied_events: &'static [(&'static str, &'static str)],
     /// If it puts a hook's earlier text in front of the prompt: what ends that text.
     pub prompt_starts_after: Option<&'static str>,
+    /// For a client whose subagents have no events of their own.
+    pub delegating_tool: Option<DelegatingTool>,
+}
+
+/// The tool that starts a subagent and waits for it.
+pub(crate) struct DelegatingTool {
+    pub name: &'static str,
+    /// Given the payload after the call.
+    pub has_failed: fn(&Value) -> bool,
+    /// Given the call's input and a text for the subagent: the reply that adds the text to its task.
+    pub with_brief: fn(&Value, &str) -> Option<Value>,
 }
 
 /// Whose hook files a client runs, and how its payloads are told from that client's own.
@@ -56,6 +67,7 @@ impl Dialect {
         find_transcript: |_, _| None,
         implied_events: &[],
         prompt_starts_after: None,
+        delegating_tool: None,
     };
 
     /// Whether the client tells of a compaction beforehand, since no start event will follow.

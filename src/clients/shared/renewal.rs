@@ -123,8 +123,9 @@ fn renewed_matcher(group: &CstNode, former: &str, ours: &Value, was_old: bool) -
     }
 
     // The user's own matcher gains the new tools once, together with the new command.
-    let matches_all = matches!(current, "" | "*" | ".*");
-    if !was_old || matches_all {
+    // It is never widened to all tools, which would leave nothing of the user's choice.
+    let matches_all = |matcher: &str| matches!(matcher, "" | "*" | ".*");
+    if !was_old || matches_all(current) || matches_all(&ours) {
         return None;
     }
 
