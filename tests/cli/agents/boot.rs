@@ -108,3 +108,19 @@ fn an_announced_compaction_brings_the_boot_with_the_next_tool_result() {
     has(next, AFTER_COMPACTION);
     lacks(later, AFTER_COMPACTION);
 }
+
+#[test]
+fn a_compaction_at_a_resume_in_codex_brings_one_boot() {
+    let project = Scratch::init("");
+    let transcript = project.root.with_file_name("chat.jsonl");
+    let start = |source: &str| {
+        let fields = json!({ "source": source, "transcript_path": transcript });
+        project.hook("codex", "SessionStart", fields)
+    };
+    start("startup");
+
+    project.write("../chat.jsonl", r#"{"type":"compacted","payload":{}}"#);
+
+    assert_eq!(start("resume"), Value::Null);
+    has(start("compact").to_string(), AFTER_COMPACTION);
+}

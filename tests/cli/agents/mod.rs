@@ -4,6 +4,7 @@ mod boot;
 mod copilot;
 mod cursor;
 mod doctor;
+mod gemini;
 mod hermes;
 mod homes;
 mod log;

@@ -68,3 +68,54 @@ fn the_guard_binds_it() {
         "deny",
     );
 }
+
+/// What Codex's hook adds for a subagent whose transcript is `../child.jsonl`.
+fn codex_context(project: &Scratch, event: &str, mut fields: Value) -> String {
+    fields["agent_id"] = "a1".into();
+    fields["transcript_path"] = json!(project.root.with_file_name("child.jsonl"));
+
+    project.hook("codex", event, fields).to_string()
+}
+
+#[test]
+fn only_one_without_its_parents_history_needs_the_rules_in_codex() {
+    for (forked_from, needs_rules) in [(json!("one"), false), (Value::Null, true)] {
+        let project = with_rule();
+        let header =
+            json!({ "type": "session_meta", "payload": { "forked_from_id": forked_from } });
+        project.write("../child.jsonl", format!("{header}\n"));
+
+        let reply = codex_context(&project, "SubagentStart", json!({}));
+
+        assert_eq!(reply.contains(RULE), needs_rules);
+    }
+}
+
+#[test]
+fn after_a_compaction_in_codex_its_next_call_brings_the_rules_once() {
+    let project = with_rule();
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "pwd" } });
+    codex_context(&project, "SubagentStart", json!({}));
+
+    project.write("../child.jsonl", r#"{"type":"compacted","payload":{}}"#);
+
+    has(codex_context(&project, "PreToolUse", call.clone()), RULE);
+    lacks(codex_context(&project, "PreToolUse", call), RULE);
+}
+
+#[test]
+fn its_transcript_is_audited_without_asking_for_a_boot() {
+    let project = Scratch::init("");
+    let source = json!({ "subagent": { "thread_spawn": { "depth": 1 } } });
+    let transcripts = [
+        json!({ "type": "session_meta", "payload": { "cwd": project.root, "source": source } }),
+        json!({ "sessionId": "a1", "projectHash": "0", "kind": "subagent" }),
+        json!({ "info": { "id": "ses_2", "parentID": "ses_1", "directory": project.root }, "messages": [] }),
+    ];
+
+    for transcript in transcripts {
+        project.write("../child.json", format!("{transcript}\n"));
+
+        has(project.ok("audit ../child.json"), "a subagent's transcript");
+    }
+}
