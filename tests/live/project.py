@@ -64,6 +64,13 @@ class Project:
         return json.loads(done.stdout)
 
 
+def compaction(project: Project) -> list[Json]:
+    """Steps that make Claude Code, Codex or OpenCode compact."""
+    overflow = {"shell": "echo full", "input_tokens": 990_000}
+    # OpenCode asks for the summary without offering tools, so that takes no step.
+    return [overflow] if project.client == "opencode" else [overflow, {"text": "<summary>Mock summary.</summary>"}]
+
+
 Play = Callable[[Project], None]
 
 
