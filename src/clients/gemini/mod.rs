@@ -5,6 +5,7 @@ mod headless;
 mod history;
 mod subagent;
 mod transcript;
+mod trust;
 
 use std::path::PathBuf;
 
@@ -20,7 +21,7 @@ use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_comma
 use super::shared::json_file::{self, JsonSetting};
 use super::shared::piece::{Piece, WiringTarget};
 use super::shared::plugin::PluginSupport;
-use super::shared::records::all_text;
+
 use super::shared::released::ReleasedHooks;
 use crate::model::event::{Reply, SizeLimit};
 use crate::project::root::{self, GitMode};
@@ -92,6 +93,7 @@ const DIALECT: Dialect = Dialect {
         (PayloadField::Path, "dir_path"),
         (PayloadField::CommandFolder, "dir_path"),
         (PayloadField::SearchedFiles, "include_pattern"),
+        (PayloadField::MostLines, "end_line"),
     ],
     prompt_starts_after: Some("</hook_context>"),
     // It drops what a hook adds to a failed call. A subagent's end counts all the same.
@@ -170,7 +172,28 @@ fn reply(reply: &Reply, event: &str) -> Option<Value> {
 
 fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
     let settings = json_file::read(snapshot.tree, SETTINGS)?;
+    let folder = user_folder(snapshot).unwrap_or_default();
+    let user_file = paths::from_native(&folder.join("settings.json"));
+    let user_settings = json_file::read(snapshot.tree, &user_file)?;
     let mut findings = Vec::new();
+
+    // The project's setting overrides the user's.
+    let switch = [(SETTINGS, &settings), (&user_file, &user_settings)]
+        .into_iter()
+        .find_map(|(file, settings)| Some((file, settings["hooksConfig"]["enabled"].as_bool()?)));
+    if let Some((file, false)) = switch {
+        findings.push(Diagnosis::broken(
+            format!("{file} sets `hooksConfig.enabled` to false, so no hook runs"),
+            "remove that setting",
+        ));
+    }
+
+    if snapshot.environment.cwd != snapshot.work_root {
+        findings.push(Diagnosis::caution(
+            "started in this subfolder, it runs none of the project's hooks and can't read Agent/",
+            "start it in the project's root",
+        ));
+    }
 
     if ignores_harness(snapshot, &settings)? {
         findings.push(Diagnosis::broken(
@@ -186,7 +209,8 @@ fn diagnose(snapshot: &Snapshot<'_>) -> Result<Vec<Diagnosis>> {
         ));
     }
 
-    if !is_trusted(snapshot)? {
+    let checks_trust = user_settings["security"]["folderTrust"]["enabled"] != false;
+    if !trust::is_trusted(snapshot, &folder, checks_trust)? {
         findings.push(Diagnosis::caution(
             "this folder is not recorded as trusted, and `--skip-trust` runs no hooks",
             HOW_TO_TRUST,
@@ -204,22 +228,6 @@ fn ignores_harness(snapshot: &Snapshot<'_>, settings: &Value) -> Result<bool> {
     let heeds_git = settings["context"]["fileFiltering"]["respectGitIgnore"] != false;
 
     Ok(!is_excepted && heeds_git && matches!(root::mode(snapshot.root), Ok(GitMode::Private)))
-}
-
-fn is_trusted(snapshot: &Snapshot<'_>) -> Result<bool> {
-    let folder = user_folder(snapshot).unwrap_or_default();
-    let record = match snapshot
-        .environment
-        .variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-    {
-        Some(file) => snapshot.environment.cwd.join(file),
-        None => folder.join("trustedFolders.json"),
-    };
-    let record = paths::from_native(&record);
-    let levels = json_file::read(snapshot.tree, &record)?;
-
-    let root = paths::from_native(snapshot.root);
-    Ok(paths::ancestors(&root).any(|folder| all_text(&levels[folder]).starts_with("TRUST")))
 }
 
 fn user_folder(snapshot: &Snapshot<'_>) -> Option<PathBuf> {

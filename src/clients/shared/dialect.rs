@@ -137,6 +137,8 @@ pub(crate) enum PayloadField {
     Command,
     /// The folder that a command runs in.
     CommandFolder,
+    /// How many lines a read shows at most.
+    MostLines,
     GlobPattern,
     /// The pattern that limits a search to some files.
     SearchedFiles,
@@ -173,6 +175,7 @@ impl PayloadField {
             ],
             Self::Command => &["command"],
             Self::CommandFolder => &["workdir"],
+            Self::MostLines => &["limit"],
             Self::GlobPattern => &["pattern"],
             Self::SearchedFiles => &["glob", "include"],
             Self::Patch => &["command", "patchText", "patch", "input"],

@@ -100,10 +100,13 @@ impl Vocabulary {
                 command_line(self.value(input, PayloadField::Command)?).map(Tool::Shell)
             }
             ToolType::Read if paths.is_empty() => None,
-            ToolType::Read => on_each(&paths, |path| match input["limit"].as_u64() {
-                Some(lines) => Tool::Peek(path, lines as usize),
-                None => Tool::Read(path),
-            }),
+            ToolType::Read => {
+                let most_lines = self.value(input, PayloadField::MostLines);
+                on_each(&paths, |path| match most_lines.and_then(Value::as_u64) {
+                    Some(lines) => Tool::Peek(path, lines as usize),
+                    None => Tool::Read(path),
+                })
+            }
             ToolType::ReadEach(key) => on_each(&texts(input.get(key)?), read_or_glob),
             ToolType::List => on_each(&paths, Tool::List),
             ToolType::Tree => on_each(&paths, |folder| glob("**/*", folder)),

@@ -217,3 +217,70 @@ fn after_a_subagent_has_failed_the_next_result_brings_the_boot() {
     assert_eq!(chat.result_of("invoke_agent", failure()), "");
     has(chat.result(), BOOT);
 }
+
+#[test]
+fn doctor_lets_the_longest_rule_of_trust_decide() {
+    let project = Scratch::init("--connect gemini");
+    let root = project.root.to_str().unwrap();
+    let above = project.root.parent().unwrap().to_str().unwrap();
+
+    for (rules, is_trusted) in [
+        (json!({ above: "TRUST_FOLDER" }), true),
+        (json!({ format!("{above}/sibling"): "TRUST_PARENT" }), true),
+        (
+            json!({ above: "TRUST_FOLDER", root: "DO_NOT_TRUST" }),
+            false,
+        ),
+    ] {
+        project.write("../home/.gemini/trustedFolders.json", rules.to_string());
+
+        let said = project.run("doctor").said;
+
+        assert_eq!(
+            !said.contains("not recorded as trusted"),
+            is_trusted,
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn doctor_names_the_setting_that_turns_hooks_off() {
+    let project = Scratch::init("--connect gemini");
+    let settings = json!({ "hooksConfig": { "enabled": false } });
+    project.write("../home/.gemini/settings.json", settings.to_string());
+
+    has(project.exits(1, "doctor"), "`hooksConfig.enabled`");
+}
+
+#[test]
+fn doctor_warns_of_starting_in_a_subfolder() {
+    let project = Scratch::init("--connect gemini");
+    project.write("src/main.rs", "");
+
+    has(
+        project.run("-C src doctor").said,
+        "started in this subfolder",
+    );
+    lacks(project.run("doctor").said, "started in this subfolder");
+}
+
+#[test]
+fn a_read_of_a_skills_first_line_does_not_load_it() {
+    let chat = Chat::booted("");
+    let mut uses = Vec::new();
+
+    for end_line in [1, 500] {
+        let input = json!({ "file_path": "Agent/skills/coding/SKILL.md", "end_line": end_line });
+        chat.send(
+            "BeforeTool",
+            json!({ "tool_name": "read_file", "tool_input": input }),
+        );
+
+        let report = chat.project.json("skill report");
+        let mut skills = report["skills"].as_array().unwrap().iter();
+        uses.push(skills.find(|skill| skill["name"] == "coding").unwrap()["uses"].clone());
+    }
+
+    assert_eq!(uses, [0, 1]);
+}

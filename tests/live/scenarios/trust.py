@@ -36,3 +36,14 @@ def doctor_agrees_with_copilot(project: Project) -> None:
 
         assert (RULE in run["first_request"]) == is_trusted
         assert ("not trusted" not in json.dumps(project.harness("doctor"))) == is_trusted
+
+
+@scenario("gemini")
+def doctor_agrees_with_gemini(project: Project) -> None:
+    above = {str(project.folder / "run"): "TRUST_PARENT"}
+    for rules, is_trusted in [({**above, str(project.root): "DO_NOT_TRUST"}, False), (above, True)]:
+        args = [] if is_trusted else ["--skip-trust"]
+        run = project.converse([], args=args, home_files={".gemini/trustedFolders.json": rules})
+
+        assert (RULE in run["first_request"]) == is_trusted
+        assert ("not recorded as trusted" not in json.dumps(project.harness("doctor"))) == is_trusted
