@@ -1,5 +1,8 @@
 """The model has the boot exactly once: at the start, after a resume and after a compaction."""
 
+import os
+from pathlib import Path
+
 from mock_model import Json
 from project import BOOT, COMPACTED, RULE, Project, compaction, scenario
 
@@ -89,3 +92,14 @@ def the_reason_of_a_blocked_stop_brings_nothing(project: Project) -> None:
 
     assert last.endswith("without the user's consent."), last[-500:]
     assert_one_boot(last, "after a blocked stop")
+
+
+@scenario("claude", "codex", "gemini", "opencode", "copilot", modes=("tracked",))
+def a_teammate_without_the_binary_works_on(project: Project) -> None:
+    folders = [*os.environ["CLIENTS_BIN"].split(os.pathsep), *os.defpath.split(os.pathsep)]
+    path = os.pathsep.join(folder for folder in folders if not Path(folder, "harness").exists())
+
+    run = project.converse([{"shell": "expr 6 + 36"}], env={"PATH": path})
+
+    assert RULE not in run["last_request"], "the binary was found"
+    assert "42" in run["tool_results"][0]["result"].split(), run["tool_results"]
