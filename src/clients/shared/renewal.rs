@@ -147,19 +147,41 @@ fn set_matcher(list: &CstArray, group: &CstNode, matcher: &str) {
         return;
     }
 
-    let handlers = our_handlers(group);
-    let copies = CstInputValue::Array(handlers.iter().map(verbatim).collect());
-    let fields = vec![(MATCHER.to_owned(), matcher), (HOOKS.to_owned(), copies)];
-    list.append(CstInputValue::Object(fields));
+    let fields = vec![(MATCHER.to_owned(), matcher)];
+    let Some(own_group) = list.append(CstInputValue::Object(fields)).as_object() else {
+        return;
+    };
+    let copies = own_group.array_value_or_set(HOOKS);
+    copies.ensure_multiline();
 
-    for handler in handlers {
+    for handler in our_handlers(group) {
+        copies.append(verbatim(&handler));
         handler.remove();
     }
 }
 
 /// A copy with its comments and layout. Of the values that can be put in, only a number is raw text.
 fn verbatim(handler: &CstObject) -> CstInputValue {
-    CstInputValue::Number(handler.to_string())
+    let handler = CstNode::from(handler.clone());
+    let is_crlf = handler
+        .root_node()
+        .is_some_and(|root| root.to_string().contains("\r\n"));
+    let newline = if is_crlf { "\r\n" } else { "\n" };
+    let indent = handler.indent_text().unwrap_or_default();
+
+    // Comments on its first and last line are removed with it, so they go above the copy.
+    let is_beside = |node: &CstNode| node.is_whitespace() || node.is_comment() || node.is_comma();
+    let before = handler.previous_siblings().take_while(is_beside);
+    let after = handler.next_siblings().take_while(is_beside);
+
+    let mut lines: Vec<String> = before
+        .chain(after)
+        .filter(CstNode::is_comment)
+        .map(|comment| comment.to_string())
+        .collect();
+    lines.push(handler.to_string());
+
+    CstInputValue::Number(lines.join(&format!("{newline}{indent}")))
 }
 
 /// A merge of two branches can leave an old and a new hook, which are the same once renewed.
