@@ -44,6 +44,7 @@ impl Payload {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum IgnoredPayload {
     ClientWithoutHooks,
+    Withheld,
     NoEventName,
     UnusedEvent(String),
     NoToolCall(String),
@@ -53,6 +54,10 @@ impl fmt::Display for IgnoredPayload {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ClientWithoutHooks => write!(out, "this client has no hooks"),
+            Self::Withheld => write!(
+                out,
+                "another client runs this hook, and gives it no payload"
+            ),
             Self::NoEventName => write!(out, "the payload names no event"),
             Self::UnusedEvent(name) => write!(out, "the event `{name}` is ignored"),
             Self::NoToolCall(name) => write!(out, "the event `{name}` holds no tool call"),
@@ -62,6 +67,19 @@ impl fmt::Display for IgnoredPayload {
 
 pub(crate) fn parse(bytes: &[u8]) -> anyhow::Result<Value> {
     records::parse_json(bytes).context("its payload is not JSON")
+}
+
+/// Whether the input is empty because another client is running `lender`'s command. One that appends
+/// the payload as a here-document gives it to the `exit 0` at the command's end.
+pub(crate) fn is_withheld(lender: &Client, bytes: &[u8], environment: &Environment) -> bool {
+    let mut variables = registry::all()
+        .filter(|client| {
+            let borrowed = client.dialect.borrows.as_ref();
+            borrowed.is_some_and(|hooks| hooks.lender == lender.name)
+        })
+        .filter_map(|client| client.hooks.as_ref()?.project_variable);
+
+    bytes.is_empty() && variables.any(|name| environment.variable(name).is_some())
 }
 
 /// `called_as` is the client that the hook's command names.

@@ -97,6 +97,10 @@ impl<'a> HookRequest<'a> {
 
 impl HookInput {
     fn read(client: &'static Client, bytes: Result<Vec<u8>>, environment: &Environment) -> Self {
+        if matches!(&bytes, Ok(bytes) if payload::is_withheld(client, bytes, environment)) {
+            return Self::Ignored(IgnoredPayload::Withheld);
+        }
+
         let json = match bytes.and_then(|bytes| payload::parse(&bytes)) {
             Ok(json) => json,
             Err(error) => return Self::Received(Err(error)),

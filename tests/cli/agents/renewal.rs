@@ -103,6 +103,18 @@ fn cursors_here_document_reaches_the_hook() {
 }
 
 #[test]
+fn cursor_running_claude_codes_command_is_no_failure() {
+    let mut project = Scratch::init("--connect claude");
+    project
+        .env
+        .insert("CURSOR_PROJECT_DIR", project.root.display().to_string());
+
+    project.sh("harness hook claude; exit 0 <<'EOF'\n{}\nEOF");
+
+    lacks(project.ok("doctor"), "a hook failed");
+}
+
+#[test]
 fn connect_and_upgrade_give_the_wiring_of_a_new_project() {
     let fresh = Scratch::init("--track");
     fresh.ok(&format!("connect {ALL}"));
@@ -201,6 +213,31 @@ fn a_users_hook_in_our_group_keeps_its_command_and_its_tools() {
         "harness hook claude; exit 0"
     );
     has(groups[1]["matcher"].to_string(), "mcp__");
+}
+
+#[test]
+fn a_hook_that_leaves_a_shared_group_takes_its_comments_along() {
+    let project = with_changed_group(|group| {
+        group["hooks"][0]["timeout"] = 45.into();
+        group["hooks"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "command": "./mine" }));
+    });
+    project.replace(
+        CLAUDE,
+        "45\n          },",
+        "45 // inside\n          }, // beside",
+    );
+
+    project.ok("upgrade");
+
+    has(
+        project.read(CLAUDE),
+        "[\n          // beside\n          {\n",
+    );
+    has(project.read(CLAUDE), "45 // inside\n          }\n        ]");
+    lacks(project.ok("doctor"), "earlier version");
 }
 
 #[test]
