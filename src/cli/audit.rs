@@ -14,8 +14,8 @@ use crate::model::event::TokenUse;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Transcripts of Claude Code, Codex or Gemini CLI, or from `opencode export` or
-    /// `hermes sessions export` [default: this project's newest]
+    /// Transcripts of Claude Code, Codex, Gemini CLI or Copilot CLI, or from `opencode export`
+    /// or `hermes sessions export` [default: this project's newest]
     files: Vec<PathBuf>,
 }
 
