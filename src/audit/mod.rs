@@ -65,7 +65,14 @@ fn audit(
     let mut splitter = SessionSplitter::new(snapshot);
     transcript.read(&mut |record| splitter.take(record))?;
 
-    let sessions = splitter.finish().into_iter().map(|session| AuditedSession {
+    let mut sessions = splitter.finish();
+    if let Some(first) = sessions.first_mut() {
+        for cause in &transcript.passed_over {
+            first.report.add_note(cause.clone());
+        }
+    }
+
+    let sessions = sessions.into_iter().map(|session| AuditedSession {
         client,
         path: path.clone(),
         id: session.id,

@@ -212,6 +212,6 @@ pub(super) struct TranscriptFormat {
 pub(super) struct TranscriptExport {
     /// The command with which a user gets a transcript.
     pub command: &'static str,
-    /// Copies this project's newest conversation out of the store.
-    pub run: fn(&Snapshot<'_>) -> Option<File>,
+    /// Copies this project's newest conversation out of the store, if that has one.
+    pub run: fn(&Snapshot<'_>) -> Result<Option<File>>,
 }

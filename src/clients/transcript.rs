@@ -21,6 +21,8 @@ const BUFFER_BYTES: usize = 64 * 1024;
 pub(crate) struct Transcript {
     pub client: &'static Client,
     pub path: PathBuf,
+    /// Why conversations that may be newer than this one could not be opened.
+    pub passed_over: Vec<String>,
     file: File,
 }
 
@@ -43,6 +45,7 @@ impl Transcript {
         Ok(Self {
             client,
             path: path.to_owned(),
+            passed_over: Vec::new(),
             file,
         })
     }
@@ -54,10 +57,29 @@ impl Transcript {
             .collect();
         stored.sort_by_key(|conversation| Reverse(records::modified(&conversation.path)));
 
-        stored
-            .into_iter()
-            .find_map(|conversation| conversation.open(snapshot))
-            .context("no client has a transcript of this project; name a file")
+        let mut passed_over = Vec::new();
+        for conversation in stored {
+            match conversation.open(snapshot) {
+                Ok(Some(file)) => {
+                    return Ok(Self {
+                        client: conversation.client,
+                        path: conversation.path,
+                        passed_over,
+                        file,
+                    });
+                }
+                Ok(None) => {}
+                Err(error) => passed_over.push(format!(
+                    "the conversations of {} are passed over: {error:#}",
+                    conversation.client.title
+                )),
+            }
+        }
+
+        if passed_over.is_empty() {
+            bail!("no client has a transcript of this project; name a file");
+        }
+        bail!("{}; name a file", passed_over.join("; "))
     }
 
     pub(crate) fn read(&self, sink: Sink<'_>) -> Result<()> {
@@ -86,6 +108,7 @@ impl HookProtocol {
 
         replay(&mut io::BufReader::new(File::open(transcript).ok()?))
     }
+
     /// Whether the transcript shows a compaction past the offset `seen`, which moves to its end.
     pub(crate) fn has_compacted(
         &self,
@@ -127,17 +150,14 @@ impl StoredConversation {
         })
     }
 
-    fn open(self, snapshot: &Snapshot<'_>) -> Option<Transcript> {
-        let file = match &self.format.export {
-            Some(export) => (export.run)(snapshot)?,
-            None => File::open(&self.path).ok()?,
-        };
-
-        Some(Transcript {
-            client: self.client,
-            path: self.path,
-            file,
-        })
+    /// `None` if a store holds no conversation of this project.
+    fn open(&self, snapshot: &Snapshot<'_>) -> Result<Option<File>> {
+        match &self.format.export {
+            Some(export) => (export.run)(snapshot),
+            None => File::open(&self.path)
+                .map(Some)
+                .with_context(|| self.path.display().to_string()),
+        }
     }
 }
 

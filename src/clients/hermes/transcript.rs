@@ -57,7 +57,7 @@ pub(super) fn database(folder: &Path) -> Option<PathBuf> {
 }
 
 /// The export's own `--cwd` would leave out a conversation that is not marked as ended.
-pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
+pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Result<Option<File>> {
     let root = snapshot.work_root;
     let all = export::output_of("hermes", &["sessions", "export", "-"], root)?;
 
@@ -70,12 +70,15 @@ pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
                 .as_str()
                 .is_some_and(|cwd| Path::new(cwd).starts_with(root))
         })
-        .max_by(|one, other| last_active(one).total_cmp(&last_active(other)))?;
+        .max_by(|one, other| last_active(one).total_cmp(&last_active(other)));
+    let Some(newest) = newest else {
+        return Ok(None);
+    };
 
-    let mut file = tempfile::tempfile().ok()?;
-    file.write_all(newest.to_string().as_bytes()).ok()?;
-    file.rewind().ok()?;
-    Some(file)
+    let mut file = tempfile::tempfile()?;
+    file.write_all(newest.to_string().as_bytes())?;
+    file.rewind()?;
+    Ok(Some(file))
 }
 
 fn last_active(session: &Value) -> f64 {

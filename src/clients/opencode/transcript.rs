@@ -48,20 +48,21 @@ pub(super) fn database(snapshot: &Snapshot<'_>) -> Option<PathBuf> {
     database.is_file().then_some(database)
 }
 
-pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Option<File> {
+pub(super) fn export_newest(snapshot: &Snapshot<'_>) -> Result<Option<File>> {
     let root = snapshot.work_root;
     let listing = run_opencode(root, &["session", "list", "--format", "json"])?;
-    let sessions: Value = serde_json::from_reader(listing).ok()?;
+    let sessions: Value = serde_json::from_reader(listing).unwrap_or_default();
 
     let newest = items(&sessions).iter().find(|session| {
         let folder = session["directory"].as_str();
         folder.is_none_or(|folder| Path::new(folder).starts_with(root))
-    })?;
+    });
 
-    run_opencode(root, &["export", newest["id"].as_str()?])
+    let id = newest.and_then(|session| session["id"].as_str());
+    id.map(|id| run_opencode(root, &["export", id])).transpose()
 }
 
-fn run_opencode(root: &Path, arguments: &[&str]) -> Option<File> {
+fn run_opencode(root: &Path, arguments: &[&str]) -> Result<File> {
     export::output_of("opencode", arguments, root)
 }
 

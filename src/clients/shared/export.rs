@@ -6,29 +6,29 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use log::debug;
+use anyhow::{Context, Result, ensure};
 
 use crate::process::limited;
 
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
-/// What the program prints, in a temporary file. `None` if it fails or takes too long.
-pub(crate) fn output_of(program: &str, arguments: &[&str], folder: &Path) -> Option<File> {
-    let mut output = tempfile::tempfile().ok()?;
+/// What the program prints, in a temporary file.
+pub(crate) fn output_of(program: &str, arguments: &[&str], folder: &Path) -> Result<File> {
+    let mut output = tempfile::tempfile()?;
     let mut command = Command::new(program);
     command
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null())
-        .stdout(output.try_clone().ok()?)
+        .stdout(output.try_clone()?)
         .stderr(Stdio::null());
 
-    let status = limited::run(&mut command, LONGEST_RUN);
-    if !matches!(&status, Ok(Some(status)) if status.success()) {
-        debug!("`{program} {}` failed: {status:?}", arguments.join(" "));
-        return None;
-    }
+    let shown = format!("`{program} {}`", arguments.join(" "));
+    let status = limited::run(&mut command, LONGEST_RUN)
+        .with_context(|| format!("{shown} can't be run"))?
+        .with_context(|| format!("{shown} took over {} seconds", LONGEST_RUN.as_secs()))?;
+    ensure!(status.success(), "{shown} failed ({status})");
 
-    output.rewind().ok()?;
-    Some(output)
+    output.rewind()?;
+    Ok(output)
 }
