@@ -1,5 +1,7 @@
 //! A transcript may hold several conversations, and not only this project's.
 
+use std::collections::HashMap;
+
 use super::auditor::Auditor;
 use super::report::AuditReport;
 use crate::model::event::TranscriptRecord;
@@ -61,13 +63,7 @@ impl<'s, 'a> SessionSplitter<'s, 'a> {
         self.finished.push(self.current.finish());
         let mut sessions = self.finished;
 
-        // A subagent's conversation names no folder, and may stand before its parent's.
-        while let Some(child) = sessions
-            .iter()
-            .position(|session| session.has_parent_here(&sessions))
-        {
-            sessions[child].ran_here = true;
-        }
+        place_subagents(&mut sessions);
 
         let elsewhere = sessions.iter().filter(|session| !session.ran_here).count();
         if elsewhere > 0 && elsewhere < sessions.len() {
@@ -93,11 +89,23 @@ impl OpenSession<'_> {
     }
 }
 
-impl SessionReport {
-    /// Whether only its parent shows that it is this project's.
-    fn has_parent_here(&self, sessions: &[Self]) -> bool {
-        let is_parent_here = |other: &Self| other.ran_here && other.id == self.parent;
+/// A subagent ran where its parent did. Its conversation names no folder, and may stand first.
+fn place_subagents(sessions: &mut [SessionReport]) {
+    let mut children: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut pending = Vec::new();
+    for (position, session) in sessions.iter().enumerate() {
+        if session.ran_here {
+            pending.push(position);
+        } else if let Some(parent) = &session.parent {
+            children.entry(parent.clone()).or_default().push(position);
+        }
+    }
 
-        !self.ran_here && self.parent.is_some() && sessions.iter().any(is_parent_here)
+    while let Some(position) = pending.pop() {
+        let session = &mut sessions[position];
+        session.ran_here = true;
+
+        let own_children = session.id.as_ref().and_then(|id| children.remove(id));
+        pending.extend(own_children.unwrap_or_default());
     }
 }

@@ -154,3 +154,51 @@ fn without_a_file_this_projects_newest_is_exported_from_the_moved_folder() {
 
     has(said, "(hermes new)");
 }
+
+#[test]
+fn an_export_that_fails_is_named() {
+    let project = Scratch::init("");
+    project.write("../moved/state.db", "");
+    project.script("../bin/hermes", "#!/bin/sh\nexit 3\n");
+
+    let said =
+        project.sh("HERMES_HOME=../moved PATH=\"${PWD%/*}/bin:$PATH\" harness audit 2>&1 || true");
+
+    has(said, "`hermes sessions export -` failed");
+}
+
+#[test]
+fn an_older_conversation_is_audited_with_a_note_of_the_export_that_failed() {
+    let project = Scratch::init("");
+    let header =
+        json!({ "type": "session_meta", "payload": { "cwd": project.sh("pwd -P").trim() } });
+    project.write(
+        "../codex/sessions/2020/01/01/a.jsonl",
+        format!("{header}\n"),
+    );
+    project.sh("touch -t 202001010000 ../codex/sessions/2020/01/01/a.jsonl");
+    project.write("../moved/state.db", "");
+    project.script("../bin/hermes", "#!/bin/sh\nexit 3\n");
+
+    let said = project.sh(
+        "CODEX_HOME=../codex HERMES_HOME=../moved PATH=\"${PWD%/*}/bin:$PATH\" harness audit || true",
+    );
+
+    has(&said, "(codex)");
+    has(&said, "Hermes Agent are passed over");
+}
+
+#[test]
+fn a_long_line_of_subagents_is_traced_to_this_project() {
+    let project = Scratch::init("");
+    let child = |number: usize| {
+        let parent = (number - 1).to_string();
+        json!({ "id": number.to_string(), "source": "subagent", "parent_session_id": parent, "messages": [] })
+    };
+    let mut export: Vec<Value> = (1..2000).rev().map(child).collect();
+    export.push(session(&project, "0", booted_prompt(&project), &[]));
+
+    let sessions = audit(&project, &export);
+
+    assert_eq!(sessions.as_array().unwrap().len(), 2000);
+}
