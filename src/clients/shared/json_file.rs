@@ -185,7 +185,7 @@ pub(super) fn hook_lists(top: &CstObject) -> Vec<(String, CstArray)> {
         .collect()
 }
 
-pub(super) fn remove_hook(top: &CstObject, event: &str, original: &Value) {
+fn remove_hook(top: &CstObject, event: &str, original: &Value) {
     let hooks = top.object_value(HOOKS);
     let Some(list) = hooks.and_then(|hooks| hooks.array_value(event)) else {
         return;

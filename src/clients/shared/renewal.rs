@@ -40,12 +40,6 @@ pub(crate) fn renew(text: &str, entries: &[JsonSetting]) -> Result<String> {
 
     for (event, list) in json_file::hook_lists(&top) {
         let ours = wanted.iter().find(|(name, _)| *name == event);
-        let is_retired = ours.is_none() && released.has(&event);
-        if is_retired && list.elements().iter().any(has_old_command) {
-            json_file::remove_hook(&top, &event, &Value::Null);
-            continue;
-        }
-
         for group in list.elements().into_iter().filter(mentions_us) {
             let was_old = has_old_command(&group);
             renew_commands(&group, ending);
@@ -169,14 +163,8 @@ fn verbatim(handler: &CstObject) -> CstInputValue {
     let newline = if is_crlf { "\r\n" } else { "\n" };
     let indent = handler.indent_text().unwrap_or_default();
 
-    // Comments on its first and last line are removed with it, so they go above the copy.
-    let is_beside = |node: &CstNode| node.is_whitespace() || node.is_comment() || node.is_comma();
-    let before = handler.previous_siblings().take_while(is_beside);
-    let after = handler.next_siblings().take_while(is_beside);
-
-    let mut lines: Vec<String> = before
-        .chain(after)
-        .filter(CstNode::is_comment)
+    // These are removed with it, so they go above the copy.
+    let mut lines: Vec<String> = comments_beside(&handler)
         .map(|comment| comment.to_string())
         .collect();
     lines.push(handler.to_string());
@@ -184,13 +172,33 @@ fn verbatim(handler: &CstObject) -> CstInputValue {
     CstInputValue::Number(lines.join(&format!("{newline}{indent}")))
 }
 
-/// A merge of two branches can leave an old and a new hook, which are the same once renewed.
-fn remove_repeats(list: &CstArray) {
-    let mut seen = Vec::new();
+/// The comments on a node's first and last line.
+fn comments_beside(node: &CstNode) -> impl Iterator<Item = CstNode> {
+    let is_beside = |node: &CstNode| node.is_whitespace() || node.is_comment() || node.is_comma();
+    let before = node.previous_siblings().take_while(is_beside);
+    let after = node.next_siblings().take_while(is_beside);
 
-    for group in list.elements().into_iter().filter(mentions_us) {
+    before.chain(after).filter(CstNode::is_comment)
+}
+
+fn holds_comment(node: &CstNode) -> bool {
+    node.is_comment() || node.children().iter().any(holds_comment)
+}
+
+/// A merge of two branches can leave an old and a new hook, which are the same once renewed.
+/// One with a comment always stays.
+fn remove_repeats(list: &CstArray) {
+    let value_of = |group: &CstNode| json_file::parse(&group.to_string()).ok();
+    let (commented, plain): (Vec<CstNode>, Vec<CstNode>) = list
+        .elements()
+        .into_iter()
+        .filter(mentions_us)
+        .partition(|group| holds_comment(group) || comments_beside(group).next().is_some());
+    let mut seen: Vec<Option<Value>> = commented.iter().map(value_of).collect();
+
+    for group in plain {
         let is_all_ours = json_file::hooks_in_group(&group).iter().all(mentions_us);
-        let value = json_file::parse(&group.to_string()).ok();
+        let value = value_of(&group);
 
         if is_all_ours && seen.contains(&value) {
             group.remove();

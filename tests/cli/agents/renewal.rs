@@ -371,3 +371,20 @@ fn checking_and_previewing_show_old_wiring_and_write_nothing() {
     project.ok("upgrade");
     project.ok("upgrade --check");
 }
+
+#[test]
+fn of_two_equal_hooks_the_one_with_a_comment_stays() {
+    let old = r#"{ "command": "harness hook cursor || true" }"#;
+    for new in [
+        r#"{ "command": "harness hook cursor" } // for the audit"#,
+        r#"{ "command": "harness hook cursor" /* for the audit */ }"#,
+    ] {
+        let project = released("cursor");
+        let hooks = format!("{{ \"hooks\": {{ \"preToolUse\": [\n{old},\n{new}\n] }} }}\n");
+        project.write(CURSOR, hooks);
+
+        project.ok("upgrade");
+
+        has(project.read(CURSOR), &format!("[\n{new}\n]"));
+    }
+}
