@@ -176,6 +176,12 @@ impl RoleSettings {
             bail!("there is no role `{name}`; use {}", Role::list(Role::ALL));
         }
 
+        if let Some(model) = &self.model
+            && model.starts_with('-')
+        {
+            bail!("a client would take the model `{model}` of `{name}` for an option; correct it");
+        }
+
         if let Some(written) = &self.effort
             && self.effort().is_none()
         {

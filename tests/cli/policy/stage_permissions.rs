@@ -167,3 +167,10 @@ fn hermes_is_refused_where_its_own_file_would_lift_the_bar() {
 
     assert!(!project.exists("../arguments"));
 }
+
+#[test]
+fn a_model_cannot_pass_for_an_option() {
+    let project = project_of("gemini", "model = '--yolo'\n");
+
+    has(project.refuses(PLAN), "for an option");
+}
