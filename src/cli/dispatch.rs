@@ -92,6 +92,7 @@ impl Arguments {
         );
         Ok(task)
     }
+
     fn repeat(&self) -> Repeat {
         if self.again {
             Repeat::Allowed

@@ -155,7 +155,7 @@ impl<'a> Attempt<'a> {
             .envs(&invocation.env)
             .envs(&invocation.merged_env)
             .current_dir(root)
-            // OpenCode takes its folder from this, which is stale after `-C` or in a subfolder.
+            // A client may take its folder from this, which is stale after `-C` or in a subfolder.
             .env("PWD", root)
             .stdin(input);
 

@@ -98,6 +98,7 @@ impl<'a> Briefing<'a> {
             Diff::InFile { path, .. } => self.language.format("stage-diff-file", &[("path", path)]),
         }
     }
+
     fn diff_in_prompt(&self, key: &str, diff: &str) -> String {
         let indented = format!("    {}", visible::indented(diff.trim_end(), "    "));
 
