@@ -224,7 +224,7 @@ fn tool_call(payload: &Value, cwd: &str) -> Option<Call> {
     // Some clients send the input as JSON inside a string.
     let decoded: Option<Value> = input
         .as_str()
-        .and_then(|json| serde_json::from_str(json).ok());
+        .and_then(|json| records::parse_json(json.as_bytes()).ok());
 
     Some(VOCABULARY.call(name, decoded.as_ref().unwrap_or(input), cwd))
 }

@@ -7,10 +7,12 @@ use std::cmp::Reverse;
 use std::fs;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use anyhow::Result;
 use memchr::memmem::Finder;
+use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
 use crate::model::event::TranscriptRecord;
@@ -58,16 +60,36 @@ pub(crate) fn each_line(
     Ok(())
 }
 
-/// Parses JSON that may start with a byte order mark.
+/// Parses JSON that may start with a byte order mark, or hold half of a character.
 pub(crate) fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
-    serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes))
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+
+    serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&with_whole_characters(bytes)))
+}
+
+/// Replaces what is not UTF-8, and each escape of a lone surrogate. JavaScript and Python write
+/// those for a text that was cut inside an emoji, and serde refuses them.
+fn with_whole_characters(json: &[u8]) -> String {
+    // Pairs and escaped backslashes are matched only to be stepped over.
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?<lone>\\ud[89a-f]\w\w)";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+
+    let json = String::from_utf8_lossy(json);
+    let mended = ESCAPE.replace_all(&json, |escape: &Captures<'_>| match escape.name("lone") {
+        Some(_) => char::REPLACEMENT_CHARACTER.to_string(),
+        None => escape[0].to_owned(),
+    });
+
+    mended.into_owned()
 }
 
 /// Whether one of the first lines is a record that passes `test`.
 pub(crate) fn starts_with_record(head: &str, test: impl Fn(&Value) -> bool) -> bool {
     head.lines()
         .take(FIRST_LINES)
-        .filter_map(|line| serde_json::from_str(line).ok())
+        .filter_map(|line| parse_json(line.as_bytes()).ok())
         .any(|record| test(&record))
 }
 

@@ -138,3 +138,23 @@ fn nothing_is_denied_while_the_config_is_broken() {
 
     assert_eq!(reply, Value::Null);
 }
+
+#[test]
+fn a_call_is_guarded_though_its_payload_holds_half_an_emoji() {
+    let project = Scratch::init("");
+    let input = json!({ "command": "ls Agent", "description": "TEXT" });
+    let call = json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": input });
+
+    for text in [
+        r"cut \ud83d",
+        r"\uDE42 \ud83d\ud83d\ude42",
+        r"\\ud83d \\\ud83d",
+    ] {
+        let payload = call.to_string().replace("TEXT", text);
+
+        has(
+            project.call(BINARY, &["hook", "claude"], &payload).out,
+            "\"deny\"",
+        );
+    }
+}
