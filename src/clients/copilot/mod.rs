@@ -75,7 +75,7 @@ const DIALECT: Dialect = Dialect {
     tools: &[
         // In the CLI.
         ("bash", ToolType::Shell),
-        ("powershell", ToolType::Shell),
+        ("powershell", ToolType::PowerShell),
         ("view", ToolType::Read),
         ("glob", ToolType::Glob),
         ("grep", ToolType::Grep),

@@ -105,6 +105,8 @@ pub(crate) enum EventType {
 #[derive(Clone, Copy)]
 pub(crate) enum ToolType {
     Shell,
+    /// A shell in which a backslash parts folders, and escapes nothing.
+    PowerShell,
     Read,
     List,
     Glob,

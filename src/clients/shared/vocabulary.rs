@@ -81,7 +81,7 @@ impl Vocabulary {
     pub(crate) fn call_of_type(self, tool_type: ToolType, input: &Value, cwd: &str) -> Call {
         let tool = self.tool(tool_type, input).unwrap_or(Tool::Other);
 
-        let cwd = if matches!(tool_type, ToolType::Shell) {
+        let cwd = if matches!(tool_type, ToolType::Shell | ToolType::PowerShell) {
             let folder = self.text(input, PayloadField::CommandFolder);
             paths::join(cwd, folder.unwrap_or_default())
         } else {
@@ -98,6 +98,10 @@ impl Vocabulary {
         match tool_type {
             ToolType::Shell => {
                 command_line(self.value(input, PayloadField::Command)?).map(Tool::Shell)
+            }
+            ToolType::PowerShell => {
+                let command = command_line(self.value(input, PayloadField::Command)?)?;
+                Some(Tool::Shell(command.replace('\\', "/")))
             }
             ToolType::Read if paths.is_empty() => None,
             ToolType::Read => {

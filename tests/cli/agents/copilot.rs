@@ -225,3 +225,19 @@ fn audit_reports_a_folder_that_a_subagent_lists() {
 
     has(project.exits(1, "audit"), "directory-listed");
 }
+
+#[test]
+fn a_backslash_parts_folders_in_powershell() {
+    let project = started();
+    let reply = |command: &str| {
+        let input = json!({ "command": command });
+        send(
+            &project,
+            json!({ "toolName": "powershell", "toolArgs": input }),
+        )
+    };
+
+    has(reply(r"Get-ChildItem .\Agent\skills"), "\"deny\"");
+    has(reply(r#"dir "Agent\""#), "\"deny\"");
+    lacks(reply(r"dir .\Agent\RULES.md"), "\"deny\"");
+}
