@@ -77,6 +77,7 @@ const DIALECT: Dialect = Dialect {
         lender: "claude",
         is_sender: |payload, _| payload.get("cursor_version").is_some(),
     }),
+    open_folders: Some("workspace_roots"),
     is_forced_stop: |payload| {
         payload["loop_count"]
             .as_u64()

@@ -24,6 +24,8 @@ pub(crate) struct Payload {
     /// The event's name, as the client spells it.
     pub event_name: String,
     pub event: Event,
+    /// All the folders that the client has open, if it tells.
+    pub open_folders: Vec<String>,
     /// The input of a call that is about to start a subagent.
     delegated_input: Option<Value>,
 }
@@ -137,6 +139,7 @@ pub(crate) fn read(
         protocol,
         event_name: name.to_owned(),
         event,
+        open_folders: open_folders(dialect, payload),
         delegated_input: delegated_input.cloned(),
     })
 }
@@ -153,6 +156,17 @@ fn borrower(
             hooks.lender == lender.name && (hooks.is_sender)(payload, environment)
         })
     })
+}
+
+fn open_folders(dialect: &Dialect, payload: &Value) -> Vec<String> {
+    let Some(key) = dialect.open_folders else {
+        return Vec::new();
+    };
+
+    let folders = records::items(&payload[key])
+        .iter()
+        .filter_map(Value::as_str);
+    folders.map(str::to_owned).collect()
 }
 
 fn transcript(dialect: &Dialect, payload: &Value, environment: &Environment) -> Option<String> {

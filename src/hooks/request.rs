@@ -57,7 +57,16 @@ impl<'a> HookRequest<'a> {
 
     /// The root of the project that the agent works in.
     pub(crate) fn project(&self) -> Option<PathBuf> {
-        find_project(&self.environment).map(|disk| disk.root().to_owned())
+        self.find_project().map(|disk| disk.root().to_owned())
+    }
+
+    fn find_project(&self) -> Option<Disk> {
+        let open_folders = match &self.input {
+            HookInput::Received(Ok(payload)) => payload.open_folders.as_slice(),
+            _ => &[],
+        };
+
+        find_project(&self.environment, open_folders)
     }
 
     /// The reply to print, if there is one.
@@ -68,6 +77,7 @@ impl<'a> HookRequest<'a> {
         let cwd = environment.cwd.display();
         debug!("{}: hook `{called_as}` called in {cwd}", environment.now);
 
+        let project = self.find_project();
         let payload = match self.input {
             HookInput::Received(payload) => payload,
             HookInput::UnknownClient => {
@@ -79,7 +89,7 @@ impl<'a> HookRequest<'a> {
                 return None;
             }
         };
-        let Some(disk) = find_project(environment) else {
+        let Some(disk) = project else {
             debug!("no reply: there is no project at or above {cwd}");
             return None;
         };
@@ -114,7 +124,7 @@ impl HookInput {
 }
 
 /// The project around the working folder or, if the agent has left it, the one that a client names.
-fn find_project(environment: &Environment) -> Option<Disk> {
+fn find_project(environment: &Environment, open_folders: &[String]) -> Option<Disk> {
     let around = |start: &Path| root::find(start).map(|root| Disk::seen_from(&root, start));
     if let Some(disk) = around(&environment.cwd) {
         return Some(disk);
@@ -122,6 +132,7 @@ fn find_project(environment: &Environment) -> Option<Disk> {
 
     clients::project_variables()
         .filter_map(|variable| environment.variable(variable))
+        .chain(open_folders.iter().map(String::as_str))
         .filter_map(|folder| dunce::canonicalize(folder).ok())
         .find_map(|folder| around(&folder))
 }

@@ -25,6 +25,8 @@ pub(crate) struct Dialect {
     pub lasting_shell: Option<fn(&Value) -> LastingShell>,
     /// For a client whose tools may start elsewhere than its payloads say.
     pub start_folder: fn(&Environment) -> Option<&str>,
+    /// For a client that can have several folders open: the key of their list.
+    pub open_folders: Option<&'static str>,
     /// Whether a stop event ends a turn that a stop hook has asked for, if it has its own sign.
     pub is_forced_stop: fn(&Value) -> bool,
     /// Where the transcript is, for a payload that doesn't say.
@@ -63,6 +65,7 @@ impl Dialect {
         history: |_| None,
         lasting_shell: None,
         start_folder: |_| None,
+        open_folders: None,
         is_forced_stop: |_| false,
         find_transcript: |_, _| None,
         implied_events: &[],

@@ -143,3 +143,21 @@ fn doctor_names_an_event_that_voids_the_hooks_file() {
     has(&report, "unknown event `onSave`");
     lacks(&report, "afterFileEdit");
 }
+
+#[test]
+fn the_project_need_not_be_the_first_folder_of_a_workspace() {
+    let project = Scratch::init("");
+    project.write("../other/notes.txt", "x\n");
+    let roots = json!([project.root.with_file_name("other"), project.root]);
+
+    let start = send(
+        &project,
+        "sessionStart",
+        json!({ "workspace_roots": roots }),
+    );
+    has(start.to_string(), "boot file: Agent/RULES.md");
+
+    let mut call = shell(&format!("ls '{}/Agent'", project.root.display()));
+    call["workspace_roots"] = roots;
+    assert_eq!(send(&project, "preToolUse", call)["permission"], "deny");
+}
