@@ -168,8 +168,8 @@ fn undoing_an_isolation_needs_consent() {
 #[test]
 fn undoing_the_isolation_of_a_linked_skill_needs_consent() {
     let project = Scratch::init("");
-    project.skill("shared/deploy", "Use it.", "");
-    project.sh("ln -s ../../shared/deploy Agent/skills/deploy");
+    project.skill("common/deploy", "Use it.", "");
+    project.sh("ln -s ../../common/deploy Agent/skills/deploy");
     project.ok("skill isolate deploy --reason Unsafe");
 
     has(project.refuses("undo"), "let agents use that skill again");
