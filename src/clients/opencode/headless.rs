@@ -3,10 +3,14 @@
 //! Its `plan` agent keeps the shell, and the user's settings for an agent overrule
 //! `OPENCODE_PERMISSION`. So the limits are an agent's own, in settings that are loaded last.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::clients::shared::headless::{Headless, Invocation, Runner};
+use crate::clients::shared::hook_json::to_json;
 use crate::clients::shared::json_file;
 
 const SETTINGS_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
@@ -16,13 +20,31 @@ pub(super) const RUNNER: Runner = Runner {
     reads_ignored_files: true,
 };
 
+#[derive(Serialize)]
+struct StageSettings {
+    /// By the agent's name.
+    agent: BTreeMap<&'static str, AgentSettings>,
+}
+
+#[derive(Serialize)]
+struct AgentSettings {
+    mode: &'static str,
+    permission: Map<String, Value>,
+}
+
 fn invocation(run: &Headless<'_>) -> Result<Invocation> {
     let agent = if run.access.edit {
         "build"
     } else {
         "harness-reader"
     };
-    let settings = json!({"agent": {agent: {"mode": "primary", "permission": permissions(run)}}});
+    let limits = AgentSettings {
+        mode: "primary",
+        permission: permissions(run),
+    };
+    let settings = to_json(StageSettings {
+        agent: BTreeMap::from([(agent, limits)]),
+    });
 
     let mut invocation = run.prompted(&["opencode", "run"], &["opencode", "run"]);
     invocation.add(&["--agent", agent, "--variant", run.effort]);
@@ -89,10 +111,11 @@ fn permissions(run: &Headless<'_>) -> Map<String, Value> {
 
     let mut rules: Map<String, Value> = denied
         .into_iter()
-        .map(|name| (name.to_owned(), json!("deny")))
+        .map(|name| (name.to_owned(), "deny".into()))
         .collect();
     if let Some(tree) = run.outside_tree {
-        rules["external_directory"] = json!({"*": "deny", format!("{tree}/*"): "allow"});
+        let by_folder = [("*".to_owned(), "deny"), (format!("{tree}/*"), "allow")];
+        rules["external_directory"] = by_folder.into_iter().collect();
     }
 
     rules

@@ -95,15 +95,15 @@ impl Vocabulary {
     fn tool(self, tool_type: ToolType, input: &Value) -> Option<Tool> {
         let paths = self.paths(input);
 
-        match tool_type {
+        let tool = match tool_type {
             ToolType::Shell => {
-                command_line(self.value(input, PayloadField::Command)?).map(Tool::Shell)
+                Tool::Shell(command_line(self.value(input, PayloadField::Command)?)?)
             }
             ToolType::PowerShell => {
                 let command = command_line(self.value(input, PayloadField::Command)?)?;
-                Some(Tool::Shell(command.replace('\\', "/")))
+                Tool::Shell(command.replace('\\', "/"))
             }
-            ToolType::Read if paths.is_empty() => None,
+            ToolType::Read if paths.is_empty() => return None,
             ToolType::Read => {
                 let most_lines = self.value(input, PayloadField::MostLines);
                 on_each(&paths, |path| match most_lines.and_then(Value::as_u64) {
@@ -125,14 +125,16 @@ impl Vocabulary {
                     include: include.map(str::to_owned),
                 })
             }
-            ToolType::Edit => Some(Tool::Edit(self.edits(input))),
+            ToolType::Edit => Tool::Edit(self.edits(input)),
             ToolType::Move => {
                 let source = input["source"].as_str()?;
                 let destination = input["destination"].as_str()?;
-                Some(Tool::Edit(file_edit::moved(source, destination).into()))
+                Tool::Edit(file_edit::moved(source, destination).into())
             }
-            ToolType::DependsOnInput(decide) => self.tool(decide(input), input),
-        }
+            ToolType::DependsOnInput(decide) => self.tool(decide(input), input)?,
+        };
+
+        Some(tool)
     }
 
     /// The paths under the first of their keys that holds any.
@@ -189,12 +191,12 @@ impl Vocabulary {
 }
 
 /// One use of a tool for each path. With no path, it is the working folder.
-fn on_each(paths: &[&str], tool: impl Fn(String) -> Tool) -> Option<Tool> {
-    Some(match paths {
+fn on_each(paths: &[&str], tool: impl Fn(String) -> Tool) -> Tool {
+    match paths {
         [] => tool(".".to_owned()),
         [only] => tool((*only).to_owned()),
         _ => Tool::Several(paths.iter().map(|path| tool((*path).to_owned())).collect()),
-    })
+    }
 }
 
 fn glob(pattern: &str, folder: String) -> Tool {

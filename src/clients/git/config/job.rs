@@ -1,11 +1,13 @@
 //! What we add to a hook manager's configuration for one project.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::clients::git::command::SyncCommand;
 use crate::clients::git::repository::HOOK;
+use crate::clients::shared::hook_json::to_json;
 
 /// Also the id of the hook that we ship for pre-commit, so a user who has that gets no second one.
 const NAME: &str = "harness-sync";
@@ -39,47 +41,98 @@ pub(super) struct Job {
     signs: &'static [&'static str],
 }
 
+/// Under `commands` the name is the key, and under `jobs` a field.
+#[derive(Serialize)]
+struct LefthookJob<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    run: &'a str,
+}
+
+#[derive(Serialize)]
+struct FrameworkRepo<'a> {
+    repo: &'static str,
+    hooks: [FrameworkHook<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct FrameworkHook<'a> {
+    id: &'a str,
+    name: &'a str,
+    entry: String,
+    language: &'static str,
+    always_run: bool,
+    pass_filenames: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stages: Option<[&'static str; 1]>,
+}
+
 impl Job {
     /// The forms that the job can take, the usual one first.
     pub(super) fn forms(schema: Schema, project: &str) -> Result<Vec<Self>> {
         let name = name_for(project);
         let script = script_for(project)?;
-        let form = |keys, container, value, signs| Self {
-            name: name.clone(),
-            keys,
-            container,
-            value,
-            signs,
+
+        Ok(match schema {
+            Schema::Lefthook => vec![
+                Self::lefthook_command(&name, &script),
+                Self::lefthook_job(&name, &script),
+            ],
+            // Before version 3.2, pre-commit rejects this name of the stage, so it is left out if it can be.
+            Schema::Framework => vec![
+                Self::framework_hook(&name, &script, None),
+                Self {
+                    signs: &["/default_stages", "/default_install_hook_types"],
+                    ..Self::framework_hook(&name, &script, Some(HOOK))
+                },
+            ],
+        })
+    }
+
+    fn lefthook_command(name: &str, run: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            keys: COMMANDS,
+            container: Container::Map,
+            value: to_json(LefthookJob { name: None, run }),
+            signs: &[],
+        }
+    }
+
+    fn lefthook_job(name: &str, run: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            keys: JOBS,
+            container: Container::List,
+            value: to_json(LefthookJob {
+                name: Some(name),
+                run,
+            }),
+            signs: &["/pre-commit/jobs"],
+        }
+    }
+
+    fn framework_hook(name: &str, script: &str, stage: Option<&'static str>) -> Self {
+        let hook = FrameworkHook {
+            id: name,
+            name,
+            entry: format!("sh -c '{}'", script.replace('\'', r"'\''")),
+            language: "system",
+            always_run: true,
+            pass_filenames: false,
+            stages: stage.map(|stage| [stage]),
         };
 
-        if schema == Schema::Lefthook {
-            let command = json!({ "run": script });
-            let job = json!({ "name": name, "run": script });
-            return Ok(vec![
-                form(COMMANDS, Container::Map, command, &[]),
-                form(JOBS, Container::List, job, &["/pre-commit/jobs"]),
-            ]);
+        Self {
+            name: name.to_owned(),
+            keys: REPOS,
+            container: Container::List,
+            value: to_json(FrameworkRepo {
+                repo: "local",
+                hooks: [hook],
+            }),
+            signs: &[],
         }
-
-        let hook = json!({
-            "id": name,
-            "name": name,
-            "entry": format!("sh -c '{}'", script.replace('\'', r"'\''")),
-            "language": "system",
-            "always_run": true,
-            "pass_filenames": false,
-        });
-        let usual = json!({ "repo": "local", "hooks": [hook] });
-
-        // Before version 3.2, pre-commit rejects this name of the stage, so it is left out if it can be.
-        let mut staged = usual.clone();
-        staged["hooks"][0]["stages"] = json!([HOOK]);
-        let has_stages = &["/default_stages", "/default_install_hook_types"];
-
-        Ok(vec![
-            form(REPOS, Container::List, usual, &[]),
-            form(REPOS, Container::List, staged, has_stages),
-        ])
     }
 
     pub(super) fn is_called_for(&self, settings: &Value) -> bool {
@@ -113,7 +166,7 @@ impl Job {
 
         match (self.container, inner) {
             (Container::List, Value::Array(members)) => members.push(self.value.clone()),
-            (Container::List, empty @ Value::Null) => *empty = json!([self.value]),
+            (Container::List, empty @ Value::Null) => *empty = vec![self.value.clone()].into(),
             (Container::Map, members @ (Value::Null | Value::Object(_))) => {
                 members[&self.name] = self.value.clone();
             }
