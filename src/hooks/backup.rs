@@ -17,7 +17,11 @@ pub(super) fn refresh(hook: &mut Hook<'_>, event: &EventKind) {
     }
 }
 
-/// A wrong guess only costs a refresh, and this one also catches `make clean` and its like.
+/// A wrong guess only costs a refresh, so the two words are enough.
 fn may_clean(tool: &Tool) -> bool {
-    matches!(tool, Tool::Shell(command) if command.contains("clean"))
+    let Tool::Shell(command) = tool else {
+        return false;
+    };
+
+    command.contains("git") && command.split_whitespace().any(|word| word == "clean")
 }
