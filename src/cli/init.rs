@@ -115,7 +115,7 @@ fn run_first(context: &Context<'_>, disk: &Disk, arguments: &Arguments) -> Resul
         let kind = init::plan(snapshot, plan, &pack, sharing)?;
         connection::plan_connecting(snapshot, plan, &clients, is_private)?;
         connection::note_stealth_obstacles(snapshot, plan)?;
-        connection::note_if_git_serves_only_others(snapshot, plan);
+        connection::plan_joining_git(snapshot, plan);
         Ok(kind)
     })?;
 

@@ -66,12 +66,7 @@ pub(crate) fn plan_connecting(
         if let Some(client) = registry::find(name) {
             connect_client(client, snapshot, plan, private)?;
         } else if name == git::NAME {
-            GitHook::find(snapshot)?
-                .context("this project is not in a git repository; run `git init` first")?
-                .connect(plan)?;
-            if let Some(drivers) = MergeDrivers::find(snapshot.root)? {
-                drivers.connect(plan)?;
-            }
+            connect_git(snapshot, plan)?;
         }
     }
 
@@ -91,16 +86,35 @@ pub(crate) fn plan_renewing(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
     }
 }
 
-/// Git's wiring names each project, so it lacks one that is made later.
-pub(crate) fn note_if_git_serves_only_others(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
-    if let Ok(Some(drivers)) = MergeDrivers::find(snapshot.root)
-        && drivers.serve_only_others(plan.tree())
-    {
-        plan.note(
-            "git is connected to another harness of this repository, but not to this one; \
-             run `harness connect git` in its folder",
-        );
+/// Git's wiring names each project, so one that is made later joins it.
+pub(crate) fn plan_joining_git(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
+    let Ok(Some(drivers)) = MergeDrivers::find(snapshot.root) else {
+        return;
+    };
+    if !drivers.serve_only_others(plan.tree()) {
+        return;
     }
+
+    // Nobody asked for this, so a hook that can't be edited must not stop the rest.
+    let mut joined = plan.clone();
+    match connect_git(snapshot, &mut joined) {
+        Ok(()) => {
+            *plan = joined;
+            plan.note("git is connected to this harness too, as to the others of this repository");
+        }
+        Err(error) => plan.note(format!("git is not connected to this harness: {error:#}")),
+    }
+}
+
+fn connect_git(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) -> Result<()> {
+    GitHook::find(snapshot)?
+        .context("this project is not in a git repository; run `git init` first")?
+        .connect(plan)?;
+
+    if let Some(drivers) = MergeDrivers::find(snapshot.root)? {
+        drivers.connect(plan)?;
+    }
+    Ok(())
 }
 
 /// Those of [`NAMES`] that have any wiring in this project.

@@ -192,15 +192,18 @@ fn tidying_a_tracked_tree_says_whose_usage_it_knows() {
 }
 
 #[test]
-fn a_harness_that_is_made_later_says_that_git_is_not_connected_to_it() {
+fn a_harness_that_is_made_later_joins_the_commit_hook() {
     let project = monorepo();
     project.ok("connect git");
 
-    let later = project.ok("init services/mail --track");
-    let connected = project.ok("init services/chat --track --connect git");
+    has(project.ok("init services/mail --track"), "git is connected");
+    project.skill("services/mail/Agent/skills/send", "Use it.", "");
+    project.commit();
 
-    has(later, "run `harness connect git`");
-    lacks(connected, "run `harness connect git`");
+    has(
+        project.sh("git show HEAD:services/mail/Agent/skills/INDEX.md"),
+        "send/",
+    );
 }
 
 #[test]
