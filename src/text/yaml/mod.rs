@@ -2,6 +2,7 @@
 
 mod flat;
 mod outline;
+pub(crate) mod splice;
 mod write;
 
 use serde_json::Value;

@@ -7,16 +7,90 @@ const KEYWORDS: [&str; 12] = [
     "true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity",
 ];
 
+/// These end a plain scalar inside brackets, for some parser.
+const FLOW_MARKS: [char; 7] = [',', '[', ']', '{', '}', '?', ':'];
+
+/// When a string is quoted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quotes {
+    AsNeeded,
+    AsNeededInBrackets,
+    Single,
+    Double,
+}
+
+impl Quotes {
+    /// Those of the YAML `written`.
+    pub(super) fn like(written: &str, is_in_brackets: bool) -> Self {
+        match written.chars().next() {
+            Some('"') => Self::Double,
+            Some('\'') => Self::Single,
+            _ if is_in_brackets => Self::AsNeededInBrackets,
+            _ => Self::AsNeeded,
+        }
+    }
+}
+
 /// A string as one line of YAML that every parser, version 1.1 or 1.2, reads back the same.
 pub(crate) fn scalar(text: &str) -> String {
     if is_plain(text) {
         return text.to_owned();
     }
 
+    quoted(text)
+}
+
+/// Any value on one line, with lists and maps in brackets.
+pub(super) fn inline(value: &Value, quotes: Quotes) -> String {
+    let inner = match quotes {
+        Quotes::AsNeeded => Quotes::AsNeededInBrackets,
+        other => other,
+    };
+
+    match value {
+        Value::String(text) => string(text, quotes),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(|item| inline(item, inner)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(map) => {
+            let entries: Vec<String> = map
+                .iter()
+                .map(|(key, value)| format!("{}: {}", string(key, inner), inline(value, inner)))
+                .collect();
+            format!("{{{}}}", entries.join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// What follows the header of a block scalar. `None` if `text` needs escapes.
+pub(super) fn block_content(text: &str, indent: &str) -> Option<String> {
+    let is_verbatim = text.split('\n').all(needs_no_escapes);
+    let indented = text.lines().flat_map(|line| {
+        let indent = if line.is_empty() { "" } else { indent };
+        ["\n", indent, line]
+    });
+
+    is_verbatim.then(|| indented.collect())
+}
+
+fn string(text: &str, quotes: Quotes) -> String {
+    match quotes {
+        Quotes::Single if needs_no_escapes(text) => single_quoted(text),
+        Quotes::Single | Quotes::Double => quoted(text),
+        Quotes::AsNeededInBrackets if text.contains(FLOW_MARKS) => quoted(text),
+        Quotes::AsNeededInBrackets | Quotes::AsNeeded => scalar(text),
+    }
+}
+
+fn needs_no_escapes(text: &str) -> bool {
+    !text.contains(needs_escape) && !text.contains("---")
+}
+
+fn quoted(text: &str) -> String {
     // Prettier prefers single quotes to an escaped double quote.
-    let needs_backslash =
-        text.contains(needs_escape) || text.contains('\\') || text.contains("---");
-    if text.contains('"') && !needs_backslash {
+    if text.contains('"') && !text.contains('\\') && needs_no_escapes(text) {
         return single_quoted(text);
     }
 
@@ -38,7 +112,7 @@ pub(crate) fn scalar(text: &str) -> String {
 
 /// Like [`scalar`], but backslashes stay single, as a person who edits a pattern expects.
 pub(crate) fn verbatim_scalar(text: &str) -> String {
-    if text.contains('\\') && !text.contains(needs_escape) && !text.contains("---") {
+    if text.contains('\\') && needs_no_escapes(text) {
         return single_quoted(text);
     }
     scalar(text)

@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::entries::{self, COMMAND, HOOKS, MARK, WAS_MARK, line_at};
+use super::entries::{self, COMMAND, HOOKS, MARK, WAS_MARK};
 use crate::text::edit::{self, Edit};
 use crate::text::lines::{self, Line};
+use crate::text::yaml::splice::{self, after_colon, indentation, insert_lines, line_at};
 use crate::text::yaml::{self, Member, NodeKind, YamlNode};
 
 const INDENT: &str = "  ";
@@ -96,18 +97,11 @@ fn insert_first(config: &str, collection: &YamlNode, keys: &[&str]) -> Edit {
         return Edit::new(start..start, format!("{}, ", flow_member(keys)));
     }
 
-    let mut above: Vec<Line<'_>> = lines::lines(config)
-        .take_while(|line| line.start <= start)
-        .collect();
-    let mut first_line = above.pop().unwrap_or_default();
-    if keys.is_empty() {
-        // An item's dash may stand on a line of its own.
-        while !first_line.text.trim_start().starts_with('-')
-            && let Some(line) = above.pop()
-        {
-            first_line = line;
-        }
-    }
+    let first_line = match collection.kind {
+        NodeKind::List => splice::dash_line(config, first),
+        _ => line_at(config, start),
+    };
+    let above: Vec<Line<'_>> = lines::lines(&config[..first_line.start]).collect();
 
     // Comments stay with the member below them.
     let comments = above
@@ -120,10 +114,7 @@ fn insert_first(config: &str, collection: &YamlNode, keys: &[&str]) -> Edit {
 }
 
 fn fill_in_flow(config: &str, member: &Member, keys: &[&str]) -> Edit {
-    let key_end = member
-        .key
-        .as_ref()
-        .map_or(member.span.start, |key| key.span.end);
+    let key_end = splice::key_end(member);
     let colon_end = after_colon(config, key_end);
 
     Edit::new(
@@ -142,37 +133,13 @@ fn fill_in_block(config: &str, member: &Member, keys: &[&str]) -> Vec<Edit> {
     let indent = format!("{}{INDENT}", indentation(line));
     let below = insert_lines(config, line.end, &block_lines(keys, &indent));
 
-    let key_end = member
-        .key
-        .as_ref()
-        .map_or(member.span.start, |key| key.span.end);
+    let key_end = splice::key_end(member);
     if member.span.end == key_end {
         return vec![below];
     }
 
     let colon_end = after_colon(config, key_end);
     vec![Edit::new(colon_end..colon_end, WAS_MARK), below]
-}
-
-fn after_colon(config: &str, key_end: usize) -> usize {
-    let rest = config[key_end..].trim_start_matches(' ').strip_prefix(':');
-
-    rest.map_or(key_end, |rest| config.len() - rest.len())
-}
-
-/// A text without a final line ending stays without one.
-fn insert_lines(config: &str, offset: usize, added: &str) -> Edit {
-    let is_on_open_line = offset == config.len() && offset > 0 && !lines::is_terminated(config);
-    let added = if is_on_open_line {
-        format!("\n{}", added.trim_end())
-    } else {
-        added.to_owned()
-    };
-
-    Edit::new(
-        offset..offset,
-        lines::with_ending(&added, lines::ending(config)),
-    )
 }
 
 fn block_lines(keys: &[&str], indent: &str) -> String {
@@ -197,10 +164,6 @@ fn flow_value(keys: &[&str]) -> String {
         NodeKind::List => format!("[{}]", flow_member(keys)),
         _ => format!("{{{}}}", flow_member(keys)),
     }
-}
-
-fn indentation(line: Line<'_>) -> &str {
-    &line.text[..line.text.len() - line.text.trim_start().len()]
 }
 
 /// Anchors and merged keys can carry an edit further than it seems to reach.

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
+use crate::text::paths;
 use crate::text::yaml::{self, YamlNode};
-use crate::text::{lines, paths};
 
 pub(super) const COMMAND: &str = "harness hook hermes";
 pub(super) const HOOKS: &str = "hooks";
@@ -76,9 +76,4 @@ fn is_our_command(command: &str) -> bool {
 
     let name = paths::file_name(program).trim_end_matches(".exe");
     name == "harness" && subcommand == "hook" && client == "hermes"
-}
-
-/// The line that holds the byte at `offset`.
-pub(super) fn line_at(config: &str, offset: usize) -> lines::Line<'_> {
-    lines::line_at(config, offset).1
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::entries::{self, COMMAND, HOOKS, MARK, WAS_MARK, line_at, our_command};
+use super::entries::{self, COMMAND, HOOKS, MARK, WAS_MARK, our_command};
 use crate::text::edit::{self, Edit};
 use crate::text::lines::{self, Line};
+use crate::text::yaml::splice::line_at;
 use crate::text::yaml::{Member, YamlNode};
 
 /// How the keys above our entries are told from the user's.
