@@ -9,6 +9,7 @@ pub(crate) mod document;
 pub(crate) mod edit;
 pub(crate) mod escapes;
 pub(crate) mod exclude_block;
+pub(crate) mod field_change;
 pub(crate) mod fields;
 pub(crate) mod frontmatter;
 pub(crate) mod git_pattern;

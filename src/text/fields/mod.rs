@@ -109,10 +109,18 @@ impl Fields {
 
     /// The value at a dotted path such as `metadata.hermes.triggers`.
     pub(crate) fn get(&self, path: &str) -> Option<&Value> {
+        self.value_or_null(path).filter(|value| !value.is_null())
+    }
+
+    /// Whether the key is there, if only without a value.
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.value_or_null(path).is_some()
+    }
+
+    fn value_or_null(&self, path: &str) -> Option<&Value> {
         let mut keys = path.split('.');
         let top = self.map.get(keys.next()?)?;
         keys.try_fold(top, |value, key| value.get(key))
-            .filter(|value| !value.is_null())
     }
 
     /// A string, number or boolean as text, unless it is blank.
@@ -125,9 +133,7 @@ impl Fields {
     /// A YAML list, or a string split at line breaks, else semicolons, else commas.
     pub(crate) fn list(&self, path: &str) -> Vec<String> {
         let items: Vec<String> = match self.get(path) {
-            Some(Value::String(text)) => {
-                text.split(separators_in(text)).map(str::to_owned).collect()
-            }
+            Some(Value::String(text)) => return split(text),
             Some(other) => leaves(other),
             None => Vec::new(),
         };
@@ -153,6 +159,30 @@ pub(crate) fn joined(items: &[String]) -> String {
     }
 }
 
+/// Like [`joined`], but with the separator of the list `old` wherever that splits back.
+pub(crate) fn joined_like(old: &str, items: &[String]) -> String {
+    let content = old.trim_end();
+    let separator = match old.match_indices(separators_in(old)).next() {
+        Some((start, mark)) if old[start + mark.len()..].starts_with(' ') => format!("{mark} "),
+        Some((_, mark)) => mark.to_owned(),
+        None => ", ".to_owned(),
+    };
+
+    let alike = items.join(&separator) + &old[content.len()..];
+    if split(&alike) == items {
+        alike
+    } else {
+        joined(items)
+    }
+}
+
+fn split(list: &str) -> Vec<String> {
+    list.split(separators_in(list))
+        .map(|item| item.trim().to_owned())
+        .filter(|item| !item.is_empty())
+        .collect()
+}
+
 fn separators_in(list: &str) -> &'static [char] {
     if list.trim().contains('\n') {
         &['\n']
@@ -166,7 +196,7 @@ fn separators_in(list: &str) -> &'static [char] {
     }
 }
 
-fn scalar_text(value: &Value) -> Option<String> {
+pub(crate) fn scalar_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
