@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::layout;
 use crate::text::paths;
 
+/// In characters. Clients reject or cut a longer one.
+pub(crate) const LONGEST_DESCRIPTION: usize = 1024;
+
 /// What templates call the skill that is to be made from them.
 const STAND_IN_NAMES: [&str; 10] = [
     "skill-name",

@@ -16,11 +16,13 @@ use crate::text::{paths, prose};
 const ESSENTIAL_KEYS: [&str; 2] = ["name", "description"];
 
 /// Where triggers may be listed, besides `trigger`.
-const TRIGGER_KEYS: [&str; 3] = ["triggers", "metadata.triggers", "metadata.hermes.triggers"];
+pub(crate) const TRIGGER_KEYS: [&str; 3] =
+    ["triggers", "metadata.triggers", "metadata.hermes.triggers"];
 /// Keys that `skill show` gives a field of their own.
 const OWN_KEYS: [&str; 4] = ["name", "description", "allowed-tools", "model"];
 /// Where a key may stand: at the top level, or below one of the others.
-const KEY_PREFIXES: [&str; 3] = ["", "metadata.", "metadata.hermes."];
+/// The spec allows few keys at the top level, so `skill set` puts a new one under `metadata`.
+pub(crate) const KEY_PREFIXES: [&str; 3] = ["", "metadata.", "metadata.hermes."];
 /// Words in the heading of a section that says when to use the skill.
 const TRIGGER_HEADINGS: [&str; 11] = [
     "trigger",

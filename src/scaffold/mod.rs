@@ -26,6 +26,7 @@ pub(crate) mod render;
 pub(crate) mod restore;
 pub(crate) mod rule;
 pub(crate) mod skill;
+pub(crate) mod skill_fields;
 mod stealth;
 pub(crate) mod template;
 pub(crate) mod uninstall;

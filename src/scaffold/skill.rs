@@ -91,7 +91,7 @@ pub(super) fn new_name(
     Ok(kebab)
 }
 
-fn tidy_triggers(triggers: &[String]) -> Vec<String> {
+pub(super) fn tidy_triggers(triggers: &[String]) -> Vec<String> {
     triggers
         .iter()
         .map(|trigger| prose::one_line(trigger))

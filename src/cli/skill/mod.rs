@@ -7,6 +7,7 @@ mod outcome;
 mod remove;
 mod rename;
 mod report;
+mod set;
 mod show;
 mod tidy;
 mod update;
@@ -26,6 +27,8 @@ pub(super) enum Command {
         #[arg(value_name = "NAME|FILE")]
         name: String,
     },
+    /// Change a skill's description, triggers or category, and no other byte of its file
+    Set(set::Arguments),
     /// Rename a skill: its folder, its field, and the links and flows that name it
     Rename { name: String, new_name: String },
     /// Remove a skill's folder; `undo` brings it back
@@ -72,6 +75,7 @@ pub(super) fn run(context: &Context<'_>, command: &Command) -> Result<Status> {
     match command {
         Command::List(arguments) => list::run(context, arguments),
         Command::Show { name } => show::run(context, name),
+        Command::Set(arguments) => set::run(context, arguments),
         Command::Rename { name, new_name } => rename::run(context, name, new_name),
         Command::Remove { name } => remove::run(context, name),
         Command::Pin { name } => layers::run(context, name, &LayerMove::Pin),

@@ -5,14 +5,12 @@ use serde_json::Value;
 use crate::lint::context::RuleContext;
 use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
+use crate::model::skill::LONGEST_DESCRIPTION;
 use crate::model::skill_file::SkillFile;
 use crate::text::edit::Edit;
 use crate::text::frontmatter::{self, FrontmatterSearch};
 use crate::text::lines;
 use crate::text::yaml::YamlProblem;
-
-/// In characters.
-pub(super) const LONGEST_DESCRIPTION: usize = 1024;
 
 pub(crate) fn absent(_: &RuleContext<'_>, skill: &SkillFile, findings: &mut Findings<'_>) {
     if skill.split == FrontmatterSearch::Absent {

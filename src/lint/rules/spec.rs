@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::frontmatter::LONGEST_DESCRIPTION;
 use crate::lint::context::RuleContext;
 use crate::lint::findings::Findings;
 use crate::model::name;
+use crate::model::skill::LONGEST_DESCRIPTION;
 use crate::model::skill_file::SkillFile;
 
 pub(super) const SPEC_KEYS: [&str; 6] = [
