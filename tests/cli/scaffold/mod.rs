@@ -5,6 +5,8 @@ mod found;
 mod init;
 mod language;
 mod personas;
+mod skill_set;
+mod skill_set_bytes;
 mod skills;
 
 use serde_json::json;
