@@ -67,7 +67,7 @@ fn category_of(tree: &dyn Tree, skill: &Skill) -> Option<String> {
         .ok()
         .and_then(|file| file.listed("category").into_iter().next());
     let by_place = skill
-        .category()
+        .outer_folders()
         .split_once('/')
         .map(|(_storage, category)| category.to_owned());
 

@@ -29,6 +29,8 @@ pub(crate) struct Skill {
     pub description: String,
     /// The path of its SKILL.md.
     pub path: String,
+    /// As its frontmatter has it. It is any text, and no path.
+    pub declared_category: Option<String>,
     pub flow: Flow,
     pub layer: Layer,
     /// Its author lets only people call it, so it is never offered to a model.
@@ -78,8 +80,15 @@ impl Skill {
         paths::parent(&self.path)
     }
 
-    /// The folders between `Agent/skills` and the skill's own; often none.
+    /// The declared one, else the folders that the skill lies in; often none.
     pub(crate) fn category(&self) -> &str {
+        self.declared_category
+            .as_deref()
+            .unwrap_or_else(|| self.outer_folders())
+    }
+
+    /// The folders between `Agent/skills` and the skill's own.
+    pub(crate) fn outer_folders(&self) -> &str {
         paths::below(paths::parent(self.folder()), layout::SKILLS).unwrap_or_default()
     }
 }

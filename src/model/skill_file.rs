@@ -192,6 +192,10 @@ impl SkillFile {
             name: self.name(),
             description: self.description(),
             path: self.path.clone(),
+            declared_category: self
+                .listed("category")
+                .into_iter()
+                .find(|category| is_filled(category)),
             flow: self.flow(),
             is_manual: self.is_manual(),
             is_unfilled: self.is_unfilled(),
