@@ -15,6 +15,8 @@ pub(super) struct Authorship {
     pub wording: fn() -> String,
     /// Whether a line has the form of one that we generate.
     pub is_row: fn(&str) -> bool,
+    /// For each line, whether the lines around it show it to be ours.
+    pub in_lists: fn(&[&str]) -> Vec<bool>,
 }
 
 #[derive(Default)]
@@ -27,6 +29,7 @@ impl Authorship {
     pub(super) const NONE: Self = Self {
         wording: String::new,
         is_row: |_| false,
+        in_lists: |lines| vec![false; lines.len()],
     };
 
     /// The user's lines in `inner`, with their endings and the blank lines between them.
@@ -66,6 +69,8 @@ impl Authorship {
             .any(|marker| marker != ConflictMarker::Divider);
 
         let wrapping = Wrapping::of(&all, self.is_row);
+        let texts: Vec<&str> = all.iter().map(|line| line.text).collect();
+        let in_lists = (self.in_lists)(&texts);
 
         let mut sorted = SortedLines::default();
         let mut fences = Fences::default();
@@ -75,7 +80,9 @@ impl Authorship {
                 0
             } else if line.is_blank() {
                 usize::from(sorted.users.is_empty())
-            } else if has_conflict && ConflictMarker::of(line.text).is_some() {
+            } else if in_lists[all.len() - rest.len()]
+                || has_conflict && ConflictMarker::of(line.text).is_some()
+            {
                 1
             } else {
                 lines_of_known_text(rest, &known)
@@ -136,6 +143,7 @@ mod tests {
     const LIST: Authorship = Authorship {
         wording: || "Open only the page that fits.\n".into(),
         is_row: |line| line.starts_with("- ["),
+        ..Authorship::NONE
     };
 
     #[test]

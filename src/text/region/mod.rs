@@ -51,6 +51,12 @@ impl Region {
         self
     }
 
+    /// Names the lines of ours that only the lines around them tell from the user's.
+    pub(crate) const fn with_lists(mut self, in_lists: fn(&[&str]) -> Vec<bool>) -> Self {
+        self.authorship.in_lists = in_lists;
+        self
+    }
+
     pub(crate) fn name(self) -> &'static str {
         self.markers.name
     }
