@@ -1,8 +1,8 @@
-//! The heading of a page, from which an agent chooses it.
+//! The heading of a page whose entries are looked up by name.
 
 use std::ops::Range;
 
-use super::split::SortKey;
+use super::split::{self, SortKey};
 use super::style::{Edition, Style};
 use crate::model::words::Language;
 use crate::text::prose;
@@ -56,7 +56,9 @@ fn bound(keys: &[&SortKey<'_>], cut: usize) -> Option<String> {
     let left = keys[..cut].last()?;
     let right = keys.get(cut)?;
 
-    (left.category == right.category).then(|| clip_to(&right.start_after(left), LONGEST_BOUND))
+    let start = split::start_after(&left.name, &right.name);
+
+    (left.category == right.category).then(|| clip_to(&start, LONGEST_BOUND))
 }
 
 /// Whether neither neighbour of `range` is in its category.
@@ -102,7 +104,7 @@ fn clip(name: &str) -> String {
     clip_to(name, LONGEST_NAME)
 }
 
-fn clip_to(name: &str, longest: usize) -> String {
+pub(super) fn clip_to(name: &str, longest: usize) -> String {
     let name = prose::one_line(name);
     match name.char_indices().nth(longest) {
         Some((end, _)) => format!("{}…", name[..end].trim_end_matches('-')),

@@ -14,6 +14,7 @@ use super::split::{self, CutPoint, SortKey};
 use super::style::{Edition, Style};
 use super::{label, regions, row};
 use crate::model::layout;
+use crate::model::skill::Skill;
 use crate::project::tree::Tree;
 use crate::text::{paths, prose, tokens};
 
@@ -55,7 +56,13 @@ pub(super) struct Space<'a> {
     pub present_pages: Option<&'a HashSet<String>>,
 }
 
-impl Space<'_> {
+impl<'a> Space<'a> {
+    pub(super) fn keeping(present_pages: &'a HashSet<String>, room: usize) -> Self {
+        Self {
+            room,
+            present_pages: Some(present_pages),
+        }
+    }
     pub(super) fn exactly(room: usize) -> Self {
         Self {
             room,
@@ -71,7 +78,7 @@ impl Space<'_> {
         }
     }
 
-    fn must_cut(self, index: &PagedIndex, weight: usize, cut: &CutPoint) -> bool {
+    pub(super) fn must_cut(self, index: &PagedIndex, weight: usize, cut: &CutPoint) -> bool {
         match self.present_pages {
             Some(pages) if weight.abs_diff(PAGE_TOKENS) <= PAGE_SLACK => {
                 pages.contains(&index.path("p", &slug(&cut.separator)))
@@ -115,6 +122,36 @@ pub(super) struct PagedIndex {
 impl PagedIndex {
     fn path(&self, kind: &str, slug: &str) -> String {
         format!("{}/{kind}-{}{slug}.md", self.folder, self.prefix)
+    }
+
+    /// Of a page of rows if `run` is one, or else of the page that lists them.
+    pub(super) fn path_of_run(&self, run: &Range<usize>, slug: &str) -> String {
+        self.path(if run.len() == 1 { "p" } else { "g" }, slug)
+    }
+
+    pub(super) fn page(&self, path: String, label: &str, body: &str, style: Style) -> Page {
+        let label = style.end_of_heading(&prose::one_line(label));
+        let title = style.language.format(self.title, &[("label", &label)]);
+
+        Page {
+            path,
+            text: format!("{title}\n\n{body}"),
+        }
+    }
+}
+
+/// How much of a page `row` fills.
+pub(super) fn weight(row: &str) -> usize {
+    tokens::estimate(row).max(row.len() / 6)
+}
+
+/// The place of the row of `skill` on its page.
+pub(super) fn sort_key(skill: &Skill) -> SortKey<'_> {
+    let folders = skill.outer_folders().split('/');
+
+    SortKey {
+        category: folders.filter(|folder| !folder.is_empty()).collect(),
+        name: skill.name.to_lowercase(),
     }
 }
 
@@ -181,10 +218,7 @@ struct PageGroup {
 
 impl<'a> Pagination<'a> {
     fn new(index: &'a PagedIndex, rows: &'a [PageRow<'a>], space: Space<'_>, style: Style) -> Self {
-        let weights: Vec<usize> = rows
-            .par_iter()
-            .map(|row| tokens::estimate(&row.text).max(row.text.len() / 6))
-            .collect();
+        let weights: Vec<usize> = rows.par_iter().map(|row| weight(&row.text)).collect();
         let keys: Vec<&SortKey<'_>> = rows.iter().map(|row| &row.key).collect();
 
         let cuts = split::cut_points(&keys);
@@ -270,34 +304,22 @@ impl<'a> Pagination<'a> {
             self.style,
         );
 
-        let rest = match self.style.edition {
-            Edition::Current => self.style.word("page-mark").to_owned(),
+        match self.style.edition {
+            Edition::Current => row::page(&link, self.style),
             Edition::Released => {
-                released::size_and_words(&self.keys[skills], most_words, self.style)
+                let rest = released::size_and_words(&self.keys[skills], most_words, self.style);
+                format!("- {link}{rest}\n")
             }
-        };
-
-        format!("- {link}{rest}\n")
+        }
     }
 
     fn page(&self, run: &Range<usize>, body: &str) -> Page {
         let label = label::title(&self.keys, &self.rows_of(run), self.style);
-        let title = self.style.language.format(
-            self.index.title,
-            &[(
-                "label",
-                &self.style.end_of_heading(&prose::one_line(&label)),
-            )],
-        );
-        Page {
-            path: self.path(run),
-            text: format!("{title}\n\n{body}"),
-        }
+        self.index.page(self.path(run), &label, body, self.style)
     }
 
     fn path(&self, run: &Range<usize>) -> String {
-        let kind = if run.len() == 1 { "p" } else { "g" };
-        self.index.path(kind, &self.slugs[run.start])
+        self.index.path_of_run(run, &self.slugs[run.start])
     }
 
     fn rows_of(&self, run: &Range<usize>) -> Range<usize> {
@@ -306,7 +328,7 @@ impl<'a> Pagination<'a> {
 }
 
 /// File names that are safe everywhere and distinct, even where letter case is ignored.
-fn slugs<'s>(separators: impl Iterator<Item = &'s str>) -> Vec<String> {
+pub(super) fn slugs<'s>(separators: impl Iterator<Item = &'s str>) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut slugs = Vec::new();
 

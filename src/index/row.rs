@@ -13,6 +13,11 @@ pub(super) fn link(folder: &str, label: &str, target: &str, style: Style) -> Str
     )
 }
 
+/// The row of the page that `link` leads to.
+pub(super) fn page(link: &str, style: Style) -> String {
+    format!("- {link}{}\n", style.word("page-mark"))
+}
+
 /// The separator and the description cut to `limit` tokens; nothing if that leaves none.
 pub(super) fn described(description: &str, limit: usize, style: Style) -> String {
     let line = prose::one_line(description);

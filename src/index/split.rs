@@ -17,7 +17,7 @@ pub(super) struct SortKey<'a> {
 }
 
 /// The place before a skill, where a page could start.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct CutPoint {
     rank: CutRank,
     /// The shortest text that sorts the two sides apart. It names the page that starts here.
@@ -32,15 +32,17 @@ struct CutRank {
     tie_breaker: u64,
 }
 
-impl SortKey<'_> {
-    /// The shortest start of this name that sorts after the name of `left`.
-    pub(super) fn start_after(&self, left: &Self) -> String {
-        let shared = shared_prefix_length(left.name.chars(), self.name.chars());
-        self.name.chars().take(shared + 1).collect()
-    }
+/// The shortest start of the name `right` that sorts after `left`.
+pub(super) fn start_after(left: &str, right: &str) -> String {
+    let shared = shared_prefix_length(left.chars(), right.chars());
+    right.chars().take(shared + 1).collect()
 }
 
 impl CutPoint {
+    /// Whether the two sides share no heading.
+    pub(super) fn is_outermost(&self) -> bool {
+        self.rank.level == 0
+    }
     fn between(left: &SortKey<'_>, right: &SortKey<'_>) -> Self {
         let depth = shared_prefix_length(&left.category, &right.category);
         if left.category != right.category {
@@ -49,12 +51,12 @@ impl CutPoint {
         }
 
         let shared = shared_prefix_length(left.name.chars(), right.name.chars());
-        let name_start = right.start_after(left);
+        let name_start = start_after(&left.name, &right.name);
         let separator = [&right.category[..], &[&name_start]].concat().join("--");
         Self::new(2 * depth + 1, shared, separator)
     }
 
-    fn new(level: usize, shared_characters: usize, separator: String) -> Self {
+    pub(super) fn new(level: usize, shared_characters: usize, separator: String) -> Self {
         let tie_breaker = xxh3_64(separator.as_bytes());
 
         Self {
