@@ -4,12 +4,13 @@
 //! they typed it ahead of the skill. Nothing tells the two apart, so dropping it is always
 //! reported.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
 use super::conflicts::untangle;
-use super::regions;
+use super::{names, pages, regions};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::tree::Tree;
@@ -43,8 +44,21 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     // The sides of a conflict double each other's rows.
     let has_conflict = !conflicts::find(old_region).is_empty();
 
+    let described = LazyCell::new(|| text_of_pages(tree));
+    let is_unknown = |name: &&str| {
+        let label = format!("[{}](", prose::escape(name));
+        !kept.contains(name) && !described.contains(&label)
+    };
+
     let mut doubtful = Vec::new();
     for line in old_lines.filter(|line| !kept.contains(line.trim_end())) {
+        // Each name that we wrote has a row on a page.
+        if let Some(names) = names::names_in(line) {
+            if names.iter().any(is_unknown) {
+                doubtful.push([line, lines::ending(&text)].concat());
+            }
+            continue;
+        }
         let is_second = times_seen[head(line)] > 1 && line.contains(COLONS);
         let is_longer = new_lines
             .get(head(line))
@@ -85,6 +99,14 @@ pub(super) fn copy_to_the_end(plan: &mut Plan<'_>, index: &str, rows: &[String])
         };
         Ok([text, gap, &rows.concat()].concat())
     })
+}
+
+/// Of those that can be read. Any other is reported when it is written.
+fn text_of_pages(tree: &dyn Tree) -> String {
+    let files = pages::page_files(tree).unwrap_or_default();
+    let texts = files.iter().filter_map(|path| tree.text(path).ok()?);
+
+    texts.collect()
 }
 
 /// The link or label that a row starts with. We write one row for each.

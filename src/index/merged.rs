@@ -9,7 +9,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::file::IndexFile;
-use super::pages::{self, IndexRows, Space};
+use super::pages::{self, IndexRows};
 use crate::project::tree::Tree;
 use crate::text::{paths, tokens};
 
@@ -21,7 +21,7 @@ pub(super) fn most_room(room: usize) -> usize {
     room + room / 9
 }
 
-fn least_room(room: usize) -> usize {
+pub(super) fn least_room(room: usize) -> usize {
     room - room / 9
 }
 
@@ -50,31 +50,33 @@ impl<'a> PresentList<'a> {
 
     /// The rooms that the list may have been rendered for, if it should fit `room`.
     pub(super) fn rooms_around(&self, room: usize) -> [usize; 3] {
-        let taken = tokens::estimate(self.file.content()) + ROUNDING;
         [
             room,
-            taken.clamp(least_room(room), most_room(room)),
+            self.taken().clamp(least_room(room), most_room(room)),
             most_room(room),
         ]
     }
 
-    /// `exact`, unless the tree holds what `render` gives with limits that are a little off.
-    pub(super) fn or_exact<T: AsRef<IndexRows>>(
+    /// The least room that the list fits.
+    pub(super) fn taken(&self) -> usize {
+        tokens::estimate(self.file.content()) + ROUNDING
+    }
+
+    /// `exact`, unless the tree holds what `render` gives with one of `limits`, which are a little
+    /// off, and with the pages that are there.
+    pub(super) fn or_exact<T: AsRef<IndexRows>, L: Copy>(
         &self,
         exact: T,
-        rooms: &[usize],
-        render: impl Fn(Space<'_>) -> T,
+        limits: &[L],
+        render: impl Fn(L, &HashSet<String>) -> T,
     ) -> T {
         if self.has_outline_of(exact.as_ref()) {
             return exact;
         }
 
-        let spaces = rooms.iter().map(|&room| Space {
-            room,
-            present_pages: Some(&self.pages),
-        });
-        spaces
-            .map(render)
+        limits
+            .iter()
+            .map(|&limit| render(limit, &self.pages))
             .find(|nearly| self.is(nearly.as_ref()))
             .unwrap_or(exact)
     }

@@ -2,11 +2,14 @@
 
 mod conflicts;
 mod doubtful;
+mod facets;
 mod file;
 mod fresh;
 mod label;
 pub(crate) mod links;
 mod merged;
+mod names;
+mod outline;
 mod overview;
 mod pages;
 mod personas;
@@ -17,15 +20,18 @@ mod render;
 mod report;
 mod row;
 mod rules;
+mod share;
 mod skills;
 mod split;
 mod style;
+mod topics;
 mod writing;
 
 use anyhow::Result;
 
 pub(crate) use self::conflicts::untangle;
 pub(crate) use self::fresh::{SyncedIndexes, fresh};
+pub(crate) use self::names::starts_list;
 pub(crate) use self::pages::page_files;
 pub(crate) use self::regions::region_of;
 use self::render::{ReleasedLines, render};

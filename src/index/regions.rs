@@ -4,6 +4,7 @@
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
+use super::names;
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::text::links::{self, Link, LinkForm};
@@ -12,15 +13,20 @@ use crate::text::region::Region;
 
 pub(super) const OVERVIEW: Region = Region::markdown("overview").with_rows(is_overview_line);
 pub(super) const PERSONAS: Region = Region::markdown("personas").with_rows(is_personas_line);
-pub(super) const SKILLS: Region = Region::markdown("skills").with_rows(is_skills_line);
+pub(super) const SKILLS: Region = Region::markdown("skills")
+    .with_rows(is_skills_line)
+    .with_lists(names::lines_of_lists);
 
 pub(super) const QUESTS: Region = Region::markdown("quests").with_rows(is_quests_line);
 
 pub(super) const RULES: Region = Region::markdown("rules").with_rows(is_rule_line);
 
 /// The keys of the fixed lines in each region.
-const SKILLS_WORDING: [&str; 7] = [
+const SKILLS_WORDING: [&str; 10] = [
     "none",
+    "names-intro",
+    "names-rest",
+    "topics-intro",
     "ranges-intro",
     "pages-intro",
     "page-title",

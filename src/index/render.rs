@@ -4,10 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::file::IndexFile;
-use super::merged::{self, PresentList};
+use super::merged::PresentList;
 use super::pages::{IndexRows, Page, Space};
 use super::regions::{OVERVIEW, PERSONAS, SKILLS};
 use super::report::SyncReport;
+use super::share::{BootCosts, Share};
 use super::skills::SkillsRegion;
 use super::style::{Edition, Style};
 use super::{links, overview, personas, skills};
@@ -143,7 +144,10 @@ fn personas_region(snapshot: &Snapshot<'_>, file: &IndexFile, style: Style) -> R
     }
 
     let present = PresentList::load(snapshot.tree, file)?;
-    Ok(present.or_exact(exact, &present.rooms_around(personas::ROOM), within))
+    let rooms = present.rooms_around(personas::ROOM);
+    Ok(present.or_exact(exact, &rooms, |room, pages| {
+        within(Space::keeping(pages, room))
+    }))
 }
 
 fn tokens_besides_indexes(snapshot: &Snapshot<'_>) -> usize {
@@ -163,15 +167,20 @@ fn skills_region(
     style: Style,
 ) -> Result<SkillsRegion> {
     let active = &snapshot.catalog()?.active;
-    let budget = snapshot.config.budget.boot;
-    let frame = tokens::estimate(&file.frame()?);
-    let room = skills::room(budget, spent, frame);
+    let costs = BootCosts {
+        budget: snapshot.config.budget.boot,
+        others: spent,
+        frame: tokens::estimate(&file.frame()?),
+    };
 
     let (by_hand, listed): (Vec<&Skill>, Vec<&Skill>) =
         active.iter().partition(|skill| file.links_to(&skill.path));
+    let share = Share::of(costs, &listed);
     log::debug!(
-        "indexing {} skills in {room} tokens; the user's own text links {} more",
+        "indexing {} skills in {} tokens, or their names in {}; the user's own text links {} more",
         listed.len(),
+        share.room,
+        share.room_for_names,
         by_hand.len()
     );
 
@@ -179,20 +188,19 @@ fn skills_region(
         return Ok(skills::render_none(style));
     }
 
-    let within = |space: Space<'_>| skills::render(&listed, space, style);
-    let key = (snapshot.catalog_key()?, by_hand, room, style);
-    let exact = snapshot.cached("listing", &key, || Ok(within(Space::exactly(room))))?;
-    // A long list is slow to render, and only where its pages are cut is in doubt.
-    let present = PresentList::load(snapshot.tree, file)?;
-    let mut rooms = match style.edition {
-        Edition::Released => Vec::new(),
-        Edition::Current if skills::may_fit(&listed, merged::most_room(room)) => {
-            present.rooms_around(room).into()
-        }
-        Edition::Current if present.has_pages() => vec![room],
-        Edition::Current => Vec::new(),
-    };
-    rooms.extend(skills::rooms_before_formatting(budget, spent, frame));
+    let key = (snapshot.catalog_key()?, by_hand, share, style);
+    let exact = snapshot.cached("listing", &key, || {
+        Ok(skills::render(&listed, share, None, style))
+    })?;
 
-    Ok(present.or_exact(exact, &rooms, within))
+    let present = PresentList::load(snapshot.tree, file)?;
+    let mut shares = match style.edition {
+        Edition::Released => Vec::new(),
+        Edition::Current => share.after_merging(&present, &listed),
+    };
+    shares.extend(Share::before_formatting(costs, &listed));
+
+    Ok(present.or_exact(exact, &shares, |share, pages| {
+        skills::render(&listed, share, Some(pages), style)
+    }))
 }

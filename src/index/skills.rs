@@ -1,15 +1,15 @@
 //! The region of `Agent/skills/INDEX.md`: as much as its share of the boot budget allows.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::outline::Outline;
 use super::pages::{self, IndexRows, PageRow, PagedIndex, Space};
-use super::released;
-use super::row;
-use super::split::SortKey;
+use super::share::{self, Share};
 use super::style::{Edition, Style};
+use super::{facets, names, released, row};
 use crate::model::layout;
 use crate::model::skill::{Layer, Skill};
 use crate::text::tokens;
@@ -17,7 +17,7 @@ use crate::text::tokens;
 const PAGED: PagedIndex = PagedIndex {
     folder: layout::PAGES,
     prefix: "",
-    intro: "ranges-intro",
+    intro: "topics-intro",
     released_intro: "pages-intro",
     title: "page-title",
 };
@@ -28,15 +28,13 @@ const MANUAL: PagedIndex = PagedIndex {
     released_intro: "manual-intro",
     title: "manual-title",
 };
-const LEAST_SHARE: usize = 300;
-const MOST_SHARE: usize = 1000;
+/// The skills of a new tree. Nearly every task takes one, so they keep their descriptions.
+const BUILT_IN: [&str; 5] = ["coding", "env-setup", "planning", "research", "test"];
+/// A title costs as much as this many names, so a smaller category gives its own up for them.
+const NAMES_PER_TITLE: usize = 4;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
 /// They are few, since a step rewrites every row, and so conflicts with other branches.
 const LIMITS: [usize; 4] = [usize::MAX, 40, 20, 10];
-/// Wrapping and escapes change the tokens of a text by about one part in this many, at most.
-const FORMATTING_DRIFT: usize = 12;
-/// No row costs fewer tokens.
-const CHEAPEST_ROW: usize = 8;
 
 /// How far the list of skills had to be reduced to fit the budget.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +43,36 @@ pub(crate) enum IndexShape {
     #[default]
     Whole,
     Shortened,
+    /// Most skills have only their names, under links to their pages.
+    Named,
+    /// Some pages have only their titles.
+    #[serde(rename = "partly-named")]
+    PartlyNamed,
     Paged,
+}
+
+impl IndexShape {
+    /// What the budget has cost the index, and the way forward.
+    pub(crate) fn explanation(self) -> Option<String> {
+        let loss = match self {
+            Self::Whole => return None,
+            Self::Shortened => {
+                return Some("Descriptions are shortened to fit the boot budget.".into());
+            }
+            Self::Named => "most skills are only named",
+            Self::PartlyNamed => "most skills are only named and some not at all",
+            Self::Paged => "the index has the titles of pages in place of names",
+        };
+        let way_forward = match self {
+            Self::Named => "`harness skill pin NAME` keeps a description in view",
+            _ => "To name them all, archive some (`harness skill tidy`) or raise `budget.boot`",
+        };
+
+        Some(format!(
+            "To fit the boot budget, {loss}; skills are described in {}. {way_forward}.",
+            layout::PAGES
+        ))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,47 +96,26 @@ impl SkillsRegion {
     }
 }
 
-/// Tokens for the region, given what the other boot files and the rest of this one take.
-pub(super) fn room(budget: usize, others: usize, frame: usize) -> usize {
-    // In steps of 100, so that a small edit elsewhere rarely rewrites the index.
-    let share = (budget.saturating_sub(others) / 100 * 100).clamp(LEAST_SHARE, MOST_SHARE);
-    // The estimate can be low, so a tenth is held back.
-    (share * 9 / 10)
-        .saturating_sub(frame / 20 * 20)
-        .max(LEAST_SHARE * 2 / 3)
-}
-
-/// The other rooms that the region may have had, before a formatter changed what the boot costs.
-pub(super) fn rooms_before_formatting(
-    budget: usize,
-    others: usize,
-    frame: usize,
-) -> BTreeSet<usize> {
-    let around = |cost: usize| {
-        let drift = cost.div_ceil(FORMATTING_DRIFT);
-        [cost - drift, cost, cost + drift]
-    };
-
-    let mut rooms = BTreeSet::new();
-    for others in around(others) {
-        rooms.extend(around(frame).map(|frame| room(budget, others, frame)));
-    }
-
-    rooms.remove(&room(budget, others, frame));
-    rooms
-}
-
 /// For a project without an active skill.
 pub(super) fn render_none(style: Style) -> SkillsRegion {
     SkillsRegion::without_pages(format!("{}\n", style.word("none")), IndexShape::Whole)
 }
 
-/// Lists `skills` within `space`.
-pub(super) fn render(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRegion {
+/// Lists `skills` within `share`. A page that is about full is cut as `present_pages` are.
+pub(super) fn render(
+    skills: &[&Skill],
+    share: Share,
+    present_pages: Option<&HashSet<String>>,
+    style: Style,
+) -> SkillsRegion {
+    let space = Space {
+        room: share.room,
+        present_pages,
+    };
     let (manual, offered): (Vec<&Skill>, Vec<&Skill>) =
         skills.iter().partition(|skill| skill.is_manual);
     if manual.is_empty() {
-        return render_offered(&offered, space, style);
+        return render_offered(&offered, space, share.room_for_names, style);
     }
 
     // An agent must find a skill that the user names, but gets no description to choose it by.
@@ -117,28 +123,31 @@ pub(super) fn render(skills: &[&Skill], space: Space<'_>, style: Style) -> Skill
     let no_room = Space { room: 0, ..space };
     let manual = pages::render(&MANUAL, bare_rows.collect(), no_room, style);
 
-    let mut region = render_offered(&offered, space.beside(&manual.root), style);
+    let room_for_names = share
+        .room_for_names
+        .saturating_sub(tokens::estimate(&manual.root));
+    let mut region = render_offered(&offered, space.beside(&manual.root), room_for_names, style);
     region.rows.root = with_blank_line_between(&region.rows.root, &manual.root);
     region.rows.pages.extend(manual.pages);
     region
 }
 
-/// False where no shortening could get `skills` into `room`.
-pub(super) fn may_fit(skills: &[&Skill], room: usize) -> bool {
-    skills.iter().filter(|skill| !skill.is_manual).count() * CHEAPEST_ROW <= room
-}
-
-/// If not all fit, the pinned skills stay in the region and the rest go to pages.
-fn render_offered(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRegion {
+/// If not all fit, the pinned and built-in skills keep their rows and the rest go to pages.
+fn render_offered(
+    skills: &[&Skill],
+    space: Space<'_>,
+    room_for_names: usize,
+    style: Style,
+) -> SkillsRegion {
     let room = space.room;
-    if may_fit(skills, room)
+    if share::may_describe(skills, room)
         && let Some(region) = fitting(skills, room, style)
     {
         return region;
     }
 
     let (hot, rest): (Vec<&Skill>, Vec<&Skill>) =
-        skills.iter().partition(|skill| skill.layer == Layer::Hot);
+        skills.iter().partition(|skill| stays_in_view(skill, style));
     let pinned = match fitting(&hot, room * 2 / 3, style) {
         Some(region) => region.rows.root,
         None => rows(&hot, 0, style),
@@ -147,15 +156,75 @@ fn render_offered(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRe
         return SkillsRegion::without_pages(pinned, IndexShape::Shortened);
     }
 
-    let page_rows = rest
-        .into_par_iter()
+    let mut region = match style.edition {
+        Edition::Current => {
+            let room_for_names = room_for_names.saturating_sub(tokens::estimate(&pinned));
+            names_or_titles(&rest, space.beside(&pinned), room_for_names, style)
+        }
+        Edition::Released => released_pages(&rest, space.beside(&pinned), style),
+    };
+    region.rows.root = with_blank_line_between(&pinned, &region.rows.root);
+    region
+}
+
+fn stays_in_view(skill: &Skill, style: Style) -> bool {
+    match skill.layer {
+        Layer::Hot => true,
+        Layer::Normal => style.edition == Edition::Current && BUILT_IN.contains(&&*skill.name),
+        _ => false,
+    }
+}
+
+fn names_or_titles(
+    skills: &[&Skill],
+    space: Space<'_>,
+    room_for_names: usize,
+    style: Style,
+) -> SkillsRegion {
+    let outline_with = |least| {
+        let filed = facets::file(skills, least, style.language);
+        Outline::new(&PAGED, filed, space, style)
+    };
+    let outline = outline_with(1);
+
+    let named = if room_for_names == 0 {
+        None
+    } else {
+        named(&outline, room_for_names, style)
+            .filter(|region| region.shape == IndexShape::Named)
+            .or_else(|| named(&outline_with(NAMES_PER_TITLE), room_for_names, style))
+    };
+
+    named.unwrap_or_else(|| SkillsRegion {
+        rows: outline.titles(space.room),
+        shape: IndexShape::Paged,
+    })
+}
+
+/// `None` unless half of the names fit. Fewer would mislead about what the library has.
+fn named(outline: &Outline<'_>, room: usize, style: Style) -> Option<SkillsRegion> {
+    let lists = names::render(&outline.sections(), room, style)?;
+    let shape = match lists.unnamed {
+        0 => IndexShape::Named,
+        unnamed if unnamed <= lists.named => IndexShape::PartlyNamed,
+        _ => return None,
+    };
+
+    let rows = IndexRows {
+        root: lists.text,
+        pages: outline.leaf_pages(),
+    };
+    Some(SkillsRegion { rows, shape })
+}
+
+fn released_pages(skills: &[&Skill], space: Space<'_>, style: Style) -> SkillsRegion {
+    let page_rows = skills
+        .par_iter()
         .map(|skill| page_row(skill, pages::DESCRIPTION_TOKENS, style))
         .collect();
-    let mut rows = pages::render(&PAGED, page_rows, space.beside(&pinned), style);
-    rows.root = with_blank_line_between(&pinned, &rows.root);
 
     SkillsRegion {
-        rows,
+        rows: pages::render(&PAGED, page_rows, space, style),
         shape: IndexShape::Paged,
     }
 }
@@ -166,13 +235,8 @@ fn with_blank_line_between(above: &str, below: &str) -> String {
 }
 
 fn page_row(skill: &Skill, limit: usize, style: Style) -> PageRow<'_> {
-    let category = skill.category().split('/').filter(|part| !part.is_empty());
-
     PageRow {
-        key: SortKey {
-            category: category.collect(),
-            name: skill.name.to_lowercase(),
-        },
+        key: pages::sort_key(skill),
         text: row::skill(layout::PAGES, skill, limit, style),
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
+use crate::index;
 use crate::model::layout;
 use crate::text::chunks::{ConflictMarkers, MarkedText, Versions};
 use crate::text::links;
@@ -80,6 +81,10 @@ fn rows_of(inner: &str, region: Region) -> Vec<Row<'_>> {
 
     for end in breaks.filter(|&end| !inner[end..].starts_with([' ', '\t'])) {
         let text = &inner[start..end];
+        // The blank line above a list of names comes and goes with that list.
+        if text == "\n" && inner[end..].lines().next().is_some_and(index::starts_list) {
+            continue;
+        }
         let key = target_of(text, region).unwrap_or_else(|| text.to_owned());
         rows.push(Row { key, text });
         start = end;
@@ -105,6 +110,9 @@ fn place_of<'k>(key: &'k str, path: &str) -> (Vec<&'k str>, String) {
         (category, paths::file_name(folder).to_lowercase())
     } else if path == layout::MEMORY_INDEX {
         (Vec::new(), folder.to_owned())
+    } else if key.starts_with("\n[") {
+        // A new list of names comes after the new names of the list above it.
+        (vec![key], String::new())
     } else {
         // The overview has a name in backticks where the skills' index has a folder.
         (Vec::new(), key.replace('`', "/"))

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::rule_use::{self, RuleUse};
 use crate::change::plan::Plan;
-use crate::index;
+use crate::index::{self, IndexShape, SyncReport};
 use crate::memory::proposal;
 use crate::model::catalog::Catalog;
 use crate::model::skill::Layer;
@@ -30,6 +30,8 @@ pub(crate) struct Overview<'a> {
     pub persona: &'a str,
     /// How many skills are indexed.
     pub skills: usize,
+    #[serde(skip)]
+    pub shape: IndexShape,
     pub rules: Vec<RuleUse>,
     /// The files that a sync would change, or what would stop it.
     pub drift: Vec<String>,
@@ -77,6 +79,9 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
         files,
     };
 
+    let mut plan = Plan::new(snapshot.tree);
+    let report = index::update(snapshot, &mut plan);
+
     Ok(Overview {
         mode,
         stealth: mode == GitMode::Private && root::is_stealth(snapshot.root),
@@ -92,7 +97,11 @@ pub(crate) fn of<'a>(snapshot: &'a Snapshot<'_>) -> Result<Overview<'a>> {
             .is_lent()
             .then(|| paths::from_native(snapshot.root)),
         rules: rule_use::of(snapshot),
-        drift: drift(snapshot),
+        shape: report
+            .as_ref()
+            .map(|report| report.shape)
+            .unwrap_or_default(),
+        drift: drift(plan, report),
         proposals: proposal::count(snapshot.tree)?,
         boot,
         layers: layer_counts(catalog),
@@ -116,9 +125,9 @@ fn mode(snapshot: &Snapshot<'_>, warnings: &mut Vec<String>) -> Result<GitMode> 
     }
 }
 
-fn drift(snapshot: &Snapshot<'_>) -> Vec<String> {
-    let mut plan = Plan::new(snapshot.tree);
-    let report = match index::update(snapshot, &mut plan) {
+/// `plan` and `report` are those of a sync.
+fn drift(plan: Plan<'_>, report: Result<SyncReport>) -> Vec<String> {
+    let report = match report {
         Ok(report) => report,
         Err(error) => return vec![format!("{error:#}")],
     };

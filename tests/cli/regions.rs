@@ -60,13 +60,13 @@ fn a_line_in_a_page_outlasts_the_page() {
         );
     }
     project.ok("sync");
-    project.type_in_region("Agent/skills/INDEX.d/p-0.md", LINE);
+    project.type_in_region("Agent/skills/INDEX.d/p-many.md", LINE);
     project.sh("rm -r Agent/skills/many");
 
     has(project.ok("sync"), MOVED);
 
     assert_eq!(
-        project.read("Agent/skills/INDEX.d/p-0.md"),
+        project.read("Agent/skills/INDEX.d/p-many.md"),
         format!("{LINE}\n")
     );
 }

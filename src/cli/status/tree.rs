@@ -14,7 +14,14 @@ const MOST_RULES: usize = 10;
 
 pub(super) fn text(overview: &Overview<'_>) -> String {
     let rules = rule_table(&overview.rules);
-    format!("{}\n{rules}{}", facts(overview), chart(&overview.boot))
+    let explanation = overview.shape.explanation();
+    let shape = explanation.map_or_else(String::new, |words| format!("\n{words}\n"));
+
+    format!(
+        "{}\n{rules}{}{shape}",
+        facts(overview),
+        chart(&overview.boot)
+    )
 }
 
 fn facts(overview: &Overview<'_>) -> String {

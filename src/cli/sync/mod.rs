@@ -10,8 +10,7 @@ use super::exit::Status;
 use super::report::ChangeJson;
 use super::{monorepo, printer, report};
 use crate::change::diff;
-use crate::index::{self, IndexShape, SyncReport};
-use crate::model::layout;
+use crate::index::{self, SyncReport};
 use crate::project::disk::Disk;
 use crate::project::worktree;
 use crate::text::prose::{counted, short_list};
@@ -146,14 +145,8 @@ fn warn_about(context: &Context<'_>, report: &SyncReport) {
 }
 
 fn headline(report: &SyncReport) -> String {
-    let shape = match report.shape {
-        IndexShape::Whole => String::new(),
-        IndexShape::Shortened => " Descriptions are shortened to fit the boot budget.".into(),
-        IndexShape::Paged => format!(
-            " To fit the boot budget, skills are listed in {}.",
-            layout::PAGES
-        ),
-    };
+    let explanation = report.shape.explanation();
+    let shape = explanation.map_or_else(String::new, |words| format!(" {words}"));
 
     format!(
         "In sync: {} and {}.{shape}",

@@ -97,6 +97,19 @@ fn a_new_first_and_a_new_last_skill_merge_in_a_paged_library() {
 }
 
 #[test]
+fn new_skills_merge_whether_all_some_or_none_are_named() {
+    for count in [100, 400, 900] {
+        let project = library(count, |number| format!("team-{}/", number % 9));
+
+        assert_merges_in_sync(
+            &project,
+            &adding("job-010-a --category team-1"),
+            &adding("job-055-a --category team-1"),
+        );
+    }
+}
+
+#[test]
 fn changes_merge_in_a_paged_library_with_categories() {
     let project = library(300, |number| format!("team-{}/", number % 7));
 

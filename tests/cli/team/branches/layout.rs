@@ -38,7 +38,7 @@ fn all_the_indexes_of_a_released_tree_are_laid_out_at_its_next_change() {
 
 #[test]
 fn an_upgrade_lays_out_a_page_that_says_the_same() {
-    const PAGE: &str = "Agent/skills/INDEX.d/p-0.md";
+    const PAGE: &str = "Agent/skills/INDEX.d/p-other.md";
     let project = flat_library(60);
     let laid_out = project.read(PAGE);
     project.replace(PAGE, "-->\n\n", "-->\n");
