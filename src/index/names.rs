@@ -55,7 +55,7 @@ pub(super) fn render(sections: &[Section<'_>], room: usize, style: Style) -> Opt
 }
 
 /// One paragraph, after a blank line. A name that can't stand bare gets a row below it.
-fn list(section: &Section<'_>, style: Style) -> String {
+pub(super) fn list(section: &Section<'_>, style: Style) -> String {
     let mut skills = section.skills.clone();
     skills.sort_by(|left, right| left.name.cmp(&right.name));
 

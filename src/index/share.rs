@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::merged::{self, PresentList};
 use crate::model::skill::Skill;
+use crate::text::tokens;
 
 const LEAST_SHARE: usize = 300;
 /// Only names may take more, since an agent overlooks a skill that it has to look up.
@@ -45,11 +46,14 @@ impl Share {
             .max(LEAST_SHARE * 2 / 3);
 
         let room_for_names = room + left.saturating_sub(MOST_SHARE) / 20 * 20;
-        let may_name = offered(skills) <= room_for_names;
 
         Self {
             room,
-            room_for_names: if may_name { room_for_names } else { 0 },
+            room_for_names: if may_name_half(skills, room_for_names) {
+                room_for_names
+            } else {
+                0
+            },
         }
     }
 
@@ -104,9 +108,19 @@ impl Share {
 
 /// False where no shortening could get a row for each of `skills` into `room`.
 pub(super) fn may_describe(skills: &[&Skill], room: usize) -> bool {
-    offered(skills) * CHEAPEST_ROW <= room
+    offered(skills).count() * CHEAPEST_ROW <= room
 }
 
-fn offered(skills: &[&Skill]) -> usize {
-    skills.iter().filter(|skill| !skill.is_manual).count()
+/// A generous guess, which saves a long list from being rendered for each share in vain.
+fn may_name_half(skills: &[&Skill], room: usize) -> bool {
+    let mut spent = 0;
+
+    offered(skills).all(|skill| {
+        spent += tokens::estimate(&skill.name);
+        spent <= 3 * room
+    })
+}
+
+fn offered<'s>(skills: &[&'s Skill]) -> impl Iterator<Item = &'s Skill> {
+    skills.iter().copied().filter(|skill| !skill.is_manual)
 }

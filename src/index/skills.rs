@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::outline::Outline;
+use super::outline::{Outline, Section};
 use super::pages::{self, IndexRows, PageRow, PagedIndex, Space};
 use super::share::{self, Share};
 use super::style::{Edition, Style};
@@ -119,17 +119,40 @@ pub(super) fn render(
     }
 
     // An agent must find a skill that the user names, but gets no description to choose it by.
-    let bare_rows = manual.into_iter().map(|skill| page_row(skill, 0, style));
+    let bare_rows = manual.iter().map(|skill| page_row(skill, 0, style));
     let no_room = Space { room: 0, ..space };
-    let manual = pages::render(&MANUAL, bare_rows.collect(), no_room, style);
+    let paged = pages::render(&MANUAL, bare_rows.collect(), no_room, style);
 
-    let room_for_names = share
-        .room_for_names
-        .saturating_sub(tokens::estimate(&manual.root));
-    let mut region = render_offered(&offered, space.beside(&manual.root), room_for_names, style);
-    region.rows.root = with_blank_line_between(&region.rows.root, &manual.root);
-    region.rows.pages.extend(manual.pages);
+    let offered_beside = |text: &str| {
+        let room_for_names = share.room_for_names.saturating_sub(tokens::estimate(text));
+        render_offered(&offered, space.beside(&paged.root), room_for_names, style)
+    };
+    let mut region = offered_beside(&paged.root);
+    let mut below = paged.root.clone();
+
+    // Where the others are bare names too, these join them if they fit.
+    if region.shape == IndexShape::Named
+        && let Some(page) = paged.pages.last()
+    {
+        let named = names_of_manual(manual, &page.path, style);
+        let tighter = offered_beside(&named);
+        if tighter.shape == IndexShape::Named {
+            region = tighter;
+            below = named;
+        }
+    }
+
+    region.rows.root = with_blank_line_between(&region.rows.root, &below);
+    region.rows.pages.extend(paged.pages);
     region
+}
+
+/// `page` is the one that leads to them all.
+fn names_of_manual(skills: Vec<&Skill>, page: &str, style: Style) -> String {
+    let link = row::link(layout::SKILLS, style.word("range-all"), page, style);
+    let list = names::list(&Section { link, skills }, style);
+
+    format!("{}\n{list}", style.word(MANUAL.intro))
 }
 
 /// If not all fit, the pinned and built-in skills keep their rows and the rest go to pages.

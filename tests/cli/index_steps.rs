@@ -58,6 +58,22 @@ fn a_name_stands_under_the_page_of_its_topic() {
 }
 
 #[test]
+fn a_manual_skill_is_named_apart_from_the_others() {
+    let project = library("en", 60);
+    project.write(
+        "Agent/skills/wipe/SKILL.md",
+        "---\nname: wipe\ndescription: Wipes it.\ndisable-model-invocation: true\n---\n",
+    );
+
+    project.ok("sync");
+
+    has(
+        project.read(SKILLS_INDEX),
+        "by name:\n\n[all](INDEX.d/p-manual_0.md):\nwipe\n",
+    );
+}
+
+#[test]
 fn a_pinned_skill_keeps_its_description() {
     let project = library("en", 100);
 
@@ -88,7 +104,7 @@ fn sync_and_status_tell_of_each_step() {
 fn a_larger_budget_names_more_skills() {
     let project = library("en", 600);
 
-    project.append("Agent/harness.toml", "\n[budget]\nboot = 5000\n");
+    project.replace("Agent/harness.toml", "boot = 2400", "boot = 5000");
 
     has(project.ok("sync"), "most skills are only named;");
 }

@@ -154,7 +154,18 @@ fn lint_sees_that_a_page_that_is_left_out_is_stale() {
 fn a_page_that_must_change_is_checked_out_and_committed() {
     let project = paged("--connect git");
 
-    has(project.ok("add-skill deploy -d Ships."), "git add --sparse");
+    // With no topic, it joins the page of the others.
+    has(project.ok("add-skill ship -d Ships."), "git add --sparse");
+    project.sh("git add --sparse Agent/skills/ship; git commit -qm one");
+
+    assert_head_is_in_sync(&project);
+}
+
+#[test]
+fn a_page_for_a_new_topic_is_committed() {
+    let project = paged("--connect git");
+
+    project.ok("add-skill deploy -d Ships.");
     project.sh("git add Agent/skills/deploy; git commit -qm one");
 
     assert_head_is_in_sync(&project);
