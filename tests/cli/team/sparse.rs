@@ -154,9 +154,9 @@ fn lint_sees_that_a_page_that_is_left_out_is_stale() {
 fn a_page_that_must_change_is_checked_out_and_committed() {
     let project = paged("--connect git");
 
-    // With no topic, it joins the page of the others.
-    has(project.ok("add-skill ship -d Ships."), "git add --sparse");
-    project.sh("git add --sparse Agent/skills/ship; git commit -qm one");
+    // By its name, it joins the page of the others.
+    has(project.ok("add-skill job-7a -d Ships."), "git add --sparse");
+    project.sh("git add --sparse Agent/skills/job-7a; git commit -qm one");
 
     assert_head_is_in_sync(&project);
 }
