@@ -1,8 +1,9 @@
 //! All the skills of one root, sorted into active, inactive, skipped and conflicting.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use foldhash::{HashMap, HashMapExt};
 use serde::Serialize;
 
 use super::layers::Layers;

@@ -143,7 +143,7 @@ impl Placed<'_> {
 
 fn place<'a>(files: &[Candidate<'a>]) -> Vec<Placed<'a>> {
     // A file right in `Agent/skills` is misplaced, and holds no other.
-    let folders: HashSet<&str> = files
+    let folders: foldhash::HashSet<&str> = files
         .iter()
         .map(|file| paths::parent(file.path))
         .filter(|folder| *folder != layout::SKILLS)

@@ -14,11 +14,23 @@ pub(crate) fn blocks(text: &str) -> Vec<Range<usize>> {
     let mut start = 0;
     let mut end = 0;
 
-    for line in text.split_inclusive('\n') {
-        if open_fences.is_empty() {
-            start = end;
+    // Only lines with a fence's backticks matter.
+    for backticks in memchr::memmem::find_iter(text.as_bytes(), "```") {
+        if backticks < end {
+            continue;
         }
-        end += line.len();
+
+        let line_start = text[..backticks]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
+        let line = text[line_start..]
+            .split_inclusive('\n')
+            .next()
+            .unwrap_or_default();
+        if open_fences.is_empty() {
+            start = line_start;
+        }
+        end = line_start + line.len();
 
         let language = line.trim().trim_start_matches('`');
         let length = line.trim().len() - language.len();

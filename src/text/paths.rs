@@ -16,7 +16,7 @@ const TEMPLATE_ENDINGS: [&str; 4] = [".example", ".sample", ".template", ".dist"
 
 /// What stands before the last `/`. Both `/` and a bare name have the empty path as their parent.
 pub(crate) fn parent(path: &str) -> &str {
-    match path.rfind('/') {
+    match last_slash(path) {
         Some(0) if path.len() > 1 => "/",
         Some(slash) => &path[..slash],
         None => "",
@@ -25,7 +25,12 @@ pub(crate) fn parent(path: &str) -> &str {
 
 /// What stands after the last `/`, even if that is `..` or nothing.
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
+}
+
+/// Names are short, so this loop is quicker than `rfind`.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The path itself, then each folder above it.

@@ -33,7 +33,9 @@ pub(crate) struct Term {
 /// Turns text into terms. It remembers the words that it has stemmed, which is most of the work.
 #[derive(Default)]
 pub(crate) struct Analyser {
-    known: foldhash::HashMap<Box<str>, Option<Term>>,
+    /// Most words fit into a number, which is quicker to look up than a string.
+    short_words: foldhash::HashMap<u128, Option<Term>>,
+    long_words: foldhash::HashMap<Box<str>, Option<Term>>,
 }
 
 impl Analyser {
@@ -51,15 +53,11 @@ impl Analyser {
         most: usize,
         mut visit: impl FnMut(Term, &str),
     ) {
-        let runs = text.split(separates_runs).filter(|run| !run.is_empty());
+        let mut rest = text;
         let mut remaining = most;
 
-        for run in runs {
-            if remaining == 0 {
-                return;
-            }
-
-            visit_words(&normalised(run), &mut |word| {
+        while remaining > 0 && !rest.is_empty() {
+            let mut take = |word: &str| {
                 // Chinese has no spaces, so one run can be the whole text.
                 if remaining > 0
                     && let Some(term) = self.term(word)
@@ -67,17 +65,39 @@ impl Analyser {
                     remaining -= 1;
                     visit(term, word);
                 }
-            });
+            };
+
+            rest = skip_ascii_separators(rest);
+            if let Some((word, after)) = split_simple_word(rest) {
+                take(word);
+                rest = after;
+            } else {
+                let (run, after) = rest.split_once(separates_runs).unwrap_or((rest, ""));
+                if !run.is_empty() {
+                    visit_words(&normalised(run), &mut take);
+                }
+                rest = after;
+            }
         }
     }
 
     fn term(&mut self, word: &str) -> Option<Term> {
-        if let Some(known) = self.known.get(word) {
+        if word.len() <= size_of::<u128>() {
+            let number = word
+                .bytes()
+                .fold(0, |number, byte| number << u8::BITS | u128::from(byte));
+            return *self
+                .short_words
+                .entry(number)
+                .or_insert_with(|| Term::of(word));
+        }
+
+        if let Some(known) = self.long_words.get(word) {
             return *known;
         }
 
         let term = Term::of(word);
-        self.known.insert(word.into(), term);
+        self.long_words.insert(word.into(), term);
         term
     }
 }
@@ -204,6 +224,26 @@ fn matches_word(pattern: &str, word: &str) -> bool {
 
 fn separates_runs(character: char) -> bool {
     !character.is_alphanumeric() && !script::is_combining_mark(character)
+}
+
+fn skip_ascii_separators(text: &str) -> &str {
+    let start = text
+        .bytes()
+        .position(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric());
+    &text[start.unwrap_or(text.len())..]
+}
+
+/// The run that `text` starts with and the rest, if that run is plainly one word: in ASCII, and
+/// with no capital but the first. Most are, and this spares them all further tests.
+fn split_simple_word(text: &str) -> Option<(&str, &str)> {
+    let (first, others) = text.as_bytes().split_first()?;
+    let length = others
+        .iter()
+        .position(|byte| !matches!(byte, b'a'..=b'z' | b'0'..=b'9'))?;
+    let next = others[length];
+
+    (first.is_ascii_alphanumeric() && next.is_ascii() && !next.is_ascii_uppercase())
+        .then(|| text.split_at(length + 1))
 }
 
 /// Gives full-width letters and loose accents their usual form.

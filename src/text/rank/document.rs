@@ -1,5 +1,9 @@
 //! A document as the features that it can be found by.
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
 use super::field::{Lengths, SearchField, add_counts};
 use super::hashes;
 use crate::text::terms::{Analyser, Term};
@@ -76,18 +80,18 @@ pub(crate) fn analyse(analyser: &mut Analyser, fields: SearchFields<'_>, depth: 
 }
 
 /// Each hash once, with the sum of its counts.
-fn totals(mut found: Vec<(u64, u16)>) -> Vec<(u64, u16)> {
-    found.sort_unstable();
+fn totals(found: Vec<(u64, u16)>) -> Vec<(u64, u16)> {
+    // With a fixed seed, the same document always gives the same order.
+    let mut totals = HashMap::with_capacity_and_hasher(found.len(), FixedState::default());
 
-    let mut totals = Vec::new();
     for (hash, counts) in found {
-        match totals.last_mut() {
-            Some((last, total)) if *last == hash => *total = add_counts(*total, counts),
-            _ => totals.push((hash, counts)),
-        }
+        totals
+            .entry(hash)
+            .and_modify(|total| *total = add_counts(*total, counts))
+            .or_insert(counts);
     }
 
-    totals
+    totals.into_iter().collect()
 }
 
 /// Every stem, then the roots and pairs of the first `phrasing` terms.
