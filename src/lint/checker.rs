@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::context::{LintScope, RuleContext, SkillSet, SourceFile};
 use super::diagnostic::Diagnostic;
 use super::findings::{DiagnosticTemplate, Findings};
+use super::path_case::PathCase;
 use super::purpose::Purpose;
 use super::references::Coverage;
 use super::registry;
@@ -52,6 +53,10 @@ impl<'a> Checker<'a> {
             context: RuleContext::new(snapshot, scope, coverage, registry::ids().collect()),
             rules,
         }
+    }
+
+    pub(super) fn path_case(&self) -> &PathCase {
+        &self.context.path_case
     }
 
     /// The clients' files that are checked. Ask for them before any skill is checked.

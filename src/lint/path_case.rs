@@ -1,9 +1,10 @@
 //! Finding the real letter case of a path. A link in the wrong case works on some systems only.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::project::known_tree::Listing;
 use crate::project::tree::Tree;
 use crate::text::paths;
 
@@ -11,6 +12,7 @@ use crate::text::paths;
 #[derive(Default)]
 pub(crate) struct PathCase {
     listings: Mutex<foldhash::HashMap<String, Arc<FolderListing>>>,
+    scanned: OnceLock<foldhash::HashMap<String, Listing>>,
 }
 
 /// The names in one folder, sorted by their folded form.
@@ -25,6 +27,10 @@ struct ListedName {
 }
 
 impl PathCase {
+    /// Takes over the folders that the scan for skills has listed already.
+    pub(super) fn learn(&self, folders: foldhash::HashMap<String, Listing>) {
+        self.scanned.get_or_init(|| folders);
+    }
     /// `path` as the tree spells it, or `None` if there is no such path in any letter case.
     pub(super) fn actual_path(&self, tree: &dyn Tree, path: &str) -> Option<String> {
         let mut actual = String::new();
@@ -44,8 +50,11 @@ impl PathCase {
             return Arc::clone(known);
         }
 
-        // A link into a folder that can't be listed is reported as leading nowhere.
-        let names = tree.names(folder).unwrap_or_default();
+        let names = match self.scanned.get().and_then(|folders| folders.get(folder)) {
+            Some(entries) => entries.iter().map(|(name, _)| name.clone()).collect(),
+            // A link into a folder that can't be listed is reported as leading nowhere.
+            None => tree.names(folder).unwrap_or_default(),
+        };
         let listing = Arc::new(FolderListing::new(names));
 
         if let Ok(mut listings) = self.listings.lock() {

@@ -100,16 +100,16 @@ fn check_project(checker: &Checker<'_>, snapshot: &Snapshot<'_>) -> Result<Check
 
     // Skills are checked while the scan has them open, so that each is read only once. Archived
     // and isolated ones are not checked.
-    let (scan, mut diagnostics) =
-        snapshot
-            .skill_root(layout::SKILLS)
-            .visit(&|skill: &SkillFile| {
-                if is_set_aside(&skill.path) {
-                    Vec::new()
-                } else {
-                    checker.check_skill(skill)
-                }
-            });
+    let check_skill = |skill: &SkillFile| {
+        if is_set_aside(&skill.path) {
+            Vec::new()
+        } else {
+            checker.check_skill(skill)
+        }
+    };
+    let (scan, mut diagnostics) = snapshot
+        .skill_root(layout::SKILLS)
+        .visit(|folders| checker.path_case().learn(folders), &check_skill);
     for skipped in &scan.skipped {
         if !is_set_aside(&skipped.path) {
             diagnostics.extend(checker.report_skipped(skipped));
@@ -255,7 +255,10 @@ fn check_standalone_folder(
         cache: None,
         on_disk: false,
     };
-    let (scan, mut diagnostics) = root.visit(&|skill| checker.check_skill(skill));
+    let (scan, mut diagnostics) = root
+        .visit(|folders| checker.path_case().learn(folders), &|skill| {
+            checker.check_skill(skill)
+        });
     let skills = skill_paths(&scan);
     if skills.is_empty() {
         return None;

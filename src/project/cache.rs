@@ -4,7 +4,8 @@
 //! end offset and the checksum of each section. The sections follow.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -20,6 +21,9 @@ use super::tree::FileStamp;
 const BUILD: &str = env!("HARNESS_SOURCE_HASH");
 const MOST_SECTIONS: u64 = 1 << 16;
 const PAIR_SIZE: usize = 2 * size_of::<u64>();
+
+/// For reading many sections in a row.
+const BUFFER_SIZE: usize = 1 << 16;
 
 /// In nanoseconds, as are the ticks.
 const SECOND: i64 = 1_000_000_000;
@@ -111,6 +115,16 @@ impl CacheFile {
         bytes
     }
 
+    /// Like [`Self::bytes`] for neighbouring sections, with fewer calls to the system.
+    pub(crate) fn all_bytes(&mut self, indexes: Range<usize>) -> Option<Vec<Vec<u8>>> {
+        self.seek_to(indexes.start)?;
+        let mut reader = BufReader::with_capacity(BUFFER_SIZE, &self.file);
+
+        indexes
+            .map(|index| self.read_from(&mut reader, index))
+            .collect()
+    }
+
     /// The value that [`section`] encoded at `index`.
     pub(crate) fn value<T: DeserializeOwned>(&mut self, index: usize) -> Option<T> {
         postcard::from_bytes(&self.bytes(index)?).ok()
@@ -136,11 +150,26 @@ impl CacheFile {
     }
 
     fn read_section(&mut self, index: usize) -> Option<Vec<u8>> {
+        self.seek_to(index)?;
+        self.read_from(&self.file, index)
+    }
+
+    fn start_of(&self, index: usize) -> Option<u64> {
+        match index {
+            0 => Some(0),
+            _ => Some(self.headers.get(index - 1)?.end),
+        }
+    }
+
+    fn seek_to(&mut self, index: usize) -> Option<u64> {
+        let position = self.header_size.checked_add(self.start_of(index)?)?;
+        self.file.seek(SeekFrom::Start(position)).ok()
+    }
+
+    /// `reader` must stand at the start of the section.
+    fn read_from(&self, mut reader: impl Read, index: usize) -> Option<Vec<u8>> {
         let SectionHeader { end, checksum } = *self.headers.get(index)?;
-        let start = match index {
-            0 => 0,
-            _ => self.headers[index - 1].end,
-        };
+        let start = self.start_of(index)?;
 
         // A damaged offset must not decide how much memory is allocated.
         if start > end || end > self.file_size {
@@ -148,9 +177,7 @@ impl CacheFile {
         }
 
         let mut bytes = vec![0; (end - start) as usize];
-        let position = SeekFrom::Start(self.header_size + start);
-        self.file.seek(position).ok()?;
-        self.file.read_exact(&mut bytes).ok()?;
+        reader.read_exact(&mut bytes).ok()?;
 
         (xxh3_64(&bytes) == checksum).then_some(bytes)
     }

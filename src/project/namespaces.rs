@@ -1,8 +1,7 @@
 //! Skills from every root that a client or the settings can supply, and which of them wins.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
+use foldhash::{HashSet, HashSetExt};
 use log::{debug, trace};
 use serde::Serialize;
 
@@ -67,9 +66,7 @@ impl Snapshot<'_> {
         let mut fingerprints = Vec::new();
         for (root, _) in self.skill_roots() {
             if root != layout::SKILLS && self.tree.is_folder(&root) {
-                let source = self.skill_root(&root);
-                let cached = source.cached_fingerprint();
-                fingerprints.push(cached.unwrap_or_else(|| source.refresh().fingerprint()));
+                fingerprints.push(self.skill_root(&root).fingerprint());
             }
         }
 

@@ -1,14 +1,18 @@
 //! Reading all the skills of one root, and caching them so that next time `stat` is enough.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::mem;
 
 use log::{debug, trace};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, CacheFile};
+use super::cache::Cache;
+use super::known_tree::{KnownTree, Listing};
+use super::scan_cache::{self, CachedScan};
+pub(crate) use super::scanned::Scan;
 use super::tree::{FileStamp, Meta, Tree, Unreadable};
-use super::walk::{self, StampedPath};
+use super::walk::{self, FoundFiles, StampedPath};
 use crate::model::layout;
 use crate::model::sample::{self, Candidate, Reason};
 use crate::model::skill::{Naming, Skill};
@@ -16,23 +20,8 @@ use crate::model::skill_file::{SkillFile, Skipped};
 use crate::text::document::Document;
 use crate::text::paths;
 
-const STAMPS_SECTION: usize = 0;
-const FINGERPRINT_SECTION: usize = 1;
-const SCAN_SECTION: usize = 2;
-/// The stamps inside the file tell whether it is current, so its key never changes.
-const CACHE_KEY: u64 = 0;
-
-/// With fewer paths than this to check, starting threads costs more than it saves.
-const FEWEST_IN_PARALLEL: usize = 256;
-
-/// What lies in one root of skills. `skills` and `skipped` are sorted by path.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Scan {
-    pub skills: Vec<Skill>,
-    pub skipped: Vec<Skipped>,
-    /// Markdown files other than skills. A SKILL.md among them is a sample or a template.
-    pub documents: Vec<String>,
-}
+/// With more changes than this, a walk in parallel is quicker than amending the last scan.
+const MOST_AMENDMENTS: usize = 100;
 
 /// One root of skills in one tree.
 #[derive(Clone, Copy)]
@@ -42,22 +31,6 @@ pub(crate) struct SkillRoot<'a> {
     pub cache: Option<&'a Cache>,
     /// False for a tree that is not the disk: it may use the cache but not fill it.
     pub on_disk: bool,
-}
-
-/// What the cache knows of a path, to tell whether it has changed since.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum CachedStamp {
-    Absent,
-    Trusted(FileStamp),
-    /// It had only just changed, so it is read again whatever its stamp is.
-    TooNew,
-}
-
-/// The last scan, from which the skills that have not changed are taken.
-#[derive(Default)]
-struct PreviousScan<'a> {
-    stamps: HashMap<&'a str, CachedStamp>,
-    skills: Vec<Skill>,
 }
 
 /// What one SKILL.md adds to a scan.
@@ -79,123 +52,148 @@ pub(crate) fn read_skill(tree: &dyn Tree, path: &str) -> Result<SkillFile, Skipp
     read_skill_as(tree, path, meta)
 }
 
-impl Scan {
-    /// Changes whenever a skill's path or text does.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let skills: Vec<_> = self
-            .skills
-            .iter()
-            .map(|skill| (&skill.path, skill.hash))
-            .collect();
-
-        cache::key_of(&skills)
-    }
-}
-
 impl SkillRoot<'_> {
-    /// Walks the folders and reads only the files that changed.
+    /// Lists only the folders, and reads only the files, that have changed since the last scan.
     pub(crate) fn refresh(&self) -> Scan {
-        let mut stamp_bytes = Vec::new();
-        let mut old = Scan::default();
-        if let Some(mut sections) = self.open_cache() {
-            stamp_bytes = sections.bytes(STAMPS_SECTION).unwrap_or_default();
-            old = sections.value(SCAN_SECTION).unwrap_or_default();
-        }
-
-        let stamps = decode_stamps(&stamp_bytes).unwrap_or_default();
-        let previous = PreviousScan {
-            stamps: stamps.into_iter().collect(),
-            skills: old.skills,
-        };
-
-        let (scan, _) = self.scan::<()>(&previous, &|_| Vec::new());
-        scan
+        self.refresh_from(self.check_cache().as_ref())
     }
 
     /// Reads every file and shows it to `visit`, so that a caller who needs bodies reads once.
-    pub(crate) fn visit<T: Send>(&self, visit: &Visitor<'_, T>) -> (Scan, Vec<T>) {
-        self.scan(&PreviousScan::default(), visit)
-    }
-
-    /// The fingerprint of the cached scan, if nothing has changed since. It loads no skill.
-    pub(super) fn cached_fingerprint(&self) -> Option<u64> {
-        if !self.on_disk {
-            return None;
-        }
-
-        let mut sections = self.open_cache()?;
-        let bytes = sections.bytes(STAMPS_SECTION)?;
-        let stamps = decode_stamps(&bytes)?;
-
-        let root = self.root;
-        match self.find_changed(&stamps) {
-            Some((path, CachedStamp::TooNew)) => {
-                debug!("{root}: the cache is distrusted, as {path} was as new as the cache");
-                None
-            }
-            Some((path, _)) => {
-                debug!("{root}: the cache is stale, as {path} has changed");
-                None
-            }
-            None => {
-                debug!("{root}: cache hit, {} paths are unchanged", stamps.len());
-                sections.value(FINGERPRINT_SECTION)
-            }
-        }
-    }
-
-    /// The cached scan, if it is still the one with this fingerprint.
-    pub(super) fn cached_scan(&self, fingerprint: u64) -> Option<Scan> {
-        let mut sections = self.open_cache()?;
-        if sections.value::<u64>(FINGERPRINT_SECTION)? != fingerprint {
-            debug!("{}: another command has replaced the cache", self.root);
-            return None;
-        }
-
-        let scan = sections.value(SCAN_SECTION)?;
-        self.log("took from the cache", &scan);
-        Some(scan)
-    }
-
-    fn find_changed<'s>(
+    /// Before that, `listed` gets the entries of each folder. The cache is neither read nor filled.
+    pub(crate) fn visit<T: Send>(
         &self,
-        stamps: &'s [(&'s str, CachedStamp)],
-    ) -> Option<&'s (&'s str, CachedStamp)> {
-        if stamps.len() < FEWEST_IN_PARALLEL {
-            stamps
-                .iter()
-                .find(|(path, cached)| self.has_changed(path, cached))
-        } else {
-            stamps
-                .par_iter()
-                .find_any(|(path, cached)| self.has_changed(path, cached))
+        listed: impl FnOnce(foldhash::HashMap<String, Listing>),
+        visit: &Visitor<'_, T>,
+    ) -> (Scan, Vec<T>) {
+        let mut known = KnownTree::new(self.tree);
+        known.needs_stamps = false;
+        let mut found = walk::walk(&known, self.root);
+
+        let folders = found.stamps.drain(..);
+        listed(
+            folders
+                .filter_map(|folder| Some((folder.path, folder.entries?)))
+                .collect(),
+        );
+
+        let files = found.skill_files.par_iter();
+        let files = files.map(|path| self.scan_file(path, visit)).collect();
+        self.assemble(&mut found, files)
+    }
+
+    /// Changes whenever a skill does. With a warm cache it loads none.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let cached = self.check_cache();
+
+        self.fingerprint_if_current(cached.as_ref())
+            .unwrap_or_else(|| self.refresh_from(cached.as_ref()).fingerprint())
+    }
+
+    pub(super) fn check_cache(&self) -> Option<CachedScan> {
+        CachedScan::check(self.cache?, self.tree, self.root)
+    }
+
+    pub(super) fn fingerprint_if_current(&self, cached: Option<&CachedScan>) -> Option<u64> {
+        cached
+            .filter(|cached| self.on_disk && cached.is_current())?
+            .fingerprint()
+    }
+
+    /// Like [`Self::refresh`], for a caller that has checked the cache already.
+    pub(super) fn refresh_from(&self, cached: Option<&CachedScan>) -> Scan {
+        let mut known = KnownTree::new(self.tree);
+        let Some((cached, mut previous)) = cached.zip(cached.and_then(CachedScan::scan)) else {
+            return self.scan(&known, Vec::new());
+        };
+
+        if self.on_disk && cached.is_current() {
+            self.log("took from the cache", &previous);
+            return previous;
         }
+
+        if self.on_disk && self.amend(cached, &mut previous).is_some() {
+            self.log("amended the cache, which has", &previous);
+            return previous;
+        }
+
+        // Only on the disk does a folder's stamp vouch for its entries.
+        let entry_bytes = self.on_disk.then(|| cached.entry_bytes()).flatten();
+        cached.teach(&mut known, entry_bytes.as_deref().unwrap_or_default());
+
+        self.scan(&known, previous.skills)
     }
 
-    fn has_changed(&self, path: &str, cached: &CachedStamp) -> bool {
-        let now = self.tree.stamp(path);
-        now.map_or(CachedStamp::Absent, CachedStamp::Trusted) != *cached
+    /// Brings `scan` up to date without a walk, which is enough after the usual edit. `None` if a
+    /// file has come or gone, or if a new name may change which files are samples.
+    fn amend(&self, cached: &CachedScan, scan: &mut Scan) -> Option<()> {
+        let changes = cached.changed_paths();
+        if changes.len() > MOST_AMENDMENTS {
+            return None;
+        }
+
+        let entry_bytes = cached.entry_bytes()?;
+        let mut stamps = Vec::new();
+        {
+            let entries = LazyCell::new(|| scan_cache::decode_entries(&entry_bytes));
+
+            for changed in changes {
+                let stamp = self.tree.stamp(changed.path);
+                let place = scan
+                    .skills
+                    .binary_search_by(|skill| skill.path.as_str().cmp(changed.path));
+
+                match place {
+                    Ok(index) => self.reread(&mut scan.skills[index])?,
+                    // An editor that saves by renaming changes the folder, but not its entries.
+                    Err(_) if changed.had(&entries, &self.tree.list(changed.path).ok()?) => {}
+                    Err(_) => return None,
+                }
+                stamps.push((changed, stamp));
+            }
+        }
+
+        cached.store_amended(self.cache?, self.root, &stamps, entry_bytes, scan);
+        Some(())
     }
 
-    fn scan<T: Send>(&self, previous: &PreviousScan<'_>, visit: &Visitor<'_, T>) -> (Scan, Vec<T>) {
-        let found = walk::walk(self.tree, self.root);
-        let files: Vec<_> = found
-            .skill_files
-            .par_iter()
-            .map(|path| self.scan_file(path, previous, visit))
-            .collect();
+    /// `None` unless it is still a skill of that name.
+    fn reread(&self, skill: &mut Skill) -> Option<()> {
+        let now = read_skill(self.tree, &skill.path).ok()?.summary().ok()?;
 
+        (now.name == skill.name && now.naming == skill.naming).then(|| *skill = now)
+    }
+
+    /// Takes the unchanged skills from `previous`, and fills the cache.
+    fn scan(&self, known: &KnownTree<'_>, previous: Vec<Skill>) -> Scan {
+        let mut found = walk::walk(known, self.root);
+
+        let read_if_changed = |(path, previous): (&String, Option<Skill>)| match previous
+            .zip(known.unchanged.get(path.as_str()))
+        {
+            Some((skill, file)) => ScannedFile::unchanged(skill, file.stamp),
+            None => self.scan_file::<()>(path, &|_| Vec::new()),
+        };
+        let previous = align(previous, &found.skill_files);
+        let files = found.skill_files.par_iter().zip(previous);
+        let files = files.map(read_if_changed).collect();
+
+        let (scan, _) = self.assemble(&mut found, files);
+        self.store(&scan, &found.stamps);
+        scan
+    }
+
+    /// Sets the samples apart. Of `found` it leaves the stamps, with those of `files` added.
+    fn assemble<T>(&self, found: &mut FoundFiles, files: Vec<ScannedFile<T>>) -> (Scan, Vec<T>) {
         let samples = samples_among(&found.skill_files, &files);
 
         let mut scan = Scan {
             skills: Vec::with_capacity(files.len()),
-            skipped: found.skipped,
-            documents: found.documents,
+            skipped: mem::take(&mut found.skipped),
+            documents: mem::take(&mut found.documents),
         };
-        let mut stamps = found.stamps;
         let mut visited = Vec::new();
 
-        for (path, file) in found.skill_files.into_iter().zip(files) {
+        for (path, file) in found.skill_files.drain(..).zip(files) {
             if let Some(reason) = samples.get(&path) {
                 debug!("{path}: a sample, not a skill: {reason:?}");
                 scan.documents.push(path.clone());
@@ -207,25 +205,21 @@ impl SkillRoot<'_> {
                 }
             }
 
-            stamps.push(StampedPath {
+            found.stamps.push(StampedPath {
                 path,
                 stamp: file.stamp,
+                entries: None,
             });
         }
         scan.skipped
             .sort_by(|left, right| left.path.cmp(&right.path));
 
         self.log("scanned", &scan);
-        self.store(&scan, &stamps);
+
         (scan, visited)
     }
 
-    fn scan_file<T>(
-        &self,
-        path: &str,
-        previous: &PreviousScan<'_>,
-        visit: &Visitor<'_, T>,
-    ) -> ScannedFile<T> {
+    fn scan_file<T>(&self, path: &str, visit: &Visitor<'_, T>) -> ScannedFile<T> {
         let meta = self.tree.meta(path);
         let stamp = meta.as_ref().ok().and_then(|meta| meta.stamp);
         let mut visited = Vec::new();
@@ -234,9 +228,6 @@ impl SkillRoot<'_> {
         let summary = if paths::parent(path) == layout::SKILLS {
             let message = "a skill needs a folder of its own; move it into one";
             Err(Skipped::unreadable(path, message))
-        } else if let Some(skill) = previous.unchanged_skill(path, stamp) {
-            trace!("unchanged: {path}");
-            Ok(skill.clone())
         } else {
             meta.map_err(|error| skip(path, error.into()))
                 .and_then(|meta| read_skill_as(self.tree, path, meta))
@@ -255,32 +246,12 @@ impl SkillRoot<'_> {
     }
 
     fn store(&self, scan: &Scan, stamps: &[StampedPath]) {
-        let Some(cache) = self.cache else {
-            return;
-        };
-        if !self.on_disk || stamps.is_empty() {
-            return;
+        if let Some(cache) = self.cache
+            && self.on_disk
+            && !stamps.is_empty()
+        {
+            scan_cache::store(cache, self.root, scan, stamps);
         }
-
-        let stamps: Vec<_> = stamps
-            .iter()
-            .map(|StampedPath { path, stamp }| (path, CachedStamp::new(*stamp, cache)))
-            .collect();
-        let sections = [
-            cache::section(&stamps),
-            cache::section(&scan.fingerprint()),
-            cache::section(scan),
-        ];
-
-        cache.store(&self.cache_name(), CACHE_KEY, &sections);
-    }
-
-    fn open_cache(&self) -> Option<CacheFile> {
-        self.cache?.open(&self.cache_name(), CACHE_KEY)
-    }
-
-    fn cache_name(&self) -> String {
-        format!("skills-{:016x}", cache::key_of(self.root))
     }
 
     fn log(&self, action: &str, scan: &Scan) {
@@ -297,29 +268,29 @@ impl SkillRoot<'_> {
     }
 }
 
-impl CachedStamp {
-    fn new(stamp: Option<FileStamp>, cache: &Cache) -> Self {
-        match stamp {
-            None => Self::Absent,
-            Some(stamp) if cache.trusts(&stamp) => Self::Trusted(stamp),
-            Some(_) => Self::TooNew,
+impl<T> ScannedFile<T> {
+    fn unchanged(skill: Skill, stamp: FileStamp) -> Self {
+        trace!("unchanged: {}", skill.path);
+
+        Self {
+            stamp: Some(stamp),
+            summary: Ok(skill),
+            naming: Naming::default(),
+            visited: Vec::new(),
         }
     }
 }
 
-impl PreviousScan<'_> {
-    /// The skill at `path`, if its file had this same stamp then.
-    fn unchanged_skill(&self, path: &str, stamp: Option<FileStamp>) -> Option<&Skill> {
-        if *self.stamps.get(path)? != CachedStamp::Trusted(stamp?) {
-            return None;
-        }
+/// For each of `paths`, the one of `skills` that lay there. Both are sorted by path.
+fn align(skills: Vec<Skill>, paths: &[String]) -> Vec<Option<Skill>> {
+    let mut skills = skills.into_iter().peekable();
 
-        let index = self
-            .skills
-            .binary_search_by(|skill| skill.path.as_str().cmp(path))
-            .ok()?;
-        Some(&self.skills[index])
+    let mut aligned = Vec::with_capacity(paths.len());
+    for path in paths {
+        while skills.next_if(|skill| skill.path < *path).is_some() {}
+        aligned.push(skills.next_if(|skill| skill.path == *path));
     }
+    aligned
 }
 
 fn samples_among<T>(paths: &[String], files: &[ScannedFile<T>]) -> HashMap<String, Reason> {
@@ -336,11 +307,6 @@ fn samples_among<T>(paths: &[String], files: &[ScannedFile<T>]) -> HashMap<Strin
         .into_iter()
         .map(|(path, reason)| (path.to_owned(), reason))
         .collect()
-}
-
-/// The paths borrow from `bytes`, which saves an allocation for each.
-fn decode_stamps(bytes: &[u8]) -> Option<Vec<(&str, CachedStamp)>> {
-    postcard::from_bytes(bytes).ok()
 }
 
 /// Like [`read_skill`], for a caller that has the file's metadata already.

@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use super::cache::{self, Cache};
 use super::disk::Disk;
 use super::scan::{Scan, SkillRoot};
+use super::scan_cache::CachedScan;
 use super::tree::Tree;
 use super::worktree;
 use crate::model::catalog::Catalog;
@@ -38,7 +39,7 @@ pub(crate) struct Snapshot<'a> {
     pub cache: Option<Cache>,
     /// Whether `tree` is the disk, and not git's index or a plan.
     on_disk: bool,
-    cached_fingerprint: OnceLock<Option<u64>>,
+    cached_scan: OnceLock<Option<CachedScan>>,
     layers: OnceLock<Layers>,
     skills: OnceLock<LoadedSkills>,
     pub(super) personas: OnceLock<Vec<Persona>>,
@@ -261,7 +262,7 @@ impl<'a> Snapshot<'a> {
             config,
             cache: None,
             on_disk: false,
-            cached_fingerprint: OnceLock::new(),
+            cached_scan: OnceLock::new(),
             layers: OnceLock::new(),
             skills: OnceLock::new(),
             personas: OnceLock::new(),
@@ -271,8 +272,9 @@ impl<'a> Snapshot<'a> {
 
     /// Loads the skills only if there is no cheaper way to know it.
     fn skills_fingerprint(&self) -> Result<u64> {
+        let root = self.skill_root(layout::SKILLS);
         if self.skills.get().is_none()
-            && let Some(fingerprint) = self.cached_fingerprint()
+            && let Some(fingerprint) = root.fingerprint_if_current(self.cached_scan())
         {
             return Ok(fingerprint);
         }
@@ -280,10 +282,10 @@ impl<'a> Snapshot<'a> {
         Ok(self.skills()?.fingerprint)
     }
 
-    fn cached_fingerprint(&self) -> Option<u64> {
-        *self
-            .cached_fingerprint
-            .get_or_init(|| self.skill_root(layout::SKILLS).cached_fingerprint())
+    fn cached_scan(&self) -> Option<&CachedScan> {
+        self.cached_scan
+            .get_or_init(|| self.skill_root(layout::SKILLS).check_cache())
+            .as_ref()
     }
 
     fn skills(&self) -> Result<&LoadedSkills> {
@@ -292,12 +294,7 @@ impl<'a> Snapshot<'a> {
         }
 
         let root = self.skill_root(layout::SKILLS);
-        let scan = self
-            .cached_fingerprint()
-            .and_then(|fingerprint| root.cached_scan(fingerprint))
-            .unwrap_or_else(|| root.refresh());
-
-        self.keep_skills(scan)
+        self.keep_skills(root.refresh_from(self.cached_scan()))
     }
 
     fn keep_skills(&self, scan: Scan) -> Result<&LoadedSkills> {

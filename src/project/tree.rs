@@ -13,7 +13,7 @@ use crate::text::paths;
 /// The limit for a file that is read as bytes, whatever it holds.
 const LARGEST_FILE: u64 = 64 * layout::MIB;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum FileKind {
     File,
     Folder,

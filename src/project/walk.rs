@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use log::trace;
 use rayon::prelude::*;
 
-use super::tree::{FileKind, FileStamp, Tree, Unreadable};
+use super::known_tree::{KnownTree, Listing};
+use super::tree::{FileKind, FileStamp, Unreadable};
 use crate::model::skill_file::Skipped;
 use crate::model::{layout, name};
 use crate::text::{paths, visible};
@@ -34,22 +35,25 @@ pub(super) struct FoundFiles {
 pub(super) struct StampedPath {
     pub path: String,
     pub stamp: Option<FileStamp>,
+    /// Only for a folder that could be listed.
+    pub entries: Option<Listing>,
 }
 
 /// The files below `root`, with the skill files sorted.
-pub(super) fn walk(tree: &dyn Tree, root: &str) -> FoundFiles {
+pub(super) fn walk(known: &KnownTree<'_>, root: &str) -> FoundFiles {
+    let tree = known.tree;
     let mut found = FoundFiles::default();
     if !tree.is_folder(root) {
         return found;
     }
 
     // Real folders come first, so that a link to one of them never makes a second copy.
-    found.enter(tree, root, 0);
+    found.enter(known, root, 0);
 
     let mut walked: HashSet<String> = tree.real_path(root).into_iter().collect();
     while !found.links.is_empty() {
         for link in std::mem::take(&mut found.links) {
-            found.follow(tree, &link, &mut walked);
+            found.follow(known, &link, &mut walked);
         }
     }
 
@@ -58,29 +62,38 @@ pub(super) fn walk(tree: &dyn Tree, root: &str) -> FoundFiles {
 }
 
 impl FoundFiles {
-    fn enter(&mut self, tree: &dyn Tree, folder: &str, depth: usize) {
-        self.note_stamp(folder, tree.stamp(folder));
+    fn enter(&mut self, known: &KnownTree<'_>, folder: &str, depth: usize) {
+        let stamp = known.stamp(folder);
 
-        match tree.list(folder) {
+        let mut subfolders = Vec::new();
+        let mut listed = None;
+        match known.list(folder) {
             Ok(_) if depth >= DEEPEST => {
                 let message = format!("it lies {DEEPEST} folders deep; move it up");
                 self.skip(folder, message);
             }
             Ok(entries) => {
-                let subfolders = self.add_entries(folder, entries);
-                self.enter_all(tree, &subfolders, depth + 1);
+                subfolders = self.add_entries(folder, &entries);
+                listed = Some(entries);
             }
             Err(_) if folder.contains(char::REPLACEMENT_CHARACTER) => {
                 self.skip(folder, "its name is not valid UTF-8; rename it");
             }
             Err(error) => self.skip(folder, Unreadable::Io(error)),
         }
+
+        self.stamps.push(StampedPath {
+            path: folder.to_owned(),
+            stamp,
+            entries: listed,
+        });
+        self.enter_all(known, &subfolders, depth + 1);
     }
 
-    fn enter_all(&mut self, tree: &dyn Tree, folders: &[String], depth: usize) {
+    fn enter_all(&mut self, known: &KnownTree<'_>, folders: &[String], depth: usize) {
         if folders.len() < FEWEST_IN_PARALLEL {
             for folder in folders {
-                self.enter(tree, folder, depth);
+                self.enter(known, folder, depth);
             }
             return;
         }
@@ -88,7 +101,7 @@ impl FoundFiles {
         let parts: Vec<Self> = folders
             .par_iter()
             .fold(Self::default, |mut part, folder| {
-                part.enter(tree, folder, depth);
+                part.enter(known, folder, depth);
                 part
             })
             .collect();
@@ -99,16 +112,16 @@ impl FoundFiles {
     }
 
     /// Adds the files and links of one folder, and returns its subfolders.
-    fn add_entries(&mut self, folder: &str, entries: Vec<(String, FileKind)>) -> Vec<String> {
+    fn add_entries(&mut self, folder: &str, entries: &[(String, FileKind)]) -> Vec<String> {
         // Of `SKILL.md` and `skill.md`, the exact spelling is the skill, and otherwise the first.
         let has_exact_name = entries.iter().any(|(name, _)| name == layout::SKILL_FILE);
         let mut has_skill = false;
         let mut subfolders = Vec::new();
 
-        for (name, kind) in entries {
-            let path = paths::child(folder, &name);
+        for &(ref name, kind) in entries {
+            let path = paths::child(folder, name);
 
-            if layout::is_skill_file(&name) {
+            if layout::is_skill_file(name) {
                 if has_skill || (has_exact_name && name != layout::SKILL_FILE) {
                     let message = "its folder has another SKILL.md; merge or rename them";
                     self.skip(&path, message);
@@ -122,7 +135,7 @@ impl FoundFiles {
                 trace!("not searched for skills: {path}");
             } else if kind == FileKind::Folder {
                 subfolders.push(path);
-            } else if paths::is_markdown(&name) {
+            } else if paths::is_markdown(name) {
                 self.documents.push(path);
             } else if kind == FileKind::Link {
                 self.links.push(path);
@@ -133,12 +146,16 @@ impl FoundFiles {
     }
 
     /// `walked` holds the real path of the root and of each linked folder that was entered.
-    fn follow(&mut self, tree: &dyn Tree, link: &str, walked: &mut HashSet<String>) {
-        let meta = tree.meta(link);
-        self.note_stamp(link, meta.as_ref().ok().and_then(|meta| meta.stamp));
+    fn follow(&mut self, known: &KnownTree<'_>, link: &str, walked: &mut HashSet<String>) {
+        let meta = known.tree.meta(link);
+        self.stamps.push(StampedPath {
+            path: link.to_owned(),
+            stamp: meta.as_ref().ok().and_then(|meta| meta.stamp),
+            entries: None,
+        });
 
         match meta {
-            Ok(meta) if meta.kind == FileKind::Folder => self.enter_link(tree, link, walked),
+            Ok(meta) if meta.kind == FileKind::Folder => self.enter_link(known, link, walked),
             Ok(_) => {}
             // A dead link to a script or an image hides no skill.
             Err(_) if paths::file_name(link).contains('.') => {}
@@ -146,12 +163,15 @@ impl FoundFiles {
         }
     }
 
-    fn enter_link(&mut self, tree: &dyn Tree, link: &str, walked: &mut HashSet<String>) {
-        let Some(target) = tree.real_path(link) else {
+    fn enter_link(&mut self, known: &KnownTree<'_>, link: &str, walked: &mut HashSet<String>) {
+        let Some(target) = known.tree.real_path(link) else {
             return;
         };
 
-        let real_parent = tree.real_path(paths::parent(link)).unwrap_or_default();
+        let real_parent = known
+            .tree
+            .real_path(paths::parent(link))
+            .unwrap_or_default();
         let leads_upwards = paths::is_within(&real_parent, &target);
         let is_walked = paths::ancestors(&target).any(|folder| walked.contains(folder));
         if leads_upwards || is_walked {
@@ -164,14 +184,7 @@ impl FoundFiles {
         trace!("following {link} to {target}");
         walked.insert(target);
         let depth = link.matches('/').count();
-        self.enter(tree, link, depth);
-    }
-
-    fn note_stamp(&mut self, path: &str, stamp: Option<FileStamp>) {
-        self.stamps.push(StampedPath {
-            path: path.to_owned(),
-            stamp,
-        });
+        self.enter(known, link, depth);
     }
 
     fn skip(&mut self, path: &str, cause: impl ToString) {
