@@ -12,6 +12,7 @@ mod findings;
 mod fix;
 pub(crate) mod fixer;
 pub(crate) mod formats;
+mod locking;
 pub(crate) mod packs;
 mod path_case;
 mod phrasing;

@@ -1,6 +1,8 @@
 //! The repository around the files under check. Each part is read when a rule first asks for it.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
+
+use super::locking::lock;
 
 use super::references::{self, Coverage, History, SkillFilter};
 use crate::clients::inventory::Inventory;
@@ -67,8 +69,4 @@ impl<'a> Surroundings<'a> {
         let kept = lock(&self.history).take();
         kept.unwrap_or_else(|| History::of(self.inventory().repository.top()))
     }
-}
-
-fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
 }

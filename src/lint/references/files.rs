@@ -1,7 +1,7 @@
 //! What the repository holds now, also where a sparse checkout has left it off the disk.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use super::ignores::Ignores;
 use crate::clients::inventory::Inventory;
@@ -18,7 +18,7 @@ pub(super) struct Files<'a> {
     pub ignores: Ignores,
     is_sparse: bool,
     /// Every listed file and folder, by its name up to the first dot.
-    by_stem: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
+    by_stem: OnceLock<HashMap<&'a str, Vec<&'a str>>>,
 }
 
 impl<'a> Files<'a> {
@@ -30,7 +30,7 @@ impl<'a> Files<'a> {
             inventory,
             ignores: Ignores::new(top),
             is_sparse: Checkout::find(top).is_some_and(|checkout| sparse::is_sparse(&checkout)),
-            by_stem: OnceCell::new(),
+            by_stem: OnceLock::new(),
         }
     }
 
@@ -61,11 +61,15 @@ impl<'a> Files<'a> {
     pub(super) fn is_out_of_sight(&self, path: &str) -> bool {
         let tree = self.snapshot.tree;
 
-        paths::ancestors(paths::parent(path)).any(|folder| {
-            let in_tree = self.in_tree(folder);
-            let is_working_link = tree.link_target(&in_tree).is_some() && tree.is_folder(&in_tree);
-            self.is_entry(folder) && !is_working_link && !tree.is_file(&in_tree)
-        })
+        let folders = paths::ancestors(paths::parent(path));
+        folders
+            .filter(|folder| self.is_entry(folder))
+            .any(|folder| {
+                let in_tree = self.in_tree(folder);
+                let is_working_link =
+                    tree.link_target(&in_tree).is_some() && tree.is_folder(&in_tree);
+                !is_working_link && !tree.is_file(&in_tree)
+            })
     }
 
     /// The listed files below `folder`.

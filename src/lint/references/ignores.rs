@@ -1,27 +1,28 @@
 //! Which paths the repository's ignore files cover. They need not exist, and git is not needed.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::lint::locking::lock;
 use crate::model::layout;
 use crate::project::checkout::Checkout;
 use crate::text::paths;
 
 pub(super) struct Ignores {
     top: PathBuf,
-    by_folder: RefCell<HashMap<String, Gitignore>>,
-    covered_folders: RefCell<HashMap<String, bool>>,
+    by_folder: Mutex<HashMap<String, Gitignore>>,
+    covered_folders: Mutex<HashMap<String, bool>>,
 }
 
 impl Ignores {
     pub(super) fn new(top: &Path) -> Self {
         Self {
             top: top.to_owned(),
-            by_folder: RefCell::default(),
-            covered_folders: RefCell::default(),
+            by_folder: Mutex::default(),
+            covered_folders: Mutex::default(),
         }
     }
 
@@ -33,7 +34,7 @@ impl Ignores {
     /// Thousands of skills ask about the same few folders, so the answers are kept.
     pub(super) fn covers_folder(&self, folder: &str) -> bool {
         paths::ancestors(folder).any(|folder| {
-            let mut known = self.covered_folders.borrow_mut();
+            let mut known = lock(&self.covered_folders);
             let answer = known.entry(folder.to_owned());
             *answer.or_insert_with(|| self.matches(folder, true))
         })
@@ -41,7 +42,7 @@ impl Ignores {
 
     /// The nearest ignore file that speaks of `path` decides.
     fn matches(&self, path: &str, is_folder: bool) -> bool {
-        let mut by_folder = self.by_folder.borrow_mut();
+        let mut by_folder = lock(&self.by_folder);
 
         for folder in paths::ancestors(paths::parent(path)).chain([""]) {
             let patterns = by_folder

@@ -48,7 +48,7 @@ impl Search<'_> {
 
         let files = Files::new(self.snapshot, self.inventory);
         let surveys: Vec<MissingPaths<'_>> = documents
-            .iter()
+            .par_iter()
             .map(|read| MissingPaths::find(&files, &read.document, &read.mentions.paths))
             .collect();
 
