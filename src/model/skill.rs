@@ -76,6 +76,9 @@ pub(crate) enum Layer {
 }
 
 impl Skill {
+    pub(crate) fn hash_of(text: &str) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+    }
     pub(crate) fn folder(&self) -> &str {
         paths::parent(&self.path)
     }

@@ -200,7 +200,7 @@ impl SkillFile {
             is_manual: self.is_manual(),
             is_unfilled: self.is_unfilled(),
             naming: self.naming(),
-            hash: xxhash_rust::xxh3::xxh3_64(self.text().as_bytes()),
+            hash: Skill::hash_of(self.text()),
             ..Skill::default()
         })
     }

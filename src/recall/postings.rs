@@ -7,18 +7,14 @@ use crate::text::rank::Posting;
 const COUNT_BITS: u32 = 16;
 const SKILL_BITS: u32 = 20;
 const FEATURE_SHIFT: u32 = COUNT_BITS + SKILL_BITS;
-const MOST_SHARDS: usize = 2048;
+const SKILL_MASK: u64 = (MOST_SKILLS as u64 - 1) << COUNT_BITS;
 
 /// How many skills a posting can tell apart.
 pub(super) const MOST_SKILLS: usize = 1 << SKILL_BITS;
 
-pub(super) fn shard_count(skill_count: usize) -> usize {
-    skill_count.clamp(1, MOST_SHARDS)
-}
-
-/// The number of the shard that holds a feature's postings.
+/// The number of the shard that holds a feature's postings. `shard_count` is a power of two.
 pub(super) fn shard_of(feature: u64, shard_count: usize) -> usize {
-    feature as usize % shard_count
+    feature as usize & (shard_count - 1)
 }
 
 pub(super) fn encode(feature: u64, skill_number: usize, counts: u16) -> [u8; 8] {
@@ -37,10 +33,31 @@ pub(super) fn decode(shard: &[u8], feature: u64) -> Vec<Posting> {
         .map(|bytes| u64::from_le_bytes(*bytes))
         .filter(|bits| bits >> FEATURE_SHIFT == feature >> FEATURE_SHIFT)
         .map(|bits| Posting {
-            document: (bits >> COUNT_BITS) as u32 % MOST_SKILLS as u32,
+            document: skill_of(bits),
             counts: bits as u16,
         })
         .collect()
+}
+
+/// Gives each posting its skill's new number, and drops those of skills that have none.
+pub(super) fn renumber(shard: &mut Vec<u8>, numbers: &[Option<u32>]) {
+    let encoded = shard.as_chunks_mut::<8>().0;
+
+    let mut kept = 0;
+    for index in 0..encoded.len() {
+        let bits = u64::from_le_bytes(encoded[index]);
+        if let Some(Some(number)) = numbers.get(skill_of(bits) as usize) {
+            let skill_bits = u64::from(*number) << COUNT_BITS;
+            encoded[kept] = (bits & !SKILL_MASK | skill_bits).to_le_bytes();
+            kept += 1;
+        }
+    }
+
+    shard.truncate(kept * size_of::<u64>());
+}
+
+fn skill_of(bits: u64) -> u32 {
+    ((bits & SKILL_MASK) >> COUNT_BITS) as u32
 }
 
 #[cfg(test)]

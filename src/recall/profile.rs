@@ -1,8 +1,9 @@
 //! The texts that a skill is found by.
 
 use crate::model::skill::Skill;
-use crate::project::scan;
-use crate::project::tree::Tree;
+use crate::model::skill_file::SkillFile;
+use crate::text::document::Document;
+use crate::text::frontmatter;
 use crate::text::rank::{self, Analysed, Depth, SearchFields};
 use crate::text::terms::{self, Analyser};
 
@@ -32,14 +33,20 @@ struct Referral {
 
 /// A skill whose file can't be read is still found by its name and description.
 pub(super) fn analyse(
-    tree: &dyn Tree,
     analyser: &mut Analyser,
     skill: &Skill,
+    document: &Document,
     depth: Depth,
 ) -> Analysed {
-    let file = scan::read_skill(tree, &skill.path).ok();
-    let body = file.as_ref().map_or("", |file| file.body());
-    let triggers = file.as_ref().map(|file| file.triggers().join("\n"));
+    let (front, body) = document
+        .text
+        .split_at(frontmatter::body_start(&document.text));
+
+    // Few skills have triggers, and nothing else here needs the frontmatter parsed.
+    let triggers = front.contains("trigger").then(|| {
+        let file = SkillFile::new(&skill.path, Document::utf8(front));
+        file.triggers().join("\n")
+    });
 
     let fields = SearchFields {
         name: &skill.name,
@@ -84,8 +91,13 @@ fn sends_elsewhere(sentence: &str) -> bool {
 
 /// Comments in code blocks count too, since they say what the examples are about.
 fn headings(body: &str) -> String {
-    body.split_inclusive('\n')
-        .filter(|line| line.starts_with('#'))
+    let later_starts = memchr::memmem::find_iter(body.as_bytes(), b"\n#").map(|end| end + 1);
+
+    body.starts_with('#')
+        .then_some(0)
+        .into_iter()
+        .chain(later_starts)
+        .filter_map(|start| body[start..].split_inclusive('\n').next())
         .collect()
 }
 

@@ -3,5 +3,6 @@
 mod fixtures;
 mod isolation;
 mod recall;
+mod recall_updates;
 mod report;
 mod tidying;
