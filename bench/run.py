@@ -69,6 +69,9 @@ def row(project: Path, label: str, argv: list[str], floor: list[str], runs: int,
     def prepare() -> None:
         if label.startswith("cold"):
             shutil.rmtree(project / "Agent/.harness/local/cache", ignore_errors=True)
+        elif label.endswith("after one edit"):
+            with (project / "Agent/skills/coding/SKILL.md").open("a") as skill:
+                skill.write("\nOne more line.\n")
 
     prepare()
     memory, pairs = peak(project, argv, stdin), []
@@ -84,13 +87,16 @@ def measure(binary: str, project: Path, runs: int, with_peer: bool) -> None:
         return json.dumps({"session_id": "s", "cwd": str(project), "hook_event_name": name, **fields}).encode()
 
     hook, call = [binary, "hook", "claude"], {"command": "cd src && cargo test | tail"}
+    task = "profile slow database queries"
     cases = [
         ("floor: `find` plus `cat`", FLOOR, FLOOR, runs, b""),
         ("cold `lint`", [binary, "lint", "--json"], FLOOR, runs, b""),
         ("cold `sync --check`", [binary, "sync", "--check"], FLOOR, runs, b""),
         ("warm `sync`", [binary, "sync"], FLOOR, runs, b""),
-        ("cold `recall`", [binary, "recall", "profile slow database queries"], FLOOR, 1, b""),
-        ("warm `recall`", [binary, "recall", "profile slow database queries"], FLOOR, runs, b""),
+        ("cold `recall`", [binary, "recall", task], FLOOR, runs, b""),
+        ("warm `recall`", [binary, "recall", task], FLOOR, runs, b""),
+        ("prompt hook", hook, FLOOR, runs, event("UserPromptSubmit", prompt=task)),
+        ("prompt hook after one edit", hook, FLOOR, runs, event("UserPromptSubmit", prompt=task)),
         ("start hook", hook, FLOOR, runs, event("SessionStart", source="startup")),
         ("pre-tool hook, against `true`", hook, ["true"], 100, event("PreToolUse", tool_name="Bash", tool_input=call)),
     ]
