@@ -90,7 +90,8 @@ fn events_in(text: &str, part: Range<usize>) -> impl Iterator<Item = (Event<'_>,
         .map(move |(event, span)| (event, start + span.start..start + span.end))
 }
 
-/// The parts of the body, from one heading to the next, that hold one of the sorted `brackets`.
+/// The parts of the body that hold one of the sorted `brackets`. A part starts at a heading, or
+/// at a paragraph where no block before it can still be open.
 fn sections_holding(text: &str, brackets: &[usize]) -> Vec<Range<usize>> {
     let Some(&last) = brackets.last() else {
         return Vec::new();
@@ -103,23 +104,52 @@ fn sections_holding(text: &str, brackets: &[usize]) -> Vec<Range<usize>> {
     let can_split = !has_definition && !text[..last].contains("<!--");
 
     let mut start = frontmatter::body_start(text);
-    let mut fences = Fences::default();
-    let headings = lines::lines_from(text, start)
-        .filter(|line| can_split && !fences.covers(line.text) && is_heading(line.text));
-
-    let mut sections = Vec::new();
-    for end in headings.map(|line| line.start).chain([text.len()]) {
-        let next = brackets.partition_point(|&bracket| bracket < start);
-        if brackets.get(next).is_some_and(|&bracket| bracket < end) {
-            sections.push(start..end);
-        }
-        if end > last {
-            break;
-        }
-        start = end;
+    if !can_split {
+        return Vec::from_iter((start <= last).then_some(start..text.len()));
     }
 
+    let mut sections = Vec::new();
+    let mut fences = Fences::default();
+    let mut has_only_prose = true;
+    let mut follows_blank = false;
+
+    for line in lines::lines_from(text, start) {
+        let is_heading = !fences.covers(line.text) && is_heading(line.text);
+        let opens_paragraph =
+            follows_blank && line.text.starts_with(|first: char| !first.is_whitespace());
+
+        if is_heading || has_only_prose && opens_paragraph {
+            let next = brackets.partition_point(|&bracket| bracket < start);
+            if brackets
+                .get(next)
+                .is_some_and(|&bracket| bracket < line.start)
+            {
+                sections.push(start..line.start);
+            }
+            if line.start > last {
+                return sections;
+            }
+            start = line.start;
+            has_only_prose = true;
+        }
+
+        has_only_prose = has_only_prose && !may_open_raw_block(line.text);
+        follows_blank = line.text.is_empty();
+    }
+
+    sections.extend((start <= last).then_some(start..text.len()));
     sections
+}
+
+/// A fence or HTML may go on past a blank line, also from inside a list or a quote.
+fn may_open_raw_block(line: &str) -> bool {
+    let is_mark = |byte: &u8| byte.is_ascii_digit() || b" \t>-*+.)".contains(byte);
+    let marks = line.bytes().take_while(is_mark).count();
+
+    matches!(
+        line.as_bytes()[marks..],
+        [b'<', ..] | [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..]
+    )
 }
 
 /// `bracket` is the offset of a `]`.
@@ -297,6 +327,14 @@ mod tests {
         let text = "[a](a.md) `b.md`\n# One\n```\n# Code\n[n](no.md)\n```\n# Two\n[c](c.md)\n";
 
         assert_eq!(targets(&markdown_links(text)), ["a.md", "c.md"]);
+    }
+
+    #[test]
+    fn the_quick_search_sees_blocks_go_on_past_a_blank_line() {
+        let text = "[a](a.md)\n\n<pre>\n\n[n](no.md)\n</pre>\n\n~~~\n\n[n](no.md)\n~~~\n\
+                    # One\n- item\n\n\n    [b](b.md)\n\nText\n\n    [n](no.md)\n\n[c](c.md)";
+
+        assert_eq!(targets(&markdown_links(text)), ["a.md", "b.md", "c.md"]);
     }
 
     #[test]

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::lines;
 
-/// The table of one text's lines.
+/// The table of one text's lines, as far as they have been asked for.
 pub(crate) struct Positions {
     /// Each line without its ending.
     lines: Vec<Range<usize>>,
+    /// Where the first line starts that is not in the table yet.
+    next_line: usize,
     /// The last offset that was asked for. Counting goes on from there within a long line.
     last_offset: usize,
     last_column: usize,
@@ -25,8 +27,11 @@ pub(crate) struct Position {
 
 impl Positions {
     pub(crate) fn new(text: &str) -> Self {
+        let first = lines::lines(text).next().unwrap_or_default();
+
         Self {
-            lines: lines::lines(text).map(|line| line.span()).collect(),
+            lines: vec![first.span()],
+            next_line: first.end,
             last_offset: 0,
             last_column: 1,
         }
@@ -34,6 +39,12 @@ impl Positions {
 
     /// `text` must be the one that this was made from.
     pub(crate) fn find(&mut self, text: &str, offset: usize) -> Position {
+        for line in lines::lines_from(text, self.next_line).take_while(|line| line.start <= offset)
+        {
+            self.lines.push(line.span());
+            self.next_line = line.end;
+        }
+
         let line = self
             .lines
             .partition_point(|line| line.start <= offset)
