@@ -76,8 +76,15 @@ impl SkillRoot<'_> {
                 .collect(),
         );
 
-        let files = found.skill_files.par_iter();
-        let files = files.map(|path| self.scan_file(path, visit)).collect();
+        let read = |path: &String| {
+            let file = if found.has_irregular_skill_file {
+                read_skill(self.tree, path)
+            } else {
+                into_skill_file(path, self.tree.load_regular(path))
+            };
+            ScannedFile::new(path, None, file, visit)
+        };
+        let files = found.skill_files.par_iter().map(read).collect();
         self.assemble(&mut found, files)
     }
 
@@ -171,7 +178,7 @@ impl SkillRoot<'_> {
             .zip(known.unchanged.get(path.as_str()))
         {
             Some((skill, file)) => ScannedFile::unchanged(skill, file.stamp),
-            None => self.scan_file::<()>(path, &|_| Vec::new()),
+            None => self.scan_file(path),
         };
         let previous = align(previous, &found.skill_files);
         let files = found.skill_files.par_iter().zip(previous);
@@ -219,30 +226,14 @@ impl SkillRoot<'_> {
         (scan, visited)
     }
 
-    fn scan_file<T>(&self, path: &str, visit: &Visitor<'_, T>) -> ScannedFile<T> {
+    fn scan_file(&self, path: &str) -> ScannedFile<()> {
         let meta = self.tree.meta(path);
         let stamp = meta.as_ref().ok().and_then(|meta| meta.stamp);
-        let mut visited = Vec::new();
-        let mut naming = Naming::default();
+        let file = meta
+            .map_err(|error| skip(path, error.into()))
+            .and_then(|meta| read_skill_as(self.tree, path, meta));
 
-        let summary = if paths::parent(path) == layout::SKILLS {
-            let message = "a skill needs a folder of its own; move it into one";
-            Err(Skipped::unreadable(path, message))
-        } else {
-            meta.map_err(|error| skip(path, error.into()))
-                .and_then(|meta| read_skill_as(self.tree, path, meta))
-                .and_then(|file| {
-                    visited = visit(&file);
-                    file.summary().inspect_err(|_| naming = file.naming())
-                })
-        };
-
-        ScannedFile {
-            stamp,
-            summary,
-            naming,
-            visited,
-        }
+        ScannedFile::new(path, stamp, file, &|_| Vec::new())
     }
 
     fn store(&self, scan: &Scan, stamps: &[StampedPath]) {
@@ -269,6 +260,32 @@ impl SkillRoot<'_> {
 }
 
 impl<T> ScannedFile<T> {
+    fn new(
+        path: &str,
+        stamp: Option<FileStamp>,
+        file: Result<SkillFile, Skipped>,
+        visit: &Visitor<'_, T>,
+    ) -> Self {
+        let mut visited = Vec::new();
+        let mut naming = Naming::default();
+
+        let summary = if paths::parent(path) == layout::SKILLS {
+            let message = "a skill needs a folder of its own; move it into one";
+            Err(Skipped::unreadable(path, message))
+        } else {
+            file.and_then(|file| {
+                visited = visit(&file);
+                file.summary().inspect_err(|_| naming = file.naming())
+            })
+        };
+
+        Self {
+            stamp,
+            summary,
+            naming,
+            visited,
+        }
+    }
     fn unchanged(skill: Skill, stamp: FileStamp) -> Self {
         trace!("unchanged: {}", skill.path);
 
@@ -313,8 +330,13 @@ fn samples_among<T>(paths: &[String], files: &[ScannedFile<T>]) -> HashMap<Strin
 fn read_skill_as(tree: &dyn Tree, path: &str, meta: Meta) -> Result<SkillFile, Skipped> {
     let document = tree
         .read_as(path, meta, layout::MIB)
-        .and_then(|bytes| Document::decode(bytes).map_err(Unreadable::Undecodable))
-        .map_err(|cause| skip(path, cause))?;
+        .and_then(|bytes| Document::decode(bytes).map_err(Unreadable::Undecodable));
+
+    into_skill_file(path, document)
+}
+
+fn into_skill_file(path: &str, read: Result<Document, Unreadable>) -> Result<SkillFile, Skipped> {
+    let document = read.map_err(|cause| skip(path, cause))?;
 
     Ok(SkillFile::new(path, document))
 }

@@ -13,6 +13,9 @@ use crate::text::paths;
 /// The limit for a file that is read as bytes, whatever it holds.
 const LARGEST_FILE: u64 = 64 * layout::MIB;
 
+/// Few Markdown files are longer.
+const USUAL_SIZE: u64 = 32 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum FileKind {
     File,
@@ -67,7 +70,8 @@ pub(crate) trait Tree: Sync {
         Ok(names.filter_map(with_meta).collect())
     }
 
-    /// The bytes of a regular file that `meta` found to be `size` long.
+    /// The bytes of a regular file that is expected to be `size` long. One that is longer by more
+    /// than a MiB may be cut there.
     fn bytes(&self, path: &str, size: u64) -> io::Result<Vec<u8>>;
 
     /// Absolute, with every link resolved.
@@ -221,6 +225,16 @@ impl dyn Tree + '_ {
     pub(crate) fn load(&self, path: &str) -> Result<Document, Unreadable> {
         let bytes = self.read(path, layout::size_limit(path))?;
         Document::decode(bytes).map_err(Unreadable::Undecodable)
+    }
+
+    /// Like `load`, for a file that was just seen to be a regular one, which spares a `stat`.
+    pub(crate) fn load_regular(&self, path: &str) -> Result<Document, Unreadable> {
+        match self.bytes(path, USUAL_SIZE) {
+            Ok(bytes) if bytes.len() as u64 <= layout::MIB => {
+                Document::decode(bytes).map_err(Unreadable::Undecodable)
+            }
+            _ => self.load(path),
+        }
     }
 
     /// `None` if there is no such file; an error if there is one that can't be read.

@@ -21,6 +21,8 @@ const FEWEST_IN_PARALLEL: usize = 8;
 #[derive(Debug, Default)]
 pub(super) struct FoundFiles {
     pub skill_files: Vec<String>,
+    /// Whether one of those is a link, or anything else but a regular file.
+    pub has_irregular_skill_file: bool,
     /// The other Markdown files.
     pub documents: Vec<String>,
     pub skipped: Vec<Skipped>,
@@ -129,6 +131,7 @@ impl FoundFiles {
                     self.skip(&visible::line(&path), name::HAS_CONTROL_CHARACTER);
                 } else {
                     has_skill = true;
+                    self.has_irregular_skill_file |= kind != FileKind::File;
                     self.skill_files.push(path);
                 }
             } else if NEVER_SKILLS.contains(&name.as_str()) || path == layout::PAGES {
@@ -193,6 +196,7 @@ impl FoundFiles {
 
     fn append(&mut self, part: Self) {
         self.skill_files.extend(part.skill_files);
+        self.has_irregular_skill_file |= part.has_irregular_skill_file;
         self.documents.extend(part.documents);
         self.skipped.extend(part.skipped);
         self.stamps.extend(part.stamps);

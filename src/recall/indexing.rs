@@ -179,7 +179,7 @@ impl ThreadAnalysers {
     }
 
     fn analyse(&self, tree: &dyn Tree, skill: &Skill, depth: Depth) -> AnalysedSkill {
-        let document = tree.load(&skill.path).unwrap_or_default();
+        let document = tree.load_regular(&skill.path).unwrap_or_default();
         let thread = rayon::current_thread_index().unwrap_or(0);
 
         let analysed = match self.0.get(thread).map(Mutex::lock) {
