@@ -3,16 +3,20 @@
 //! Only whole words make a document a match. Word beginnings, word pairs and whole trigger
 //! phrases then help to order the matches.
 
+mod bm25;
 mod document;
 mod field;
 mod hashes;
+mod parts;
 mod query;
+mod scoring;
 
-use std::collections::HashMap;
-
+pub(crate) use self::bm25::{Posting, Postings};
 pub(crate) use self::document::{Analysed, Depth, SearchFields, analyse};
 pub(crate) use self::field::{Lengths, add_counts};
-pub(crate) use self::query::{Hit, Posting, Query};
+pub(crate) use self::parts::{QueryTerm, ScorePart};
+pub(crate) use self::query::Query;
+pub(crate) use self::scoring::Hit;
 use super::terms::Analyser;
 
 const DEPTH_WITHOUT_INDEX: Depth = Depth {
@@ -24,8 +28,7 @@ const DEPTH_WITHOUT_INDEX: Depth = Depth {
 pub(crate) fn among(documents: &[SearchFields<'_>], text: &str) -> Vec<Hit> {
     let query = Query::new(text);
     let mut analyser = Analyser::default();
-    let mut postings: HashMap<u64, Vec<Posting>> =
-        query.hashes().map(|hash| (hash, Vec::new())).collect();
+    let mut postings: Postings = query.hashes().map(|hash| (hash, Vec::new())).collect();
     let mut lengths = Vec::with_capacity(documents.len());
 
     for (document, fields) in (0..).zip(documents) {

@@ -1,216 +1,226 @@
-//! A request as weighted features, and the scoring of documents against it.
+//! A request as weighted features.
 
-use std::collections::HashMap;
-
-use super::field::{Lengths, SearchField};
+use super::bm25::{Posting, Postings};
+use super::field::SearchField;
 use super::hashes;
 use crate::text::script;
-use crate::text::terms::Analyser;
+use crate::text::terms::{Analyser, Term};
 
-const SATURATION: f32 = 1.5;
-/// A word that only a body uses makes it less common than one that describes a document.
-const BODY_SHARE_OF_FREQUENCY: f32 = 0.4;
 const WORD_WEIGHT: f32 = 1.0;
 const ROOT_WEIGHT: f32 = 0.4;
 const PAIR_WEIGHT: f32 = 0.4;
 const PHRASE_WEIGHT: f32 = 1.2;
+/// As much as a request's first word, since shorthand is rarely beside the point.
+const IMPLIED_WEIGHT: f32 = 2.0;
+/// An implied word says again what a typed one said, so it makes a query only this much longer.
+const IMPLIED_SHARE: f32 = 0.3;
 /// Most pairs of Han characters straddle two words, so a pair makes a query only this much
 /// longer, and less still if no document has it.
 const PAIR_SHARE: f32 = 0.5;
 const STRAY_PAIR_SHARE: f32 = 0.15;
 const LONGEST_PHRASE: usize = 4;
 const LONGEST_QUERY: usize = 200;
-const MOST_WORDS_OF_A_HIT: usize = 5;
-/// The strength from which a match is offered unasked.
-const CONFIDENT: f32 = 1.42;
-
-/// One document's use of a feature.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Posting {
-    pub document: u32,
-    /// How often each field has the feature, packed into one number.
-    pub counts: u16,
-}
-
-/// A document that shares a word with the query.
-#[derive(Clone, Debug)]
-pub(crate) struct Hit {
-    pub document: usize,
-    pub score: f32,
-    pub confident: bool,
-    /// The query's words that earned it, the weightiest first.
-    pub words: Vec<String>,
-}
 
 /// The words, roots, pairs and phrases of a request.
 pub(crate) struct Query {
-    features: Vec<Feature>,
+    pub(super) features: Vec<Feature>,
+    /// No word was left out as too common, so it is no sentence.
+    pub(super) is_bare: bool,
 }
 
-struct Feature {
-    hash: u64,
-    weight: f32,
+pub(super) struct Feature {
+    pub hash: u64,
+    pub weight: f32,
+    pub kind: FeatureKind,
     occurrences: f32,
-    /// Only for a whole word.
-    word: Option<String>,
 }
 
-/// What one whole word of the query adds to one document's score.
-struct WordGain {
-    document: u32,
-    gain: f32,
-    /// Its place in the query's features.
-    feature: usize,
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum FeatureKind {
+    Typed(String),
+    /// A word that the request's shorthand stands for.
+    Implied(String),
+    /// The beginning of a word, or two words in a row.
+    Phrasing,
+    /// Words in a row that may be a whole trigger phrase.
+    Trigger,
 }
 
 impl Query {
     pub(crate) fn new(text: &str) -> Self {
-        let mut terms = Vec::new();
-        let mut words = Vec::new();
-        Analyser::default().visit_terms(text, LONGEST_QUERY, |term, word| {
-            terms.push(term);
-            words.push((term.stem, Some(word.to_lowercase())));
-        });
+        Self::of_words(text, |_| true)
+    }
 
-        let roots = terms.iter().filter_map(|term| Some((term.root?, None)));
-        let pairs = terms.windows(2).map(|pair| (hashes::pair(pair), None));
+    /// For a prompt, which is full of small numbers and stray letters. `implied` are the phrases
+    /// that its shorthand stands for.
+    pub(crate) fn of_prompt(text: &str, implied: &[&str]) -> Self {
+        let mut query = Self::of_words(text, |word| !is_scrap(word));
 
-        let mut features = weighted(words.into_iter(), WORD_WEIGHT);
+        let mut analyser = Analyser::default();
+        for phrase in implied.iter().take(LONGEST_QUERY) {
+            query.imply(&words_of(&mut analyser, phrase));
+        }
+        query
+    }
+
+    fn of_words(text: &str, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let mut words = words_of(&mut Analyser::default(), text);
+        words.retain(|(_, word)| is_wanted(word));
+        let terms: Vec<Term> = words.iter().map(|(term, _)| *term).collect();
+
+        let typed = words
+            .iter()
+            .map(|(term, word)| (term.stem, FeatureKind::Typed(word.to_lowercase())));
+        let roots = terms
+            .iter()
+            .filter_map(|term| Some((term.root?, FeatureKind::Phrasing)));
+        let pairs = terms
+            .windows(2)
+            .map(|pair| (hashes::pair(pair), FeatureKind::Phrasing));
+
+        let mut features = weighted(typed, WORD_WEIGHT);
         features.extend(weighted(roots, ROOT_WEIGHT));
         features.extend(weighted(pairs, PAIR_WEIGHT));
         for length in 1..=LONGEST_PHRASE {
-            let phrases = terms.windows(length).map(|run| (hashes::phrase(run), None));
+            let phrases = terms
+                .windows(length)
+                .map(|run| (hashes::phrase(run), FeatureKind::Trigger));
             features.extend(weighted(phrases, PHRASE_WEIGHT));
         }
 
-        Self { features }
+        Self {
+            features,
+            is_bare: text.split_whitespace().nth(terms.len()).is_none(),
+        }
+    }
+
+    fn imply(&mut self, words: &[(Term, String)]) {
+        for (term, word) in words {
+            let kind = FeatureKind::Implied(word.to_lowercase());
+            self.add_if_new(Feature::new(term.stem, IMPLIED_WEIGHT, kind));
+        }
+
+        for pair in words.windows(2) {
+            let hash = hashes::pair(&[pair[0].0, pair[1].0]);
+            let weight = IMPLIED_WEIGHT * PAIR_WEIGHT;
+            self.add_if_new(Feature::new(hash, weight, FeatureKind::Phrasing));
+        }
+    }
+
+    fn add_if_new(&mut self, feature: Feature) {
+        if !self.hashes().any(|known| known == feature.hash) {
+            self.features.push(feature);
+        }
     }
 
     pub(crate) fn hashes(&self) -> impl Iterator<Item = u64> {
         self.features.iter().map(|feature| feature.hash)
     }
 
-    /// The best `most` documents. `postings` holds the lists for [`Self::hashes`].
-    pub(crate) fn rank(
-        &self,
-        lengths: &[Lengths],
-        postings: &HashMap<u64, Vec<Posting>>,
-        most: usize,
-    ) -> Vec<Hit> {
-        let mut scores = vec![0.0; lengths.len()];
-        let mut gains = self.add_scores(lengths, postings, &mut scores);
-        gains.sort_unstable_by(|left, right| {
-            let by_document = left.document.cmp(&right.document);
-            by_document
-                .then(right.gain.total_cmp(&left.gain))
-                .then(left.feature.cmp(&right.feature))
-        });
-
-        let score_of = |gains: &[WordGain]| scores[gains[0].document as usize];
-        let mut matched: Vec<&[WordGain]> = gains
-            .chunk_by(|left, right| left.document == right.document)
-            .collect();
-        matched.sort_by(|left, right| score_of(right).total_cmp(&score_of(left)));
-
-        // About the rarity of a word that one document has. Among few, that proves less.
-        let scale = (1.6 + lengths.len() as f32 / 1.5).ln() * self.norm(postings);
-
-        matched
-            .iter()
-            .take(most)
-            .map(|gains| self.hit(gains, score_of(gains) / scale))
-            .collect()
+    pub(super) fn typed(&self) -> impl Iterator<Item = &Feature> {
+        self.features.iter().filter(|feature| feature.is_typed())
     }
 
-    /// Adds every feature's gain to `scores`, and returns those of the whole words.
-    fn add_scores(
-        &self,
-        lengths: &[Lengths],
-        postings: &HashMap<u64, Vec<Posting>>,
-        scores: &mut [f32],
-    ) -> Vec<WordGain> {
-        let averages = SearchField::ALL.map(|field| average_length(lengths, field));
-        let mut gains = Vec::new();
-
-        for (index, feature) in self.features.iter().enumerate() {
-            let Some(list) = postings.get(&feature.hash) else {
-                continue;
-            };
-            let rarity = rarity(list, lengths.len() as f32);
-
-            for &Posting { document, counts } in list {
-                let Some(length) = lengths.get(document as usize) else {
-                    continue;
-                };
-
-                let gain = feature.weight * rarity * saturated(counts, length, &averages);
-                scores[document as usize] += gain;
-                if feature.word.is_some() {
-                    gains.push(WordGain {
-                        document,
-                        gain,
-                        feature: index,
-                    });
-                }
-            }
-        }
-
-        gains
+    /// How many words were typed, whether or not a document knows them.
+    pub(crate) fn word_count(&self) -> f32 {
+        self.typed()
+            .map(|feature| if feature.is_han() { PAIR_SHARE } else { 1.0 })
+            .sum()
     }
 
-    /// `gains` are those of one document, the largest first.
-    fn hit(&self, gains: &[WordGain], score: f32) -> Hit {
-        let best = &gains[0];
-        let words = gains
-            .iter()
-            .filter(|word| word.gain * 5.0 >= best.gain)
-            .take(MOST_WORDS_OF_A_HIT)
-            .filter_map(|word| self.features[word.feature].word.clone());
+    /// How many of the typed words stand in the name of any document.
+    pub(crate) fn words_from_names(&self, postings: &Postings) -> usize {
+        let is_in_name = |posting: &Posting| SearchField::Name.unpack(posting.counts) > 0;
 
-        Hit {
-            document: best.document as usize,
-            score,
-            confident: score >= CONFIDENT,
-            words: words.collect(),
-        }
+        self.typed()
+            .filter(|feature| feature.postings(postings).iter().any(is_in_name))
+            .count()
     }
 
-    /// Puts scores on one scale, whatever the query's length.
-    fn norm(&self, postings: &HashMap<u64, Vec<Posting>>) -> f32 {
+    /// What scores are divided by, so that neither the query's length nor `documents` matters.
+    pub(super) fn scale(&self, documents: usize, postings: &Postings) -> f32 {
         let mut weight = 0.0;
         let mut length = 0.0;
-
         for feature in &self.features {
-            let Some(word) = &feature.word else { continue };
-            let is_known = postings
-                .get(&feature.hash)
-                .is_some_and(|list| !list.is_empty());
-            let share = match (word.starts_with(script::is_han), is_known) {
-                (false, _) => 1.0,
-                (true, true) => PAIR_SHARE,
-                (true, false) => STRAY_PAIR_SHARE,
-            };
-
+            let share = feature.share_of_length(postings);
             weight += share * feature.weight;
             length += share;
         }
+        let norm = f32::max(weight, 1.0) / f32::max(length, 1.0).sqrt();
 
-        f32::max(weight, 1.0) / f32::max(length, 1.0).sqrt()
+        // About the rarity of a word that one document has. Among few, that proves less.
+        (1.6 + documents as f32 / 1.5).ln() * norm
     }
 }
 
+impl Feature {
+    fn new(hash: u64, weight: f32, kind: FeatureKind) -> Self {
+        Self {
+            hash,
+            weight,
+            kind,
+            occurrences: 1.0,
+        }
+    }
+
+    /// Only for a whole word.
+    pub(super) fn word(&self) -> Option<&str> {
+        match &self.kind {
+            FeatureKind::Typed(word) | FeatureKind::Implied(word) => Some(word),
+            FeatureKind::Phrasing | FeatureKind::Trigger => None,
+        }
+    }
+
+    pub(super) fn is_typed(&self) -> bool {
+        matches!(self.kind, FeatureKind::Typed(_))
+    }
+
+    pub(super) fn postings<'p>(&self, all: &'p Postings) -> &'p [Posting] {
+        all.get(&self.hash).map_or(&[], Vec::as_slice)
+    }
+
+    fn is_han(&self) -> bool {
+        self.word()
+            .is_some_and(|word| word.starts_with(script::is_han))
+    }
+
+    fn share_of_length(&self, postings: &Postings) -> f32 {
+        let is_known = !self.postings(postings).is_empty();
+
+        match self.kind {
+            FeatureKind::Typed(_) if !self.is_han() => 1.0,
+            FeatureKind::Typed(_) if is_known => PAIR_SHARE,
+            FeatureKind::Typed(_) => STRAY_PAIR_SHARE,
+            FeatureKind::Implied(_) => IMPLIED_SHARE,
+            FeatureKind::Phrasing | FeatureKind::Trigger => 0.0,
+        }
+    }
+}
+
+/// The terms of `text`, each with the word that it came from.
+fn words_of(analyser: &mut Analyser, text: &str) -> Vec<(Term, String)> {
+    let mut words = Vec::new();
+    analyser.visit_terms(text, LONGEST_QUERY, |term, word| {
+        words.push((term, word.to_owned()));
+    });
+    words
+}
+
+/// A small number or a stray letter says nothing of a task's topic. `404` and `C` do.
+fn is_scrap(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'a'..=b'z' | b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'])
+}
+
 /// Each hash once. A request tends to say what it wants first, and to repeat what matters.
-fn weighted(found: impl Iterator<Item = (u64, Option<String>)>, weight: f32) -> Vec<Feature> {
+fn weighted(found: impl Iterator<Item = (u64, FeatureKind)>, weight: f32) -> Vec<Feature> {
     let mut features: Vec<Feature> = Vec::new();
-    for (position, (hash, word)) in found.enumerate() {
+    for (position, (hash, kind)) in found.enumerate() {
         match features.iter_mut().find(|known| known.hash == hash) {
             Some(known) => known.occurrences += 1.0,
-            None => features.push(Feature {
-                hash,
-                weight: weight * (1.0 + 6.0 / (6.0 + position as f32)),
-                occurrences: 1.0,
-                word,
-            }),
+            None => {
+                let earliness = 1.0 + 6.0 / (6.0 + position as f32);
+                features.push(Feature::new(hash, weight * earliness, kind));
+            }
         }
     }
 
@@ -219,53 +229,4 @@ fn weighted(found: impl Iterator<Item = (u64, Option<String>)>, weight: f32) -> 
     }
 
     features
-}
-
-/// Among the documents that have the field.
-fn average_length(documents: &[Lengths], field: SearchField) -> f32 {
-    let mut sum = 0.0;
-    let mut count = 0.0;
-
-    for lengths in documents {
-        if lengths[field as usize] > 0 {
-            sum += f32::from(lengths[field as usize]);
-            count += 1.0;
-        }
-    }
-
-    sum / f32::max(count, 1.0)
-}
-
-/// The inverse document frequency of a feature among `total` documents.
-fn rarity(postings: &[Posting], total: f32) -> f32 {
-    let mut frequency: f32 = 0.0;
-    for posting in postings {
-        let is_in_body_only = SearchField::Body.unpack(posting.counts) == posting.counts;
-        frequency += if is_in_body_only {
-            BODY_SHARE_OF_FREQUENCY
-        } else {
-            1.0
-        };
-    }
-
-    (1.0 + (total - frequency + 0.5) / (frequency + 0.5)).ln()
-}
-
-/// How often a document has a feature, weighted by field. Each further use adds less.
-fn saturated(counts: u16, lengths: &Lengths, averages: &[f32; 4]) -> f32 {
-    let mut frequency = 0.0;
-
-    for field in SearchField::ALL {
-        let average = averages[field as usize];
-        let relative_length = if average > 0.0 {
-            f32::from(lengths[field as usize]) / average
-        } else {
-            1.0
-        };
-        let penalty = (1.0 + field.length_bias() * (relative_length - 1.0)).max(f32::EPSILON);
-
-        frequency += field.weight() * f32::from(field.unpack(counts)) / penalty;
-    }
-
-    frequency * (SATURATION + 1.0) / (frequency + SATURATION)
 }
