@@ -15,6 +15,8 @@ pub(crate) const INDEX: &str = "Agent/INDEX.md";
 pub(crate) const RULES: &str = "Agent/RULES.md";
 pub(crate) const CONFIG: &str = "Agent/harness.toml";
 pub(crate) const POLICY: &str = "Agent/policy.toml";
+/// The project's own Chinese terms and shorthand, for recall.
+pub(crate) const TERMS: &str = "Agent/terms.txt";
 
 pub(crate) const MEMORY: &str = "Agent/memory";
 pub(crate) const MEMORY_INDEX: &str = "Agent/memory/INDEX.md";
