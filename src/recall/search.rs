@@ -3,14 +3,20 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::explanation::Explanation;
+use super::glossary::Glossary;
 use super::index::RecallIndex;
 use super::learned::LearnedTriggers;
+
+use super::ranking::{Candidate, Lookup, Ranking, Reading};
+use super::surroundings::Surroundings;
+use super::{pasted_error, remarks};
 use crate::model::skill::Layer;
 use crate::project::snapshot::Snapshot;
-use crate::text::rank::{Hit, Query};
+use crate::text::rank::Query;
 
-/// A match that scores less than this share of the best one is never confident.
-const SHARE_OF_BEST: f32 = 0.5;
+/// In bytes. A query has its fill of terms long before this.
+const LONGEST_TASK: usize = 16 * 1024;
 const DEFAULT_RANKING_LIMIT: usize = 20;
 const DEFAULT_CONFIDENT_LIMIT: usize = 3;
 
@@ -39,6 +45,8 @@ pub(crate) struct Recall<'s> {
     pub(super) snapshot: &'s Snapshot<'s>,
     index: RecallIndex,
     learned: LearnedTriggers,
+    glossary: Glossary,
+    surroundings: Surroundings,
 }
 
 impl<'s> Recall<'s> {
@@ -48,6 +56,40 @@ impl<'s> Recall<'s> {
             snapshot,
             learned: LearnedTriggers::load(snapshot.root),
             index: RecallIndex::open(snapshot)?,
+            glossary: Glossary::load(snapshot.tree),
+            surroundings: Surroundings::default(),
+        })
+    }
+
+    pub(crate) fn amid(self, surroundings: Surroundings) -> Self {
+        Self {
+            surroundings,
+            ..self
+        }
+    }
+
+    /// What can't be used of the project's terms.
+    pub(crate) fn problems(&self) -> &[String] {
+        &self.glossary.problems
+    }
+
+    /// How the best matches came by their scores, whether they are offered or not.
+    pub(crate) fn explain(&mut self, task: &str, limit: Option<usize>) -> Result<Explanation> {
+        let most = limit.unwrap_or(self.confident_limit());
+
+        self.healing(|recall| {
+            let ranking = recall.ranking(task, most)?;
+            let mut matches = Vec::new();
+            for candidate in &ranking.candidates {
+                let skill = recall.index.skill(candidate.hit.document)?;
+                matches.push(ranking.explain(candidate, skill.name));
+            }
+
+            Some(Explanation {
+                readings: ranking.terms(),
+                remarks: ranking.remarks,
+                matches,
+            })
         })
     }
 
@@ -73,15 +115,23 @@ impl<'s> Recall<'s> {
 
     /// The best `most` matches, confident or not.
     pub(super) fn ranked(&mut self, task: &str, most: usize) -> Result<Vec<SkillMatch>> {
-        let query = Query::new(task);
-        if let Some(matches) = self.try_ranking(&query, most) {
-            return Ok(matches);
+        self.healing(|recall| {
+            let candidates = recall.ranking(task, most)?.candidates.into_iter();
+            candidates
+                .map(|candidate| recall.match_of(candidate))
+                .collect()
+        })
+    }
+
+    /// `search` gives `None` if the index is damaged, and then runs again on a new one.
+    fn healing<T>(&mut self, search: impl Fn(&mut Self) -> Option<T>) -> Result<T> {
+        if let Some(found) = search(self) {
+            return Ok(found);
         }
 
         log::debug!("a part of the cached recall index is damaged");
         self.index = RecallIndex::build(self.snapshot)?;
-        self.try_ranking(&query, most)
-            .context("the recall index can't be built; report this as a bug")
+        search(self).context("the recall index can't be built; report this as a bug")
     }
 
     /// A configured limit of 0 turns off only the hook's suggestions.
@@ -93,25 +143,62 @@ impl<'s> Recall<'s> {
     }
 
     /// `None` if the index is damaged.
-    fn try_ranking(&mut self, query: &Query, most: usize) -> Option<Vec<SkillMatch>> {
+    fn ranking(&mut self, task: &str, most: usize) -> Option<Ranking> {
+        let task = &task[..task.floor_char_boundary(LONGEST_TASK)];
+        let clauses = remarks::separate(task);
+        let mut ranking = Ranking {
+            lengths: self.index.lengths()?,
+            remarks: clauses.remarks,
+            ..Ranking::default()
+        };
+
+        for (reading, lookup) in self.readings(&clauses.request)? {
+            ranking.add(reading, lookup, most);
+        }
+
+        if ranking.has_near_miss() {
+            for text in self.surroundings.texts() {
+                for (_, lookup) in self.readings(&text)? {
+                    ranking.support(&lookup);
+                }
+            }
+        }
+
+        if !ranking.has_offer() && pasted_error::is_in(task) {
+            log::debug!("the task looks like a pasted error");
+            let lookup = self.look_up(Query::new(pasted_error::TASK))?;
+            ranking.add(Reading::PastedError, lookup, most);
+        }
+
+        ranking.candidates.truncate(most);
+        Some(ranking)
+    }
+
+    /// `text` as typed, and in English if it has Chinese terms.
+    fn readings(&mut self, text: &str) -> Option<Vec<(Reading, Lookup)>> {
+        let mut readings = vec![(Reading::Typed, self.look_up(self.glossary.query(text))?)];
+
+        if let Some(query) = self.glossary.translated_query(text) {
+            readings.push((Reading::Translated, self.look_up(query)?));
+        }
+        Some(readings)
+    }
+
+    fn look_up(&mut self, query: Query) -> Option<Lookup> {
         let mut postings = self.index.postings(query.hashes())?;
         if !self.learned.is_empty() {
             let numbers = self.index.numbers_by_name()?;
             self.learned.add_to(&mut postings, &numbers);
         }
 
-        let hits = query.rank(&self.index.lengths()?, &postings, most);
-        let best_score = hits.first().map_or(0.0, |hit| hit.score);
-
-        hits.into_iter()
-            .map(|hit| self.match_of(hit, best_score))
-            .collect()
+        Some(Lookup { query, postings })
     }
 
-    fn match_of(&mut self, hit: Hit, best_score: f32) -> Option<SkillMatch> {
+    fn match_of(&mut self, candidate: Candidate) -> Option<SkillMatch> {
+        let confident = candidate.is_confident();
+        let hit = candidate.hit;
         let skill = self.index.skill(hit.document)?;
         let score = (f64::from(hit.score) * 1000.0).round() / 1000.0;
-        let confident = hit.confident && hit.score >= best_score * SHARE_OF_BEST;
         log::debug!("`{}` scores {score}; confident: {confident}", skill.name);
 
         Some(SkillMatch {
