@@ -90,6 +90,17 @@ pub(super) fn has_set_aside(conversation: &Conversation, quest: &Quest) -> bool 
     !quest.request.is_empty() && conversation.focus == Focus::OwnTask { beside }
 }
 
+/// The quest's request, if that is what the conversation works on.
+pub(super) fn request_at_hand(hook: &Hook<'_>) -> Option<String> {
+    let Focus::Quest { request } = hook.conversation.focus else {
+        return None;
+    };
+
+    // `follow` has told of a Quest.md that can't be read.
+    let quest = hook.snapshot.quest().ok()?;
+    (key_of(&quest) == request).then_some(quest.request)
+}
+
 fn key_of(quest: &Quest) -> u64 {
     let words: Vec<&str> = quest.request.split_whitespace().collect();
     cache::key_of(&words.concat())

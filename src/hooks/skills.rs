@@ -3,6 +3,7 @@
 use anyhow::Result;
 use log::debug;
 
+use super::focus;
 use super::hook::Hook;
 use crate::library::moves::{self, MoveCause, MovedSkill};
 use crate::model::config::Revive;
@@ -10,7 +11,7 @@ use crate::model::skill::Layer;
 use crate::project::root;
 use crate::project::snapshot::Snapshot;
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
-use crate::recall::{Recall, SkillMatch};
+use crate::recall::{Recall, SkillMatch, Surroundings};
 use crate::text::prose;
 
 /// A line for each fitting skill: its name, why it fits, and its path. Never a body.
@@ -48,7 +49,17 @@ fn fitting(hook: &Hook<'_>, prompt: &str) -> Result<Vec<SkillMatch>> {
         return Ok(Vec::new());
     }
 
-    let mut matches = Recall::open(hook.snapshot)?.confident(prompt, limit)?;
+    // The request is no evidence for itself.
+    let quest = focus::request_at_hand(hook).filter(|request| request != prompt);
+    let mut recall = Recall::open(hook.snapshot)?.amid(Surroundings {
+        files: hook.conversation.touched.clone(),
+        quest: quest.unwrap_or_default(),
+    });
+
+    let mut matches = recall.confident(prompt, limit)?;
+    for problem in recall.problems() {
+        debug!("{problem}");
+    }
     if matches.is_empty() {
         debug!("no skill fits the prompt");
     }

@@ -121,7 +121,7 @@ fn refuse_claimed_file(hook: &mut Hook<'_>, effects: &[Effect]) -> Option<String
     None
 }
 
-/// Notes the skills that a call loads.
+/// Notes the skills that a call loads, and the files that it touches.
 fn observe(hook: &mut Hook<'_>, effects: &[Effect]) {
     for effect in effects {
         if let Effect::Reads(path) = effect
@@ -129,6 +129,13 @@ fn observe(hook: &mut Hook<'_>, effects: &[Effect]) {
             && !hook.snapshot.is_sample(path)
         {
             note_loaded_skill(hook, path);
+        }
+
+        if let Effect::Reads(path) | Effect::Writes(path) = effect
+            && !layout::is_of_tree(path)
+            && !paths::escapes(path)
+        {
+            hook.conversation.note_touched(path);
         }
     }
 }

@@ -18,6 +18,7 @@ const LOCK: &str = "conversations.lock";
 /// A hook tries for the lock so many times, a millisecond apart, and then goes on without it.
 const LOCK_TRIES: usize = 2000;
 const MOST_KEPT: usize = 200;
+const MOST_TOUCHED_FILES: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,6 +63,8 @@ pub(crate) struct Conversation {
     pub task: String,
     /// Paths of the skills that it has loaded.
     pub loaded: Vec<String>,
+    /// The last few files of the project that it has read or changed, the latest first.
+    pub touched: Vec<String>,
     /// Ids of the memory entries that a prompt has brought up.
     pub recalled: Vec<String>,
     /// It has changed a file of the project, outside the tree.
@@ -188,6 +191,15 @@ impl Conversation {
         self.has_written = false;
         self.reminded_to_evolve = false;
         self.rules = RuleState::default();
+        self.touched.clear();
+    }
+
+    /// A file that is known keeps its place, so that working on it does not rewrite the record.
+    pub(crate) fn note_touched(&mut self, path: &str) {
+        if !self.touched.iter().any(|known| known == path) {
+            self.touched.insert(0, path.to_owned());
+            self.touched.truncate(MOST_TOUCHED_FILES);
+        }
     }
 
     /// The digests of the rules that whoever is at work has been given.
