@@ -40,6 +40,7 @@ mod printer;
 mod prompt;
 mod quest;
 mod recall;
+mod recall_explanation;
 mod report;
 mod route;
 mod rule_flags;

@@ -8,10 +8,12 @@ use serde::Serialize;
 use super::context::Context;
 use super::exit::Status;
 use super::printer::{self, BOLD, DIM, Printer};
+use super::recall_explanation;
 use crate::change::result::Change;
 use crate::library::moves::{self, MoveCause, MovedSkill};
 use crate::project::disk::Disk;
 use crate::recall::evaluate::{self, Evaluation, MissedQuery};
+use crate::recall::explanation::Explanation;
 use crate::recall::revive::{is_revivable, plan_reviving, relocate};
 use crate::recall::{Breadth, Recall, SkillMatch};
 use crate::text::prose;
@@ -32,6 +34,9 @@ pub(super) struct Arguments {
     /// Bring back a confident match that is dormant or archived
     #[arg(long)]
     revive: bool,
+    /// Show the terms, each field's part, and how far the best matches are from being offered
+    #[arg(long, conflicts_with_all = ["revive", "eval"])]
+    explain: bool,
     /// Score a labelled set: one {"query": "…", "relevant": ["name"]} a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["task", "revive"])]
     eval: Option<PathBuf>,
@@ -41,6 +46,13 @@ pub(super) struct Arguments {
 struct RecallJson<'a> {
     matches: &'a [SkillMatch],
     revived: &'a [MovedSkill],
+}
+
+#[derive(Serialize)]
+struct ExplainedJson<'a> {
+    #[serde(flatten)]
+    found: RecallJson<'a>,
+    explanation: &'a Explanation,
 }
 
 /// Joins the planned changes under `--revive --dry-run`.
@@ -56,6 +68,10 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
         let _progress = context.printer.progress("Indexing the skills");
         Recall::open(&snapshot)?
     };
+
+    for problem in recall.problems() {
+        context.printer.warn(problem);
+    }
 
     if let Some(file) = &arguments.eval {
         return run_evaluation(context, &mut recall, file);
@@ -81,7 +97,12 @@ pub(super) fn run(context: &Context<'_>, arguments: &Arguments) -> Result<Status
     for found in &mut matches {
         found.path = disk.openable(&found.path);
     }
-    print_matches(context.printer, &matches, &revived, arguments.breadth());
+    if arguments.explain {
+        let explanation = recall.explain(&task, arguments.limit)?;
+        print_explanation(context.printer, &matches, &explanation);
+    } else {
+        print_matches(context.printer, &matches, &revived, arguments.breadth());
+    }
     Ok(Status::FINE)
 }
 
@@ -116,6 +137,16 @@ fn note_revival(context: &Context<'_>, disk: &Disk, change: &Change<Vec<MovedSki
     }
 }
 
+fn print_explanation(printer: &Printer, matches: &[SkillMatch], explanation: &Explanation) {
+    let found = RecallJson {
+        matches,
+        revived: &[],
+    };
+    let json = ExplainedJson { found, explanation };
+
+    printer.result(&json, || recall_explanation::text(explanation));
+}
+
 fn print_matches(
     printer: &Printer,
     matches: &[SkillMatch],
@@ -129,7 +160,9 @@ fn print_matches(
     if matches.is_empty() {
         printer.note(match breadth {
             Breadth::All => "no skill has any of those words",
-            Breadth::Confident => "no skill fits well; `--all` shows the ranking",
+            Breadth::Confident => {
+                "no skill fits well; `--all` shows the ranking, and `--explain` why"
+            }
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, column};
 
 pub(super) const ART: &str = "Agent/skills/creative/pixel-art/SKILL.md";
 
@@ -25,4 +25,10 @@ pub(super) fn set_day(project: &mut Scratch, day: i64) {
 pub(super) fn prompt_for_art(project: &Scratch) -> String {
     let prompt = json!({ "prompt": "draw pixel art sprites" });
     project.context("UserPromptSubmit", prompt)
+}
+
+/// The names that `recall` gives, in order.
+pub(super) fn recalled(project: &Scratch, arguments: &str) -> Vec<String> {
+    let found = project.json(&format!("recall {arguments}"));
+    column(&found["matches"], "name")
 }

@@ -4,17 +4,12 @@ use std::fs;
 
 use serde_json::json;
 
-use super::fixtures::{ART, prompt_for_art, with_art};
-use crate::scratch::{Scratch, column, has};
+use super::fixtures::{ART, prompt_for_art, recalled, with_art};
+use crate::scratch::{Scratch, has};
 
 const LABELLED_SET: &str = r#"{"query": "画像素图", "relevant": ["pixel-art"]}
 {"query": "hello", "relevant": []}
 "#;
-
-fn recalled(project: &Scratch, arguments: &str) -> Vec<String> {
-    let found = project.json(&format!("recall {arguments}"));
-    column(&found["matches"], "name")
-}
 
 /// Both skills mention popups and kerning, but only `two` is about them.
 fn with_two_page_skills() -> Scratch {
