@@ -4,5 +4,7 @@ mod fixtures;
 mod isolation;
 mod recall;
 mod recall_updates;
+mod recall_explained;
 mod report;
 mod tidying;
+mod typed_prompts;

@@ -1,6 +1,6 @@
 //! Making a project from a pack.
 
-use super::beside_pack;
+use super::{beside_pack, write_pack};
 use crate::scratch::{Scratch, has};
 
 /// A project beside a repository in which only the tag `v1` has the pack. It has the variables
@@ -156,4 +156,15 @@ fn a_source_that_git_would_take_for_an_option_or_a_command_is_refused() {
     project.refuses("init --template=--upload-pack=x");
     project.refuses(&format!("init --template 'file://{root}#--upload-pack=x'"));
     project.refuses("init --template 'ext::touch made'");
+}
+
+#[test]
+fn a_pack_adds_terms_for_recall() {
+    let project = Scratch::empty();
+    write_pack(&project, "pack", "extends = 'default'");
+    project.write("../pack/files/Agent/terms.txt", "翻新 = refactor\n");
+
+    project.ok("init --template ../pack");
+
+    assert_eq!(project.json("recall 翻新")["matches"][0]["name"], "coding");
 }
