@@ -3,8 +3,8 @@
 mod fixtures;
 mod isolation;
 mod recall;
-mod recall_updates;
 mod recall_explained;
+mod recall_updates;
 mod report;
 mod tidying;
 mod typed_prompts;
