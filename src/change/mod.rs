@@ -9,6 +9,7 @@ mod draft;
 mod files;
 pub(crate) mod journal;
 mod journal_entry;
+mod lock;
 mod moves;
 mod overlay;
 pub(crate) mod plan;

@@ -74,6 +74,31 @@ impl<'a> Transaction<'a> {
         environment: &Environment,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
+        self.plan_and_write(environment, build)
+    }
+
+    /// Like [`Self::run`], but this machine's state goes too. The lock is held until then, or the
+    /// journal could lose another writer's entry, with the files that it removed.
+    pub(crate) fn run_and_forget<T>(
+        mut self,
+        environment: &Environment,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
+        let change = self.plan_and_write(environment, build)?;
+
+        match self.access {
+            Access::Locked(_, writer) => writer.remove_local_state()?,
+            Access::ReadOnly(cause) => return Err(cause),
+            Access::Preview | Access::NotYetLocked(_) => {}
+        }
+        Ok(change)
+    }
+
+    fn plan_and_write<T>(
+        &mut self,
+        environment: &Environment,
+        build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
+    ) -> Result<Change<T>> {
         loop {
             let mut plan = self.new_plan();
             let snapshot = Snapshot::load(self.disk, environment)?;

@@ -66,12 +66,8 @@ impl Context<'_> {
         label: &str,
         build: impl Fn(&Snapshot<'_>, &mut Plan<'_>) -> Result<T>,
     ) -> Result<Change<T>> {
-        let change = self.change_without_sync(disk, label, build)?;
-
-        if !self.dry_run && disk.local().exists() {
-            self.lock(disk)?.remove_local_state()?;
-        }
-        Ok(change)
+        self.begin(disk, label)?
+            .run_and_forget(&self.environment, build)
     }
 
     /// Plans without writing.

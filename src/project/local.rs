@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use log::debug;
@@ -19,6 +20,8 @@ use crate::text::paths;
 pub(crate) const PENDING: &str = "journal/pending";
 
 const LARGEST_STATE: u64 = 64 * layout::MIB;
+/// How long a removed file may stay in its folder after it is closed, on FUSE or under a scanner.
+const LINGERING: Duration = Duration::from_millis(500);
 /// Where the state goes in a folder that is no project.
 const LOOSE_FOLDER: &str = ".harness/local";
 
@@ -165,17 +168,34 @@ impl LocalState {
         opened.with_context(|| format!("{}/{name}: cannot open it; check permissions", self.folder))
     }
 
-    /// Removes all local state, and the folders above it that this leaves empty.
-    pub(crate) fn remove(&self) -> Result<()> {
-        fs::remove_dir_all(self.root.join(self.folder))
-            .with_context(|| format!("{}: cannot remove it", self.folder))?;
+    /// Removes all local state but the file `kept`.
+    pub(crate) fn clear_except(&self, kept: &str) -> Result<()> {
+        let clear = || -> io::Result<()> {
+            for entry in fs::read_dir(self.path(""))? {
+                let entry = entry?;
+                if entry.file_type()?.is_dir() {
+                    fs::remove_dir_all(entry.path())?;
+                } else if entry.file_name() != kept {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+            Ok(())
+        };
+
+        clear().with_context(|| format!("{}: cannot remove it", self.folder))
+    }
+
+    /// Removes the folder, and those above it, as far as they are empty.
+    pub(crate) fn remove_if_empty(&self) {
+        let began = Instant::now();
+        while fs::remove_dir(self.root.join(self.folder)).is_err() && began.elapsed() < LINGERING {
+            std::thread::sleep(Duration::from_millis(10));
+        }
 
         for folder in paths::ancestors(paths::parent(self.folder)) {
             // This fails for a folder that still holds something, which is to stay.
             let _ = fs::remove_dir(self.root.join(folder));
         }
-
-        Ok(())
     }
 
     /// Refuses state that can't be read, or is of a newer format.

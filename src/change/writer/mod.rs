@@ -1,14 +1,14 @@
 //! The one writer: it holds the lock, and a plan that it applies lands whole or not at all.
 
-use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use jiff::Timestamp;
 use log::debug;
 
 use super::files::{self, StepOutcome};
 use super::journal::{Journal, JournalEntry};
+use super::lock::Lock;
 use super::plan::{self, Plan};
 use super::replaced::{LateText, ReplacedFiles};
 use super::result::Change;
@@ -34,7 +34,7 @@ pub(crate) struct Writer<'a> {
     now: Timestamp,
     /// Set while other programs keep getting to a file first.
     contest: Option<Contest>,
-    _lock: File,
+    lock: Lock,
 }
 
 struct Contest {
@@ -52,16 +52,9 @@ impl<'a> Writer<'a> {
     /// `None` if another command is writing. For hooks, which never wait.
     pub(crate) fn try_lock(disk: &'a Disk, now: Timestamp) -> Result<Option<Self>> {
         let local = disk.local();
-        let lock = local.lock_file("lock")?;
-
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(error)) => {
-                let message = format!("{}: this file system can't lock files", layout::LOCAL);
-                return Err(error).context(message);
-            }
-        }
+        let Some(lock) = Lock::try_take(&local)? else {
+            return Ok(None);
+        };
 
         Ok(Some(Self {
             disk,
@@ -69,7 +62,7 @@ impl<'a> Writer<'a> {
             replaced: ReplacedFiles::load(local),
             now,
             contest: None,
-            _lock: lock,
+            lock,
         }))
     }
 
@@ -151,7 +144,7 @@ impl<'a> Writer<'a> {
 
     /// Removes this machine's state, and the folders around it if they are empty then.
     pub(crate) fn remove_local_state(self) -> Result<()> {
-        self.disk.local().remove()
+        self.lock.remove_with(&self.disk.local())
     }
 
     fn write_or_pause<T>(

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
+use std::fs::File;
 use std::io::Write;
 
 use super::*;
