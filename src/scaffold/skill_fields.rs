@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::skill::tidy_triggers;
 use crate::change::plan::Plan;
-use crate::model::name;
+
 use crate::model::skill::{LONGEST_DESCRIPTION, Skill};
 use crate::model::skill_file::{KEY_PREFIXES, SkillFile, TRIGGER_KEYS};
 use crate::project::snapshot::Snapshot;
@@ -13,7 +13,7 @@ use crate::text::document::Document;
 use crate::text::field_change::{self, FieldChange};
 use crate::text::fields::{self, Fields};
 use crate::text::frontmatter::{self, FrontmatterSearch};
-use crate::text::prose;
+use crate::text::{prose, visible};
 
 /// The one key for triggers whose string is a single phrase, and no list.
 const SINGLE_TRIGGER: &str = "trigger";
@@ -110,9 +110,22 @@ impl NewFields<'_> {
 
         match self.category {
             None | Some("") => Ok(()),
-            Some(category) => name::check_category(category),
+            Some(category) => check_category(category),
         }
     }
+}
+
+/// It titles a page and names no folder, so any words will do.
+fn check_category(category: &str) -> Result<()> {
+    let is_title =
+        |part: &str| part.contains(char::is_alphanumeric) && !part.contains(visible::is_control);
+
+    ensure!(
+        category.split('/').all(is_title),
+        "`{}` can't be a category; give words on one line, such as `ops` or `ops/cloud`",
+        visible::line(category)
+    );
+    Ok(())
 }
 
 impl<'a> Draft<'a> {
