@@ -47,6 +47,8 @@ enum Hold {
     OfPersona,
     /// BOOT.md puts it after such a file.
     Behind,
+    /// One reply can't hold it beside the others.
+    Deferred,
 }
 
 /// The chain in BOOT.md's order, with fresh indexes and as much memory as the budget allows.
@@ -134,6 +136,18 @@ impl Boot {
         }
     }
 
+    /// If the skills index has found no room, promises it for the next prompt and says so.
+    pub(crate) fn defer_skills_index(&mut self) -> bool {
+        let Some(index) = self.files.iter_mut().find(|file| {
+            file.path == layout::SKILLS_INDEX && file.text.is_none() && file.hold.is_none()
+        }) else {
+            return false;
+        };
+
+        index.hold = Some(Hold::Deferred);
+        true
+    }
+
     /// Drops all but the files that [`Self::hold_files_of_persona`] holds back.
     pub(crate) fn keep_held_files(&mut self, snapshot: &Snapshot<'_>) {
         let held = held_steps(snapshot, &self.persona);
@@ -173,7 +187,8 @@ impl Boot {
     fn opening(&self, snapshot: &Snapshot<'_>) -> String {
         let language = snapshot.language();
         let mut opening = language.word("boot-opening").to_owned();
-        if !self.files.iter().any(|file| file.hold.is_some()) {
+        let awaits_persona = |file: &BootFile| matches!(file.hold, Some(Hold::OfPersona));
+        if !self.files.iter().any(awaits_persona) {
             opening += &language.format("boot-persona", &[("persona", &self.persona)]);
             opening += &flag_hint(snapshot, &self.persona);
         }
@@ -251,6 +266,7 @@ impl BootFile {
                 let key = match self.hold {
                     Some(Hold::OfPersona) => "boot-held",
                     Some(Hold::Behind) => "boot-held-too",
+                    Some(Hold::Deferred) => "boot-deferred",
                     None => "boot-read-it",
                 };
                 let request = snapshot.language().word(key);

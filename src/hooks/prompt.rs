@@ -41,6 +41,7 @@ pub(super) fn answer(hook: &mut Hook<'_>, prompt: &str) -> Option<Reply> {
     if let Some(reason) = due_boot(hook) {
         return start::deliver_boot(hook, reason, text);
     }
+    let text = start::with_due_skills_index(hook, text);
     let text = persona::with_due_memory(hook, text);
     if text.is_none() {
         debug!("no reply: the prompt brings up no skill and no memory");

@@ -8,10 +8,19 @@ use crate::boot::{self, Boot};
 use crate::index;
 use crate::memory::proposal;
 use crate::model::event::{Reply, StartReason, ToolContext};
+use crate::model::layout;
 use crate::policy::handoff;
 use crate::project::conversation::{BootPlace, GivenMemory};
 use crate::project::root;
 use crate::quest::briefing;
+
+/// What becomes of a skills index that the client's limit has no room for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Overflow {
+    /// A prompt comes before any work, and brings it.
+    ToNextPrompt,
+    ReadByAgent,
+}
 
 pub(super) fn answer(hook: &mut Hook<'_>, reason: StartReason) -> Option<Reply> {
     if reason == StartReason::Resumed && loses_context_of_calls(hook) {
@@ -31,7 +40,12 @@ pub(super) fn answer(hook: &mut Hook<'_>, reason: StartReason) -> Option<Reply> 
         StartReason::Resumed => hook.conversation.lost_boot = true,
         StartReason::Compacted => hook.conversation.note_compaction(),
     }
-    let reply = deliver_boot(hook, reason, None);
+    let overflow = if reason == StartReason::Compacted || hook.protocol.may_skip_prompt {
+        Overflow::ReadByAgent
+    } else {
+        Overflow::ToNextPrompt
+    };
+    let reply = deliver(hook, reason, None, overflow);
     hook.conversation.boot = Some(BootPlace::Start);
     reply
 }
@@ -41,6 +55,32 @@ pub(super) fn deliver_boot(
     hook: &mut Hook<'_>,
     reason: StartReason,
     more: Option<String>,
+) -> Option<Reply> {
+    deliver(hook, reason, more, Overflow::ReadByAgent)
+}
+
+/// `more`, after the skills index if the boot has promised it.
+pub(super) fn with_due_skills_index(hook: &mut Hook<'_>, more: Option<String>) -> Option<String> {
+    if !std::mem::take(&mut hook.conversation.awaits_skills_index) {
+        return more;
+    }
+
+    let snapshot = hook.snapshot;
+    let indexes = hook.attempt(index::fresh(snapshot));
+    let mut boot = boot::load(snapshot, None, indexes.as_ref());
+    boot.files.retain(|file| file.path == layout::SKILLS_INDEX);
+
+    debug!("delivering the skills index, which the boot had no room for");
+    let opening = snapshot.language().word("boot-deferred-opening");
+    let closing = more.unwrap_or_default();
+    Some(boot.joined(snapshot, opening, &closing, hook.protocol.size_limit))
+}
+
+fn deliver(
+    hook: &mut Hook<'_>,
+    reason: StartReason,
+    more: Option<String>,
+    overflow: Overflow,
 ) -> Option<Reply> {
     if hook.conversation.is_subagent {
         return subagent::brief(hook, more);
@@ -79,7 +119,11 @@ pub(super) fn deliver_boot(
     // Other clients' rules take only what the boot's own files leave, of the budget and of the limit.
     let limit = hook.protocol.size_limit;
     let closing = closing.join("\n");
-    let alone = boot.text(snapshot, &closing, limit);
+    let mut alone = boot.text(snapshot, &closing, limit);
+    if overflow == Overflow::ToNextPrompt && boot.defer_skills_index() {
+        hook.conversation.awaits_skills_index = true;
+        alone = boot.text(snapshot, &closing, limit);
+    }
     let fits = |part: &str| limit.holds(&format!("{alone}{part}"));
     let theirs = rules::clients_part(hook, || boot.spare_tokens(snapshot), fits);
 

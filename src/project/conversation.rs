@@ -58,6 +58,8 @@ pub(crate) struct Conversation {
     /// A prompt has decided the persona, so no later one does.
     pub persona_is_settled: bool,
     pub given_memory: GivenMemory,
+    /// The boot had no room for the skills index, which is due with the next prompt.
+    pub awaits_skills_index: bool,
     pub rules: RuleState,
     /// A summary of the latest prompt.
     pub task: String,
@@ -179,6 +181,7 @@ impl Conversation {
     pub(crate) fn note_boot(&mut self, place: BootPlace) {
         self.boot = Some(place);
         self.lost_boot = false;
+        self.awaits_skills_index = false;
         self.recalled.clear();
         self.loaded.clear();
     }
