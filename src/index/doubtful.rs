@@ -4,13 +4,13 @@
 //! they typed it ahead of the skill. Nothing tells the two apart, so dropping it is always
 //! reported.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
 use super::conflicts::untangle;
-use super::{names, pages, regions};
+use super::typed_names::KnownNames;
+use super::{name_lines, regions};
 use crate::change::plan::Plan;
 use crate::model::layout;
 use crate::project::tree::Tree;
@@ -22,15 +22,7 @@ const COLONS: [char; 2] = [':', '：'];
 /// command found it.
 pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<String>> {
     let text = tree.text(index)?.unwrap_or_default();
-    let Some(region) = regions::region_of(index).filter(|_| text != new_text) else {
-        return Ok(Vec::new());
-    };
-    let text = untangle(&text).with_context(|| index.to_owned())?;
-    let new_extent = region.find(new_text).with_context(|| index.to_owned())?;
-    let content = new_extent.map_or("", |extent| &new_text[extent.inner]);
-    let old_rows = region
-        .our_lines(&text, content)
-        .with_context(|| index.to_owned())?;
+    let old_rows = our_lines(index, &text, new_text)?;
     let old_region = &old_rows.join("\n");
     let old_lines = old_rows.iter().map(String::as_str);
 
@@ -44,17 +36,12 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
     // The sides of a conflict double each other's rows.
     let has_conflict = !conflicts::find(old_region).is_empty();
 
-    let described = LazyCell::new(|| text_of_pages(tree));
-    let is_unknown = |name: &&str| {
-        let label = format!("[{}](", prose::escape(name));
-        !kept.contains(name) && !described.contains(&label)
-    };
+    let known_names = KnownNames::new(tree, new_text);
 
     let mut doubtful = Vec::new();
     for line in old_lines.filter(|line| !kept.contains(line.trim_end())) {
-        // Each name that we wrote has a row on a page.
-        if let Some(names) = names::names_in(line) {
-            if names.iter().any(is_unknown) {
+        if let Some(names) = name_lines::names_in(line) {
+            if !names.iter().all(|name| known_names.has(name)) {
                 doubtful.push([line, lines::ending(&text)].concat());
             }
             continue;
@@ -71,6 +58,35 @@ pub(super) fn rows(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<S
         }
     }
     Ok(doubtful)
+}
+
+/// The user's words among the names of `index` that `new_text` lacks, each with a line ending.
+pub(super) fn typed_words(tree: &dyn Tree, index: &str, new_text: &str) -> Result<Vec<String>> {
+    let text = tree.text(index)?.unwrap_or_default();
+    let old_rows = our_lines(index, &text, new_text)?;
+
+    // One side of a conflict may name skills that the pages no longer have.
+    if !conflicts::find(&old_rows.join("\n")).is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let typed = KnownNames::new(tree, new_text).typed_in(paths::parent(index), &old_rows);
+    let ending = lines::ending(&text);
+    Ok(typed.into_iter().map(|words| words + ending).collect())
+}
+
+/// The lines in the region of `text` that have our form. None, if it stays as it is.
+fn our_lines(index: &str, text: &str, new_text: &str) -> Result<Vec<String>> {
+    let Some(region) = regions::region_of(index).filter(|_| text != new_text) else {
+        return Ok(Vec::new());
+    };
+    let text = untangle(text).with_context(|| index.to_owned())?;
+    let new_extent = region.find(new_text).with_context(|| index.to_owned())?;
+    let content = new_extent.map_or("", |extent| &new_text[extent.inner]);
+
+    region
+        .our_lines(&text, content)
+        .with_context(|| index.to_owned())
 }
 
 /// Quotes the rows in a note, so that the user can put them back.
@@ -99,14 +115,6 @@ pub(super) fn copy_to_the_end(plan: &mut Plan<'_>, index: &str, rows: &[String])
         };
         Ok([text, gap, &rows.concat()].concat())
     })
-}
-
-/// Of those that can be read. Any other is reported when it is written.
-fn text_of_pages(tree: &dyn Tree) -> String {
-    let files = pages::page_files(tree).unwrap_or_default();
-    let texts = files.iter().filter_map(|path| tree.text(path).ok()?);
-
-    texts.collect()
 }
 
 /// The link or label that a row starts with. We write one row for each.

@@ -8,6 +8,7 @@ mod fresh;
 mod label;
 pub(crate) mod links;
 mod merged;
+mod name_lines;
 mod names;
 mod outline;
 mod overview;
@@ -25,13 +26,14 @@ mod skills;
 mod split;
 mod style;
 mod topics;
+mod typed_names;
 mod writing;
 
 use anyhow::Result;
 
 pub(crate) use self::conflicts::untangle;
 pub(crate) use self::fresh::{SyncedIndexes, fresh};
-pub(crate) use self::names::starts_list;
+pub(crate) use self::name_lines::{NameLayout, starts_list};
 pub(crate) use self::pages::page_files;
 pub(crate) use self::regions::region_of;
 use self::render::{ReleasedLines, render};

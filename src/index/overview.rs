@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::file::IndexFile;
 use super::style::{Edition, Style};
-use super::{regions, released, row, rules};
+use super::{name_lines, released, row, rules};
 use crate::model::layout;
 use crate::project::cache;
 use crate::project::snapshot::Snapshot;
@@ -125,7 +125,7 @@ fn name_lines(key: &str, names: &[&str], most: usize, style: Style) -> String {
 
     names
         .iter()
-        .filter(|name| regions::fits_in_backticks(name))
+        .filter(|name| name_lines::fits_in_backticks(name))
         .map(|name| format!("- {} `{name}`\n", style.word(key)))
         .collect()
 }

@@ -4,7 +4,7 @@
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
-use super::names;
+use super::name_lines::{self, fits_in_backticks};
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::text::links::{self, Link, LinkForm};
@@ -15,7 +15,7 @@ pub(super) const OVERVIEW: Region = Region::markdown("overview").with_rows(is_ov
 pub(super) const PERSONAS: Region = Region::markdown("personas").with_rows(is_personas_line);
 pub(super) const SKILLS: Region = Region::markdown("skills")
     .with_rows(is_skills_line)
-    .with_lists(names::lines_of_lists);
+    .with_lists(name_lines::lines_of_lists);
 
 pub(super) const QUESTS: Region = Region::markdown("quests").with_rows(is_quests_line);
 
@@ -141,14 +141,6 @@ fn is_one_name(item: &str, language: Language) -> bool {
         .into_iter()
         .filter_map(|key| item.strip_prefix(language.word(key))?.strip_prefix(" `"))
         .any(|rest| rest.strip_suffix('`').is_some_and(fits_in_backticks))
-}
-
-/// Whether `name` in backticks stays one word, and passes for no link.
-pub(super) fn fits_in_backticks(name: &str) -> bool {
-    let breaks_out =
-        |character: char| character == '`' || character.is_whitespace() || character.is_control();
-
-    !name.is_empty() && !name.contains(breaks_out) && !paths::is_markdown(name)
 }
 
 /// What follows the label in `item`, if that is the wording of one of `keys`.

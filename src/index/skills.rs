@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::name_lines::NameLayout;
 use super::outline::{Outline, Section};
 use super::pages::{self, IndexRows, PageRow, PagedIndex, Space};
 use super::share::{self, Share};
@@ -32,6 +33,8 @@ const MANUAL: PagedIndex = PagedIndex {
 const BUILT_IN: [&str; 5] = ["coding", "env-setup", "planning", "research", "test"];
 /// A title costs as much as this many names, so a smaller category gives its own up for them.
 const NAMES_PER_TITLE: usize = 4;
+/// The estimate is high for names that share lines, so they get most of what a share holds back.
+const MOST_BONUS_FOR_SHARED_LINES: usize = 70;
 /// Tokens per description, tried in turn. Shorter than the last, one no longer helps to choose.
 /// They are few, since a step rewrites every row, and so conflicts with other branches.
 const LIMITS: [usize; 4] = [usize::MAX, 40, 20, 10];
@@ -150,7 +153,7 @@ pub(super) fn render(
 /// `page` is the one that leads to them all.
 fn names_of_manual(skills: Vec<&Skill>, page: &str, style: Style) -> String {
     let link = row::link(layout::SKILLS, style.word("range-all"), page, style);
-    let list = names::list(&Section { link, skills }, style);
+    let list = names::list(&Section { link, skills }, NameLayout::OwnLines, style);
 
     format!("{}\n{list}", style.word(MANUAL.intro))
 }
@@ -213,9 +216,18 @@ fn names_or_titles(
     let named = if room_for_names == 0 {
         None
     } else {
-        named(&outline, room_for_names, style)
-            .filter(|region| region.shape == IndexShape::Named)
-            .or_else(|| named(&outline_with(NAMES_PER_TITLE), room_for_names, style))
+        let all_on_own_lines = |outline: &Outline<'_>| {
+            named(outline, room_for_names, NameLayout::OwnLines, style)
+                .filter(|region| region.shape == IndexShape::Named)
+        };
+
+        all_on_own_lines(&outline).or_else(|| {
+            let coarser = outline_with(NAMES_PER_TITLE);
+            let room = room_for_names + (room_for_names / 20).min(MOST_BONUS_FOR_SHARED_LINES);
+
+            all_on_own_lines(&coarser)
+                .or_else(|| named(&coarser, room, NameLayout::SharedLines, style))
+        })
     };
 
     named.unwrap_or_else(|| SkillsRegion {
@@ -225,8 +237,13 @@ fn names_or_titles(
 }
 
 /// `None` unless half of the names fit. Fewer would mislead about what the library has.
-fn named(outline: &Outline<'_>, room: usize, style: Style) -> Option<SkillsRegion> {
-    let lists = names::render(&outline.sections(), room, style)?;
+fn named(
+    outline: &Outline<'_>,
+    room: usize,
+    layout: NameLayout,
+    style: Style,
+) -> Option<SkillsRegion> {
+    let lists = names::render(&outline.sections(), room, layout, style)?;
     let shape = match lists.unnamed {
         0 => IndexShape::Named,
         unnamed if unnamed <= lists.named => IndexShape::PartlyNamed,

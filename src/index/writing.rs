@@ -41,13 +41,22 @@ impl<'a> IndexWriter<'a> {
         self.write_side_index(plan, rules::render)?;
 
         let mut rendered = self.write_indexes(plan)?;
-        if rendered.indexes.iter().any(|index| !index.moved.is_empty()) {
+        let before = self.left_out.over(self.snapshot.tree);
+
+        let mut has_moved = false;
+        for index in &rendered.indexes {
+            let typed = doubtful::typed_words(&before, index.path, &index.text)?;
+            if !typed.is_empty() {
+                doubtful::copy_to_the_end(plan, index.path, &typed)?;
+            }
+            has_moved |= !typed.is_empty() || !index.moved.is_empty();
+        }
+        if has_moved {
             // A line that has moved out counts against the budget now, and may link a skill.
             log::debug!("lines of the user's left a region, so the indexes are rendered again");
             rendered = self.write_indexes(plan)?;
         }
 
-        let before = self.left_out.over(self.snapshot.tree);
         for index in &rendered.indexes {
             let rows = doubtful::rows(&before, index.path, &index.text)?;
             doubtful::note_dropped(plan, index.path, &rows);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use crate::index;
+use crate::index::{self, NameLayout};
 use crate::model::layout;
 use crate::text::chunks::{ConflictMarkers, MarkedText, Versions};
 use crate::text::links;
@@ -55,6 +55,9 @@ fn merge_rows(regions: Versions<&str>, region: Region, path: &str) -> String {
         return settled.to_owned();
     }
 
+    // Names that share a line are merged one by one, and then joined again.
+    let layout = NameLayout::of(regions.ours.lines().chain(regions.theirs.lines()));
+    let regions = regions.map(|inner| NameLayout::OwnLines.apply(inner));
     let rows = regions.map(|inner| rows_of(inner, region));
     let keys = rows.map(|rows| rows.iter().map(|row| row.key.as_str()).collect());
     let texts: Versions<HashMap<&str, &str>> = rows.map(|rows| {
@@ -71,7 +74,7 @@ fn merge_rows(regions: Versions<&str>, region: Region, path: &str) -> String {
         let versions = texts.map(|texts| texts.get(key).copied());
         versions.settled().unwrap_or(versions.ours)
     });
-    merged.collect()
+    layout.apply(&merged.collect::<String>())
 }
 
 fn rows_of(inner: &str, region: Region) -> Vec<Row<'_>> {
