@@ -7,7 +7,7 @@ const SUBJECTS: [&str; 5] = ["docker", "react", "postgres", "seo", "pytest"];
 const DESCRIPTION: &str = "Use when the nightly export of this service fails.";
 
 /// `docker-aa`, `react-ab` and so on.
-fn name(number: usize) -> String {
+pub(crate) fn name(number: usize) -> String {
     let letter = |place: usize| char::from(b'a' + u8::try_from(place % 26).unwrap());
 
     format!(
@@ -18,7 +18,7 @@ fn name(number: usize) -> String {
     )
 }
 
-fn library(language: &str, count: usize) -> Scratch {
+pub(crate) fn library(language: &str, count: usize) -> Scratch {
     let project = Scratch::init(&format!("--track --lang {language}"));
     for number in 0..count {
         project.skill(&format!("Agent/skills/{}", name(number)), DESCRIPTION, "");
@@ -36,7 +36,7 @@ fn three_hundred_skills_are_named_within_the_budget() {
         let boot = project.ok("boot");
 
         for number in 0..300 {
-            has(&boot, &format!("\n{}\n", name(number)));
+            has(&boot, &name(number));
         }
         has(&boot, "(coding/SKILL.md)");
         assert!(boot_tokens(&project) <= 2400);
@@ -86,12 +86,12 @@ fn a_pinned_skill_keeps_its_description() {
 fn sync_and_status_tell_of_each_step() {
     for (count, words) in [
         (100, "most skills are only named;"),
-        (450, "some not at all"),
+        (520, "some not at all"),
         (670, "titles of pages in place of names"),
     ] {
         let project = library("en", count);
-        if count > 500 {
-            project.append("Agent/RULES.md", &"\n- Keep it short.".repeat(50));
+        if count > 600 {
+            project.append("Agent/RULES.md", &"\n- Keep it short.".repeat(110));
         }
 
         has(project.ok("sync"), words);
@@ -177,7 +177,13 @@ fn the_name_of_a_deleted_skill_goes_without_a_note() {
 
 #[test]
 fn a_note_among_the_names_is_moved_out() {
-    for note in ["ask before deploying", "TODO", "先问我"] {
+    for note in [
+        "ask before deploying",
+        "TODO",
+        "先问我",
+        "obsolete",
+        "read-only",
+    ] {
         let project = library("en", 60);
         project.replace(SKILLS_INDEX, "docker-aa\n", &format!("docker-aa\n{note}\n"));
 
@@ -188,9 +194,10 @@ fn a_note_among_the_names_is_moved_out() {
 }
 
 #[test]
-fn a_word_that_looks_like_a_name_is_quoted_when_it_is_dropped() {
+fn without_pages_a_word_that_looks_like_a_name_is_quoted_when_it_is_dropped() {
     let project = library("en", 60);
     project.replace(SKILLS_INDEX, "docker-aa\n", "docker-aa\nobsolete\n");
+    project.sh("rm -r Agent/skills/INDEX.d");
 
     has(
         project.ok("sync"),

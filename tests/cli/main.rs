@@ -12,6 +12,7 @@ mod framework;
 mod guard;
 mod import;
 mod index;
+mod index_crowded;
 mod index_steps;
 mod keeping;
 mod library;
