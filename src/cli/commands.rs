@@ -8,60 +8,19 @@ use super::exit::Status;
 use super::flags::Global;
 use super::{
     add_persona, add_rule, add_skill, audit, boot, capture, completions, connect, context,
-    dispatch, doctor, explain, graph, guard, handoff, hook, import, init, lint, man, memory,
+    dispatch, doctor, explain, graph, guard, handoff, help, hook, import, init, lint, man, memory,
     merge_file, persona, quest, recall, route, scope, skill, status, sync, template, undo,
     uninstall, upgrade, verify,
 };
 use crate::model::layout::MIB;
 use crate::scaffold::render;
 
-/// The headings of `--help`, and the commands under each.
-pub(super) const GROUPS: [(&str, &[&str]); 7] = [
-    (
-        "Create",
-        &["init", "add-skill", "add-persona", "add-rule", "import"],
-    ),
-    ("Work", &["quest"]),
-    (
-        "Keep true",
-        &[
-            "sync",
-            "lint",
-            "explain",
-            "status",
-            "graph",
-            "upgrade",
-            "undo",
-            "uninstall",
-        ],
-    ),
-    (
-        "Agents",
-        &[
-            "connect",
-            "disconnect",
-            "doctor",
-            "boot",
-            "guard",
-            "audit",
-            "hook",
-        ],
-    ),
-    (
-        "Skills and memory",
-        &["recall", "skill", "persona", "memory"],
-    ),
-    (
-        "Team policy",
-        &["route", "dispatch", "verify", "scope", "capture", "handoff"],
-    ),
-    ("Authors", &["template", "completions", "man"]),
-];
-
-/// Gives a project a Markdown harness for coding agents, and keeps it true
+/// Keeps what your coding agents must know in one place, and delivers it to them
 #[derive(Parser)]
-#[command(name = "harness", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 fine, 1 findings, 2 could not run.")]
+#[command(name = "harness", version, max_term_width = 80)]
+#[command(after_help = "\
+`harness COMMAND --help` has that command's options, and more examples.
+Exit status: 0 fine, 1 findings, 2 could not run.")]
 pub(super) struct Cli {
     #[command(flatten)]
     pub global: Global,
@@ -73,45 +32,45 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Make a harness here, or adopt one that was made by hand
     Init(init::Arguments),
-    /// Start a skill from the project's template, or install some from elsewhere
+    /// Start a skill (the steps for one kind of task), or install one
     AddSkill(add_skill::Arguments),
-    /// Start a persona with its own memory
+    /// Start a persona: a role for the agent, with its own memory
     AddPersona(add_persona::Arguments),
-    /// Add a rule that reaches an agent when it applies, or that the hook enforces
+    /// Add a rule that agents are told, or are held to
     AddRule(add_rule::Arguments),
-    /// Bring in the rules, commands, subagents, skills and memory bank that the repository has
+    /// Copy in the repository's existing rules, commands and skills
     Import(import::Arguments),
-    /// Show the quest in Quest.md; start, file and find quests
+    /// Show, start or file the quest: the task in Quest.md
     Quest(quest::Arguments),
-    /// Make the indexes match the files
+    /// Make the indexes of skills, personas and rules match the files
     Sync(sync::Arguments),
-    /// Check that an agent can boot the tree and find everything in it
+    /// Check agents' instructions for faults and stale references
     Lint(lint::Arguments),
-    /// Describe a lint rule
+    /// Describe one of the checks of `lint`
     Explain(explain::Arguments),
-    /// Show what each client loads in any repository, and the state of a harness
+    /// Show what each agent loads here; it works without a harness
     Status(status::Arguments),
-    /// Print the boot chain and the skill flow as a Mermaid chart
+    /// Draw what an agent reads, as a Mermaid chart
     Graph,
     /// Take back the last change
     Undo(undo::Arguments),
-    /// Wire agent clients, or git's commit hook and merge driver, to this harness
+    /// Add the hooks by which an agent client, or git, calls harness
     Connect(connect::Arguments),
-    /// Take that wiring out again
+    /// Take those hooks out again
     Disconnect(connect::Arguments),
-    /// Say for each client what is wired, what is broken and how to mend it
+    /// Check the hooks, and say how to mend what is broken
     Doctor,
-    /// Print the boot chain for one persona
+    /// Print what an agent reads at the start of a conversation
     Boot(boot::Arguments),
-    /// Judge a shell command or an edit as the hook would
+    /// Say whether an agent may run a command or make an edit
     Guard(guard::Arguments),
-    /// Say from a transcript whether an agent complied
+    /// Say from a transcript whether an agent followed the harness
     Audit(audit::Arguments),
     /// Answer a client's hook; the clients run this
     Hook(hook::Arguments),
     /// Find the skills that fit a task
     Recall(recall::Arguments),
-    /// Add, find and review a persona's memories
+    /// Add, find and review what agents remember
     Memory(memory::Arguments),
     /// List, show and manage skills
     #[command(subcommand)]
@@ -119,24 +78,24 @@ pub(super) enum Command {
     /// List, choose and manage personas
     #[command(subcommand)]
     Persona(persona::Command),
-    /// Merge a newer version of the pack into your files
+    /// Merge in a newer version of the pack that `init` used
     Upgrade(upgrade::Arguments),
     /// Remove what harness made, and keep what you wrote
     Uninstall,
-    /// Give a task's risk, persona, skills and stages
+    /// Suggest a task's risk, persona, skills and stages
     Route(route::Arguments),
-    /// Give each stage's client, model and command, or run one
+    /// Plan which agent does each stage of a task, or run one stage
     Dispatch(dispatch::Arguments),
     /// Run the checks that the change's risk calls for
     Verify(verify::Arguments),
-    /// Claim files, so that agents side by side keep out of each other's way
+    /// Claim files, so that agents working at once don't collide
     Scope(scope::Arguments),
     /// Run a command, print the gist of its output, and keep all of it
     Capture(capture::Arguments),
-    /// Check or store a brief or a final report
+    /// Check or store an agent's brief or final report
     #[command(subcommand)]
     Handoff(handoff::Command),
-    /// Start, check and inspect template packs
+    /// Start, check and inspect packs, the templates for `init`
     #[command(subcommand)]
     Template(template::Command),
     /// Print a completion script for a shell
@@ -219,38 +178,8 @@ impl Command {
     }
 }
 
-/// Clap has no headings for commands, so the list in `--help` is laid out here.
 pub(super) fn command() -> clap::Command {
-    let command = Cli::command();
-    let heading = command.get_styles().get_header();
-
-    let template = format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n\
-         {}{heading}Options:{heading:#}\n{{options}}{{after-help}}",
-        grouped_commands(&command)
-    );
-    command.help_template(template)
-}
-
-fn grouped_commands(main: &clap::Command) -> String {
-    let heading = main.get_styles().get_header();
-    let literal = main.get_styles().get_literal();
-
-    let mut list = String::new();
-    for (title, names) in GROUPS {
-        list += &format!("{heading}{title}:{heading:#}\n");
-
-        for command in names.iter().filter_map(|name| main.find_subcommand(name)) {
-            let name = command.get_name();
-            let about = command
-                .get_about()
-                .map(ToString::to_string)
-                .unwrap_or_default();
-            list += &format!("  {literal}{name:12}{literal:#} {about}\n");
-        }
-        list.push('\n');
-    }
-    list
+    help::lay_out(Cli::command())
 }
 
 /// The main command, then each one below it, in the order of `--help`.
@@ -259,7 +188,7 @@ pub(super) fn all() -> Vec<clap::Command> {
     main.build();
 
     let mut commands = vec![main.clone()];
-    let names = GROUPS.iter().flat_map(|(_, names)| *names);
+    let names = help::GROUPS.iter().flat_map(|(_, names)| *names);
     for command in names.filter_map(|name| main.find_subcommand(name)) {
         commands.push(command.clone());
         commands.extend(command.get_subcommands().cloned());
@@ -274,23 +203,5 @@ mod tests {
     #[test]
     fn the_arguments_are_sound() {
         command().debug_assert();
-    }
-
-    #[test]
-    fn every_command_has_a_heading() {
-        let listed: Vec<&str> = GROUPS
-            .iter()
-            .flat_map(|(_, names)| names.iter().copied())
-            .collect();
-
-        for shown in command()
-            .get_subcommands()
-            .filter(|command| !command.is_hide_set())
-        {
-            assert!(
-                listed.contains(&shown.get_name()),
-                "add `{shown}` to GROUPS"
-            );
-        }
     }
 }

@@ -8,6 +8,7 @@ use super::exit::Status;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// The shell that will load the script
     shell: clap_complete::Shell,
 }
 

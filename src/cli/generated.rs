@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use snapbox::Data;
 use snapbox::data::DataFormat;
 
-use super::commands;
+use super::{commands, help};
 use crate::lint::registry;
 use crate::model::config::Config;
 use crate::project::policy::Policy;
@@ -17,12 +17,12 @@ const NOTICE: &str = "<!-- Generated. Renew it with `SNAPSHOTS=overwrite cargo t
 
 #[test]
 fn the_rules_page_is_current() {
-    assert_current("docs/rules.md", rules_page());
+    assert_current("docs/reference/lint-rules.md", rules_page());
 }
 
 #[test]
 fn the_command_reference_is_current() {
-    assert_current("docs/commands.md", commands_page());
+    assert_current("docs/reference/commands.md", commands_page());
 }
 
 #[test]
@@ -59,7 +59,8 @@ fn rules_page() -> String {
 fn commands_page() -> String {
     let mut page = format!(
         "{NOTICE}\n# Commands\n\n\
-         Exit status: 0 fine, 1 findings, 2 could not run or refused.\n"
+         This page has the text of every command's `--help`. A command exits with 0 if all is \
+         well, with 1 if it found\nsomething wrong, and with 2 if it could not run or refused to.\n"
     );
 
     for (position, mut command) in commands::all().into_iter().enumerate() {
@@ -73,6 +74,7 @@ fn commands_page() -> String {
             .filter(|argument| is_main || argument.get_help_heading().is_none())
             .collect();
         page += &argument_table(&arguments);
+        page += &example_block(&command);
     }
 
     page
@@ -85,6 +87,17 @@ fn command_heading(command: &mut Command) -> String {
     let about = command.get_about().unwrap();
 
     format!("\n## {name}\n\n{about}.\n\n```text\n{usage}\n```\n")
+}
+
+/// The main command has none of its own.
+fn example_block(command: &Command) -> String {
+    let name = command.get_bin_name().unwrap_or_default();
+    let Some(path) = name.strip_prefix("harness ") else {
+        return String::new();
+    };
+
+    let examples: Vec<String> = help::examples(path).collect();
+    format!("\n```sh\n{}\n```\n", examples.join("\n"))
 }
 
 fn argument_table(arguments: &[&Arg]) -> String {

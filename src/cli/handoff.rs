@@ -15,7 +15,7 @@ pub(super) enum Command {
         /// Markdown or JSON; `-` reads standard input
         #[arg(default_value = "-")]
         file: PathBuf,
-        /// [default: told from its parts]
+        /// What the file is [default: told from its parts]
         #[arg(long)]
         kind: Option<HandoffKind>,
         /// In tokens [default: 1000 for a brief, 400 for a report]

@@ -21,6 +21,7 @@ mod generated;
 mod graph;
 mod guard;
 mod handoff;
+mod help;
 mod hook;
 mod import;
 mod init;

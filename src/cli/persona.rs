@@ -19,6 +19,7 @@ pub(super) enum Command {
     List,
     /// Boot this persona on this machine from now on, whatever the task
     Use {
+        /// The persona's name
         #[arg(required_unless_present = "auto")]
         name: Option<String>,
         /// Let the task choose the persona again
@@ -26,9 +27,17 @@ pub(super) enum Command {
         auto: bool,
     },
     /// Rename a persona: its folder, its field and the links to it
-    Rename { name: String, new_name: String },
+    Rename {
+        /// Its present name
+        name: String,
+        /// The name that it gets
+        new_name: String,
+    },
     /// Remove a persona and its memory; `undo` brings them back
-    Remove { name: String },
+    Remove {
+        /// The persona's name
+        name: String,
+    },
 }
 
 #[derive(Serialize)]

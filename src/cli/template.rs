@@ -23,6 +23,7 @@ use crate::text::prose::counted;
 pub(super) enum Command {
     /// Start a pack in a new folder
     New {
+        /// The folder to make
         dir: PathBuf,
         /// Make an editable copy of this built-in pack
         #[arg(long, value_name = "NAME", value_parser = BUILT_IN)]
@@ -41,6 +42,7 @@ pub(super) enum Command {
     List,
     /// Say which layer of the pack supplies a file
     Which {
+        /// A path in the project, such as Agent/RULES.md
         path: PathBuf,
         /// Ask about this pack, not the project's
         #[arg(long, value_name = "SRC")]

@@ -9,6 +9,7 @@ use crate::cli::exit::Status;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// The words to look for
     #[arg(required = true)]
     words: Vec<String>,
     /// The most entries to show

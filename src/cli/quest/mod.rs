@@ -31,6 +31,7 @@ enum Command {
     List,
     /// Find past quests by their words, the best match first
     Search {
+        /// The words to look for
         #[arg(required = true)]
         words: Vec<String>,
     },

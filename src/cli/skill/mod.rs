@@ -24,41 +24,71 @@ pub(super) enum Command {
     List(list::Arguments),
     /// Show one skill; a file needs no project
     Show {
+        /// The skill's name, or the path of a SKILL.md
         #[arg(value_name = "NAME|FILE")]
         name: String,
     },
     /// Change a skill's description, triggers or category, and no other byte of its file
     Set(set::Arguments),
     /// Rename a skill: its folder, its field, and the links and flows that name it
-    Rename { name: String, new_name: String },
+    Rename {
+        /// Its present name
+        name: String,
+        /// The name that it gets
+        new_name: String,
+    },
     /// Remove a skill's folder; `undo` brings it back
-    Remove { name: String },
+    Remove {
+        /// The skill's name
+        name: String,
+    },
     /// Merge in what has changed at the source of skills that were installed with `--from`
     Update(update::Arguments),
     /// Compare the copies in the clients' own skill folders with ours
     Copies,
     /// Keep a skill in the skills index itself, and never archive it
-    Pin { name: String },
+    Pin {
+        /// The skill's name
+        name: String,
+    },
     /// Make a pinned skill a normal one
-    Unpin { name: String },
+    Unpin {
+        /// The skill's name
+        name: String,
+    },
     /// Make a skill dormant: the index gives only its name
-    Shelve { name: String },
+    Shelve {
+        /// The skill's name
+        name: String,
+    },
     /// Move a skill out of the index; `recall` still finds it
-    Archive { name: String },
+    Archive {
+        /// The skill's name
+        name: String,
+    },
     /// Bring back a dormant or archived skill
-    Restore { name: String },
+    Restore {
+        /// The skill's name
+        name: String,
+    },
     /// Keep agents from finding or reading a skill
     Isolate {
+        /// The skill's name
         name: String,
         /// Why; it is shown before a release
         #[arg(long)]
         reason: Option<String>,
     },
     /// End a skill's isolation
-    Release { name: String },
+    Release {
+        /// The skill's name
+        name: String,
+    },
     /// Record how a use of a skill went
     Outcome {
+        /// The skill's name
         name: String,
+        /// Whether it did the job
         outcome: outcome::OutcomeArgument,
         /// The task; after a success, recall learns its words [default: the prompt that the skill
         /// was loaded for]

@@ -10,6 +10,7 @@ use crate::scaffold::skill_fields::{self, EditedSkill, NewFields};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
+    /// The skill's name
     name: String,
     /// When to use the skill; it replaces the old description
     #[arg(long, short, allow_hyphen_values = true)]

@@ -17,7 +17,7 @@ const MOST_NAMED: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// [default: every skill that was installed with `--from`]
+    /// The skills to update [default: every skill that was installed with `--from`]
     names: Vec<String>,
     /// Write nothing; exit 1 if a source has changed
     #[arg(long)]

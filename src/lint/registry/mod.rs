@@ -1,4 +1,4 @@
-//! The table of rules. `harness explain` and `docs/rules.md` are made from it.
+//! The table of rules. `harness explain` and `docs/reference/lint-rules.md` are made from it.
 //!
 //! A rule is a function in `rules/`, a row in a table here, and a folder in `tests/fixtures/lint/`.
 
