@@ -18,6 +18,7 @@ mod keeping;
 mod library;
 mod lint;
 mod logging;
+mod manual;
 mod memory;
 mod misreading;
 mod packs;
