@@ -72,6 +72,9 @@ pub(crate) fn plan_connecting(
         }
     }
 
+    if !names.is_empty() {
+        wiring_notes::about_binary(snapshot, plan);
+    }
     Ok(())
 }
 

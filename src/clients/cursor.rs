@@ -191,10 +191,10 @@ fn loads(session: &Session<'_>, rule: &ClientRule) -> bool {
     }
 }
 
-fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     let hook = CursorHook {
         // The payload is a here-document that it appends, so nothing may follow the command.
-        command: bare_command(CLIENT.name),
+        command: bare_command(target.binary(), CLIENT.name),
         timeout: 10,
     };
 

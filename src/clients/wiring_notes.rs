@@ -1,6 +1,7 @@
 //! What a client loads differently once it is connected or disconnected, said to the user.
 
 use super::client::Client;
+use super::shared::binary::{self, Binary};
 use super::shared::piece::{Piece, PieceContent};
 use super::shared::pointer::{self, IMPORT_REGION, UsersRules};
 use super::wiring;
@@ -58,6 +59,20 @@ pub(super) fn after_disconnecting(client: &Client, snapshot: &Snapshot<'_>, plan
         let values = [("client", client.title), ("file", piece.path)];
         plan.note(language.message_with("import-goes", &values));
     }
+}
+
+/// `npx harness connect` succeeds, though what it connects may find no `harness`.
+pub(super) fn about_binary(snapshot: &Snapshot<'_>, plan: &mut Plan<'_>) {
+    if !binary::is_only_in_node_modules(snapshot.environment) {
+        return;
+    }
+
+    let language = snapshot.environment.message_language;
+    let cause = language.message(match Binary::for_project(snapshot.tree) {
+        Binary::Dependency => "only-a-dependency",
+        Binary::OnPath => "only-in-node-modules",
+    });
+    plan.note(format!("{cause}; {}", language.message("install-globally")));
 }
 
 fn loads_agents_file(client: &Client, snapshot: &Snapshot<'_>) -> bool {

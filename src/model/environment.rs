@@ -81,6 +81,13 @@ impl Environment {
         which::which_in(name, self.variable("PATH"), &self.cwd).is_ok()
     }
 
+    /// Every executable called `name` on PATH.
+    pub(crate) fn find_programs(&self, name: &str) -> Vec<PathBuf> {
+        let found = which::which_in_all(name, self.variable("PATH"), &self.cwd);
+
+        found.into_iter().flatten().collect()
+    }
+
     /// The date in the user's time zone.
     pub(crate) fn today(&self) -> Date {
         self.now.to_zoned_datetime(TimeZone::system()).date()

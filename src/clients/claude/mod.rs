@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::client::{Client, FolderVariable, HookProtocol, TranscriptFormat, UserFiles};
 use super::reader::{OnCallPlace, Reading};
+use super::shared::binary::Binary;
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{Dialect, EventType, ToolType};
 use super::shared::hook_json::{self, HookGroup};
@@ -147,12 +148,13 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     } else {
         SHARED
     };
+    let binary = target.binary();
     let hooks = vec![
-        hook("SessionStart", None),
-        hook("SubagentStart", None),
-        hook("UserPromptSubmit", None),
-        hook("PreToolUse", Some(WATCHED_TOOLS)),
-        hook("Stop", None),
+        hook(binary, "SessionStart", None),
+        hook(binary, "SubagentStart", None),
+        hook(binary, "UserPromptSubmit", None),
+        hook(binary, "PreToolUse", Some(WATCHED_TOOLS)),
+        hook(binary, "Stop", None),
         JsonSetting::Replaces(&RELEASED),
     ];
 
@@ -167,8 +169,13 @@ fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     pieces
 }
 
-fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
-    let command = hook_json::hook_command(CLIENT.name);
+fn hook(binary: Binary, event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
+    let mut command = hook_json::hook_command(binary, CLIENT.name);
+
+    // Its hooks run in whichever folder the agent has changed to.
+    if binary == Binary::Dependency {
+        command.insert_str(0, "\"$CLAUDE_PROJECT_DIR\"/");
+    }
 
     JsonSetting::hook(event, HookGroup::new(command, matcher, TIMEOUT_SECONDS))
 }

@@ -167,7 +167,7 @@ fn inherited_history(payload: &Value) -> Option<History> {
 
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     // On Windows `cmd` may run this, and without the space it would pass `codex;` as one word.
-    let command = format!("{} ; exit 0", hook_json::bare_command(CLIENT.name));
+    let command = hook_json::bare_command(target.binary(), CLIENT.name) + " ; exit 0";
 
     let mut settings = vec![JsonSetting::Replaces(&RELEASED)];
     settings.extend(WIRED_EVENTS.map(|event| {

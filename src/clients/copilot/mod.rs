@@ -194,10 +194,10 @@ const RELEASED: ReleasedHooks = ReleasedHooks::new(&[
     ("preCompact", None),
 ]);
 
-fn pieces(_: &WiringTarget<'_>) -> Vec<Piece> {
+fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
     let hook = CopilotHook {
         r#type: "command",
-        command: hook_command(CLIENT.name),
+        command: hook_command(target.binary(), CLIENT.name),
         timeout_sec: 10,
     };
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::worktree;
 use crate::clients::client::Client;
+use crate::clients::shared::binary::{self, Binary, DEPENDENCY_LINK};
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::shared::json_file::{self, JsonSetting};
 use crate::clients::shared::own_file::FileAuthor;
@@ -116,7 +117,8 @@ fn diagnose_piece(client: &Client, snapshot: &Snapshot<'_>, piece: &Piece) -> Re
     let remedy = advice_to_connect(client);
 
     let fault = match &piece.content {
-        PieceContent::Json(entries) => fault_in_settings(path, &text, entries, remedy),
+        PieceContent::Json(entries) => fault_in_settings(path, &text, entries, remedy)
+            .or_else(|| fault_in_binary(client, snapshot, path, &text)),
         _ if !is_in_place(snapshot.tree, piece)? => {
             Some(Diagnosis::broken(format!("{path} lacks our lines"), remedy))
         }
@@ -125,6 +127,31 @@ fn diagnose_piece(client: &Client, snapshot: &Snapshot<'_>, piece: &Piece) -> Re
     };
 
     Ok(fault.unwrap_or_else(|| Diagnosis::fine(format!("wired in {}", snapshot.openable(path)))))
+}
+
+/// The npm dependency may have come or gone since the hooks were written.
+fn fault_in_binary(
+    client: &Client,
+    snapshot: &Snapshot<'_>,
+    path: &str,
+    text: &str,
+) -> Option<Diagnosis> {
+    let name = client.name;
+    let reconnect = format!("run `harness disconnect {name}`, then `harness connect {name}`");
+
+    match (Binary::called_in(text), Binary::for_project(snapshot.tree)) {
+        (Binary::Dependency, Binary::OnPath) => Some(Diagnosis::broken(
+            format!("the hooks in {path} call {DEPENDENCY_LINK}, which is not installed"),
+            format!("install the project's npm dependencies, or {reconnect}"),
+        )),
+        (Binary::OnPath, Binary::Dependency) if !binary::is_on_path(snapshot.environment) => {
+            Some(Diagnosis::broken(
+                format!("the hooks in {path} look for `harness` on PATH, not in node_modules"),
+                reconnect,
+            ))
+        }
+        _ => None,
+    }
 }
 
 fn fault_in_own_file(path: &str, author: FileAuthor, remedy: String) -> Option<Diagnosis> {

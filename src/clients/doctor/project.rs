@@ -4,10 +4,12 @@ use anyhow::Result;
 
 use crate::clients::global::{Home, POLICY};
 use crate::clients::registry;
+use crate::clients::shared::binary::{self, Binary};
 use crate::clients::shared::diagnosis::Diagnosis;
 use crate::clients::side_effects;
 use crate::model::config::Config;
 use crate::model::layout;
+use crate::model::words::Language;
 use crate::project::case_clash::{self, CaseClash};
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::removal::RemovalRisk;
@@ -43,8 +45,14 @@ pub(super) fn diagnose(snapshot: &Snapshot<'_>, has_hooks: bool) -> Result<Vec<D
 }
 
 fn check_binary(snapshot: &Snapshot<'_>, has_hooks: bool) -> Diagnosis {
-    if snapshot.environment.has_program("harness") {
+    if binary::is_on_path(snapshot.environment) {
         return Diagnosis::fine("`harness` is on PATH");
+    }
+    if Binary::for_project(snapshot.tree) == Binary::Dependency {
+        return Diagnosis::caution(
+            Language::En.message("only-a-dependency"),
+            Language::En.message("install-globally"),
+        );
     }
 
     let message = "`harness` is not on PATH, so no hook runs";

@@ -17,6 +17,7 @@ use super::client::{
     Client, CompactionMark, FolderVariable, HookProtocol, TranscriptFormat, UserFiles,
 };
 use super::reader::{OnCallKind, OnCallPlace, Reading};
+use super::shared::binary::Binary;
 use super::shared::diagnosis::Diagnosis;
 use super::shared::dialect::{DelegatingTool, Dialect, EventType, PayloadField, ToolType};
 use super::shared::hook_json::{DecisionReply, HookGroup, NestedReply, hook_command, to_json};
@@ -149,12 +150,13 @@ const RELEASED: ReleasedHooks = ReleasedHooks::new(&[
 ]);
 
 fn pieces(target: &WiringTarget<'_>) -> Vec<Piece> {
+    let binary = target.binary();
     let settings = vec![
-        hook("BeforeAgent", None),
-        hook("BeforeTool", Some(WATCHED_TOOLS)),
+        hook(binary, "BeforeAgent", None),
+        hook(binary, "BeforeTool", Some(WATCHED_TOOLS)),
         // The result of any tool may have to bring the boot back.
-        hook("AfterTool", Some(".*")),
-        hook("AfterAgent", None),
+        hook(binary, "AfterTool", Some(".*")),
+        hook(binary, "AfterAgent", None),
         JsonSetting::Replaces(&RELEASED),
         // Or the whole of Agent/ is listed in its first request.
         JsonSetting::Preference {
@@ -194,8 +196,12 @@ fn pointer(target: &WiringTarget<'_>) -> Vec<Piece> {
     }
 }
 
-fn hook(event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
-    let group = HookGroup::new(hook_command(CLIENT.name), matcher, TIMEOUT_MILLISECONDS);
+fn hook(binary: Binary, event: &'static str, matcher: Option<&'static str>) -> JsonSetting {
+    let group = HookGroup::new(
+        hook_command(binary, CLIENT.name),
+        matcher,
+        TIMEOUT_MILLISECONDS,
+    );
 
     JsonSetting::hook(event, group)
 }

@@ -3,18 +3,19 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::binary::Binary;
 use crate::model::event::Reply;
 
 /// The command alone, for a client that lets a call through when its hook fails.
-pub(crate) fn bare_command(client: &str) -> String {
-    format!("harness hook {client}")
+pub(crate) fn bare_command(binary: Binary, client: &str) -> String {
+    format!("{} hook {client}", binary.program())
 }
 
 /// The command with its exit status thrown away, so a machine that lacks the binary blocks nothing.
 ///
 /// `|| true` would do that in a POSIX shell, but Windows PowerShell 5 can't parse it.
-pub(crate) fn hook_command(client: &str) -> String {
-    format!("{}; exit 0", bare_command(client))
+pub(crate) fn hook_command(binary: Binary, client: &str) -> String {
+    format!("{}; exit 0", bare_command(binary, client))
 }
 
 /// For our own structs, which have only named fields and so always serialise.

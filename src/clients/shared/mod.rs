@@ -1,5 +1,6 @@
 //! The types and formats that several clients' files use. Nothing here depends on a client.
 
+pub(super) mod binary;
 pub(super) mod diagnosis;
 pub(super) mod dialect;
 pub(super) mod export;

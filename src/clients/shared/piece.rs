@@ -1,5 +1,6 @@
 //! What connecting a client puts into a project.
 
+use super::binary::Binary;
 use super::json_file::JsonSetting;
 use super::own_file::OwnFile;
 use crate::model::layout;
@@ -125,6 +126,10 @@ impl<'a> WiringTarget<'a> {
             visibility: Visibility::Stealth,
             selection: Selection::Wanted,
         }
+    }
+
+    pub(crate) fn binary(&self) -> Binary {
+        Binary::for_project(self.snapshot.tree)
     }
 
     pub(crate) fn is_private(&self) -> bool {

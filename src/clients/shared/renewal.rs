@@ -62,7 +62,7 @@ fn ending_of(hook: &Value) -> &str {
     let handler = hook.get(HOOKS).map_or(hook, |handlers| &handlers[0]);
     let command = handler["command"].as_str().unwrap_or_default();
 
-    let from_client = command.trim_start_matches("harness hook ");
+    let from_client = command.rsplit("harness hook ").next().unwrap_or_default();
     from_client.trim_start_matches(char::is_alphanumeric)
 }
 

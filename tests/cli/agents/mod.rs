@@ -9,6 +9,7 @@ mod hermes;
 mod homes;
 mod loading;
 mod log;
+mod npm;
 mod opencode;
 mod plugin_files;
 mod plugins;

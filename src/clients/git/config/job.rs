@@ -208,6 +208,7 @@ fn script_for(project: &str) -> Result<String> {
 
     Ok(format!(
         "{has_tree} || exit 0\n\
+         PATH=$PATH:node_modules/.bin\n\
          if command -v harness >/dev/null; then\n  \
            {sync}\n\
          else\n  \
