@@ -162,7 +162,12 @@ impl LocalState {
     /// A file to lock. It is never renamed, or two processes could each hold one.
     pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.prepare(name)?;
-        let opened = File::options().create(true).append(true).open(&path);
+        // Windows locks no file that is open only for appending.
+        let opened = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(&path);
         owner::inherit(&path);
 
         opened.with_context(|| format!("{}/{name}: cannot open it; check permissions", self.folder))
