@@ -1,6 +1,7 @@
 //! Text in, values out. Nothing here knows about projects or touches the disk.
 
 pub(crate) mod blocks;
+pub(crate) mod case;
 pub(crate) mod chunks;
 pub(crate) mod conflicts;
 pub(crate) mod date;
@@ -23,6 +24,7 @@ pub(crate) mod merge;
 pub(crate) mod nested_fences;
 pub(crate) mod own_words;
 pub(crate) mod passages;
+pub(crate) mod path_style;
 pub(crate) mod paths;
 pub(crate) mod placeholder;
 pub(crate) mod position;
