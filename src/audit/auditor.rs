@@ -161,8 +161,9 @@ impl<'a> Auditor<'a> {
         if folder.is_empty() {
             return;
         }
-        if self.is_inside(&folder) || paths::is_within(self.project.root(), &folder) {
-            self.start = Some(folder);
+        let spelled = self.project.spelled(&folder);
+        if self.is_inside(&spelled) || paths::is_within(self.project.root(), &spelled) {
+            self.start = Some(spelled);
             return;
         }
 
@@ -186,7 +187,7 @@ impl<'a> Auditor<'a> {
         // A shell command can fail as a whole although some of its parts did their job.
         let complaints = Complaints::of(&call.tool, output);
         let has_read = succeeded || effects.len() > 1 && !complaints.is_empty();
-        let has_listed = succeeded || matches!(call.tool, Tool::Shell(_));
+        let has_listed = succeeded || call.tool.command().is_some();
 
         for effect in &effects {
             match effect {

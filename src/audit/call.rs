@@ -27,6 +27,7 @@ pub(super) fn relocated(call: Call, old_root: Option<&str>, root: &str) -> Call 
 fn with_paths_moved(tool: Tool, moved: &impl Fn(String) -> String) -> Tool {
     match tool {
         Tool::Shell(command) => Tool::Shell(moved(command)),
+        Tool::PowerShell(command) => Tool::PowerShell(moved(command)),
         Tool::Read(path) => Tool::Read(moved(path)),
         Tool::Peek(path, lines) => Tool::Peek(moved(path), lines),
         Tool::List(path) => Tool::List(moved(path)),
@@ -66,7 +67,7 @@ pub(super) fn is_work(tool: &Tool, effects: &[Effect]) -> bool {
 /// A few words by which a finding refers to the call.
 pub(super) fn describe(tool: &Tool, root: &str) -> String {
     let text = match tool {
-        Tool::Shell(command) => format!("`{command}`"),
+        Tool::Shell(command) | Tool::PowerShell(command) => format!("`{command}`"),
         Tool::Read(path) | Tool::Peek(path, _) => format!("a read of {path}"),
         Tool::List(path) => format!("a listing of {path}"),
         Tool::Glob { pattern, folder } => format!("a glob for {pattern} in {folder}"),

@@ -17,7 +17,7 @@ pub(super) struct Complaints<'o>(Vec<&'o str>);
 impl<'o> Complaints<'o> {
     /// Only a shell command has any. What another tool returns is the text of the file.
     pub(super) fn of(tool: &Tool, output: &'o str) -> Self {
-        if !matches!(tool, Tool::Shell(_)) {
+        if tool.command().is_none() {
             return Self(Vec::new());
         }
 

@@ -103,7 +103,7 @@ impl<'a> RuleWatch<'a> {
 
     fn follow_texts(&mut self, tool: &Tool, effects: &[Effect]) {
         // Any program may have changed any file.
-        if matches!(tool, Tool::Shell(_) | Tool::Other) {
+        if tool.command().is_some() || *tool == Tool::Other {
             self.known_texts.clear();
             return;
         }

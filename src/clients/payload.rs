@@ -17,6 +17,7 @@ use crate::model::event::{
     Call, DelegationStage, Event, EventKind, Reply, StartReason, Surface, Tool,
 };
 use crate::model::file_edit::FileEdit;
+use crate::text::path_style::PathStyle;
 use crate::text::paths;
 
 /// An event, and what is needed to reply to it.
@@ -110,7 +111,8 @@ pub(crate) fn read(
 
     let cwd = (dialect.start_folder)(environment).or(VOCABULARY.text(payload, PayloadField::Cwd));
     let fallback_cwd = paths::from_native(&environment.cwd);
-    let cwd = paths::join(&fallback_cwd, &cwd.unwrap_or_default().replace('\\', "/"));
+    let cwd = PathStyle::NATIVE.normalise(cwd.unwrap_or_default().to_owned());
+    let cwd = paths::join(&fallback_cwd, &cwd.replace('\\', "/"));
     let subagent = VOCABULARY.text(payload, PayloadField::Subagent);
     let session = dialect
         .own_text(payload, PayloadField::Conversation)

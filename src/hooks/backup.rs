@@ -21,7 +21,7 @@ pub(super) fn refresh(hook: &mut Hook<'_>, event: &EventKind) {
 
 /// A wrong guess only costs a refresh, so the two words are enough.
 fn may_clean(tool: &Tool) -> bool {
-    let Tool::Shell(command) = tool else {
+    let Some(command) = tool.command() else {
         return false;
     };
 

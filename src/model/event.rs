@@ -18,6 +18,8 @@ pub(crate) struct Call {
 pub(crate) enum Tool {
     /// A command line.
     Shell(String),
+    /// A command line that is known to be PowerShell's.
+    PowerShell(String),
     /// Some clients list a folder when asked to read it.
     Read(String),
     /// Only this many lines of a file.
@@ -41,6 +43,13 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
+    /// The command line, whichever shell it is for.
+    pub(crate) fn command(&self) -> Option<&str> {
+        match self {
+            Self::Shell(command) | Self::PowerShell(command) => Some(command),
+            _ => None,
+        }
+    }
     /// For a write of a whole file, once its result has told what that took the place of.
     pub(crate) fn has_replaced(&mut self, replaced: Replaced) {
         if let Self::Edit(edits) = self

@@ -3,6 +3,7 @@
 use super::argument::Argument;
 use super::walk::FolderWalk;
 use crate::model::file_edit::FileEdit;
+use crate::text::case::Case;
 
 /// One thing that a call does. Paths and patterns are absolute.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,8 @@ pub(crate) enum CallAction<'a> {
     Runs {
         program: &'a str,
         arguments: &'a [Argument],
+        /// Of the program's name.
+        case: Case,
     },
     /// Goes through the path, if that is a folder.
     Walks { path: &'a str, walk: &'a FolderWalk },

@@ -3,11 +3,10 @@
 use super::action::Observer;
 use super::argument::Argument;
 use super::folders::KnownFolders;
-use super::recorder::{Recorder, absolute};
+use super::recorder::Recorder;
 use super::walk::{FolderWalk, Walker};
 use super::{bash, pattern};
 use crate::model::event::{Call, Tool};
-use crate::text::paths;
 
 /// Tells `observer` what the call does.
 pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut dyn Observer) {
@@ -16,11 +15,13 @@ pub(crate) fn read_call(call: &Call, folders: KnownFolders<'_>, observer: &mut d
 
 fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut dyn Observer) {
     let argument = |path: &str| Argument::Text(folders.expand_home(path));
-    let known_cwd = paths::is_absolute(cwd).then_some(cwd);
-    let mut recorder = Recorder::new(observer, known_cwd);
+    let style = folders.style;
+    let known_cwd = style.resolve(None, cwd);
+    let mut recorder = Recorder::new(observer, style, known_cwd.as_deref());
 
     match tool {
         Tool::Shell(command) => bash::follow(command, cwd, folders, observer),
+        Tool::PowerShell(command) => bash::follow_powershell(command, cwd, folders, observer),
         // Some clients list a folder when they are asked to read it.
         Tool::Read(path) => {
             let path = argument(path);
@@ -34,7 +35,7 @@ fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut d
         }
         Tool::List(path) => recorder.record_walk(&argument(path), &FolderWalk::one_level()),
         Tool::Glob { pattern, folder } => {
-            let folder = absolute(known_cwd, &folders.expand_home(folder));
+            let folder = style.resolve(known_cwd.as_deref(), &folders.expand_home(folder));
             let mut recorder = recorder.in_folder(folder.as_deref());
             for alternative in pattern::expand_braces(pattern).unwrap_or_default() {
                 recorder.record_expansion(&folders.expand_home(&alternative));
@@ -42,7 +43,7 @@ fn read_tool(tool: &Tool, cwd: &str, folders: KnownFolders<'_>, observer: &mut d
         }
         Tool::Grep { path, include } => {
             let walk = FolderWalk {
-                filters: include.iter().cloned().collect(),
+                filters: Vec::from_iter(include.clone().map(|glob| style.normalise(glob))),
                 skips_git_ignored: true,
                 ..FolderWalk::recursive(Walker::Other)
             };

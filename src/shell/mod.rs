@@ -17,6 +17,9 @@ mod recorder;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod windows;
+#[cfg(test)]
+mod windows_tests;
 
 pub(crate) use self::action::{CallAction, Checkpoint, Observer, WriteKind};
 pub(crate) use self::bash::folder_after;

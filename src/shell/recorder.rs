@@ -4,6 +4,7 @@ use super::action::{CallAction, Observer, WriteKind};
 use super::argument::{Argument, or_working_folder};
 use super::walk::FolderWalk;
 use crate::model::file_edit::{FileEdit, Replaced};
+use crate::text::path_style::PathStyle;
 use crate::text::paths;
 
 /// Tells the observer of what is done from one working folder.
@@ -12,6 +13,7 @@ use crate::text::paths;
 /// [`CallAction::Unclear`], since any folder may be the one that is listed.
 pub(super) struct Recorder<'r> {
     observer: &'r mut dyn Observer,
+    style: PathStyle,
     /// `None` if it is unknown, as after `cd "$X"`.
     cwd: Option<&'r str>,
 }
@@ -24,8 +26,16 @@ pub(super) enum OutputMode {
 }
 
 impl<'r> Recorder<'r> {
-    pub(super) fn new(observer: &'r mut dyn Observer, cwd: Option<&'r str>) -> Self {
-        Self { observer, cwd }
+    pub(super) fn new(
+        observer: &'r mut dyn Observer,
+        style: PathStyle,
+        cwd: Option<&'r str>,
+    ) -> Self {
+        Self {
+            observer,
+            style,
+            cwd,
+        }
     }
 
     pub(super) fn cwd(&self) -> Option<&'r str> {
@@ -34,7 +44,7 @@ impl<'r> Recorder<'r> {
 
     /// A recorder for the same observer and another working folder.
     pub(super) fn in_folder<'f>(&'f mut self, cwd: Option<&'f str>) -> Recorder<'f> {
-        Recorder::new(self.observer, cwd)
+        Recorder::new(self.observer, self.style, cwd)
     }
 
     pub(super) fn record(&mut self, action: CallAction<'_>) {
@@ -202,7 +212,7 @@ impl<'r> Recorder<'r> {
     }
 
     pub(super) fn record_expansion(&mut self, pattern: &str) {
-        match absolute(self.cwd, pattern) {
+        match self.style.resolve(self.cwd, pattern) {
             Some(pattern) => self.record(CallAction::ExpandsPattern(&pattern)),
             None => self.record(CallAction::Unclear),
         }
@@ -217,12 +227,6 @@ impl<'r> Recorder<'r> {
     }
 
     pub(super) fn locate(&self, argument: &Argument) -> Option<String> {
-        absolute(self.cwd, argument.text()?)
+        self.style.resolve(self.cwd, argument.text()?)
     }
-}
-
-/// `None` for a relative path if the working folder is unknown.
-pub(super) fn absolute(cwd: Option<&str>, path: &str) -> Option<String> {
-    let start = if paths::is_absolute(path) { "" } else { cwd? };
-    Some(paths::join(start, path))
 }

@@ -2,6 +2,7 @@
 
 use super::{CallAction, Checkpoint, KnownFolders, Observer, read_call};
 use crate::model::event::{Call, Tool};
+use crate::text::path_style::PathStyle;
 
 #[derive(Default)]
 struct ActionLog(Vec<String>);
@@ -47,14 +48,19 @@ impl Observer for ActionLog {
 
 /// What `command` does in a project at `/p`.
 fn actions(command: &str) -> Vec<String> {
+    actions_in(Tool::Shell(command.to_owned()), "/p", PathStyle::Unix)
+}
+
+pub(super) fn actions_in(tool: Tool, project: &str, style: PathStyle) -> Vec<String> {
     let call = Call {
-        tool: Tool::Shell(command.to_owned()),
-        cwd: "/p".to_owned(),
+        tool,
+        cwd: project.to_owned(),
     };
     let folders = KnownFolders {
-        project_root: "/p",
+        project_root: project,
         is_root_variable: |name| name == "CLAUDE_PROJECT_DIR",
         home: Some("/h"),
+        style,
     };
 
     let mut log = ActionLog::default();

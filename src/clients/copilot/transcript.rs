@@ -188,7 +188,7 @@ fn outcome(result: &Value, tool: &Tool, output: &str) -> CallOutcome {
 
     let exit_code = output.rsplit_once(EXIT_CODE_LEAD).map(|(_, rest)| rest);
     let is_failed_command =
-        matches!(tool, Tool::Shell(_)) && exit_code.is_some_and(|code| !code.starts_with('0'));
+        tool.command().is_some() && exit_code.is_some_and(|code| !code.starts_with('0'));
 
     if result["success"] == true && !is_failed_command {
         CallOutcome::Done

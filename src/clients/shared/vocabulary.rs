@@ -6,6 +6,7 @@ use super::dialect::{Dialect, EventType, PayloadField, ToolType};
 use super::{mcp, records};
 use crate::model::event::{Call, Tool};
 use crate::model::file_edit::{self, FileEdit, Replaced};
+use crate::text::path_style::PathStyle;
 use crate::text::paths;
 
 /// Several dialects, of which the first that knows a name decides.
@@ -83,7 +84,8 @@ impl Vocabulary {
 
         let cwd = if matches!(tool_type, ToolType::Shell | ToolType::PowerShell) {
             let folder = self.text(input, PayloadField::CommandFolder);
-            paths::join(cwd, folder.unwrap_or_default())
+            let folder = folder.unwrap_or_default().to_owned();
+            paths::join(cwd, &PathStyle::NATIVE.normalise(folder))
         } else {
             cwd.to_owned()
         };
@@ -100,8 +102,7 @@ impl Vocabulary {
                 Tool::Shell(command_line(self.value(input, PayloadField::Command)?)?)
             }
             ToolType::PowerShell => {
-                let command = command_line(self.value(input, PayloadField::Command)?)?;
-                Tool::Shell(command.replace('\\', "/"))
+                Tool::PowerShell(command_line(self.value(input, PayloadField::Command)?)?)
             }
             ToolType::Read if paths.is_empty() => return None,
             ToolType::Read => {
@@ -281,7 +282,11 @@ fn command_line(command: &Value) -> Option<String> {
 
     let words: Vec<&str> = words.iter().filter_map(Value::as_str).collect();
     match words[..] {
-        [_shell, "-c" | "-lc", script] => Some(script.to_owned()),
+        [shell, "-c" | "-lc", script]
+            if !shell.contains("pwsh") && !shell.contains("powershell") =>
+        {
+            Some(script.to_owned())
+        }
         _ => shlex::try_join(words).ok(),
     }
 }

@@ -3,13 +3,15 @@
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use crate::text::case::Case;
+
 const OPERATORS: [&str; 7] = ["&&", "||", "|", ";", "&", ">", ">>"];
 /// In an entry with one of these words, a last `*` is the shell's, as in `rm -rf *` and `git add *`.
 #[rustfmt::skip]
 const TAKES_FILES: [&str; 11] = [
     "rm", "cp", "mv", "chmod", "chown", "cat", "ls", "del", "add", "checkout", "restore",
 ];
-const WINDOWS_ENDINGS: [&str; 3] = ["exe", "cmd", "bat"];
+const WINDOWS_ENDINGS: [&str; 5] = ["exe", "cmd", "bat", "com", "ps1"];
 
 /// Options whose value is free text, in any program that has them.
 const TEXT_OPTIONS: [&str; 5] = ["--message", "--grep", "--title", "--body", "--description"];
@@ -40,7 +42,8 @@ pub(crate) struct CommandPattern {
 impl CommandPattern {
     pub(crate) fn parse(written: &str) -> Result<Self> {
         let spaced = written.replace(['\u{a0}', '\u{3000}'], " ");
-        let words = shlex::split(&spaced).context("has a quote that is never closed")?;
+        let words =
+            shlex::split(&with_slashes(&spaced)).context("has a quote that is never closed")?;
 
         let unquoted = spaced.split(['"', '\'', '\\']).next().unwrap_or_default();
         let has_operator = words.iter().any(|word| OPERATORS.contains(&word.as_str()));
@@ -65,13 +68,14 @@ impl CommandPattern {
         })
     }
 
-    pub(crate) fn matches(&self, program: &str, arguments: &[String]) -> bool {
-        if self.program != program {
+    /// `case` is that of the program's name.
+    pub(crate) fn matches(&self, program: &str, arguments: &[String], case: Case) -> bool {
+        if !case.is_same(&self.program, program) {
             return false;
         }
 
         // `git stash push` and `git log push` are no `git push`.
-        let git_command = git_command(arguments).filter(|_| program == "git");
+        let git_command = git_command(arguments).filter(|_| case.is_same(program, "git"));
         if let (Some(given), Some(named)) = (git_command, self.words.first())
             && GIT_COMMANDS.contains(&named.as_str())
             && given != named
@@ -88,16 +92,43 @@ impl CommandPattern {
         let mut given = arguments.iter();
 
         while let Some(argument) = given.next() {
-            let is_wanted = wanted.next_if_eq(&argument).is_some();
+            let is_wanted = wanted
+                .next_if(|word| self.is_same_word(word, argument))
+                .is_some();
             if takes_text(argument, git_command)
                 && let Some(text) = given.next()
                 && is_wanted
             {
-                wanted.next_if_eq(&text);
+                wanted.next_if(|word| self.is_same_word(word, text));
             }
         }
         wanted.peek().is_none()
     }
+
+    /// Either slash parts folders. A cmdlet, such as `Remove-Item`, ignores case in its words too.
+    fn is_same_word(&self, wanted: &str, given: &str) -> bool {
+        let is_cmdlet = self.program.contains('-') && self.program.starts_with(char::is_uppercase);
+        let case = if is_cmdlet {
+            Case::Ignored
+        } else {
+            Case::Sensitive
+        };
+
+        wanted.len() == given.len()
+            && case.is_same(&wanted.replace('\\', "/"), &given.replace('\\', "/"))
+    }
+}
+
+/// `./tools/check.cmd` for `.\tools\check.cmd`. Before a letter, a backslash escapes nothing.
+fn with_slashes(entry: &str) -> String {
+    let mut pieces = entry.split('\\');
+    let mut slashed = pieces.next().unwrap_or_default().to_owned();
+
+    for piece in pieces {
+        let is_in_path = piece.starts_with(char::is_alphanumeric) && !slashed.ends_with('\\');
+        slashed.extend([if is_in_path { "/" } else { "\\" }, piece]);
+    }
+    slashed
 }
 
 /// As in the permissions of clients: `npm install *` and `npm install:*`.
@@ -125,6 +156,14 @@ pub(crate) fn program_name(path: &str) -> &str {
     match name.rsplit_once('.') {
         Some((stem, ending)) if is_windows_ending(ending) => stem,
         _ => name,
+    }
+}
+
+/// Whether case counts in a program's name. It never does in `GIT.EXE`, which only Windows has.
+pub(crate) fn program_case(path: &str, usual: Case) -> Case {
+    match path.rsplit_once('.') {
+        Some((_, ending)) if is_windows_ending(ending) => Case::Ignored,
+        _ => usual,
     }
 }
 

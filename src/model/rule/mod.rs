@@ -11,7 +11,7 @@ mod list;
 mod pattern;
 
 pub(crate) use self::client_text::{client_text, imported_path};
-pub(crate) use self::command::{CommandPattern, program_name};
+pub(crate) use self::command::{CommandPattern, program_case, program_name};
 pub(crate) use self::definition::{Loading, Rule, RuleOrigin};
 pub(crate) use self::draft::RuleDraft;
 pub(crate) use self::file::{

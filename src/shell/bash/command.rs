@@ -7,12 +7,13 @@ use super::state::ShellState;
 use super::syntax::SyntaxNode;
 use super::wrapper::Wrapper;
 use crate::model::file_edit;
-use crate::model::rule::program_name;
+use crate::model::rule::{program_case, program_name};
 use crate::shell::action::CallAction;
 use crate::shell::argument::Argument;
 use crate::shell::inline;
 use crate::shell::options::{OptionNames, Options};
 use crate::shell::programs::{self, Invocation};
+use crate::shell::windows::WindowsShell;
 /// Programs that don't print the names that they are given: `git add docs/*` is no listing.
 const PRINT_NO_NAMES: [&str; 8] = [
     "git", "harness", "rm", "cp", "mv", "chmod", "chown", "touch",
@@ -82,18 +83,43 @@ impl Interpreter<'_> {
         let [first, arguments @ ..] = words else {
             return;
         };
-        let Some(program) = first.text().map(program_name) else {
+        let Some(path) = first.text() else {
             self.observer.observe(CallAction::Unclear);
             return;
         };
 
-        if let Some(body) = state.function(program).map(str::to_owned) {
+        if let Some(body) = state.function(program_name(path)).map(str::to_owned) {
             state.set_parameters(arguments);
             self.nested_script(&body, state);
             return;
         }
-        self.observer
-            .observe(CallAction::Runs { program, arguments });
+        self.note_run(words, state);
+        let program = program_case(path, state.case).fold(program_name(path));
+        self.follow_program(&program, words, state, input);
+    }
+
+    /// Tells of a program that runs, whether or not we can follow it.
+    pub(super) fn note_run(&mut self, words: &[Argument], state: &ShellState) {
+        if let [first, arguments @ ..] = words
+            && let Some(path) = first.text()
+        {
+            self.observer.observe(CallAction::Runs {
+                program: program_name(path),
+                arguments,
+                case: program_case(path, state.case),
+            });
+        }
+    }
+
+    /// `program` is the name by which we know the first of `words`.
+    pub(super) fn follow_program(
+        &mut self,
+        program: &str,
+        words: &[Argument],
+        state: &mut ShellState,
+        input: &CommandInput,
+    ) {
+        let arguments = &words[1..];
         if let Some(wrapper) = Wrapper::find(program, arguments) {
             self.nested(|shell| shell.wrapped_command(wrapper, arguments, state, input));
             return;
@@ -105,22 +131,26 @@ impl Interpreter<'_> {
             "read" | "mapfile" => forget_variables(arguments, state),
             "apply_patch" | "applypatch" => self.apply_patch(arguments, state, input),
             "git" | "patch" => {
-                self.program(first, arguments, state, input);
+                self.program(program, words, state, input);
                 self.apply_diff(program, arguments, state, input);
             }
             "find" | "bfs" | "gfind" => {
-                self.program(first, arguments, state, input);
+                self.program(program, words, state, input);
                 self.found_commands(arguments, state);
             }
             "bash" | "sh" | "zsh" | "dash" | "ksh" | "fish" => {
                 self.child_shell(arguments, state, input);
             }
+            "cmd" => self.windows_child(WindowsShell::Cmd, program, arguments, state, input),
+            "powershell" | "pwsh" => {
+                self.windows_child(WindowsShell::PowerShell, program, arguments, state, input);
+            }
             "node" | "nodejs" | "bun" => self.inline_code(&NODE, arguments, state, input),
             _ if program.starts_with("python") || program == "py" => {
-                self.runs_by_interpreter(python_module(arguments));
+                self.note_run(python_module(arguments), state);
                 self.inline_code(&PYTHON, arguments, state, input);
             }
-            _ => self.program(first, arguments, state, input),
+            _ => self.program(program, words, state, input),
         }
     }
 
@@ -166,16 +196,6 @@ impl Interpreter<'_> {
         self.printed = None;
     }
 
-    /// The script or module in `words` counts as a program that runs, though we don't open it.
-    fn runs_by_interpreter(&mut self, words: &[Argument]) {
-        if let [script, arguments @ ..] = words
-            && let Some(program) = script.text().map(program_name)
-        {
-            self.observer
-                .observe(CallAction::Runs { program, arguments });
-        }
-    }
-
     fn apply_patch(&mut self, arguments: &[Argument], state: &ShellState, input: &CommandInput) {
         let given = arguments.first().and_then(Argument::text);
         let patch = input.text.as_deref().or(given).unwrap_or_default();
@@ -217,7 +237,7 @@ impl Interpreter<'_> {
             self.recorder(state).record_use(file);
             self.observer.observe(CallAction::Works);
             if !only_checks_syntax {
-                self.runs_by_interpreter(&options.operands);
+                self.note_run(&options.operands, state);
             }
             return;
         } else {
@@ -259,14 +279,17 @@ impl Interpreter<'_> {
     /// A program that runs no code that we can see.
     fn program(
         &mut self,
-        first_word: &Argument,
-        arguments: &[Argument],
+        program: &str,
+        words: &[Argument],
         state: &ShellState,
         input: &CommandInput,
     ) {
+        let [first_word, arguments @ ..] = words else {
+            return;
+        };
         let path = first_word.text().unwrap_or_default();
         let invocation = Invocation {
-            program: program_name(path),
+            program,
             arguments,
             is_piped: input.is_piped,
             input: input.text.as_deref(),
@@ -296,7 +319,7 @@ fn python_module(arguments: &[Argument]) -> &[Argument] {
     }
 }
 
-fn prints_no_names(words: &[Argument]) -> bool {
+pub(super) fn prints_no_names(words: &[Argument]) -> bool {
     match words.first() {
         Some(program) if program.is("sed") => words.iter().any(|word| word.is("-i")),
         Some(program) => program.is_any_of(&PRINT_NO_NAMES),

@@ -37,7 +37,7 @@ pub(crate) fn folder_after(
     folders: KnownFolders<'_>,
     is_folder: &dyn Fn(&str) -> bool,
 ) -> Option<String> {
-    let start = ShellState::starting_in(cwd);
+    let start = ShellState::starting_in(cwd, folders.style);
     if !["cd", "pushd", "popd"]
         .iter()
         .any(|word| script.contains(word))
@@ -236,12 +236,14 @@ impl Observer for Unobserved {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::path_style::PathStyle;
 
     fn end_of(script: &str, exit: CommandExit) -> Option<String> {
         let folders = KnownFolders {
             project_root: "/p",
             is_root_variable: |_| false,
             home: Some("/h"),
+            style: PathStyle::Unix,
         };
 
         folder_after(script, "/p", exit, folders, &|folder| {

@@ -40,16 +40,18 @@ impl<'i> Interpreter<'i> {
 
     /// A recorder for what is done in the shell's present working folder.
     pub(super) fn recorder<'r>(&'r mut self, state: &'r ShellState) -> Recorder<'r> {
-        Recorder::new(self.observer, state.cwd.as_deref())
+        Recorder::new(self.observer, self.folders.style, state.cwd.as_deref())
     }
 
     /// `None` if the script would take too much work.
     pub(super) fn parse(&mut self, source: &str) -> Option<Tree> {
+        self.may_parse(source).then(|| syntax::parse(source))?
+    }
+
+    /// Counts the work of parsing a script, and tells whether that is within the bounds.
+    pub(super) fn may_parse(&mut self, source: &str) -> bool {
         self.steps += STEPS_PER_PARSE + source.len() / BYTES_PER_STEP;
-        if self.steps >= MOST_STEPS {
-            return None;
-        }
-        syntax::parse(source)
+        self.steps < MOST_STEPS
     }
 
     /// Runs `visit` one level deeper, unless a bound is reached.

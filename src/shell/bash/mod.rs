@@ -6,6 +6,7 @@
 mod command;
 mod diff;
 mod ending;
+mod guess;
 mod input;
 mod interpreter;
 mod output;
@@ -14,6 +15,7 @@ mod redirect;
 mod state;
 mod statement;
 mod syntax;
+mod windows_shell;
 mod word;
 mod wrapper;
 
@@ -22,6 +24,7 @@ use self::interpreter::Interpreter;
 use self::state::ShellState;
 use super::action::Observer;
 use super::folders::KnownFolders;
+use super::windows::WindowsShell;
 
 /// Tells `observer` what `script` does if it is started in `cwd`.
 pub(super) fn follow(
@@ -30,5 +33,25 @@ pub(super) fn follow(
     folders: KnownFolders<'_>,
     observer: &mut dyn Observer,
 ) {
-    Interpreter::new(observer, folders).script(script, &mut ShellState::starting_in(cwd));
+    if guess::is_powershell(script, folders.style) {
+        return follow_powershell(script, cwd, folders, observer);
+    }
+
+    let mut state = ShellState::starting_in(cwd, folders.style);
+    Interpreter::new(observer, folders).script(script, &mut state);
+}
+
+/// Like [`follow`], for a script that is known to be PowerShell's.
+pub(super) fn follow_powershell(
+    script: &str,
+    cwd: &str,
+    folders: KnownFolders<'_>,
+    observer: &mut dyn Observer,
+) {
+    let mut state = ShellState::starting_in(cwd, folders.style);
+    Interpreter::new(observer, folders).windows_script(
+        WindowsShell::PowerShell,
+        script,
+        &mut state,
+    );
 }

@@ -57,7 +57,7 @@ impl Interpreter<'_> {
         }
 
         let printed = self.printed.take().filter(|_| !redirections.joins_output);
-        let mut recorder = Recorder::new(self.observer, cwd.as_deref());
+        let mut recorder = Recorder::new(self.observer, self.folders.style, cwd.as_deref());
         redirections.record(printed.as_deref(), &mut recorder);
         self.printed = printed.filter(|_| !redirections.diverts_output);
 

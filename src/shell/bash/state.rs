@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::quoting::{self, Quoting};
 use crate::shell::argument::Argument;
-use crate::shell::recorder::absolute;
+use crate::text::case::Case;
+use crate::text::path_style::PathStyle;
 
 /// Each pipe and branch copies the variables and functions, so further ones stay unknown.
 const MOST_NAMES: usize = 64;
@@ -17,6 +18,9 @@ pub(super) struct ShellState {
     pub previous_cwd: Option<String>,
     /// The stack of `pushd` and `popd`.
     pub pushed_folders: Vec<Option<String>>,
+    /// Of the names of programs.
+    pub case: Case,
+    style: PathStyle,
     variables: HashMap<String, Option<VariableValue>>,
     /// The source of each function's body.
     functions: HashMap<String, String>,
@@ -32,9 +36,14 @@ pub(super) struct VariableValue {
 
 impl ShellState {
     /// A folder that is not absolute is unknown.
-    pub(super) fn starting_in(cwd: &str) -> Self {
+    pub(super) fn starting_in(cwd: &str, style: PathStyle) -> Self {
         Self {
-            cwd: absolute(None, cwd),
+            cwd: style.resolve(None, cwd),
+            case: match style {
+                PathStyle::Unix => Case::Sensitive,
+                PathStyle::Windows => Case::Ignored,
+            },
+            style,
             ..Self::default()
         }
     }
@@ -50,7 +59,7 @@ impl ShellState {
     /// Where a change to `folder` would lead.
     pub(super) fn resolve_folder(&self, folder: &Argument) -> Option<String> {
         match folder {
-            Argument::Text(path) => absolute(self.cwd.as_deref(), path),
+            Argument::Text(path) => self.style.resolve(self.cwd.as_deref(), path),
             Argument::Glob(_) | Argument::Unknown => None,
         }
     }

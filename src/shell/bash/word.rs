@@ -136,7 +136,12 @@ impl Interpreter<'_> {
         Some(joined? + &unescape(word.source_at(position..end), quoting))
     }
 
-    fn expand_variable(&self, name: &str, state: &ShellState, quoting: Quoting) -> Option<String> {
+    pub(super) fn expand_variable(
+        &self,
+        name: &str,
+        state: &ShellState,
+        quoting: Quoting,
+    ) -> Option<String> {
         let without_index = name.strip_suffix("[@]").or(name.strip_suffix("[*]"));
         if let Some(value) = state.variable(without_index.unwrap_or(name)) {
             return Some(value.as_ref()?.expand(quoting));

@@ -21,7 +21,7 @@ const MOST_XARGS_LINES: usize = 32;
 const LONGEST_XARGS_INPUT: usize = 1024;
 const SUDO_OPTIONS: OptionNames = &["u", "g", "p", "C", "D", "h", "R", "T", "U", "user", "group"];
 
-static WRAPPERS: [Wrapper; 32] = [
+static WRAPPERS: [Wrapper; 33] = [
     Wrapper::new("builtin", &[]),
     Wrapper::new("bundle", &[]).with_subcommand("exec"),
     Wrapper::new("bunx", NODE_RUNNER_OPTIONS),
@@ -51,6 +51,7 @@ static WRAPPERS: [Wrapper; 32] = [
     Wrapper::new("uv", PYTHON_RUNNER_OPTIONS).with_subcommand("run"),
     Wrapper::new("uvx", PYTHON_RUNNER_OPTIONS),
     Wrapper::new("watch", &["n", "interval"]),
+    Wrapper::new("wsl", &["d", "u", "cd", "distribution", "user"]),
     Wrapper::new("xargs", &["a", "d", "E", "I", "L", "n", "P", "s"]),
     Wrapper::new("yarn", NODE_RUNNER_OPTIONS).with_subcommand("dlx"),
     Wrapper::new("yarn", NODE_RUNNER_OPTIONS).with_subcommand("exec"),
@@ -135,9 +136,9 @@ impl Interpreter<'_> {
             "watch" if words.len() == 1 => {
                 self.script(words[0].text().unwrap_or_default(), &mut state.clone());
             }
-            "env" => {
+            "env" | "wsl" => {
                 let mut child = state.clone();
-                if let Some(folder) = options.values(&["C", "chdir"]).last() {
+                if let Some(folder) = options.values(&["C", "cd", "chdir"]).last() {
                     child.cwd = state.resolve_folder(folder);
                 }
                 self.run(&words, &mut child, input);

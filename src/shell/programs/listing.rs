@@ -27,10 +27,8 @@ const DU_VALUE_OPTIONS: OptionNames = &[
     "d", "t", "B", "X", "max-depth", "threshold", "block-size", "exclude", "exclude-from",
 ];
 
-/// How the options of `Get-ChildItem` start that a path may follow.
-const POWERSHELL_BEFORE_PATH: [&str; 3] = ["-path", "-literalpath", POWERSHELL_RECURSE];
-/// PowerShell accepts any start of `-Recurse`.
-const POWERSHELL_RECURSE: &str = "-r";
+/// Those of Windows' own `tree`. In Git Bash the slash is doubled.
+const TREE_SWITCHES: [&str; 8] = ["/f", "/F", "/a", "/A", "//f", "//F", "//a", "//A"];
 
 pub(super) fn ls(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     let options = invocation.options(LS_VALUE_OPTIONS);
@@ -56,28 +54,6 @@ pub(super) fn ls(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     }
 }
 
-/// PowerShell's `ls`, whose options are words behind one dash.
-pub(super) fn get_child_item(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
-    let mut folders = Vec::new();
-    let mut walk = FolderWalk::one_level();
-    let mut may_be_path = true;
-
-    for argument in invocation.arguments {
-        let word = argument.text().unwrap_or_default().to_lowercase();
-        if word.starts_with(POWERSHELL_RECURSE) {
-            walk.depth = ANY_DEPTH;
-        }
-        if may_be_path && !word.starts_with('-') {
-            folders.push(argument.clone());
-        }
-        may_be_path = POWERSHELL_BEFORE_PATH
-            .iter()
-            .any(|option| word.starts_with(option));
-    }
-
-    recorder.record_walks(&folders, &walk);
-}
-
 pub(super) fn eza(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
     let options = invocation.options(EZA_VALUE_OPTIONS);
     let depth = if options.has(&["d", "list-dirs"]) {
@@ -97,7 +73,10 @@ pub(super) fn eza(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
 }
 
 pub(super) fn tree(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
-    let options = invocation.options(TREE_VALUE_OPTIONS);
+    let mut options = invocation.options(TREE_VALUE_OPTIONS);
+    options
+        .operands
+        .retain(|word| !word.is_any_of(&TREE_SWITCHES));
     let walk = FolderWalk {
         walker: Walker::Tree,
         depth: options.depth(&["L"]),

@@ -33,7 +33,7 @@ pub(super) fn follow(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
 
     match invocation.program {
         "ls" | "dir" | "vdir" | "ll" | "la" => listing::ls(invocation, recorder),
-        "Get-ChildItem" | "gci" => listing::get_child_item(invocation, recorder),
+
         "exa" | "eza" | "lsd" => listing::eza(invocation, recorder),
         "tree" => listing::tree(invocation, recorder),
         "du" => listing::du(invocation, recorder),
@@ -44,7 +44,7 @@ pub(super) fn follow(invocation: Invocation<'_>, recorder: &mut Recorder<'_>) {
         "rg" => searching::ripgrep(invocation, Walker::Ripgrep, recorder),
         "ag" | "ack" => searching::ripgrep(invocation, Walker::Ag, recorder),
 
-        "cat" | "less" | "more" | "tac" | "Get-Content" => files::show(invocation, &[], recorder),
+        "cat" | "less" | "more" | "tac" => files::show(invocation, &[], recorder),
         "bat" | "batcat" => files::show(invocation, files::BAT_VALUE_OPTIONS, recorder),
         "nl" => files::show(invocation, files::NL_VALUE_OPTIONS, recorder),
         "head" | "tail" => files::head_or_tail(invocation, recorder),
