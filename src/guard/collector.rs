@@ -56,13 +56,18 @@ impl Observer for EffectCollector<'_> {
                     }));
                 }
             }
-            CallAction::Runs { program, arguments } => {
+            CallAction::Runs {
+                program,
+                arguments,
+                case,
+            } => {
                 let known = arguments
                     .iter()
                     .map(|argument| argument.text().unwrap_or_default());
                 self.add(Effect::Runs {
                     program: program.to_owned(),
                     arguments: known.map(str::to_owned).collect(),
+                    case,
                 });
             }
             CallAction::Walks { path, walk } => self.walk(path, walk),
@@ -134,10 +139,14 @@ impl Observer for EffectCollector<'_> {
     fn matches(&mut self, pattern: &str) -> Vec<String> {
         // The project's own path is no pattern, whatever characters it has.
         let root = self.project.work_root();
-        let in_project = paths::below(pattern, root).map(|rest| (root, rest));
+        let in_project = self
+            .project
+            .case
+            .below(pattern, root)
+            .map(|rest| (root, rest));
 
         match in_project.or_else(|| split_at_wildcard(pattern)) {
-            Some((folder, rest)) => self.expander.matches(self.project.tree, folder, rest),
+            Some((folder, rest)) => self.expander.matches(self.project, folder, rest),
             None => Vec::new(),
         }
     }
@@ -180,7 +189,7 @@ impl<'p> EffectCollector<'p> {
         let matches = self.matches(&pattern.replace("/**/", "/"));
 
         for file in matches.iter().take(MOST_MATCHES_READ) {
-            if let Some(path) = paths::below(file, self.project.work_root())
+            if let Some(path) = paths::below(&self.project.spelled(file), self.project.work_root())
                 && !layout::is_of_tree(path)
             {
                 self.add(Effect::Uses(path.to_owned()));
@@ -199,7 +208,8 @@ impl<'p> EffectCollector<'p> {
             self.project.real_destination(file)
         } else {
             let folder = self.project.real_destination(paths::parent(file));
-            paths::child(&folder, paths::file_name(file))
+            self.project
+                .spelled(&paths::child(&folder, paths::file_name(file)))
         };
 
         let as_written = self.project.inside_project_at(file, &real);
@@ -266,7 +276,7 @@ impl<'p> EffectCollector<'p> {
         let aimed_filter = walk
             .filters
             .iter()
-            .find_map(|filter| pattern::kept_in_harness(filter, &to_harness));
+            .find_map(|filter| pattern::kept_in_harness(filter, &to_harness, self.project.case));
         if let Some(rest) = aimed_filter {
             self.list_in_harness(rest);
         } else if !self.skips_harness(walk, &to_harness) {
@@ -279,7 +289,7 @@ impl<'p> EffectCollector<'p> {
         let is_excluded = walk
             .filters
             .iter()
-            .any(|filter| pattern::excludes_harness(filter, to_harness));
+            .any(|filter| pattern::excludes_harness(filter, to_harness, self.project.case));
 
         is_excluded || walk.skips_git_ignored && self.is_harness_git_ignored()
     }
@@ -305,7 +315,7 @@ impl<'p> EffectCollector<'p> {
         let Some(to_harness) = self.project.path_to_harness(folder) else {
             return;
         };
-        match pattern::match_harness(rest, &to_harness) {
+        match pattern::match_harness(rest, &to_harness, self.project.case) {
             HarnessMatch::Aimed(rest) => self.list_in_harness(rest),
             HarnessMatch::InPassing => self.add(Effect::PassesThrough { skip_option: None }),
             HarnessMatch::No => {}
@@ -323,10 +333,9 @@ impl<'p> EffectCollector<'p> {
     }
 
     fn list(&mut self, folder: &str) {
-        if paths::is_absolute(folder) {
-            self.walk(&paths::join("", folder), &FolderWalk::one_level());
-        } else {
-            self.add(Effect::Unclear);
+        match self.project.style.resolve(None, folder) {
+            Some(folder) => self.walk(&folder, &FolderWalk::one_level()),
+            None => self.add(Effect::Unclear),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::model::file_edit::FileEdit;
 use crate::model::layout;
+use crate::text::case::Case;
 use crate::text::paths;
 
 /// One thing that a call does. Paths are relative to the project's root.
@@ -34,6 +35,8 @@ pub(crate) enum Effect {
     Runs {
         program: String,
         arguments: Vec<String>,
+        /// Of the program's name.
+        case: Case,
     },
     /// It may be a misreading, as after a syntax error, so no call is refused for it.
     InDoubt(Box<Effect>),

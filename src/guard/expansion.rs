@@ -1,6 +1,6 @@
 //! Finding the files that a command's pattern stands for.
 
-use crate::project::tree::Tree;
+use super::project_view::ProjectView;
 use crate::shell::pattern::has_wildcard;
 use crate::text::{globs, paths};
 
@@ -16,13 +16,18 @@ pub(super) struct PatternExpander {
 
 impl PatternExpander {
     /// `pattern` starts in the absolute `folder`.
-    pub(super) fn matches(&mut self, tree: &dyn Tree, folder: &str, pattern: &str) -> Vec<String> {
+    pub(super) fn matches(
+        &mut self,
+        project: &ProjectView<'_>,
+        folder: &str,
+        pattern: &str,
+    ) -> Vec<String> {
         let mut found = vec![folder.to_owned()];
 
         for component in pattern.split('/') {
             let mut next = Vec::new();
             for folder in &found {
-                next.extend(self.matches_in(tree, folder, component));
+                next.extend(self.matches_in(project, folder, component));
             }
             next.truncate(MOST_MATCHES);
             found = next;
@@ -30,25 +35,32 @@ impl PatternExpander {
         found
     }
 
-    fn matches_in(&mut self, tree: &dyn Tree, folder: &str, component: &str) -> Vec<String> {
+    fn matches_in(
+        &mut self,
+        project: &ProjectView<'_>,
+        folder: &str,
+        component: &str,
+    ) -> Vec<String> {
         // A name such as `[id]` may also be meant as it is written.
         let literal = paths::child(folder, component);
-        if !component.contains('*') && tree.exists(&literal) {
+        if !component.contains('*') && project.tree.exists(&literal) {
             return vec![literal];
         }
         if !has_wildcard(component) || self.folders_listed >= MOST_FOLDERS {
             return Vec::new();
         }
 
-        let Ok(entries) = tree.list(folder) else {
+        let Ok(entries) = project.tree.list(folder) else {
             return Vec::new();
         };
         self.folders_listed += 1;
 
-        let matches = globs::name_matcher(component);
+        let pattern = project.case.fold(component);
+        let matches = globs::name_matcher(&pattern);
         let names = entries.iter().map(|(name, _)| name);
         names
-            .filter(|name| name.starts_with('.') == component.starts_with('.') && matches(name))
+            .filter(|name| name.starts_with('.') == component.starts_with('.'))
+            .filter(|name| matches(&project.case.fold(name)))
             .map(|name| paths::child(folder, name))
             .collect()
     }

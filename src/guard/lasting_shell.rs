@@ -18,9 +18,11 @@ pub(crate) fn place(
         ShellFolder::Unknown => "",
     };
 
+    let folder = project.known_folders().expand_home(&call.cwd);
+
     Call {
         tool: call.tool.clone(),
-        cwd: paths::join(shell_cwd, &project.known_folders().expand_home(&call.cwd)),
+        cwd: paths::join(shell_cwd, &project.style.normalise(folder)),
     }
 }
 

@@ -9,13 +9,19 @@ use super::judgement::Judgement;
 use crate::clients;
 use crate::model::layout;
 use crate::project::snapshot::Snapshot;
+use crate::project::spelling::Speller;
 use crate::project::tree::Tree;
 use crate::shell::KnownFolders;
+use crate::text::case::Case;
+use crate::text::path_style::PathStyle;
 use crate::text::paths;
 
-/// What the guard needs to know of a project. Making one reads nothing.
+/// What the guard needs to know of a project. Making one opens no file.
 pub(crate) struct ProjectView<'a> {
     pub(super) tree: &'a dyn Tree,
+    pub(super) style: PathStyle,
+    pub(super) case: Case,
+    speller: Speller,
     root: String,
     /// Differs from `root` in a linked worktree that the tree is lent to.
     work_root: String,
@@ -26,10 +32,15 @@ pub(crate) struct ProjectView<'a> {
 
 impl<'a> ProjectView<'a> {
     pub(crate) fn of(snapshot: &Snapshot<'a>) -> Self {
+        let style = PathStyle::NATIVE;
+
         Self {
             tree: snapshot.tree,
-            root: paths::from_native(snapshot.root),
-            work_root: paths::from_native(snapshot.work_root),
+            style,
+            case: snapshot.case(),
+            speller: Speller::default(),
+            root: style.normalise(paths::from_native(snapshot.root)),
+            work_root: style.normalise(paths::from_native(snapshot.work_root)),
             home: snapshot.environment.home.as_deref().map(paths::from_native),
             real_harness: OnceLock::new(),
         }
@@ -54,7 +65,25 @@ impl<'a> ProjectView<'a> {
             project_root: &self.work_root,
             is_root_variable: |name| clients::project_variables().any(|known| known == name),
             home: self.home.as_deref(),
+            style: self.style,
         }
+    }
+
+    /// An absolute path in or above the project, with its names spelled as they are on the disk.
+    pub(crate) fn spelled(&self, path: &str) -> String {
+        let path = self.style.normalise(path.to_owned());
+        if self.case == Case::Sensitive {
+            return path;
+        }
+
+        for root in [&self.work_root, &self.root] {
+            if let Some(rest) = self.case.below(&path, root) {
+                return self.speller.spell(self.tree, root, rest);
+            }
+        }
+
+        let above = paths::ancestors(&self.root).find(|folder| self.case.is_same(folder, &path));
+        above.map_or(path, str::to_owned)
     }
 
     /// The absolute path of `Agent/`.
@@ -74,6 +103,7 @@ impl<'a> ProjectView<'a> {
         }
 
         // The worktree comes first, as it may lie inside the main checkout.
+        let path = &self.spelled(path);
         let below = |root| paths::below(path, root).or_else(|| paths::below(real, root));
         match below(&self.work_root) {
             // This is the branch's own file, which only has the name of one of ours.
@@ -85,7 +115,8 @@ impl<'a> ProjectView<'a> {
 
     /// Whether an absolute path looks for a lent tree in the worktree.
     pub(super) fn is_misplaced(&self, path: &str) -> bool {
-        paths::below(path, &self.work_root).is_some_and(|inside| self.is_lent_path(inside))
+        paths::below(&self.spelled(path), &self.work_root)
+            .is_some_and(|inside| self.is_lent_path(inside))
             && !self.tree.exists(path)
     }
 
@@ -106,10 +137,16 @@ impl<'a> ProjectView<'a> {
 
     /// A path that can't be resolved is taken as it is.
     pub(super) fn real_path(&self, path: &str) -> String {
-        let in_tree = paths::below(path, &self.root).unwrap_or(path);
+        self.spelled(self.resolved(path).as_deref().unwrap_or(path))
+    }
+
+    fn resolved(&self, path: &str) -> Option<String> {
+        // What is left of `C:/nowhere` would be taken for that drive's working folder.
+        if self.style == PathStyle::Windows && !self.style.is_absolute(path) {
+            return None;
+        }
         self.tree
-            .real_path(in_tree)
-            .unwrap_or_else(|| path.to_owned())
+            .real_path(paths::below(path, &self.root).unwrap_or(path))
     }
 
     /// Where a write to an absolute path lands, whether or not a file is there yet.
@@ -118,11 +155,10 @@ impl<'a> ProjectView<'a> {
             if known == self.root {
                 return Some(path.to_owned());
             }
-            let in_tree = paths::below(known, &self.root).unwrap_or(known);
-            paths::rebase(path, known, &self.tree.real_path(in_tree)?)
+            paths::rebase(path, known, &self.resolved(known)?)
         });
 
-        resolved.unwrap_or_else(|| path.to_owned())
+        self.spelled(resolved.as_deref().unwrap_or(path))
     }
 
     fn real_harness(&self) -> &str {

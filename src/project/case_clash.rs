@@ -57,10 +57,7 @@ pub(crate) fn find(root: &Path, tree: &dyn Tree) -> Vec<CaseClash> {
 }
 
 fn ignorer(root: &Path, tree: &dyn Tree, ours: &str, theirs: &str) -> Option<CaseIgnorer> {
-    // Such a file system opens a name that it does not list.
-    let listed = tree.names("").unwrap_or_default();
-    let is_alias = |name: &str| tree.exists(name) && !listed.iter().any(|entry| entry == name);
-    if is_alias(ours) || is_alias(theirs) {
+    if tree.stands_in_for(ours).is_some() || tree.stands_in_for(theirs).is_some() {
         return Some(CaseIgnorer::FileSystem);
     }
 

@@ -32,6 +32,7 @@ mod scan_cache;
 mod scanned;
 pub(crate) mod snapshot;
 pub(crate) mod sparse;
+pub(crate) mod spelling;
 pub(crate) mod staged;
 pub(crate) mod tree;
 pub(crate) mod usage;

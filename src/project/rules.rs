@@ -32,10 +32,16 @@ impl Snapshot<'_> {
             };
             files.retain(|file| layout::is_rule_file(&file.path));
 
-            self.read_each("rules", &files, |path| match self.tree.load(path) {
-                Ok(document) => RuleFile::read(path, &document.text),
-                Err(cause) => Some(RuleFile::unusable(path, &cause.to_string())),
-            })
+            let mut rule_files =
+                self.read_each("rules", &files, |path| match self.tree.load(path) {
+                    Ok(document) => RuleFile::read(path, &document.text),
+                    Err(cause) => Some(RuleFile::unusable(path, &cause.to_string())),
+                });
+
+            for file in &mut rule_files {
+                file.rule.case = self.case();
+            }
+            rule_files
         })
     }
 

@@ -25,7 +25,11 @@ use crate::model::persona::Persona;
 use crate::model::rule::RuleFile;
 use crate::model::words::Language;
 use crate::model::{layout, toml_file};
+use crate::text::case::Case;
 use crate::text::paths;
+
+/// `Agent`, as nobody would name a folder.
+const CASE_PROBE: &str = "aGeNt";
 
 /// What every capability reads a project through.
 pub(crate) struct Snapshot<'a> {
@@ -39,6 +43,7 @@ pub(crate) struct Snapshot<'a> {
     pub cache: Option<Cache>,
     /// Whether `tree` is the disk, and not git's index or a plan.
     on_disk: bool,
+    case: OnceLock<Case>,
     cached_scan: OnceLock<Option<CachedScan>>,
     layers: OnceLock<Layers>,
     skills: OnceLock<LoadedSkills>,
@@ -101,6 +106,17 @@ impl<'a> Snapshot<'a> {
             cache: self.cache.clone(),
             ..Snapshot::uncached(tree, self.root, self.environment, config)
         }
+    }
+
+    /// Each system has file systems of both kinds, so this asks the one that the harness lies on.
+    pub(crate) fn case(&self) -> Case {
+        *self.case.get_or_init(|| {
+            if self.tree.is_folder(CASE_PROBE) {
+                Case::Ignored
+            } else {
+                Case::Sensitive
+            }
+        })
     }
 
     pub(crate) fn is_lent(&self) -> bool {
@@ -262,6 +278,7 @@ impl<'a> Snapshot<'a> {
             config,
             cache: None,
             on_disk: false,
+            case: OnceLock::new(),
             cached_scan: OnceLock::new(),
             layers: OnceLock::new(),
             skills: OnceLock::new(),

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{layout, toml_file};
+use crate::text::case::Case;
 use crate::text::document::{Document, Undecodable};
 use crate::text::paths;
 
@@ -151,6 +152,20 @@ impl dyn Tree + '_ {
             .iter()
             .find(|neighbour| *neighbour != name && neighbour.eq_ignore_ascii_case(name))
             .map(|neighbour| paths::child(folder, neighbour))
+    }
+
+    /// The neighbour that opens under the name of `path`, on a file system that ignores case.
+    pub(crate) fn stands_in_for(&self, path: &str) -> Option<String> {
+        let names = self.names(paths::parent(path)).unwrap_or_default();
+        let name = paths::file_name(path);
+        if !self.exists(path) || names.iter().any(|listed| listed == name) {
+            return None;
+        }
+
+        let listed = names
+            .iter()
+            .find(|listed| Case::Ignored.is_same(listed, name))?;
+        Some(paths::child(paths::parent(path), listed))
     }
 
     /// Everything below a folder, if there is one: parents first, and without following links.

@@ -61,11 +61,15 @@ fn offence(
     evidence: Evidence<'_>,
 ) -> Option<Offence> {
     match effect {
-        Effect::Runs { program, arguments } => {
+        Effect::Runs {
+            program,
+            arguments,
+            case,
+        } => {
             let denied = rule
                 .deny
                 .iter()
-                .find(|denied| denied.matches(program, arguments))?;
+                .find(|denied| denied.matches(program, arguments, *case))?;
             Some(Offence::Runs(denied.written.clone()))
         }
         Effect::Writes(path) => rule

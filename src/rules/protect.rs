@@ -9,6 +9,7 @@ use super::evidence::{Evidence, on_disk};
 use crate::model::rule::Rule;
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::FileKind;
+use crate::text::case::Case;
 use crate::text::{globs, paths};
 
 /// How many folders are opened for one glob, in search of a file that it protects.
@@ -36,7 +37,7 @@ impl Sweep<'_> {
         rule.protect.iter().find_map(|glob| {
             let glob = globs::normalise(glob);
             let start = self
-                .start_of_search(globs::literal_start(&glob))
+                .start_of_search(globs::literal_start(&glob), rule.case)
                 .or_else(|| self.is_wholly_protected(rule).then_some(self.folder))?;
 
             match evidence {
@@ -59,21 +60,23 @@ impl Sweep<'_> {
     }
 
     /// The deeper of the two folders, if one lies in the other.
-    fn start_of_search<'s>(&'s self, protected: &'s str) -> Option<&'s str> {
-        if paths::is_within(protected, self.folder) {
+    fn start_of_search<'s>(&'s self, protected: &'s str, case: Case) -> Option<&'s str> {
+        if case.is_within(protected, self.folder) {
             return Some(protected);
         }
 
-        let is_below = !protected.is_empty() && paths::is_within(self.folder, protected);
+        let is_below = !protected.is_empty() && case.is_within(self.folder, protected);
         let is_litter = LITTER.contains(&paths::file_name(self.folder));
         (is_below && !is_litter).then_some(self.folder)
     }
 
     fn search(self, snapshot: &Snapshot<'_>, rule: &Rule, start: &str) -> Option<String> {
-        let has_name = globs::name_matcher(self.names);
-        let is_hit =
-            |path: &str| has_name(paths::file_name(path)) && rule.protecting(path).is_some();
-        if start != self.folder && is_hit(start) {
+        let names = rule.case.fold(self.names);
+        let has_name = globs::name_matcher(&names);
+        let is_hit = |path: &str| {
+            has_name(&rule.case.fold(paths::file_name(path))) && rule.protecting(path).is_some()
+        };
+        if !rule.case.is_same(start, self.folder) && is_hit(start) {
             let exists = snapshot.tree.exists(&on_disk(snapshot, start));
             return exists.then(|| start.to_owned());
         }

@@ -59,7 +59,11 @@ pub(crate) fn due<'r>(snapshot: &'r Snapshot<'_>, owed: &[OwedCommand]) -> Vec<D
 
 fn runs(effect: &Effect, command: &CommandPattern) -> bool {
     match effect.doubted_or_not() {
-        Effect::Runs { program, arguments } => command.matches(program, arguments),
+        Effect::Runs {
+            program,
+            arguments,
+            case,
+        } => command.matches(program, arguments, *case),
         _ => false,
     }
 }

@@ -18,6 +18,8 @@ use crate::model::skill_file::SkillFile;
 use crate::model::{layout, name};
 use crate::project::snapshot::Snapshot;
 use crate::project::sparse::LeftOut;
+use crate::project::spelling::Speller;
+use crate::text::case::Case;
 use crate::text::document::Document;
 use crate::text::{frontmatter, paths};
 
@@ -183,7 +185,13 @@ pub(crate) fn free_folder(snapshot: &Snapshot<'_>, name: &str, category: &str) -
     snapshot.catalog()?.check_free(name, None)?;
 
     let tree = snapshot.tree;
-    let folder = paths::child(&paths::child(layout::SKILLS, category), name);
+    let mut parent = paths::child(layout::SKILLS, category);
+    if snapshot.case() == Case::Ignored {
+        // The index has to link the category by the name that it already has.
+        parent = Speller::default().spell(tree, "", &parent);
+    }
+
+    let folder = paths::child(&parent, name);
     if tree.exists(&folder) && !tree.is_hollow(&folder) {
         bail!("{folder}: it exists already; choose another name or category");
     }

@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::command::CommandPattern;
 use crate::model::layout;
+use crate::text::case::Case;
 use crate::text::globs::{self, Star};
 use crate::text::paths;
 
@@ -31,6 +32,9 @@ pub(crate) struct Rule {
     pub protect: Vec<String>,
     pub forbid: Vec<String>,
     pub require: Vec<CommandPattern>,
+    /// Of the file system that its globs are matched on.
+    #[serde(skip)]
+    pub case: Case,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +80,7 @@ impl Rule {
             RuleOrigin::Harness if !self.has_strict_globs => Star::CrossesFolders,
             RuleOrigin::Harness | RuleOrigin::Client => Star::WithinName,
         };
-        let matches = |glob: &String| Self::glob_matches(glob, star, path);
+        let matches = |glob: &String| self.glob_matches(glob, star, path);
 
         if self.except.iter().any(matches) {
             return false;
@@ -92,13 +96,18 @@ impl Rule {
         let found = self
             .protect
             .iter()
-            .find(|glob| Self::glob_matches(glob, Star::CrossesFolders, path));
+            .find(|glob| self.glob_matches(glob, Star::CrossesFolders, path));
         found.map(String::as_str)
     }
 
     /// `*.md` is not meant for Quest.md or a skill, so a glob has to name the harness to reach it.
-    fn glob_matches(glob: &str, star: Star, path: &str) -> bool {
-        if layout::is_of_tree(path) && !layout::is_of_tree(&globs::normalise(glob)) {
+    fn glob_matches(&self, glob: &str, star: Star, path: &str) -> bool {
+        let names_harness = |ours| self.case.is_within(&globs::normalise(glob), ours);
+        if layout::is_of_tree(path)
+            && ![layout::AGENT, layout::QUEST]
+                .into_iter()
+                .any(names_harness)
+        {
             return false;
         }
 
@@ -107,6 +116,6 @@ impl Rule {
             return false;
         }
 
-        globs::matches_once(glob, star, path)
+        globs::matches_once(&self.case.fold(glob), star, &self.case.fold(path))
     }
 }
