@@ -12,7 +12,7 @@ use super::{draft, plan, rename, replaced};
 use crate::model::layout;
 use crate::project::disk::{self, Disk};
 use crate::project::owner;
-use crate::text::paths;
+use crate::text::{case, paths};
 
 /// An addition up to this size is written in place.
 const LARGEST_APPEND: usize = 64 * 1024;
@@ -40,6 +40,9 @@ pub(super) type KeepReplaced<'k> = &'k mut dyn FnMut(&Path, &[u8]);
 pub(super) fn state(disk: &Disk, step: &Step) -> Result<StepState> {
     let tree = disk.tree();
     Ok(match step {
+        Step::Move { from, to } if case::is_respelling(from, to) => {
+            respelling_state(disk, from, to)?
+        }
         Step::Move { from, to } => match (tree.exists(from), tree.exists(to)) {
             (true, false) => StepState::Ready,
             (false, true) => StepState::Done,
@@ -62,6 +65,19 @@ pub(super) fn state(disk: &Disk, step: &Step) -> Result<StepState> {
     })
 }
 
+/// Where case is ignored both names open the file, so only a listing tells which one it has.
+fn respelling_state(disk: &Disk, from: &str, to: &str) -> Result<StepState> {
+    let names = disk.tree().names(paths::parent(to))?;
+    let is_listed = |path| names.iter().any(|name| name == paths::file_name(path));
+    let is_under_way = rename::halfway(&disk.root().join(to)).exists();
+
+    Ok(match (is_listed(from) || is_under_way, is_listed(to)) {
+        (true, false) => StepState::Ready,
+        (false, true) => StepState::Done,
+        _ => StepState::Changed,
+    })
+}
+
 /// Refuses a step that would write outside the project. Only an absolute path may: plans
 /// hold one only where the user asked for it.
 pub(super) fn check(disk: &Disk, step: &Step) -> Result<()> {
@@ -81,9 +97,14 @@ pub(super) fn perform(disk: &Disk, step: &Step, keep: KeepReplaced<'_>) -> Resul
 
     let target = confined(disk, step.path(), step.links())?;
     let outcome = match step {
-        Step::Move { from, .. } => {
-            rename::to_free_name(&confined(disk, from, Links::Keep)?, &target)
-                .map(|()| StepOutcome::Done)
+        Step::Move { from, to } => {
+            let source = confined(disk, from, Links::Keep)?;
+            let moved = if case::is_respelling(from, to) {
+                rename::respell(&source, &target)
+            } else {
+                rename::to_free_name(&source, &target)
+            };
+            moved.map(|()| StepOutcome::Done)
         }
         Step::Put { before, after, .. } => put(&target, before, after, keep),
     };

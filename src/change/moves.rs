@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use super::plan::Plan;
-use crate::text::paths;
+use crate::text::{case, paths};
 
 impl Plan<'_> {
     /// Changes that are planned below `from` move along with it.
     pub(crate) fn rename(&mut self, from: &str, to: &str) -> Result<()> {
-        if self.tree().exists(to) || paths::is_within(to, from) {
+        let is_own_name = self.is_respelling(from, to);
+        if self.tree().exists(to) && !is_own_name || paths::is_within(to, from) {
             bail!(
                 "{to}: it exists already, or lies inside {from}; \
                  move it away or choose another name"
@@ -29,6 +30,13 @@ impl Plan<'_> {
             bail!("{from}: it would be moved twice in one change; move one skill at a time");
         }
 
+        if is_own_name {
+            self.note(format!(
+                "{from}: git does not see a change of case here; if it tracks this, run \
+                 `git rm -r --cached` on the old name and `git add` on the new one"
+            ));
+        }
+
         self.make_folder(paths::parent(to))?;
         self.carry_changes(from, to);
         // What is only planned so far is simply written in its new place.
@@ -37,6 +45,11 @@ impl Plan<'_> {
             self.departures.insert(from.to_owned(), to.to_owned());
         }
         Ok(())
+    }
+
+    /// Whether `to` opens `from` already, because the file system ignores case.
+    pub(crate) fn is_respelling(&self, from: &str, to: &str) -> bool {
+        case::is_respelling(from, to) && self.tree().stands_in_for(to).as_deref() == Some(from)
     }
 
     /// Where `path` will be, if it or a folder above it is moved.

@@ -181,6 +181,11 @@ impl<'a> Plan<'a> {
 
     /// Puts the file or link at `source` in the place of `path`, which may be taken.
     pub(crate) fn replace_by(&mut self, path: &str, source: &str) -> Result<()> {
+        // Removing the source would remove the new file, which is the same one.
+        if self.is_respelling(source, path) {
+            return self.rename(source, path);
+        }
+
         let content = self.content_at(source)?;
         self.put(path, self.content_at(path)?, content.clone())?;
         self.put(source, content, Content::Absent)

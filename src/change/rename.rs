@@ -3,7 +3,7 @@
 //! Linux and macOS do these in one step, on most file systems. Elsewhere a moment remains in
 //! which a file that another program renames into place would be replaced.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Puts `draft` in the place of `target`, and the file from there under the name of `draft`.
@@ -29,6 +29,22 @@ pub(super) fn to_free_name(from: &Path, to: &Path) -> io::Result<()> {
         Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
         Err(_) => fs::rename(from, to),
     })
+}
+
+/// Changes only the case of a name. Some file systems take that for no change, so it goes by way
+/// of another name, from which a command that was killed goes on.
+pub(super) fn respell(from: &Path, to: &Path) -> io::Result<()> {
+    let halfway = halfway(to);
+    if fs::symlink_metadata(from).is_ok() {
+        to_free_name(from, &halfway)?;
+    }
+
+    // FUSE remembers for a moment that `to` opened the file, so we can't ask whether it is free.
+    fs::rename(&halfway, to).inspect_err(|_| _ = fs::rename(&halfway, from))
+}
+
+pub(super) fn halfway(to: &Path) -> PathBuf {
+    to.with_added_extension("harness-rename")
 }
 
 /// What becomes of a file that has the wanted name.

@@ -42,7 +42,7 @@ pub(super) fn point_to_quest(
     readership: Readership<'_>,
 ) -> Result<()> {
     let entry = readership.language.word("entry");
-    let file = plan.tree().behind_link(layout::AGENTS);
+    let file = agents_file(plan);
     let text = plan.tree().text(&file)?;
     if text
         .as_ref()
@@ -63,6 +63,12 @@ pub(super) fn point_to_quest(
     }
 
     plan.put_region(&file, ENTRY, entry)?;
+    if let Some(theirs) = plan.tree().stands_in_for(layout::AGENTS) {
+        plan.note(format!(
+            "{theirs}: this file system ignores case, so it is the AGENTS.md here and gets our \
+             lines; rename it to AGENTS.md, or clients on Linux won't find it"
+        ));
+    }
     for note in effects
         .iter()
         .filter_map(|effect| describe_cut(speech, effect))
@@ -81,8 +87,15 @@ pub(super) fn point_to_quest(
     Ok(())
 }
 
+/// By the name that it has on the disk, which writing under another would change.
+fn agents_file(plan: &Plan<'_>) -> String {
+    let listed = plan.tree().stands_in_for(layout::AGENTS);
+    plan.tree()
+        .behind_link(listed.as_deref().unwrap_or(layout::AGENTS))
+}
+
 pub(super) fn remove_our_lines(plan: &mut Plan<'_>) -> Result<()> {
-    let file = plan.tree().behind_link(layout::AGENTS);
+    let file = agents_file(plan);
 
     plan.remove_region(&file, REPLACED)?;
     plan.remove_region(&file, ENTRY)
