@@ -9,6 +9,7 @@ mod examples;
 mod forbidding;
 mod foreign;
 mod holding;
+mod letter_case;
 mod linting;
 mod listing;
 mod packs;
@@ -19,6 +20,7 @@ mod requiring;
 mod sharing;
 mod status;
 mod subagents;
+mod windows;
 
 use serde_json::{Value, json};
 
