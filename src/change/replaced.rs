@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::plan::Plan;
 use crate::model::layout;
 use crate::project::local::LocalState;
+use crate::project::stamp;
 use crate::text::paths;
 
 const FOLDER: &str = "replaced";
@@ -80,7 +81,7 @@ impl ReplacedFiles {
         // With another name, the old file is still somebody's, and what they write is no loss.
         let is_wanted = !paths::is_absolute(path)
             && !paths::is_within(path, layout::RECORDS)
-            && !has_other_name(old);
+            && !stamp::has_other_name(old);
         let is_kept = is_wanted
             && self
                 .local
@@ -209,14 +210,4 @@ pub(super) fn changed_within(file: &Path, span: Duration) -> bool {
 
 fn name_of(number: u64) -> String {
     format!("{FOLDER}/{number}")
-}
-
-#[cfg(unix)]
-fn has_other_name(file: &Path) -> bool {
-    fs::metadata(file).is_ok_and(|meta| std::os::unix::fs::MetadataExt::nlink(&meta) > 1)
-}
-
-#[cfg(not(unix))]
-fn has_other_name(_file: &Path) -> bool {
-    false
 }

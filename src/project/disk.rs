@@ -8,8 +8,8 @@ use std::sync::Arc;
 use log::trace;
 
 use super::read_log::ReadLog;
-use super::tree::{FileKind, FileStamp, Meta, Tree};
-use super::worktree;
+use super::tree::{FileKind, Meta, Tree};
+use super::{stamp, worktree};
 use crate::model::layout;
 use crate::text::paths;
 
@@ -108,7 +108,7 @@ impl Tree for Disk {
             }
         })?;
 
-        Ok(meta_of(&metadata))
+        Ok(meta_of(&metadata, || self.root.join(path)))
     }
 
     fn link_target(&self, path: &str) -> Option<String> {
@@ -144,7 +144,7 @@ impl Tree for Disk {
             };
 
             if let (Ok(name), Ok(metadata)) = (entry.file_name().into_string(), metadata) {
-                entries.push((name, meta_of(&metadata)));
+                entries.push((name, meta_of(&metadata, || entry.path())));
             }
         }
 
@@ -202,12 +202,12 @@ pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
     Ok(real_parent.join(name))
 }
 
-fn meta_of(metadata: &Metadata) -> Meta {
+fn meta_of(metadata: &Metadata, path: impl FnOnce() -> PathBuf) -> Meta {
     Meta {
         kind: kind_of(metadata.file_type()),
         size: metadata.len(),
-        mode: mode_of(metadata),
-        stamp: Some(stamp_of(metadata)),
+        mode: stamp::mode_of(metadata),
+        stamp: stamp::stamp_of(metadata, path),
     }
 }
 
@@ -221,50 +221,4 @@ fn kind_of(file_type: FileType) -> FileKind {
     } else {
         FileKind::Special
     }
-}
-
-#[cfg(unix)]
-fn mode_of(metadata: &Metadata) -> u32 {
-    use std::os::unix::fs::MetadataExt;
-
-    metadata.mode() & 0o7777
-}
-
-#[cfg(not(unix))]
-fn mode_of(_metadata: &Metadata) -> u32 {
-    0o644
-}
-
-#[cfg(unix)]
-fn stamp_of(metadata: &Metadata) -> FileStamp {
-    use std::os::unix::fs::MetadataExt;
-
-    FileStamp {
-        size: metadata.len(),
-        inode: metadata.ino(),
-        modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
-        changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
-    }
-}
-
-#[cfg(not(unix))]
-fn stamp_of(metadata: &Metadata) -> FileStamp {
-    // A file without a time counts as brand new, so no cache trusts it.
-    let modified = metadata
-        .modified()
-        .ok()
-        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
-        .map_or(i64::MAX, |since_epoch| since_epoch.as_nanos() as i64);
-
-    FileStamp {
-        size: metadata.len(),
-        inode: 0,
-        modified,
-        changed: modified,
-    }
-}
-
-#[cfg(unix)]
-fn nanoseconds(seconds: i64, fraction: i64) -> i64 {
-    seconds.wrapping_mul(1_000_000_000).wrapping_add(fraction)
 }

@@ -34,6 +34,7 @@ pub(crate) mod snapshot;
 pub(crate) mod sparse;
 pub(crate) mod spelling;
 pub(crate) mod staged;
+pub(crate) mod stamp;
 pub(crate) mod tree;
 pub(crate) mod usage;
 mod walk;
