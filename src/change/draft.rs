@@ -87,7 +87,15 @@ fn set_mode(_file: &File, _mode: u32) -> io::Result<()> {
     Ok(())
 }
 
-#[cfg(not(unix))]
-fn link(_destination: &str, _path: &Path) -> io::Result<()> {
-    Err(io::Error::other("symbolic links are made on Unix only"))
+/// We make no link of our own here, but a user's link may be moved or put back.
+#[cfg(windows)]
+fn link(destination: &str, path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+
+    let destination = destination.replace('/', "\\");
+    if path.with_file_name(&destination).is_dir() {
+        symlink_dir(destination, path)
+    } else {
+        symlink_file(destination, path)
+    }
 }

@@ -156,23 +156,24 @@ fn confined(disk: &Disk, path: &str, links: Links) -> Result<PathBuf> {
     };
     let target = target.with_context(|| format!("{path}: cannot be reached; check its folders"))?;
 
-    let inside = target.strip_prefix(disk.root()).ok();
+    let real = paths::from_native(&target);
+    let inside = paths::below(&real, &paths::from_native(disk.root()));
 
     // A removed skill may be a clone, whose own `.git` goes with it and comes back by undo.
-    let is_ours = inside.is_some_and(|inside| inside.starts_with(layout::SKILLS));
+    let is_ours = inside.is_some_and(|inside| paths::is_within(inside, layout::SKILLS));
     if !paths::is_absolute(path) && inside.is_none_or(|inside| is_in_git_folder(inside) && !is_ours)
     {
         bail!(
-            "{path}: it leads to {}, outside the project's files, and nothing is written there; \
-             replace the symbolic link with the real file or folder",
-            target.display()
+            "{path}: it leads to {real}, outside the project's files, and nothing is written there; \
+             replace the symbolic link with the real file or folder"
         );
     }
     Ok(target)
 }
 
-fn is_in_git_folder(path: &Path) -> bool {
-    path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+fn is_in_git_folder(path: &str) -> bool {
+    path.split('/')
+        .any(|part| part.eq_ignore_ascii_case(".git"))
 }
 
 fn put(
@@ -209,6 +210,8 @@ fn put(
             Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => {}
             other => other?,
         },
+        // Windows takes a link to a folder for a folder.
+        (_, Content::Absent) if cfg!(windows) && target.is_dir() => fs::remove_dir(target)?,
         (_, Content::Absent) => fs::remove_file(target)?,
         (_, Content::Folder) => owner::create_folders(target)?,
         (_, Content::Link(destination)) => {

@@ -41,7 +41,15 @@ impl Environment {
             Some(text) => parse_now(text)?,
             None => Timestamp::now(),
         };
+        // Windows gives the folder as it was typed: in any case, shortened, or through a junction.
         let cwd = std::env::current_dir()
+            .and_then(|cwd| {
+                if cfg!(windows) {
+                    dunce::canonicalize(cwd)
+                } else {
+                    Ok(cwd)
+                }
+            })
             .context("the working folder is gone or unreadable; change to another")?;
 
         Ok(Self {
@@ -59,6 +67,15 @@ impl Environment {
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        if cfg!(windows) {
+            // There `PATH` is usually spelt `Path`.
+            let found = self
+                .variables
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name));
+            return found.map(|(_, value)| value.as_str());
+        }
+
         self.variables.get(name).map(String::as_str)
     }
 

@@ -51,7 +51,11 @@ pub(crate) fn join(folder: &str, path: &str) -> String {
     let folder = if is_absolute(path) { "" } else { folder };
     let joined = RelativePath::new(folder).join_normalized(path);
 
-    if path.starts_with('/') || folder.starts_with('/') {
+    let start = if folder.is_empty() { path } else { folder };
+
+    if cfg!(windows) && start.starts_with("//") {
+        format!("/{}", from_filesystem_root(&joined))
+    } else if start.starts_with('/') {
         from_filesystem_root(&joined)
     } else {
         joined.into_string()
@@ -138,12 +142,22 @@ pub(crate) fn is_environment_file(path: &str) -> bool {
 
 /// A path of the operating system as text with `/`.
 pub(crate) fn from_native(path: &Path) -> String {
-    let text = dunce::simplified(path).to_string_lossy();
+    let text = path.to_string_lossy();
 
     if cfg!(windows) {
-        text.replace('\\', "/")
+        from_windows(&text)
     } else {
         text.into_owned()
+    }
+}
+
+/// A long path and one on a server come with `\\?\`. The standard library adds that again itself.
+fn from_windows(path: &str) -> String {
+    let path = path.replace('\\', "/");
+
+    match path.strip_prefix("//?/UNC/") {
+        Some(shared) => format!("//{shared}"),
+        None => path.strip_prefix("//?/").unwrap_or(&path).to_owned(),
     }
 }
 
@@ -165,6 +179,12 @@ mod tests {
     fn joining_resolves_dots_and_doubled_slashes() {
         assert_eq!(join("a/b", "../c/./d"), "a/c/d");
         assert_eq!(join("a//b/", "c/"), "a/b/c");
+    }
+
+    #[test]
+    fn a_windows_path_loses_its_long_prefix() {
+        assert_eq!(from_windows(r"\\?\C:\p\Agent"), "C:/p/Agent");
+        assert_eq!(from_windows(r"\\?\UNC\server\p"), "//server/p");
     }
 
     #[test]
