@@ -67,17 +67,24 @@ fn run_until(
 /// Kills the program that [`run`] is waiting for, with all that it started. The interrupt handler
 /// calls this too.
 pub(crate) fn end_running() {
+    let running = RUNNING_GROUP.lock().ok().and_then(|group| *group);
+
     #[cfg(unix)]
     {
         use rustix::process::{Pid, Signal, kill_process_group};
-
-        let running = RUNNING_GROUP.lock().ok().and_then(|group| *group);
         if let Some(id) = running
             && let Ok(id) = i32::try_from(id)
             && let Some(group) = Pid::from_raw(id)
         {
             let _ = kill_process_group(group, Signal::KILL);
         }
+    }
+
+    #[cfg(windows)]
+    if let Some(id) = running {
+        let _ = Command::new("taskkill")
+            .args(["/F", "/T", "/PID", &id.to_string()])
+            .output();
     }
 }
 

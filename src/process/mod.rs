@@ -6,4 +6,5 @@ mod git_settings;
 pub(crate) mod limited;
 mod logging;
 pub(crate) mod parent;
+pub(crate) mod program;
 pub(crate) mod remote;

@@ -3,27 +3,26 @@
 use std::fs::File;
 use std::io::Seek;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::limited;
+use crate::process::{limited, program};
 
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
 /// What the program prints, in a temporary file.
-pub(crate) fn output_of(program: &str, arguments: &[&str], folder: &Path) -> Result<File> {
+pub(crate) fn output_of(name: &str, arguments: &[&str], folder: &Path) -> Result<File> {
     let mut output = tempfile::tempfile()?;
-    let mut command = Command::new(program);
+    let mut command = program::command(name, folder);
     command
         .args(arguments)
-        .current_dir(folder)
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(Stdio::null());
 
-    let shown = format!("`{program} {}`", arguments.join(" "));
+    let shown = format!("`{name} {}`", arguments.join(" "));
     let status = limited::run(&mut command, LONGEST_RUN)
         .with_context(|| format!("{shown} can't be run"))?
         .with_context(|| format!("{shown} took over {} seconds", LONGEST_RUN.as_secs()))?;

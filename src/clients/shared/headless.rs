@@ -9,8 +9,8 @@ use serde::Serialize;
 use crate::model::access::Access;
 use crate::model::environment::Environment;
 
-/// Linux takes 128 KiB in one argument, and Windows 32,767 characters in a whole command line.
-const LONGEST_ARGUMENT_BYTES: usize = if cfg!(windows) { 24 * 1024 } else { 100 * 1024 };
+/// Linux takes 128 KiB in one argument.
+const LONGEST_ARGUMENT_BYTES: usize = 100 * 1024;
 
 /// How a client runs without a person.
 #[derive(Clone, Copy)]
@@ -54,11 +54,12 @@ pub(crate) struct Invocation {
 }
 
 impl Headless<'_> {
+    /// On Windows a client is often a `.cmd` shim, whose arguments can't hold a line break.
     pub(crate) fn prompt_fits_an_argument(&self) -> bool {
-        self.prompt.len() <= LONGEST_ARGUMENT_BYTES
+        !cfg!(windows) && self.prompt.len() <= LONGEST_ARGUMENT_BYTES
     }
 
-    /// `command` and then the prompt. If the prompt is too long for an argument, it is the
+    /// `command` and then the prompt. If the prompt does not fit an argument, it is the
     /// standard input of `piped_command`.
     pub(crate) fn prompted(&self, command: &[&str], piped_command: &[&str]) -> Invocation {
         let mut invocation = Invocation::default();

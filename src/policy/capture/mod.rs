@@ -6,12 +6,11 @@ mod summary;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
 
 pub(crate) use self::store::Capture;
-use crate::process::foreground;
+use crate::process::{foreground, program};
 use crate::project::local::LocalState;
 
 /// How a captured command went. The exit codes are those that a shell would give.
@@ -24,11 +23,11 @@ pub(crate) enum CapturedRun {
 pub(crate) fn run(
     local: &LocalState,
     folder: &Path,
-    program: &OsStr,
+    name: &OsStr,
     args: &[OsString],
 ) -> Result<CapturedRun> {
-    let mut command = Command::new(program);
-    command.args(args).current_dir(folder);
+    let mut command = program::command(name, folder);
+    command.args(args);
 
     let capture = Capture::begin(local)?;
     capture.attach(&mut command)?;

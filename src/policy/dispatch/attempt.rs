@@ -18,7 +18,7 @@ use crate::model::access::Access;
 use crate::policy::capture::Capture;
 use crate::policy::changes;
 use crate::process::git::Git;
-use crate::process::limited;
+use crate::process::{limited, program};
 use crate::project::cache;
 use crate::project::local::LocalState;
 use crate::project::policy::Role;
@@ -149,12 +149,11 @@ impl<'a> Attempt<'a> {
             None => Stdio::null(),
         };
 
-        let mut command = Command::new(&invocation.argv[0]);
+        let mut command = program::command(&invocation.argv[0], root);
         command
             .args(&invocation.argv[1..])
             .envs(&invocation.env)
             .envs(&invocation.merged_env)
-            .current_dir(root)
             // A client may take its folder from this, which is stale after `-C` or in a subfolder.
             .env("PWD", root)
             .stdin(input);

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::result::{CheckStatus, CheckVerdict};
 use crate::policy::capture::Capture;
-use crate::process::limited;
+use crate::process::{limited, program};
 use crate::project::local::LocalState;
 use crate::project::policy::Check;
 use crate::text::secrets;
@@ -17,14 +17,8 @@ use crate::text::secrets;
 /// Runs one of the policy's checks in the project's root.
 pub(super) fn run_check(root: &Path, check: &Check) -> Result<CheckVerdict> {
     let name = &check.argv[0];
-    let program = if name.contains('/') {
-        root.join(name)
-    } else {
-        name.into()
-    };
-
-    let mut command = Command::new(program);
-    command.args(&check.argv[1..]).current_dir(root);
+    let mut command = program::command(name, root);
+    command.args(&check.argv[1..]);
 
     run(root, command, name, check.timeout_seconds())
 }

@@ -16,6 +16,7 @@ use super::result::{CheckStatus, CheckVerdict};
 use super::versions::{self, FileVersion, Side};
 use crate::policy::changes::Changes;
 use crate::process::git::Git;
+use crate::process::program;
 use crate::project::policy::DEFAULT_TIMEOUT_SECONDS;
 
 const PROGRAM: &str = "gitleaks";
@@ -95,9 +96,8 @@ impl ScanFolder {
     fn command(&self, side: Side) -> Result<Command> {
         let folder = self.folder(side);
 
-        let mut command = Command::new(PROGRAM);
+        let mut command = program::command(PROGRAM, &folder);
         command
-            .current_dir(&folder)
             .args(["detect", "--no-git", "--redact", "--no-banner"])
             .args(["--source", "."])
             .args(["--report-format", "json", "--report-path"])
