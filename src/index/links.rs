@@ -1,4 +1,6 @@
 //! Links to the active skills in the folders where clients look for skills by themselves.
+//!
+//! On Windows each is a folder with a [`stand_in`]. A tracked tree may bring those to any system.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +8,9 @@ use anyhow::Result;
 
 use crate::change::plan::Plan;
 use crate::model::skill::{Layer, Skill};
-use crate::model::{layout, name};
+use crate::model::{layout, name, stand_in};
 use crate::project::exclude::Exclude;
-use crate::project::namespaces::CLIENT_ROOTS;
+use crate::project::namespaces::{self, CLIENT_ROOTS};
 use crate::project::root;
 use crate::project::sparse::LeftOut;
 use crate::project::tree::Tree;
@@ -80,6 +82,9 @@ fn update_root(
 
         if targets.get(&name) == Some(&folder) {
             missing.remove(&name);
+            if plan.link_target(&path).is_none() {
+                write_stand_in(plan, &path, &folder)?;
+            }
         } else {
             plan.remove(&path)?;
             has_removed = true;
@@ -88,7 +93,12 @@ fn update_root(
     }
 
     for (name, folder) in missing {
-        plan.link(&paths::child(root, &name), &paths::relative(root, &folder))?;
+        let path = paths::child(root, &name);
+        if cfg!(windows) {
+            write_stand_in(plan, &path, &folder)?;
+        } else {
+            plan.link(&path, &paths::relative(root, &folder))?;
+        }
     }
     keep_private(plan, root, targets, &linked_before)?;
 
@@ -98,9 +108,31 @@ fn update_root(
     Ok(())
 }
 
+/// Makes the folder `path` stand in for the skill in `folder`, as that is now.
+fn write_stand_in(plan: &mut Plan<'_>, path: &str, folder: &str) -> Result<()> {
+    let Some(skill_text) = plan
+        .tree()
+        .text(&paths::child(folder, layout::SKILL_FILE))?
+    else {
+        return Ok(());
+    };
+
+    let file = paths::child(path, layout::SKILL_FILE);
+    let text = stand_in::text(path, folder, &skill_text);
+    let present = plan.tree().text(&file)?;
+    if present.is_some_and(|present| stand_in::is_same(&present, &text)) {
+        return Ok(());
+    }
+
+    plan.write(&file, text)
+}
+
 /// Where `path` leads, if it is a link into `Agent/skills`.
 fn linked_skill_folder(plan: &Plan<'_>, root: &str, path: &str) -> Option<String> {
-    let folder = paths::join(root, &plan.link_target(path)?);
+    let folder = match plan.link_target(path) {
+        Some(target) => paths::join(root, &target),
+        None => namespaces::stood_in_for(plan.tree(), path)?,
+    };
     paths::is_within(&folder, layout::SKILLS).then_some(folder)
 }
 
@@ -122,7 +154,7 @@ fn keep_private(
     }
     let linked = targets
         .keys()
-        .filter(|name| plan.link_target(&paths::child(root, name)).is_some());
+        .filter(|name| linked_skill_folder(plan, root, &paths::child(root, name)).is_some());
 
     // A stealth harness hides its links in `info/exclude`, since this file may be tracked.
     if let Some(exclude) = Exclude::of_stealth_in(plan.tree()) {

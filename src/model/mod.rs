@@ -20,6 +20,7 @@ pub(crate) mod rule;
 pub(crate) mod sample;
 pub(crate) mod skill;
 pub(crate) mod skill_file;
+pub(crate) mod stand_in;
 pub(crate) mod toml_file;
 pub(crate) mod usage;
 pub(crate) mod words;

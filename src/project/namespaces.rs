@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::cache;
 use super::snapshot::Snapshot;
+use super::tree::Tree;
 use crate::model::catalog::Catalog;
 use crate::model::layers::Layers;
-use crate::model::layout;
 use crate::model::skill::Layer;
 use crate::model::skill_file::Skipped;
+use crate::model::{layout, stand_in};
 use crate::text::paths;
 
 /// Every client reads skills from one of these two folders.
@@ -115,7 +116,9 @@ impl Snapshot<'_> {
         scan.skills.retain(|skill| {
             let real = self.tree.real_path(&skill.path).unwrap_or_default();
             let is_ours = our_folder.is_some_and(|ours| paths::is_within(&real, ours));
-            !is_ours && !is_in_inactive_folder(&skill.path)
+            let is_stand_in =
+                self.config.skills.link && stood_in_for(self.tree, skill.folder()).is_some();
+            !is_ours && !is_stand_in && !is_in_inactive_folder(&skill.path)
         });
 
         Catalog::new(scan.skills, scan.skipped, &Layers::default())
@@ -185,6 +188,18 @@ impl Merger {
         winners.sort_by(|left, right| left.name.cmp(&right.name));
         self.merged
     }
+}
+
+/// The folder of the skill that `folder` stands in for, if it holds nothing of the user's.
+pub(crate) fn stood_in_for(tree: &dyn Tree, folder: &str) -> Option<String> {
+    if tree.names(folder).ok()? != [layout::SKILL_FILE] {
+        return None;
+    }
+
+    let text = tree
+        .text(&paths::child(folder, layout::SKILL_FILE))
+        .ok()??;
+    stand_in::folder_of(&text).map(str::to_owned)
 }
 
 /// A search path as the settings have it, normalised and with `~/` expanded.
