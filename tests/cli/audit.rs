@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::scratch::{MEM, Scratch, column, has, repository};
+use crate::scratch::{MEM, Scratch, column, has, repository, slashed};
 
 const CHAIN: [&str; 7] = [
     "Quest.md",
@@ -94,7 +94,7 @@ impl Conversation {
 
     /// Stores the transcript where Claude Code would, and lets `audit` find it.
     fn broken_rules(&self) -> Vec<String> {
-        let root = self.project.root.to_str().unwrap();
+        let root = &slashed(&self.project.root);
         let folder = root.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
         let path = format!("../home/.claude/projects/{folder}/one.jsonl");
         self.project.write(&path, &self.transcript);
@@ -133,7 +133,7 @@ fn audited_captures() -> Vec<AuditedCapture> {
             continue;
         }
 
-        let mut report = project.json(&format!("audit '{}'", path.display()));
+        let mut report = project.json(&format!("audit '{}'", slashed(&path)));
         captures.push(AuditedCapture {
             client: client.to_owned(),
             scenario: scenario.to_owned(),

@@ -193,6 +193,7 @@ fn sync_settles_a_conflict_inside_its_region() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_linked_skills_folder_stays_a_link_in_git() {
     let project = connected();
     project.sh("mv Agent/skills skills; ln -s ../skills Agent/skills");

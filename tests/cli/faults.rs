@@ -65,6 +65,7 @@ fn bad_files_stop_no_command_that_reads() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn no_write_follows_a_link_out_of_the_project() {
     let checksums = "find ../outside -type f | sort | xargs cksum";
 
@@ -115,6 +116,7 @@ fn parallel_commands_lose_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix limits")]
 fn a_write_that_the_disk_refuses_changes_nothing() {
     let project = Scratch::init("");
     project.append(SKILLS_INDEX, &"Mine.\n".repeat(400));

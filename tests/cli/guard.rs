@@ -5,7 +5,7 @@ use std::fs;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::scratch::{BINARY, Scratch, has, repository};
+use crate::scratch::{BINARY, Scratch, has, repository, slashed};
 
 const LISTING: &str = "ls Agent";
 const WIDE_WALK: &str = "grep -r x .";
@@ -60,7 +60,7 @@ fn hook_denies(project: &Scratch, command: &str) -> bool {
 #[test]
 fn the_labelled_commands_get_their_verdicts() {
     let project = project();
-    let root = project.root.to_str().unwrap();
+    let root = &slashed(&project.root);
     let cases = fs::read_to_string(repository("tests/fixtures/guard.jsonl")).unwrap();
 
     for line in cases.lines() {

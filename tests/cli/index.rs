@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::PathBuf;
 
 use proptest::prelude::*;
@@ -98,8 +98,9 @@ fn an_index_keeps_its_encoding_line_endings_and_mode() {
     project.ok("sync");
 
     assert_eq!(project.bytes(SKILLS_INDEX), utf16(&fresh));
-    let metadata = fs::metadata(project.root.join(SKILLS_INDEX)).unwrap();
-    assert_eq!(metadata.permissions().mode() & 0o7777, 0o600);
+    if cfg!(unix) {
+        has(project.sh("ls -l Agent/skills/INDEX.md"), "-rw-------");
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! The real binary, in scratch folders with a scratch home and real git.
-#![cfg(unix)]
+
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "tests")]
 
 mod agents;

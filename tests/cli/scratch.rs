@@ -1,20 +1,24 @@
 //! A scratch git repository with its own home folder.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use ignore::WalkBuilder;
 use serde_json::{Value, json};
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_harness");
 pub(crate) const SKILLS_INDEX: &str = "Agent/skills/INDEX.md";
 pub(crate) const MEM: &str = "Agent/memory/coder/MEM.md";
 
+const NEEDED_BY_WINDOWS: [&str; 5] = ["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"];
+
 pub(crate) struct Scratch {
-    _folder: tempfile::TempDir,
+    /// Holds the project and the home folder.
+    top: tempfile::TempDir,
     pub root: PathBuf,
     pub env: BTreeMap<&'static str, String>,
 }
@@ -55,14 +59,32 @@ pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
         .collect()
 }
 
+/// A path as scripts, settings and our own output spell it: with `/`, also on Windows.
+pub(crate) fn slashed(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_str().unwrap().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The value of `PATH` with `folder` in front.
+fn path_with(folder: &Path, path: &str) -> String {
+    let folders = [folder.to_owned()]
+        .into_iter()
+        .chain(env::split_paths(path));
+
+    env::join_paths(folders).unwrap().into_string().unwrap()
+}
+
 /// The only variables that a test's programs see. The binary under test is first on the PATH.
 fn environment(home: &Path) -> BTreeMap<&'static str, String> {
-    let binary_folder = Path::new(BINARY).parent().unwrap().display();
-    let path = format!("{binary_folder}:{}", std::env::var("PATH").unwrap());
+    let path = path_with(
+        Path::new(BINARY).parent().unwrap(),
+        &env::var("PATH").unwrap(),
+    );
+    let home = slashed(home);
 
     let variables = [
         ("PATH", path.as_str()),
-        ("HOME", home.to_str().unwrap()),
+        ("HOME", &home),
+        ("USERPROFILE", &home),
         ("LANG", "C"),
         ("TZ", "UTC"),
         ("GIT_CONFIG_NOSYSTEM", "1"),
@@ -71,9 +93,12 @@ fn environment(home: &Path) -> BTreeMap<&'static str, String> {
         ("GIT_COMMITTER_NAME", "t"),
         ("GIT_COMMITTER_EMAIL", "t"),
     ];
-    variables
-        .map(|(name, value)| (name, value.to_owned()))
-        .into()
+    let own = variables.map(|(name, value)| (name, value.to_owned()));
+    let inherited = NEEDED_BY_WINDOWS
+        .into_iter()
+        .filter_map(|name| Some((name, env::var(name).ok().filter(|_| cfg!(windows))?)));
+
+    own.into_iter().chain(inherited).collect()
 }
 
 impl Scratch {
@@ -87,11 +112,11 @@ impl Scratch {
         fs::create_dir(&home).unwrap();
 
         let scratch = Self {
-            _folder: folder,
+            top: folder,
             root,
             env: environment(&home),
         };
-        scratch.sh("git init -q -b main");
+        scratch.succeeds("git", &["init", "-q", "-b", "main"]);
         scratch
     }
 
@@ -176,14 +201,21 @@ impl Scratch {
     }
 
     #[track_caller]
-    pub(crate) fn sh(&self, script: &str) -> String {
-        let run = self.call("sh", &["-ec", script], "");
-        assert_eq!(run.status, 0, "{script}:\n{}", run.said);
+    fn succeeds(&self, program: &str, args: &[&str]) -> String {
+        let run = self.call(program, args, "");
+        assert_eq!(run.status, 0, "{program} {}:\n{}", args.join(" "), run.said);
         run.said
     }
 
+    /// On Windows this is the shell that comes with git.
+    #[track_caller]
+    pub(crate) fn sh(&self, script: &str) -> String {
+        self.succeeds("sh", &["-ec", script])
+    }
+
+    #[track_caller]
     pub(crate) fn commit(&self) -> String {
-        self.sh("git add -A; git commit -qm step")
+        self.succeeds("git", &["add", "-A"]) + &self.succeeds("git", &["commit", "-qm", "step"])
     }
 
     pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -193,7 +225,20 @@ impl Scratch {
 
     pub(crate) fn script(&self, path: &str, content: &str) {
         self.write(path, content);
-        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        self.succeeds("sh", &["-c", r#"chmod 755 "$0""#, path]);
+    }
+
+    /// Puts a script on the PATH. On Windows it gets a `.cmd` shim, as npm would give it.
+    pub(crate) fn program(&mut self, name: &str, content: &str) {
+        let folder = self.top.path().join("bin");
+        let script = slashed(folder.join(name));
+        self.script(&script, content);
+        if cfg!(windows) {
+            self.write(&format!("{script}.cmd"), format!("@sh \"{script}\" %*\r\n"));
+        }
+
+        let path = path_with(&folder, &self.env["PATH"]);
+        self.env.insert("PATH", path);
     }
 
     #[track_caller]
@@ -233,6 +278,14 @@ impl Scratch {
         self.write(path, format!("{above}{line}\n{below}"));
     }
 
+    /// The address of a repository, given its path from the project's root.
+    pub(crate) fn file_url(&self, path: &str) -> String {
+        format!(
+            "file:///{}/{path}",
+            slashed(&self.root).trim_start_matches('/')
+        )
+    }
+
     pub(crate) fn exists(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
     }
@@ -248,14 +301,18 @@ impl Scratch {
 
     /// Every file, but for git's and this machine's own.
     pub(crate) fn files(&self) -> BTreeMap<String, String> {
-        let listed = self.sh(
-            "find . -name .git -prune -o -path ./Agent/.harness/local -prune -o -type f -print",
-        );
+        let walk = WalkBuilder::new(&self.root)
+            .standard_filters(false)
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .build();
 
         let mut files = BTreeMap::new();
-        for path in listed.lines().map(|line| line.trim_start_matches("./")) {
-            let text = String::from_utf8_lossy(&self.bytes(path)).into_owned();
-            files.insert(path.to_owned(), text);
+        for entry in walk.map(Result::unwrap) {
+            let path = slashed(entry.path().strip_prefix(&self.root).unwrap());
+            if entry.file_type().unwrap().is_file() && !path.starts_with("Agent/.harness/local/") {
+                let text = String::from_utf8_lossy(&self.bytes(&path)).into_owned();
+                files.insert(path, text);
+            }
         }
         files
     }

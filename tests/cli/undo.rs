@@ -166,6 +166,7 @@ fn undoing_an_isolation_needs_consent() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn undoing_the_isolation_of_a_linked_skill_needs_consent() {
     let project = Scratch::init("");
     project.skill("common/deploy", "Use it.", "");

@@ -21,6 +21,7 @@ fn a_rename_names_the_file_that_it_could_not_search() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_removal_names_the_folder_that_it_could_not_search() {
     let project = Scratch::init("");
     project.sh("ln -s docs docs");

@@ -100,6 +100,7 @@ fn text_written_to_a_replaced_file_is_mentioned_and_then_brought_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix owners")]
 fn root_leaves_every_file_to_the_owner_of_the_project() {
     let project = Scratch::init("");
     if project.sh("id -u") != "0\n" {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{BINARY, Scratch, has, lacks};
+use crate::scratch::{BINARY, Scratch, has, lacks, slashed};
 
 const BOOT: &str = "boot file: Agent/RULES.md";
 const TASK: &str = "Fix a bug in the code.";
@@ -172,9 +172,7 @@ fn transcript(cwd: &Value, agent: &Value, tool: &str, path: &str) -> String {
 fn audit_finds_this_projects_transcript_in_a_moved_folder() {
     let mut project = new_project();
     let moved = project.root.with_file_name("moved");
-    project
-        .env
-        .insert("COPILOT_HOME", moved.to_str().unwrap().into());
+    project.env.insert("COPILOT_HOME", slashed(&moved));
 
     for (id, cwd) in [
         ("ours", json!(project.root)),

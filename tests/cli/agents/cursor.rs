@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{BINARY, Scratch, has, lacks};
+use crate::scratch::{BINARY, Scratch, has, lacks, slashed};
 
 const SKILL: &str = "Agent/skills/coding/SKILL.md";
 const SENT_TO_RULES: &str = "read `Agent/RULES.md`";
@@ -133,7 +133,7 @@ fn the_project_need_not_be_the_first_folder_of_a_workspace() {
     );
     has(start.to_string(), "boot file: Agent/RULES.md");
 
-    let mut call = shell(&format!("ls '{}/Agent'", project.root.display()));
+    let mut call = shell(&format!("ls '{}/Agent'", slashed(&project.root)));
     call["workspace_roots"] = roots;
     assert_eq!(send(&project, "preToolUse", call)["permission"], "deny");
 }

@@ -33,6 +33,7 @@ fn instructions_that_a_client_would_cut_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_dead_link_is_named() {
     let project = Scratch::init("");
     project.sh("ln -s gone CLAUDE.md");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 const BOOT: &str = "The boot files follow";
 const TRANSCRIPT: &str = "../chat.jsonl";
@@ -201,8 +201,8 @@ fn after_a_subagent_has_failed_the_next_result_brings_the_boot() {
 #[test]
 fn doctor_lets_the_longest_rule_of_trust_decide() {
     let project = Scratch::init("--connect gemini");
-    let root = project.root.to_str().unwrap();
-    let above = project.root.parent().unwrap().to_str().unwrap();
+    let root = &slashed(&project.root);
+    let above = &slashed(project.root.parent().unwrap());
 
     for (rules, is_trusted) in [
         (json!({ above: "TRUST_FOLDER" }), true),

@@ -66,6 +66,7 @@ fn a_file_that_codex_falls_back_on_stays_on() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn links_that_wait_for_our_agents_file_get_no_block() {
     let project = Scratch::empty();
     project.sh("ln -s AGENTS.md CLAUDE.md; ln -s AGENTS.md GEMINI.md");
@@ -79,6 +80,7 @@ fn links_that_wait_for_our_agents_file_get_no_block() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_into_gits_folder_is_not_written_through() {
     let project = Scratch::empty();
     project.sh("ln -s .git/config AGENTS.md");
@@ -212,6 +214,7 @@ fn gemini_gets_no_import_of_a_file_that_its_settings_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn linked_files_stay_links_and_get_one_block() {
     let names = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "AGENTS.override.md"];
 

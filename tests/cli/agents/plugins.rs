@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, has, lacks, repository};
+use crate::scratch::{Scratch, has, lacks, repository, slashed};
 
 const CLIENTS: [&str; 4] = ["claude", "codex", "copilot", "gemini"];
 const ID: &str = "harness@harness";
@@ -52,7 +52,7 @@ fn install(project: &Scratch, client: &str, is_on: bool) {
             let sign = if is_on { "" } else { "!" };
             let rules = [
                 "!/*".to_owned(),
-                format!("{sign}{}/*", project.root.display()),
+                format!("{sign}{}/*", slashed(&project.root)),
             ];
             let record = json!({ "harness": { "overrides": rules } });
             project.write(

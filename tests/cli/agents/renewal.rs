@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, has, lacks, repository};
+use crate::scratch::{Scratch, has, lacks, repository, slashed};
 
 const ALL: &str = "claude codex gemini cursor copilot opencode";
 const CLAUDE: &str = ".claude/settings.json";
@@ -107,7 +107,7 @@ fn cursor_running_claude_codes_command_is_no_failure() {
     let mut project = Scratch::init("--connect claude");
     project
         .env
-        .insert("CURSOR_PROJECT_DIR", project.root.display().to_string());
+        .insert("CURSOR_PROJECT_DIR", slashed(&project.root));
 
     project.sh("harness hook claude; exit 0 <<'EOF'\n{}\nEOF");
 

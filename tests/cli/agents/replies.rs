@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::scratch::{BINARY, Scratch, has, lacks, repository};
+use crate::scratch::{BINARY, Scratch, has, lacks, repository, slashed};
 
 /// All the replies to the payloads that were captured from one conversation with `client`.
 fn replies_to_captured_payloads(client: &str) -> String {
@@ -13,7 +13,7 @@ fn replies_to_captured_payloads(client: &str) -> String {
 
     fs::read_to_string(capture)
         .unwrap()
-        .replace("/home/dev/project", project.root.to_str().unwrap())
+        .replace("/home/dev/project", &slashed(&project.root))
         .lines()
         .map(|payload| project.call(BINARY, &["hook", client], payload).said)
         .collect()

@@ -95,6 +95,7 @@ fn identical_rules_of_two_clients_share_a_copy() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_linked_folder_is_imported_once() {
     let scratch = with(&[(".agents/skills/ship/SKILL.md", "Ship it.\n")]);
     scratch.sh("mkdir .claude && ln -s ../.agents/skills .claude/skills");
@@ -109,6 +110,7 @@ fn a_linked_folder_is_imported_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_out_of_the_repository_is_not_followed() {
     let scratch = with(&[]);
     scratch.sh("echo private > ../outside.md && ln -s ../outside.md .cursorrules");

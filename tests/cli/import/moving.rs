@@ -110,6 +110,7 @@ fn a_skill_with_a_file_that_was_left_out_stays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_goes_and_the_document_behind_it_stays() {
     let scratch = with(&[("docs/style.md", "Be plain.\n")]);
     scratch.sh("ln -s docs/style.md .cursorrules");

@@ -66,6 +66,7 @@ fn a_namesake_or_a_list_of_patterns_keeps_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn the_target_of_a_symbolic_link_stays() {
     let scratch = with(&[(UI, UI_TEXT)]);
     scratch.sh("ln -s .cursor/rules/ui.mdc STYLE.md");
@@ -111,6 +112,7 @@ fn what_a_staying_original_refers_to_stays_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_file_behind_a_linked_folder_is_not_reported_as_removed() {
     let scratch = with(&[("rules/ui.mdc", UI_TEXT)]);
     scratch.sh("mkdir .cursor && ln -s ../rules .cursor/rules");

@@ -8,7 +8,7 @@ use snapbox::Data;
 use snapbox::data::DataFormat;
 
 use super::assert_reports;
-use crate::scratch::{Scratch, column, repository};
+use crate::scratch::{Scratch, column, repository, slashed};
 
 const FIXTURES: &str = "tests/fixtures/lint";
 /// Keeps agents and other tools from taking a fixture's file for a real one.
@@ -97,7 +97,7 @@ fn project_with(fixture: &Path) -> Scratch {
 
     let tree = fixture.join("tree");
     for file in files_below(&tree) {
-        let path = file.strip_prefix(&tree).unwrap().to_str().unwrap();
+        let path = &slashed(file.strip_prefix(&tree).unwrap());
         let path = path.strip_suffix(SUFFIX).unwrap_or(path);
         project.write(path, fs::read(&file).unwrap());
     }

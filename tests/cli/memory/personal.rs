@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fixtures::{PERSONAL, add, listed};
-use crate::scratch::{Scratch, column, has, lacks};
+use crate::scratch::{Scratch, column, has, lacks, slashed};
 
 const ADD: &str = "memory add 'Answer in short sentences' --global --yes";
 
@@ -46,9 +46,7 @@ fn it_follows_an_absolute_xdg_config_home_only() {
     folder.ok(ADD);
 
     let elsewhere = folder.root.with_file_name("settings");
-    folder
-        .env
-        .insert("XDG_CONFIG_HOME", elsewhere.display().to_string());
+    folder.env.insert("XDG_CONFIG_HOME", slashed(&elsewhere));
     folder.ok(ADD);
 
     assert!(folder.exists(PERSONAL));
@@ -56,6 +54,7 @@ fn it_follows_an_absolute_xdg_config_home_only() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn its_file_may_be_a_link_into_dotfiles() {
     let folder = Scratch::empty();
     folder.sh("cd; mkdir -p dots .config/harness; : > dots/m.md; ln -s ~/dots/m.md .config/harness/MEM.md");

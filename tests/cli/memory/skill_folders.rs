@@ -137,6 +137,7 @@ fn what_an_installation_leaves_out_is_left_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_within_the_folder_becomes_a_file() {
     let project = with_a_draft();
     project.sh("ln -s run.sh ../deploy/go.sh");
@@ -148,6 +149,7 @@ fn a_link_within_the_folder_becomes_a_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_out_of_the_folder_is_refused() {
     let project = with_a_draft();
     project.sh("ln -s ../project/Quest.md ../deploy/quest.md");

@@ -207,6 +207,7 @@ fn a_toml_file_is_not_broken() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn two_names_of_one_file_share_a_region() {
     let project = beside_pack("AGENTS.md", "For all.\n");
     set(&project, "CLAUDE.md", "For Claude.\n");
@@ -225,6 +226,7 @@ fn two_names_of_one_file_share_a_region() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_out_of_the_project_is_not_followed() {
     let project = beside_pack("NOTES.md", "More.\n");
     project.sh("echo Ours. > ../notes.md && ln -s ../notes.md NOTES.md");

@@ -1,7 +1,7 @@
 //! Making a project from a pack.
 
 use super::{beside_pack, write_pack};
-use crate::scratch::{Scratch, has};
+use crate::scratch::{Scratch, has, slashed};
 
 /// A project beside a repository in which only the tag `v1` has the pack. It has the variables
 /// `ci` and `db`, and a script whose path needs both.
@@ -22,7 +22,7 @@ fn beside_repository() -> Scratch {
 }
 
 fn init_from_tag(project: &Scratch, answers: &str) -> String {
-    let root = project.root.display();
+    let root = slashed(&project.root);
     format!("init --template file://{root}/../repo#v1:pack {answers}")
 }
 
@@ -98,6 +98,7 @@ fn a_pack_never_displaces_the_users_file_and_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_out_of_the_pack_is_refused() {
     assert_refused_after(
         "touch ../outside; ln -s \"$(cd ..; pwd)/outside\" files/link",
@@ -151,7 +152,7 @@ fn a_template_that_runs_too_long_is_stopped() {
 #[test]
 fn a_source_that_git_would_take_for_an_option_or_a_command_is_refused() {
     let project = Scratch::empty();
-    let root = project.root.display();
+    let root = slashed(&project.root);
 
     project.refuses("init --template=--upload-pack=x");
     project.refuses(&format!("init --template 'file://{root}#--upload-pack=x'"));

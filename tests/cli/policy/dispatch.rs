@@ -24,10 +24,7 @@ fn with_stand_in_client() -> Scratch {
     let mut project = with_policy(ROLES);
 
     let script = format!("#!/bin/sh\ncat Agent/.harness/local/attempts/* >> {LOG}\n");
-    project.script("../bin/codex", &script);
-
-    let path = format!("{}/../bin:{}", project.root.display(), project.env["PATH"]);
-    project.env.insert("PATH", path);
+    project.program("codex", &script);
 
     project
 }

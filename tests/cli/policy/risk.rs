@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::with_policy;
-use crate::scratch::{MEM, Scratch, column, has};
+use crate::scratch::{MEM, Scratch, column, has, slashed};
 
 const BILLING_RULE: &str = r#"
 [[risk]]
@@ -93,7 +93,7 @@ fn a_risk_path_matches_however_it_and_the_path_are_written() {
     for glob in ["src/ledger/", "./src/ledger/**", "/src/ledger/**"] {
         let policy = format!("[[risk]]\nlevel = 'critical'\npaths = ['{glob}']\n");
         let project = with_policy(&policy);
-        let absolute = format!("{}/src/ledger/post.rs", project.root.display());
+        let absolute = format!("{}/src/ledger/post.rs", slashed(&project.root));
 
         for path in ["src/ledger/post.rs", "./src/ledger/", &absolute] {
             assert_eq!(risk_of_path(&project, path), "critical", "{glob} {path}");
@@ -124,6 +124,7 @@ fn what_agents_obey_is_never_low_risk() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_document_that_rules_lead_to_is_a_rule() {
     let project = with_policy("");
     project.sh("mkdir docs; touch docs/boot.md docs/style.md docs/shared.md");

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::POLICY;
 use super::stand_in::{project_of, stage};
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 const PLAN: &str = "dispatch Task --risk high";
 const OPENCODE_SETTINGS: &str = "OPENCODE_CONFIG_CONTENT";
@@ -156,7 +156,7 @@ fn the_users_own_settings_for_opencode_are_kept_and_never_shown() {
 #[test]
 fn hermes_is_refused_where_its_own_file_would_lift_the_bar() {
     let mut project = project_of("hermes", "");
-    let home = project.root.join("../hermes").display().to_string();
+    let home = slashed(project.root.join("../hermes"));
     project.env.insert("HERMES_HOME", home);
     project.write("../hermes/.env", "export HERMES_WRITE_SAFE_ROOT=/srv\r\n");
 

@@ -18,10 +18,8 @@ pub(super) fn project_of(client: &str, reviewer_settings: &str) -> Scratch {
         .map(|role| format!("[roles.{role}]\nclient = '{client}'\n"));
     let mut project = with_policy(&(tables.concat() + reviewer_settings));
 
-    project.script(&format!("../bin/{client}"), SCRIPT);
+    project.program(client, SCRIPT);
     project.write("../job", "");
-    let path = format!("{}/../bin:{}", project.root.display(), project.env["PATH"]);
-    project.env.insert("PATH", path);
 
     project
 }

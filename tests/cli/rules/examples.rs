@@ -1,12 +1,12 @@
 //! The rules in `examples/rules`.
 
-use crate::scratch::{Scratch, has, repository};
+use crate::scratch::{Scratch, has, repository, slashed};
 
 fn with_example(name: &str) -> Scratch {
     let project = Scratch::init("");
     let file = repository(&format!("examples/rules/{name}.md"));
 
-    project.ok(&format!("add-rule {name} --file '{}'", file.display()));
+    project.ok(&format!("add-rule {name} --file '{}'", slashed(&file)));
     project.ok("lint --strict");
     project.begins("startup");
     project

@@ -1,6 +1,6 @@
 //! Rules that come with a pack.
 
-use crate::scratch::{Scratch, has, lacks, repository};
+use crate::scratch::{Scratch, has, lacks, repository, slashed};
 
 const IN_PACK: &str = "../pack/files/Agent/rules/tools.md";
 const TOOLS: &str = "---\ndescription: Tools\ndeny: npm\nprotect: gen\n---\n\nUse pnpm.\n";
@@ -104,7 +104,7 @@ fn the_check_finds_a_faulty_rule_and_expects_no_code() {
 #[test]
 fn the_example_pack_protects_the_schema() {
     let pack = repository("examples/team-pack");
-    let project = Scratch::init(&format!("--template '{}'", pack.display()));
+    let project = Scratch::init(&format!("--template '{}'", slashed(&pack)));
 
     has(project.writes("db/schema.sql", "x").refusal(), "postgres");
 }

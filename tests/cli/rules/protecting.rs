@@ -84,6 +84,7 @@ fn programs_change_their_operands_but_not_the_values_of_their_options() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_copy_changes_only_where_it_arrives() {
     let project = project();
 

@@ -127,6 +127,7 @@ fn a_client_that_stealth_cannot_wire_is_not_offered() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_file_with_several_names_counts_once() {
     let project = Scratch::empty();
     project.sh("echo Tabs. > AGENTS.md; ln -s AGENTS.md CLAUDE.md");

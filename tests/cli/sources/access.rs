@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use std::thread;
 
 use super::forge::{self, REPOSITORY, REVIEW};
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 const TOKEN: &str = "canary-5521";
 const SIGN_IN: &str = "HTTP/1.1 401 No\r\nWWW-Authenticate: Basic realm=\"ours\"\r\n\
@@ -80,7 +80,7 @@ fn settings_in_variables_apply_beside_the_projects() {
         ("GIT_CONFIG_COUNT", "1".to_owned()),
         (
             "GIT_CONFIG_KEY_0",
-            format!("url.file://{}/github.com/.insteadOf", forge.display()),
+            format!("url.file://{}/github.com/.insteadOf", slashed(&forge)),
         ),
         ("GIT_CONFIG_VALUE_0", "https://mirror.test/".to_owned()),
     ]);

@@ -1,7 +1,7 @@
 //! The addresses that people paste.
 
 use super::forge::{self, RECORD, REPOSITORY, REVIEW};
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 /// Installs `review` as the only skill at this address, and returns the recorded source.
 #[track_caller]
@@ -211,7 +211,7 @@ fn a_pack_from_a_server_extends_nothing_on_this_machine() {
     let private = project.root.with_file_name("private");
 
     for extends in ["file://PATH#:base", "PATH#:base", "PATH/base"] {
-        let extends = extends.replace("PATH", private.to_str().unwrap());
+        let extends = extends.replace("PATH", &slashed(&private));
         forge::publish_pack(&project, REPOSITORY, "top", &extends);
 
         has(
@@ -222,6 +222,7 @@ fn a_pack_from_a_server_extends_nothing_on_this_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn many_links_are_read_by_few_processes() {
     let mut project = forge::project();
     project.sh(&format!(

@@ -21,7 +21,7 @@ fn all_knows_its_skills_by_any_spelling_of_the_address() {
 fn all_knows_a_folder_by_its_url() {
     let project = forge::project();
     project.ok(&format!("add-skill --all --from {REPOSITORY}"));
-    let url = format!("file://{}/{REPOSITORY}", project.root.display());
+    let url = project.file_url(REPOSITORY);
 
     let report = project.json(&format!("add-skill --all --from {url}"));
 

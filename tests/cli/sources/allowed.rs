@@ -62,13 +62,14 @@ fn an_empty_list_allows_only_the_built_in_packs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_folder_is_judged_by_where_it_really_is() {
     let project = forge::project();
     project.skill("../common/review", "Ours.", "");
     forge::publish(&project, "../common-not", "Theirs.");
     project.sh("ln -s ../common-not ../common/link");
     allow(&project, "'../common'");
-    let through_git = format!("file://{}/../common/link", project.root.display());
+    let through_git = project.file_url("../common/link");
 
     for address in [
         "../common-not",

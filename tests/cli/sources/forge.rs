@@ -1,6 +1,6 @@
 //! A forge of our own: git reaches a folder beside the project in place of any https or ssh address.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, slashed};
 
 pub(super) const REPOSITORY: &str = "../forge/github.com/acme/skills";
 pub(super) const REVIEW: &str = "Agent/skills/review/SKILL.md";
@@ -25,7 +25,7 @@ pub(super) fn redirect(project: &Scratch, scope: &str, start: &str, folder: &str
 
     project.sh(&format!(
         "git config {scope} --add 'url.file://{}/{folder}.insteadOf' '{start}'",
-        forge.display()
+        slashed(&forge)
     ));
 }
 

@@ -8,10 +8,11 @@ const TEXT: &str = "---\nname: review\ndescription: Reviews changes.\n---\nBe st
 /// Commits the source, and returns its URL.
 fn published(project: &Scratch) -> String {
     project.sh("cd ../source; git init -q; git add -A; git commit -qm one");
-    format!("file://{}/../source", project.root.display())
+    project.file_url("../source")
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_skill_file_that_is_a_link_arrives_as_a_file() {
     let project = Scratch::init("");
     project.write("../source/docs/review.md", TEXT);
@@ -26,6 +27,7 @@ fn a_skill_file_that_is_a_link_arrives_as_a_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_skill_file_that_leads_out_of_the_source_is_refused() {
     let project = Scratch::init("");
     project.write("../private.md", TEXT);
@@ -40,6 +42,7 @@ fn a_skill_file_that_leads_out_of_the_source_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_mirror_for_another_client_is_no_second_skill() {
     let project = beside_source(&["notes.md"]);
     project.sh(
@@ -52,6 +55,7 @@ fn a_mirror_for_another_client_is_no_second_skill() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_may_pass_through_another() {
     let project = beside_source(&[]);
     project.write("../source/common/v2/style.md", "Tabs.\n");
@@ -65,6 +69,7 @@ fn a_link_may_pass_through_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_plugin_offers_the_skills_that_it_links_from_a_common_stock() {
     let project = beside_source(&[]);
     project.skill("../source/skills/deploy", "Ships.", "");

@@ -13,7 +13,7 @@ mod samples;
 mod submodules;
 mod vetting;
 
-use crate::scratch::{Scratch, column, has, lacks};
+use crate::scratch::{Scratch, column, has, lacks, slashed};
 
 const SKILL: &str = "../source/skills/review";
 const INSTALLED: &str = "Agent/skills/review";
@@ -50,7 +50,7 @@ fn beside_repository() -> Scratch {
 }
 
 fn add_from_repository(project: &Scratch, arguments: &str) -> String {
-    let root = project.root.display();
+    let root = slashed(&project.root);
     format!("add-skill {arguments} --from file://{root}/../source")
 }
 
@@ -179,6 +179,7 @@ fn a_skill_that_is_ignored_as_a_whole_comes_whole() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn litter_is_left_out_with_no_gitignore() {
     let litter = [
         ".DS_Store",
@@ -190,7 +191,7 @@ fn litter_is_left_out_with_no_gitignore() {
     let project = beside_source(&[&litter[..], &[".env.example"]].concat());
     project.write("../python3", "");
     let outside = project.root.with_file_name("python3");
-    project.sh(&format!("ln -s {} {SKILL}/py/python", outside.display()));
+    project.sh(&format!("ln -s {} {SKILL}/py/python", slashed(&outside)));
 
     let said = project.ok("add-skill --from ../source");
 
@@ -202,6 +203,7 @@ fn litter_is_left_out_with_no_gitignore() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_does_not_bring_an_ignored_file_in() {
     let project = beside_source(&[]);
     project.write("../source/.gitignore", "/private/\n");

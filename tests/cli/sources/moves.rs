@@ -47,7 +47,7 @@ fn a_skill_is_followed_out_of_the_subfolder_that_was_named() {
     let project = Scratch::init("");
     project.skill(SKILL, "Use it.", BODY);
     project.sh("cd ../source; git init -q; git add -A; git commit -qm one");
-    let url = format!("file://{}/../source", project.root.display());
+    let url = project.file_url("../source");
     project.ok(&format!("add-skill --to audit --from {url}#:skills/review"));
     project.sh("cd ../source; git mv skills code; echo Newer. >> code/review/SKILL.md; git commit -qam two");
 

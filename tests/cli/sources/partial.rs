@@ -65,6 +65,7 @@ fn a_skill_past_the_limit_leaves_nothing_behind() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn links_that_lead_nowhere_outside_or_round_are_left_out() {
     let project = beside_source(&["notes.md"]);
     project.write("../private.txt", "canary\n");

@@ -1,7 +1,7 @@
 //! Skills and packs in submodules.
 
 use super::forge::{self, REPOSITORY, REVIEW};
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 const LIBRARY: &str = "../forge/github.com/acme/library";
 const AUDIT: &str = "Agent/skills/audit/SKILL.md";
@@ -111,6 +111,7 @@ fn a_nested_submodule_is_taken_from_its_own_parent() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_skill_brings_the_submodule_that_it_links_to() {
     let project = with_library();
     project.sh(&format!(
@@ -190,7 +191,7 @@ fn a_source_on_a_server_reaches_no_local_files_and_runs_nothing() {
     project.env.insert("GIT_ALLOW_PROTOCOL", "file:ext".into());
     let commit = publish_audit(&project, "Private.");
     let library = project.root.join(LIBRARY).canonicalize().unwrap();
-    let library = library.display();
+    let library = slashed(&library);
 
     for url in [
         &format!("{library}"),

@@ -280,7 +280,7 @@ fn a_skill_that_a_pack_borrows_is_vetted() {
     let project = beside_pack("");
     project.skill("../source/skills/ship", "Ships.", PIPE);
     project.sh("cd ../source; git init -q; git add -A; git commit -qm one");
-    let url = format!("file://{}/../source", project.root.display());
+    let url = project.file_url("../source");
     let borrowing = format!("[[skills]]\nfrom = \"{url}\"\nnames = [\"ship\"]\n");
     project.append("../pack/pack.toml", &borrowing);
 

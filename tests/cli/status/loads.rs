@@ -79,6 +79,7 @@ fn imports_in_a_circle_count_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_file_with_several_names_counts_once() {
     let project = repository_with(&[("AGENTS.md", &prose("route", 10))]);
     let alone = project.cost_of("copilot", "always");

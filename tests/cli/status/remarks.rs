@@ -99,6 +99,7 @@ fn an_imported_agents_md_is_not_hidden() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_to_nothing_is_never_loaded() {
     let project = repository_with(&[]);
     project.sh("ln -s gone.md CLAUDE.md");

@@ -217,6 +217,7 @@ fn a_second_recovery_keeps_what_the_first_set_aside() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_tree_behind_a_link_comes_back_whole() {
     let project = private();
     project.sh("mv Agent store; ln -s store Agent; harness status");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::scratch::{MEM, Scratch, column, has, lacks, repository};
+use crate::scratch::{MEM, Scratch, column, has, lacks, repository, slashed};
 
 const SKILLS: &str = "Agent/skills/INDEX.md";
 const MEMORY: &str = "Agent/memory/coder/MEM.md";
@@ -188,7 +188,7 @@ fn a_tree_from_the_example_pack_passes_the_checks() {
 
     passes_the_checks(&Scratch::init(&format!(
         "--track --template {}",
-        pack.display()
+        slashed(&pack)
     )));
 }
 

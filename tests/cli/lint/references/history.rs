@@ -149,6 +149,7 @@ fn a_rename_is_found_behind_more_than_a_thousand_commits() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_file_with_several_names_is_reported_and_edited_once() {
     let project = after_rename("See `src/db.py`.\n");
     project.sh("ln -s AGENTS.md CLAUDE.md; mkdir .github; ln -s ../AGENTS.md .github/copilot-instructions.md");

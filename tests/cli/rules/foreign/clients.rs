@@ -157,6 +157,7 @@ fn hermes_has_nothing_from_above_its_start() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn one_text_under_many_names_comes_once_or_not_at_all() {
     let project = Scratch::with_theirs(&[("web/AGENTS.md", "")]);
     project.sh("ln -s AGENTS.md web/GEMINI.md");

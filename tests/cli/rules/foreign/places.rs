@@ -30,6 +30,7 @@ fn other_peoples_folders_hold_no_rules() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn nothing_comes_from_outside_the_repository() {
     let project = Scratch::with_theirs(&[("../outside/a.md", ""), (".env", "")]);
     project.sh("ln -s ../outside/a.md GEMINI.md && ln -s .env .cursorrules");

@@ -81,6 +81,7 @@ fn a_broken_configuration_is_refused_by_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_configuration_that_links_out_of_the_repository_is_not_written() {
     let project = Scratch::init("--track");
     project.write("../elsewhere.yml", COMMANDS);

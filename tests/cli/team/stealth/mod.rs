@@ -183,6 +183,7 @@ fn a_harness_that_a_rule_of_the_project_would_show_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_tracked_file_is_not_changed_through_a_link() {
     let project = with_committed(&[("docs/notes.md", "Theirs.\n")]);
     project.sh("ln -s docs/notes.md CLAUDE.local.md; echo CLAUDE.local.md >> .git/info/exclude");

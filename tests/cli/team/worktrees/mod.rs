@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::scratch::{MEM, SKILLS_INDEX, Scratch, column, has, lacks};
+use crate::scratch::{MEM, SKILLS_INDEX, Scratch, column, has, lacks, slashed};
 
 const BESIDE: &str = "../side";
 const NESTED: &str = ".claude/worktrees/x";
@@ -49,7 +49,7 @@ impl Worktree {
 
     /// A path of the main checkout, whole.
     fn in_main(&self, path: &str) -> String {
-        self.main.join(path).to_str().unwrap().to_owned()
+        slashed(self.main.join(path))
     }
 
     fn enter(&mut self, folder: &str) {
@@ -70,10 +70,7 @@ impl Worktree {
     }
 
     fn put_on_path(&mut self, program: &str, script: &str) {
-        self.script(&self.in_main(&format!("../bin/{program}")), script);
-
-        let path = format!("{}:{}", self.in_main("../bin"), self.env["PATH"]);
-        self.project.env.insert("PATH", path);
+        self.project.program(program, script);
     }
 
     #[track_caller]
