@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::plan::Plan;
 use crate::model::layout;
 use crate::project::local::LocalState;
-use crate::project::stamp;
+use crate::project::metadata;
 use crate::text::paths;
 
 const FOLDER: &str = "replaced";
@@ -81,7 +81,7 @@ impl ReplacedFiles {
         // With another name, the old file is still somebody's, and what they write is no loss.
         let is_wanted = !paths::is_absolute(path)
             && !paths::is_within(path, layout::RECORDS)
-            && !stamp::has_other_name(old);
+            && !metadata::has_other_name(old);
         let is_kept = is_wanted
             && self
                 .local

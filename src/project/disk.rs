@@ -1,15 +1,16 @@
 //! The tree as it lies on the disk.
 
-use std::fs::{self, File, FileType, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use log::trace;
 
+use super::metadata::{self, kind_of};
 use super::read_log::ReadLog;
 use super::tree::{FileKind, Meta, Tree};
-use super::{stamp, worktree};
+use super::worktree;
 use crate::model::layout;
 use crate::text::paths;
 
@@ -102,13 +103,11 @@ impl Disk {
 
 impl Tree for Disk {
     fn meta(&self, path: &str) -> io::Result<Meta> {
-        let metadata = fs::metadata(self.root.join(path)).inspect_err(|error| {
+        metadata::of_path(&self.root.join(path)).inspect_err(|error| {
             if error.kind() == io::ErrorKind::NotFound {
                 self.reads.record(path, None);
             }
-        })?;
-
-        Ok(meta_of(&metadata, || self.root.join(path)))
+        })
     }
 
     fn link_target(&self, path: &str) -> Option<String> {
@@ -132,19 +131,15 @@ impl Tree for Disk {
         Ok(entries)
     }
 
-    /// Asking through the open folder spares the system the walk along each path.
     fn list_meta(&self, folder: &str) -> io::Result<Vec<(String, Meta)>> {
         let mut entries = Vec::new();
 
         for entry in fs::read_dir(self.root.join(folder))? {
             let entry = entry?;
-            let metadata = match entry.metadata() {
-                Ok(link) if link.is_symlink() => fs::metadata(entry.path()),
-                other => other,
-            };
-
-            if let (Ok(name), Ok(metadata)) = (entry.file_name().into_string(), metadata) {
-                entries.push((name, meta_of(&metadata, || entry.path())));
+            if let Ok(name) = entry.file_name().into_string()
+                && let Ok(meta) = metadata::of_entry(&entry)
+            {
+                entries.push((name, meta));
             }
         }
 
@@ -200,25 +195,4 @@ pub(crate) fn beside_real_parent(path: &Path) -> io::Result<PathBuf> {
         other => other?,
     };
     Ok(real_parent.join(name))
-}
-
-fn meta_of(metadata: &Metadata, path: impl FnOnce() -> PathBuf) -> Meta {
-    Meta {
-        kind: kind_of(metadata.file_type()),
-        size: metadata.len(),
-        mode: stamp::mode_of(metadata),
-        stamp: stamp::stamp_of(metadata, path),
-    }
-}
-
-fn kind_of(file_type: FileType) -> FileKind {
-    if file_type.is_file() {
-        FileKind::File
-    } else if file_type.is_dir() {
-        FileKind::Folder
-    } else if file_type.is_symlink() {
-        FileKind::Link
-    } else {
-        FileKind::Special
-    }
 }

@@ -15,6 +15,7 @@ pub(crate) mod imports;
 pub(crate) mod known_tree;
 pub(crate) mod local;
 pub(crate) mod lookup;
+pub(crate) mod metadata;
 pub(crate) mod namespaces;
 pub(crate) mod nested;
 pub(crate) mod owner;
@@ -34,7 +35,7 @@ pub(crate) mod snapshot;
 pub(crate) mod sparse;
 pub(crate) mod spelling;
 pub(crate) mod staged;
-pub(crate) mod stamp;
+
 pub(crate) mod tree;
 pub(crate) mod usage;
 mod walk;

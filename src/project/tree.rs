@@ -289,6 +289,8 @@ impl From<io::Error> for Unreadable {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Absent,
+            // No file there can have `*` or `<` in its name.
+            io::ErrorKind::InvalidFilename if cfg!(windows) => Self::Absent,
             _ => Self::Io(error),
         }
     }
