@@ -36,6 +36,7 @@ mod scaffold;
 mod scratch;
 mod sources;
 mod status;
+mod systems;
 mod team;
 mod undo;
 mod unreadable;
