@@ -94,11 +94,14 @@ fn environment(home: &Path) -> BTreeMap<&'static str, String> {
         ("GIT_COMMITTER_EMAIL", "t"),
     ];
     let own = variables.map(|(name, value)| (name, value.to_owned()));
-    let inherited = NEEDED_BY_WINDOWS
-        .into_iter()
-        .filter_map(|name| Some((name, env::var(name).ok().filter(|_| cfg!(windows))?)));
+    let mut environment = BTreeMap::from(own);
 
-    own.into_iter().chain(inherited).collect()
+    if cfg!(windows) {
+        environment.extend(NEEDED_BY_WINDOWS.map(|name| (name, env::var(name).unwrap())));
+        // So that its files lie where they do on the other systems.
+        environment.insert("HERMES_HOME", format!("{home}/.hermes"));
+    }
+    environment
 }
 
 impl Scratch {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::thread;
 use std::time::Duration;
 
-use crate::scratch::{SKILLS_INDEX, Scratch, has, lacks};
+use crate::scratch::{SKILLS_INDEX, Scratch, has};
 
 const LINKED: &str = ".claude/skills/coding/SKILL.md";
 
@@ -50,10 +50,11 @@ fn the_path_is_read_as_the_system_spells_it() {
         .env
         .insert(if cfg!(windows) { "Path" } else { "PATH" }, path);
 
-    lacks(project.ok("doctor"), "PATH");
+    has(project.ok("doctor"), "`harness` is on PATH");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine 8 can't resolve a long path")]
 fn a_skill_at_a_very_long_path_is_written() {
     let project = Scratch::init("");
     let folder = format!("Agent/skills/{0}/{0}/{0}/deploy", "deep".repeat(22));
@@ -82,4 +83,19 @@ fn text_typed_into_a_linked_skill_outlasts_unlinking() {
 
     let mut texts = project.files().into_values();
     assert!(texts.any(|text| text.contains("My own step.")));
+}
+
+#[test]
+fn hermes_has_its_usual_folder() {
+    let mut project = Scratch::init("");
+    project.env.remove("HERMES_HOME");
+
+    project.ok("connect hermes --global --yes");
+
+    let folder = if cfg!(windows) {
+        "AppData/Local/hermes"
+    } else {
+        ".hermes"
+    };
+    assert!(project.exists(&format!("../home/{folder}/config.yaml")));
 }

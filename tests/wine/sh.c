@@ -121,7 +121,13 @@ static int serve_git(const wchar_t *script)
     for (wchar_t *quote; (quote = wcschr(command, L'\''));)
         *quote = L'"';
 
-    STARTUPINFOW start = {.cb = sizeof start};
+    STARTUPINFOW start = {
+        .cb = sizeof start,
+        .dwFlags = STARTF_USESTDHANDLES,
+        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+        .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+        .hStdError = GetStdHandle(STD_ERROR_HANDLE),
+    };
     PROCESS_INFORMATION child;
     DWORD status = 127;
     if (CreateProcessW(NULL, command, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child)) {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 /// Runs `harness` with the variable set to the folder `moved` beside the project.
 fn with_moved(project: &Scratch, variable: &str, line: &str) -> String {
@@ -57,7 +57,7 @@ fn disconnecting_leaves_the_folder_that_the_variable_names() {
 #[test]
 fn doctor_reads_trust_in_the_moved_folder() {
     let project = Scratch::init("--connect gemini");
-    let root = project.sh("pwd -P");
+    let root = slashed(&project.root);
     let trust = json!({ root.trim(): "TRUST_FOLDER" });
     project.write("../moved/.gemini/trustedFolders.json", trust.to_string());
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, column, has};
+use crate::scratch::{Scratch, column, has, slashed};
 
 fn booted_prompt(project: &Scratch) -> Value {
     let reply = project.hook(
@@ -35,7 +35,7 @@ fn session(project: &Scratch, id: &str, first: Value, calls: &[[Value; 2]]) -> V
 
     json!({
         "id": id,
-        "cwd": project.sh("pwd -P").trim(),
+        "cwd": slashed(&project.root),
         "input_tokens": 70,
         "cache_read_tokens": 30,
         "output_tokens": 5,
@@ -136,7 +136,7 @@ fn a_damaged_export_is_refused() {
 
 #[test]
 fn without_a_file_this_projects_newest_is_exported_from_the_moved_folder() {
-    let project = Scratch::init("");
+    let mut project = Scratch::init("");
     for (id, last_active) in [("old", 1), ("new", 2)] {
         let mut session = session(&project, id, booted_prompt(&project), &[]);
         session["last_active"] = last_active.into();
@@ -147,42 +147,37 @@ fn without_a_file_this_projects_newest_is_exported_from_the_moved_folder() {
         "../moved/foreign.jsonl",
         "{\"cwd\": \"/elsewhere\", \"last_active\": 3}\n",
     );
-    project.script("../bin/hermes", "#!/bin/sh\ncat \"$HERMES_HOME\"/*.jsonl\n");
+    project.program("hermes", "#!/bin/sh\ncat \"$HERMES_HOME\"/*.jsonl\n");
 
-    let said =
-        project.sh("HERMES_HOME=../moved PATH=\"${PWD%/*}/bin:$PATH\" harness audit || true");
+    let said = project.sh("HERMES_HOME=../moved harness audit || true");
 
     has(said, "(hermes new)");
 }
 
 #[test]
 fn an_export_that_fails_is_named() {
-    let project = Scratch::init("");
+    let mut project = Scratch::init("");
     project.write("../moved/state.db", "");
-    project.script("../bin/hermes", "#!/bin/sh\nexit 3\n");
+    project.program("hermes", "#!/bin/sh\nexit 3\n");
 
-    let said =
-        project.sh("HERMES_HOME=../moved PATH=\"${PWD%/*}/bin:$PATH\" harness audit 2>&1 || true");
+    let said = project.sh("HERMES_HOME=../moved harness audit 2>&1 || true");
 
     has(said, "`hermes sessions export -` failed");
 }
 
 #[test]
 fn an_older_conversation_is_audited_with_a_note_of_the_export_that_failed() {
-    let project = Scratch::init("");
-    let header =
-        json!({ "type": "session_meta", "payload": { "cwd": project.sh("pwd -P").trim() } });
+    let mut project = Scratch::init("");
+    let header = json!({ "type": "session_meta", "payload": { "cwd": slashed(&project.root) } });
     project.write(
         "../codex/sessions/2020/01/01/a.jsonl",
         format!("{header}\n"),
     );
     project.sh("touch -t 202001010000 ../codex/sessions/2020/01/01/a.jsonl");
     project.write("../moved/state.db", "");
-    project.script("../bin/hermes", "#!/bin/sh\nexit 3\n");
+    project.program("hermes", "#!/bin/sh\nexit 3\n");
 
-    let said = project.sh(
-        "CODEX_HOME=../codex HERMES_HOME=../moved PATH=\"${PWD%/*}/bin:$PATH\" harness audit || true",
-    );
+    let said = project.sh("CODEX_HOME=../codex HERMES_HOME=../moved harness audit || true");
 
     has(&said, "(codex)");
     has(&said, "Hermes Agent are passed over");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, has, lacks};
+use crate::scratch::{Scratch, has, lacks, slashed};
 
 const BOOT: &str = "=== boot file: ";
 
@@ -111,6 +111,7 @@ fn its_own_review_of_a_turn_gets_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn the_folder_lasts_until_the_shell_leaves_it() {
     let project = inside_harness();
     prompt(&project, &[]);
@@ -122,6 +123,7 @@ fn the_folder_lasts_until_the_shell_leaves_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn the_file_tools_start_from_the_shells_folder() {
     let search = json!({ "pattern": "*.md", "target": "files", "path": "skills" });
 
@@ -129,6 +131,7 @@ fn the_file_tools_start_from_the_shells_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_workdir_starts_from_the_shells_folder() {
     let project = inside_harness();
 
@@ -140,6 +143,7 @@ fn a_workdir_starts_from_the_shells_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_workdir_lasts() {
     let project = Scratch::init("");
     let input = json!({ "command": "pwd", "workdir": "Agent" });
@@ -180,6 +184,7 @@ fn a_change_that_did_not_happen_moves_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_command_that_fails_after_the_change_has_moved_the_shell() {
     let project = Scratch::init("");
 
@@ -191,7 +196,7 @@ fn a_command_that_fails_after_the_change_has_moved_the_shell() {
 #[test]
 fn from_an_unknown_folder_only_a_whole_path_is_denied() {
     let project = inside_harness();
-    let root = project.sh("pwd -P");
+    let root = slashed(&project.root);
 
     ran(&project, "cd \"$(mktemp -d)\"", 0);
 
@@ -208,6 +213,7 @@ fn from_an_unknown_folder_only_a_whole_path_is_denied() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_resume_in_another_process_starts_a_new_shell() {
     let project = inside_harness();
     let resumed = json!({ "hook_event_name": "pre_llm_call", "session_id": "one" });
@@ -219,6 +225,7 @@ fn a_resume_in_another_process_starts_a_new_shell() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_subagent_starts_in_its_parents_folder_and_still_gets_the_rules() {
     let project = inside_harness();
     project.hook(
