@@ -1,7 +1,8 @@
 //! The `harness` binary.
 
-/// The static Linux build has musl's allocator otherwise, whose one lock makes threads queue.
-#[cfg(target_env = "musl")]
+/// With glibc's allocator, a lint of many skills takes a sixth longer. With musl's, which the
+/// static build would have, threads queue for one lock.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
