@@ -121,7 +121,7 @@ impl<'a> Outline<'a> {
         for gathering in GATHERINGS {
             runs = self.gather(gathering);
             root = format!("{}\n\n", self.style.word(self.index.intro));
-            root.extend(runs.iter().map(|run| self.row(layout::SKILLS, run)));
+            root.par_extend(runs.par_iter().map(|run| self.row(layout::SKILLS, run)));
 
             if tokens::estimate(&root) <= room {
                 break;
@@ -129,8 +129,8 @@ impl<'a> Outline<'a> {
         }
 
         let mut pages = self.leaf_pages();
-        let groups = runs.iter().filter(|run| run.len() > 1);
-        pages.extend(groups.map(|run| self.group_page(run)));
+        let groups = runs.par_iter().filter(|run| run.len() > 1);
+        pages.par_extend(groups.map(|run| self.group_page(run)));
 
         IndexRows { root, pages }
     }

@@ -33,9 +33,17 @@ impl PathCase {
     }
     /// `path` as the tree spells it, or `None` if there is no such path in any letter case.
     pub(super) fn actual_path(&self, tree: &dyn Tree, path: &str) -> Option<String> {
-        let mut actual = String::new();
+        // A folder that the scan has listed under this name is spelt right.
+        let is_scanned = |folder: &&str| {
+            self.scanned
+                .get()
+                .is_some_and(|folders| folders.contains_key(*folder))
+        };
+        let known = paths::ancestors(path).find(is_scanned).unwrap_or_default();
+        let rest = paths::below(path, known).unwrap_or(path);
 
-        for part in path.split_terminator('/') {
+        let mut actual = known.to_owned();
+        for part in rest.split_terminator('/') {
             let listing = self.listing(tree, &actual);
             actual = paths::child(&actual, listing.actual_name(part)?);
         }

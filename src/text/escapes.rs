@@ -15,8 +15,13 @@ const LINK_JOINTS: [&str; 5] = ["](", "][", ")[", "]:", "[^"];
 /// Escapes whatever could turn one line of text into a link, a code span, emphasis or a marker.
 /// An address goes into angle brackets, as linters ask.
 pub(crate) fn literal(line: &str) -> String {
-    let may_be_markup = line.bytes().any(|byte| b"\\[]`<*_~&@/".contains(&byte));
-    if !may_be_markup && !line.contains(BARE_HOST) {
+    let may_be_markup = line.bytes().any(|byte| {
+        matches!(
+            byte,
+            b'\\' | b'[' | b']' | b'`' | b'<' | b'*' | b'_' | b'~' | b'&' | b'@'
+        )
+    });
+    if !may_be_markup && !line.contains("://") && !line.contains(BARE_HOST) {
         return line.to_owned();
     }
 

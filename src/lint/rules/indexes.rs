@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
 use crate::change::plan::Plan;
 use crate::change::step::{Content, Step};
 use crate::index;
@@ -21,17 +23,24 @@ pub(crate) fn damaged(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
     let pages = index::page_files(context.snapshot.tree).unwrap_or_default();
     let pages = pages.iter().map(String::as_str);
 
-    for path in layout::INDEXES
+    let paths: Vec<&str> = layout::INDEXES
         .into_iter()
         .chain(layout::SIDE_INDEXES)
         .chain(pages)
-    {
-        if let Some(region) = index::region_of(path)
-            && let Some(text) = context.text(path)
-            && let Err(damage) = find_damage(region, &text)
-        {
-            findings.at(SourceFile::new(path, &text), damage.span, damage.message);
-        }
+        .collect();
+
+    let damaged: Vec<(&str, String, MarkerDamage)> = paths
+        .into_par_iter()
+        .filter_map(|path| {
+            let region = index::region_of(path)?;
+            let text = context.text(path)?;
+            let damage = find_damage(region, &text).err()?;
+            Some((path, text, damage))
+        })
+        .collect();
+
+    for (path, text, damage) in damaged {
+        findings.at(SourceFile::new(path, &text), damage.span, damage.message);
     }
 }
 

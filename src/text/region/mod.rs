@@ -125,7 +125,12 @@ impl Region {
     }
 
     fn is_same(self, inner: &str, content: &str) -> bool {
-        inner == content || self.is_markdown() && meaning::is_same(inner, content)
+        if !self.is_markdown() {
+            return inner == content;
+        }
+
+        // We write blank lines around the content, and nearly every region is as we wrote it.
+        inner.trim_matches('\n') == content.trim_matches('\n') || meaning::is_same(inner, content)
     }
 
     /// The lines in the region that we would never have written. `content` is what we would
