@@ -24,8 +24,8 @@ impl Shape {
 
         Self {
             shard_count: power.min(MOST_SHARDS),
-            words: (4_000_000 / rounded).clamp(200, 20_000),
-            phrasing: (1_000_000 / rounded).clamp(50, 600),
+            words: (2_500_000 / rounded).clamp(200, 20_000),
+            phrasing: (600_000 / rounded).clamp(50, 600),
         }
     }
 
