@@ -27,6 +27,7 @@ pub(super) fn diagnose(snapshot: &Snapshot<'_>, has_hooks: bool) -> Result<Vec<D
 
     let mut findings = vec![check_binary(snapshot, has_hooks)];
     findings.extend(check_config(tree));
+    findings.extend(check_rules(snapshot));
     findings.extend(check_worktree(snapshot));
     if root::is_stealth(snapshot.root) {
         findings.push(describe_stealth(tree));
@@ -76,6 +77,16 @@ fn check_config(tree: &dyn Tree) -> Option<Diagnosis> {
         format!("{cause:#}"),
         "until then, hooks block nothing",
     ))
+}
+
+/// A mistyped key is the usual reason why a rule refuses nothing.
+fn check_rules(snapshot: &Snapshot<'_>) -> Vec<Diagnosis> {
+    let faulty = snapshot.rule_files().iter().filter_map(|file| {
+        let message = format!("{}: {}", file.rule.path, file.faults.first()?.message);
+        Some(Diagnosis::caution(message, "`harness lint` shows the line"))
+    });
+
+    faulty.collect()
 }
 
 fn describe_stealth(tree: &dyn Tree) -> Diagnosis {

@@ -6,6 +6,9 @@ use crate::text::globs::Globs;
 
 pub(super) fn checked_glob(glob: &str) -> Result<String> {
     let glob = &with_slashes(glob);
+    if glob.starts_with('[') && !glob.contains(']') {
+        bail!("starts with a `[` that is never closed; add the `]`");
+    }
     if glob.contains(char::is_control) {
         bail!("has lost a backslash to YAML; write `/` between folders");
     }

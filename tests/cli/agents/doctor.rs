@@ -60,3 +60,14 @@ fn it_tells_whether_a_hook_has_run() {
     has(before, "no hook has run yet");
     has(after, "a hook last ran");
 }
+
+#[test]
+fn a_mistyped_key_in_a_rule_is_named() {
+    let project = Scratch::init("");
+    project.write(
+        "Agent/rules/generated.md",
+        "---\ndescription: Generated code\nprotects: [gen]\n---\n",
+    );
+
+    has(project.ok("doctor"), "`protects`");
+}

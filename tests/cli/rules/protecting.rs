@@ -280,3 +280,10 @@ fn a_diff_in_a_here_document_is_an_edit() {
         &apply("patch -p1", "a.ts", "-TODO x\n+TODO y"),
     ]);
 }
+
+#[test]
+fn a_list_that_is_never_closed_is_named() {
+    let project = Scratch::with_rule("protect: [gen\n  - gen");
+
+    has(project.run("lint").said, "a `[` that is never closed");
+}
