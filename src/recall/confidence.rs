@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::text::rank::Hit;
 
 /// The strength from which a match is offered.
-const NEEDED: f32 = 1.38;
+const NEEDED: f32 = 1.42;
 /// A match that scores less than this share of the best one is never offered.
 const SHARE_OF_BEST: f32 = 0.5;
 
@@ -13,7 +13,7 @@ const SHARE_OF_BEST: f32 = 0.5;
 pub(super) const MATCHES_SEEN: usize = 10;
 /// The first ones may all be right. Those after them show what chance alone scores.
 const LEADERS: usize = 2;
-const SHARE_OF_RUNNERS_UP: f32 = 0.1;
+const SHARE_OF_RUNNERS_UP: f32 = 0.05;
 
 /// No library asks for more words than these before a task counts in full.
 const LONGEST_FULL_LENGTH: f32 = 5.0;

@@ -12,7 +12,8 @@ const PAIR_WEIGHT: f32 = 0.4;
 const PHRASE_WEIGHT: f32 = 1.2;
 /// As much as a request's first word, since shorthand is rarely beside the point.
 const IMPLIED_WEIGHT: f32 = 2.0;
-/// An implied word says again what a typed one said, so it makes a query only this much longer.
+/// An implied word says again what a typed one said, so it makes a query only this much longer,
+/// and not at all if no document has it.
 const IMPLIED_SHARE: f32 = 0.3;
 /// Most pairs of Han characters straddle two words, so a pair makes a query only this much
 /// longer, and less still if no document has it.
@@ -191,8 +192,8 @@ impl Feature {
             FeatureKind::Typed(_) if !self.is_han() => 1.0,
             FeatureKind::Typed(_) if is_known => PAIR_SHARE,
             FeatureKind::Typed(_) => STRAY_PAIR_SHARE,
-            FeatureKind::Implied(_) => IMPLIED_SHARE,
-            FeatureKind::Phrasing | FeatureKind::Trigger => 0.0,
+            FeatureKind::Implied(_) if is_known => IMPLIED_SHARE,
+            FeatureKind::Implied(_) | FeatureKind::Phrasing | FeatureKind::Trigger => 0.0,
         }
     }
 }
