@@ -8,6 +8,11 @@ use crate::text::rank::{QueryTerm, ScorePart};
 
 const COLUMNS: [&str; 5] = ["  term", "name", "triggers", "description", "body"];
 
+const WAY_FORWARD: &str = "\nTo have a skill offered, give it the task's words: `harness skill set NAME --trigger 'WORDS'`.\n";
+
+/// Anything less would be printed as 0.00.
+const SMALLEST_SHOWN: f32 = 0.005;
+
 pub(super) fn text(explanation: &Explanation) -> String {
     let mut text: String = explanation.readings.iter().map(terms_lines).collect();
     for remark in &explanation.remarks {
@@ -18,15 +23,14 @@ pub(super) fn text(explanation: &Explanation) -> String {
     }
     text.extend(explanation.matches.iter().map(match_text));
 
-    let best = explanation.matches.first();
-    if best.is_none() {
-        text += "\nNo skill has any of these terms.\n";
+    match explanation.matches.first() {
+        None => text + "\nNo skill has any of these terms.\n" + WAY_FORWARD,
+        Some(best) if best.margin < 0.0 => {
+            text + "\nA skill that is not shown scores less, or has none of the terms.\n"
+                + WAY_FORWARD
+        }
+        Some(_) => text,
     }
-    if best.is_none_or(|best| best.margin < 0.0) {
-        text += "\nTo have a skill offered, give it the task's words: \
-                 `harness skill set NAME --trigger 'WORDS'`.\n";
-    }
-    text
 }
 
 fn label(reading: Reading) -> &'static str {
@@ -84,7 +88,7 @@ fn arithmetic(found: &ExplainedMatch) -> String {
     let confidence = found.confidence;
 
     let mut steps = vec![format!("score {:.2}", found.score)];
-    if confidence.runners_up > 0.0 {
+    if confidence.runners_up >= SMALLEST_SHOWN {
         steps.push(format!(
             "less {:.2} for the runners-up",
             confidence.runners_up
@@ -102,7 +106,7 @@ fn arithmetic(found: &ExplainedMatch) -> String {
 
     let steps = steps.join(", ");
     format!(
-        "{steps}: strength {:.2}, and it takes {:.2}",
+        "{steps}: its strength is {:.2}, and an offer takes {:.2}",
         found.strength, confidence.needed
     )
 }
