@@ -42,6 +42,7 @@ fn a_proposals_field_cannot_pass_for_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn no_command_passes_an_escape_from_a_file_to_the_terminal() {
     let project = Scratch::init("--track");
     project.skill(
@@ -99,6 +100,7 @@ fn lint_reports_a_terminal_escape() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn sync_names_a_folder_with_a_line_break_on_one_line() {
     let project = project_with_line_breaks_in_names();
 
@@ -109,6 +111,7 @@ fn sync_names_a_folder_with_a_line_break_on_one_line() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn a_line_break_in_a_folders_name_starts_no_instruction() {
     let project = project_with_line_breaks_in_names();
     project.ok("sync");

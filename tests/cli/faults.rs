@@ -41,6 +41,7 @@ fn kill_while_writing(project: &Scratch, arguments: &[&str], delay: Duration) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a FIFO")]
 fn sync_names_bad_files_and_indexes_the_rest() {
     let said = with_bad_skills().ok("sync");
 
@@ -56,6 +57,7 @@ fn sync_names_bad_files_and_indexes_the_rest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a FIFO")]
 fn bad_files_stop_no_command_that_reads() {
     let project = with_bad_skills();
 

@@ -209,12 +209,17 @@ fn a_listing_that_a_cd_into_the_harness_does_not_affect_is_allowed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
+fn a_long_listing_of_a_link_does_not_follow_it() {
+    assert_verdicts("allow", &["ls -l docs-link"]);
+}
+
+#[test]
 fn a_command_that_opens_no_folder_of_the_harness_is_allowed() {
     assert_verdicts(
         "allow",
         &[
             "ls Agent/none",
-            "ls -l docs-link",
             "find Agent -prune",
             "find . -path ./Agent -prune -o -print",
         ],

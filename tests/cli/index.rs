@@ -123,6 +123,7 @@ fn project_with_linked_skill() -> Scratch {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_linked_skill_is_indexed() {
     let project = project_with_linked_skill();
 
@@ -132,6 +133,7 @@ fn a_linked_skill_is_indexed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn removing_a_linked_skill_leaves_its_files() {
     let project = project_with_linked_skill();
 

@@ -145,9 +145,11 @@ impl Scratch {
     }
 
     pub(crate) fn call(&self, program: &str, args: &[&str], input: &str) -> Run {
-        let mut child = self
-            .command(program)
-            .args(args)
+        Self::feed(self.command(program).args(args), input)
+    }
+
+    pub(crate) fn feed(command: &mut Command, input: &str) -> Run {
+        let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -283,10 +285,7 @@ impl Scratch {
 
     /// The address of a repository, given its path from the project's root.
     pub(crate) fn file_url(&self, path: &str) -> String {
-        format!(
-            "file:///{}/{path}",
-            slashed(&self.root).trim_start_matches('/')
-        )
+        format!("file://{}/{path}", slashed(&self.root))
     }
 
     pub(crate) fn exists(&self, path: &str) -> bool {

@@ -78,6 +78,7 @@ fn names_and_contents_stay_text_in_the_review() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no executable bit")]
 fn accepting_brings_all_files_with_their_modes_though_the_draft_is_gone() {
     let project = with_a_proposal();
     project.sh("rm -r ../deploy");

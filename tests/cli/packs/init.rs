@@ -62,6 +62,7 @@ fn an_answer_must_be_among_the_choices() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no executable bit")]
 fn a_script_gets_a_rendered_path_and_keeps_its_text_and_permissions() {
     let project = project_with_ci_script();
 

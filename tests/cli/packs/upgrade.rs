@@ -125,6 +125,7 @@ fn mixed_line_endings_stay_as_they_are() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no executable bit")]
 fn an_unedited_script_takes_the_packs_line_endings() {
     let project = beside_pack();
     project.script("../pack/files/run.sh", "#!/bin/sh\r\necho a\r\n");

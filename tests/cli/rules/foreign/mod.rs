@@ -90,8 +90,14 @@ impl Agent<'_> {
         fields["cwd"] = json!(self.project.root.join(self.start));
         fields["session_id"] = "one".into();
 
-        let arguments = [self.variables, &[BINARY, "hook", self.client]].concat();
-        let run = self.project.call("env", &arguments, &fields.to_string());
+        let variables = self
+            .variables
+            .iter()
+            .map(|variable| variable.split_once('=').unwrap());
+        let mut command = self.project.command(BINARY);
+        command.args(["hook", self.client]).envs(variables);
+
+        let run = Scratch::feed(&mut command, &fields.to_string());
         let reply: Value = serde_json::from_str(&run.out).unwrap_or_default();
 
         let nested = &reply["hookSpecificOutput"];

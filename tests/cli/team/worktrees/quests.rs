@@ -1,7 +1,7 @@
 //! Each worktree has its own quest.
 
 use super::{MODES, Worktree};
-use crate::scratch::{Scratch, column, has, lacks};
+use crate::scratch::{Scratch, column, has, lacks, slashed};
 
 fn beside_a_quest(flags: &str) -> Worktree {
     let project = Scratch::init(flags);
@@ -10,7 +10,7 @@ fn beside_a_quest(flags: &str) -> Worktree {
 
     worktree.ok(&format!(
         "-C {} quest new 'Main task'",
-        worktree.main.display()
+        slashed(&worktree.main)
     ));
     worktree
 }
