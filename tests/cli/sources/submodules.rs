@@ -194,7 +194,7 @@ fn a_source_on_a_server_reaches_no_local_files_and_runs_nothing() {
     let library = slashed(&library);
 
     for url in [
-        &format!("{library}"),
+        &library,
         &format!("file://{library}"),
         "../../../github.com/acme/library",
         "ext::touch ran",
