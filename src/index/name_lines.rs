@@ -3,20 +3,23 @@
 //! A bullet or a comma would cost a fifth of the names that fit, so a name is known by the
 //! paragraph that it stands in.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::model::layout;
 use crate::model::words::Language;
 use crate::text::conflicts::ConflictMarker;
 use crate::text::{links, paths};
 
-/// A shared line starts at each of these letters, so that a new name changes only one line.
-const LINE_STARTS: [&str; 3] = ["e", "m", "s"];
+/// On average. Whether a name starts a line depends on it alone, so a new one changes one line.
+const NAMES_PER_SHARED_LINE: u64 = 5;
 
 /// How the names of a list are laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum NameLayout {
     /// Git alone merges two new names, unless they are neighbours.
     OwnLines,
-    /// A line break costs a token, and a space costs none.
+    /// A line break costs a token, and a space costs none. The lines are short, so that git alone
+    /// still merges two new names that are a few lines apart.
     SharedLines,
 }
 
@@ -35,7 +38,7 @@ impl NameLayout {
         let lines: Vec<&str> = region.lines().collect();
         let mut laid_out: Vec<String> = Vec::new();
         let mut is_below_list = false;
-        let mut previous = None;
+        let mut is_first = true;
 
         for (line, is_of_list) in lines.iter().zip(lines_of_lists(&lines)) {
             if !is_of_list {
@@ -49,25 +52,26 @@ impl NameLayout {
                 let link = line.trim_end().strip_suffix(names).unwrap_or(line);
                 laid_out.push(link.trim_end().to_owned());
                 is_below_list = true;
-                previous = None;
+                is_first = true;
             }
 
             for word in names.split_whitespace() {
                 let name = word.trim_matches('`');
                 match laid_out.last_mut().filter(|_| is_below_list) {
-                    Some(list) => *list += &format!("{}{word}", self.separator(previous, name)),
+                    Some(list) => *list += &format!("{}{word}", self.separator(is_first, name)),
                     None => laid_out.push(word.to_owned()),
                 }
-                previous = Some(name);
+                is_first = false;
             }
         }
 
         laid_out.into_iter().map(|line| line + "\n").collect()
     }
+
     /// Shared lines start beside the link, which tells [`lines_of_lists`] to expect them.
-    pub(super) fn separator(self, previous: Option<&str>, name: &str) -> char {
-        let line_of = |name: &str| LINE_STARTS.partition_point(|&start| start <= name);
-        let starts_line = previous.is_some_and(|previous| line_of(previous) != line_of(name));
+    pub(super) fn separator(self, is_first: bool, name: &str) -> char {
+        let starts_line =
+            !is_first && xxh3_64(name.as_bytes()).is_multiple_of(NAMES_PER_SHARED_LINE);
 
         if self == Self::OwnLines || starts_line {
             '\n'

@@ -62,16 +62,16 @@ pub(super) fn list(section: &Section<'_>, layout: NameLayout, style: Style) -> S
 
     let mut text = format!("\n{}{}", section.link, style.word("colon").trim_end());
     let mut rows = String::new();
-    let mut previous = None;
+    let mut is_first = true;
     for skill in skills {
         let Some(word) = name_lines::bare(&skill.name) else {
             rows += &row::skill(layout::SKILLS, skill, 0, style);
             continue;
         };
 
-        text.push(layout.separator(previous, &skill.name));
+        text.push(layout.separator(is_first, &skill.name));
         text += &word;
-        previous = Some(&skill.name);
+        is_first = false;
     }
     text.push('\n');
 

@@ -216,17 +216,18 @@ fn names_or_titles(
     let named = if room_for_names == 0 {
         None
     } else {
-        let all_on_own_lines = |outline: &Outline<'_>| {
-            named(outline, room_for_names, NameLayout::OwnLines, style)
-                .filter(|region| region.shape == IndexShape::Named)
+        let naming_all = |outline: &Outline<'_>, room: usize, layout: NameLayout| {
+            named(outline, room, layout, style).filter(|region| region.shape == IndexShape::Named)
         };
 
-        all_on_own_lines(&outline).or_else(|| {
+        naming_all(&outline, room_for_names, NameLayout::OwnLines).or_else(|| {
             let coarser = outline_with(NAMES_PER_TITLE);
-            let room = room_for_names + (room_for_names / 20).min(MOST_BONUS_FOR_SHARED_LINES);
+            let bonus = (room_for_names / 20).min(MOST_BONUS_FOR_SHARED_LINES);
 
-            all_on_own_lines(&coarser)
-                .or_else(|| named(&coarser, room, NameLayout::SharedLines, style))
+            // Shared lines merge less well, which is worth it only if no name is left out.
+            naming_all(&coarser, room_for_names, NameLayout::OwnLines)
+                .or_else(|| naming_all(&coarser, room_for_names + bonus, NameLayout::SharedLines))
+                .or_else(|| named(&coarser, room_for_names, NameLayout::OwnLines, style))
         })
     };
 

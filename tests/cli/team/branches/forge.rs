@@ -116,7 +116,7 @@ fn changes_merge_in_a_paged_library_with_categories() {
     assert_merges_in_sync(
         &project,
         &adding("audit --category team-3"),
-        &removing("job-010"),
+        &removing("job-150"),
     );
 }
 
