@@ -8,7 +8,8 @@ use crate::text::rank::{QueryTerm, ScorePart};
 
 const COLUMNS: [&str; 5] = ["  term", "name", "triggers", "description", "body"];
 
-const WAY_FORWARD: &str = "\nTo have a skill offered, give it the task's words: `harness skill set NAME --trigger 'WORDS'`.\n";
+const WAY_FORWARD: &str = "\nTo have a skill offered, give it the task's words: \
+                           `harness skill set NAME --trigger 'WORDS'`.\n";
 
 /// Anything less would be printed as 0.00.
 const SMALLEST_SHOWN: f32 = 0.005;
