@@ -17,7 +17,7 @@ use crate::scaffold::render;
 
 /// Keeps what your coding agents must know in one place, and delivers it to them
 #[derive(Parser)]
-#[command(name = "harness", version, max_term_width = 80)]
+#[command(name = "harness", bin_name = "harness", version, max_term_width = 80)]
 #[command(after_help = "\
 `harness COMMAND --help` has that command's options, and more examples.
 Exit status: 0 fine, 1 findings, 2 could not run.")]
