@@ -15,7 +15,11 @@ fn a_path_that_once_existed_is_stale_even_in_an_example() {
 
 #[test]
 fn the_fix_changes_each_mention_and_no_other_byte() {
-    let text = "\u{feff}`./src/db.py:3`  \r\n[src/db.py](src/db.py#L1) [db.py](mdc:src/db.py), src/db.py.\r\n\r\n```sh\r\ncat src/db.py\r\n```";
+    let text = concat!(
+        "\u{feff}`./src/db.py:3`  \r\n",
+        "[src/db.py](src/db.py#L1) [db.py](mdc:src/db.py), src/db.py.\r\n",
+        "\r\n```sh\r\ncat src/db.py\r\n```",
+    );
     let project = after_rename(text);
 
     project.ok("lint --fix --strict");
