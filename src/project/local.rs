@@ -260,7 +260,8 @@ impl LocalState {
 
 /// Writes a temporary file beside `path`, and renames it into place.
 fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    let folder = path.parent().unwrap_or(path);
+    let draft = NamedTempFile::new_in(folder)?;
     write_parts(draft.as_file(), parts)?;
 
     #[cfg(unix)]
@@ -273,7 +274,17 @@ fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     }
     owner::inherit(draft.path());
 
-    draft.persist(path)?;
+    let Err(refusal) = draft.persist(path) else {
+        return Ok(());
+    };
+    if !cfg!(windows) || refusal.error.kind() != io::ErrorKind::PermissionDenied {
+        return Err(refusal.error);
+    }
+
+    // Windows does not replace an open file, as a cache is while we renew it, but it does move one.
+    let removed_on_drop = NamedTempFile::new_in(folder)?.into_temp_path();
+    fs::rename(path, &removed_on_drop)?;
+    refusal.file.persist(path)?;
     Ok(())
 }
 
