@@ -15,7 +15,28 @@ pub(crate) fn identity() -> Option<String> {
     Some(format!("{id} {}", start_time.unwrap_or_default()))
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
+#[expect(
+    unsafe_code,
+    reason = "the standard library's `parent_id` is only for Unix"
+)]
 pub(crate) fn identity() -> Option<String> {
-    None
+    use windows_sys::Wdk::System::Threading::{NtQueryInformationProcess, ProcessBasicInformation};
+    use windows_sys::Win32::System::Threading::{GetCurrentProcess, PROCESS_BASIC_INFORMATION};
+
+    let mut basics = PROCESS_BASIC_INFORMATION::default();
+    let size = size_of::<PROCESS_BASIC_INFORMATION>() as u32;
+
+    // SAFETY: our own handle is always valid, and the buffer has the type and size of this class.
+    let status = unsafe {
+        NtQueryInformationProcess(
+            GetCurrentProcess(),
+            ProcessBasicInformation,
+            (&raw mut basics).cast(),
+            size,
+            std::ptr::null_mut(),
+        )
+    };
+
+    (status == 0).then(|| basics.InheritedFromUniqueProcessId.to_string())
 }

@@ -111,7 +111,6 @@ fn its_own_review_of_a_turn_gets_nothing() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn the_folder_lasts_until_the_shell_leaves_it() {
     let project = inside_harness();
     prompt(&project, &[]);
@@ -123,7 +122,6 @@ fn the_folder_lasts_until_the_shell_leaves_it() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn the_file_tools_start_from_the_shells_folder() {
     let search = json!({ "pattern": "*.md", "target": "files", "path": "skills" });
 
@@ -131,7 +129,6 @@ fn the_file_tools_start_from_the_shells_folder() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_workdir_starts_from_the_shells_folder() {
     let project = inside_harness();
 
@@ -143,7 +140,6 @@ fn a_workdir_starts_from_the_shells_folder() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_workdir_lasts() {
     let project = Scratch::init("");
     let input = json!({ "command": "pwd", "workdir": "Agent" });
@@ -184,7 +180,6 @@ fn a_change_that_did_not_happen_moves_nothing() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_command_that_fails_after_the_change_has_moved_the_shell() {
     let project = Scratch::init("");
 
@@ -213,7 +208,6 @@ fn from_an_unknown_folder_only_a_whole_path_is_denied() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_resume_in_another_process_starts_a_new_shell() {
     let project = inside_harness();
     let resumed = json!({ "hook_event_name": "pre_llm_call", "session_id": "one" });
@@ -225,7 +219,6 @@ fn a_resume_in_another_process_starts_a_new_shell() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Windows does not name a process's parent")]
 fn a_subagent_starts_in_its_parents_folder_and_still_gets_the_rules() {
     let project = inside_harness();
     project.hook(
