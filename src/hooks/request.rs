@@ -15,6 +15,7 @@ use crate::model::environment::Environment;
 use crate::model::event::{EventKind, Tool};
 use crate::project::disk::Disk;
 use crate::project::{activity, root, worktree};
+use crate::text::path_style::PathStyle;
 use crate::text::paths;
 
 /// What a client has asked of the hook.
@@ -87,7 +88,7 @@ impl<'a> HookRequest<'a> {
             Tool::Edit(edits) => &edits.first()?.path,
             _ => ".",
         };
-        let target = paths::join(&call.cwd, path);
+        let target = PathStyle::NATIVE.resolve(Some(&call.cwd), path)?;
         let below = paths::below(&target, &payload.event.cwd)?;
         if !below.contains("worktrees/") {
             return None;
