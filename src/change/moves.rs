@@ -58,6 +58,11 @@ impl Plan<'_> {
         moves.find_map(|(from, to)| paths::rebase(path, from, to))
     }
 
+    /// Whether a move is what brings something to exactly `path`.
+    pub(crate) fn has_moved(&self, path: &str) -> bool {
+        self.arrivals.contains_key(path)
+    }
+
     /// The same link would lead elsewhere from another folder, so a new one is made.
     fn move_relative_link(&mut self, from: &str, to: &str, target: &str) -> Result<()> {
         let destination = paths::join(paths::parent(from), target);

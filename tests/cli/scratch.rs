@@ -242,7 +242,21 @@ impl Scratch {
             self.write(&format!("{script}.cmd"), format!("@sh \"{script}\" %*\r\n"));
         }
 
-        let path = path_with(&folder, &self.env["PATH"]);
+        self.put_on_the_path(&folder);
+    }
+
+    pub(crate) fn put_on_the_path(&mut self, folder: &Path) {
+        let path = path_with(folder, &self.env["PATH"]);
+        self.env.insert("PATH", path);
+    }
+
+    /// As on the machine of a teammate who has not installed it.
+    pub(crate) fn take_harness_off_the_path(&mut self) {
+        let name = Path::new(BINARY).file_name().unwrap();
+        let others =
+            env::split_paths(&self.env["PATH"]).filter(|folder| !folder.join(name).exists());
+
+        let path = env::join_paths(others).unwrap().into_string().unwrap();
         self.env.insert("PATH", path);
     }
 
@@ -290,6 +304,10 @@ impl Scratch {
 
     pub(crate) fn exists(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    pub(crate) fn ignores_case(&self) -> bool {
+        self.exists(".GIT")
     }
 
     /// `folder` is from the project's root, and names the skill.

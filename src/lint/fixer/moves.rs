@@ -40,8 +40,8 @@ impl MovingFix for MisnamedFile {
         let mut moves = Vec::new();
         for Self { path } in files {
             let proper = paths::child(paths::parent(path), layout::SKILL_FILE);
-            if plan.tree().exists(&proper) {
-                bail!("{path}: this file system ignores letter case; rename it with `git mv`");
+            if plan.tree().exists(&proper) && !plan.is_respelling(path, &proper) {
+                bail!("{path}: {proper} exists too; keep one of them");
             }
             moves.push(PathMove {
                 from: path.clone(),
@@ -51,7 +51,7 @@ impl MovingFix for MisnamedFile {
 
         relink::redirect(snapshot, plan, &moves)?;
 
-        // A copy and a removal, not a move, so that the folder around the file can still move.
+        // A copy and a removal where case counts, so that the folder around the file can still move.
         for PathMove { from, to } in &moves {
             plan.replace_by(to, from)?;
         }
@@ -70,6 +70,14 @@ impl MovingFix for SkillRename {
         snapshot: &Snapshot<'_>,
         plan: &mut Plan<'_>,
     ) -> Result<Vec<PathMove>> {
+        for SkillRename { path, .. } in renames {
+            if plan.has_moved(path) {
+                bail!(
+                    "{path}: it has just got this name; run `harness lint --fix` again for its folder"
+                );
+            }
+        }
+
         let (in_harness, standalone): (Vec<Self>, Vec<Self>) =
             renames.iter().cloned().partition(is_in_harness);
 

@@ -8,14 +8,14 @@ use crate::lint::findings::Findings;
 use crate::lint::fix::Fix;
 use crate::model::{layout, persona};
 use crate::project::snapshot::Snapshot;
-use crate::project::tree::Tree;
+use crate::text::case::Case;
 use crate::text::document::Encoding;
 
 /// How many of the largest files a message about the budget names.
 const NAMED_PARTS: usize = 3;
 
 pub(crate) fn missing(context: &RuleContext<'_>, findings: &mut Findings<'_>) {
-    missing_core_files(context.snapshot.tree, findings);
+    missing_core_files(context.snapshot, findings);
     missing_persona_files(context.snapshot, findings);
 }
 
@@ -74,9 +74,13 @@ pub(crate) fn guessed_encoding(context: &RuleContext<'_>, findings: &mut Finding
     }
 }
 
-fn missing_core_files(tree: &dyn Tree, findings: &mut Findings<'_>) {
+fn missing_core_files(snapshot: &Snapshot<'_>, findings: &mut Findings<'_>) {
+    let tree = snapshot.tree;
+
     for path in layout::CORE_FILES {
-        if tree.exists(path) {
+        // Such a file opens here, but not for a teammate on Linux.
+        let is_misspelled = snapshot.case() == Case::Ignored && tree.stands_in_for(path).is_some();
+        if tree.exists(path) && !is_misspelled {
             continue;
         }
 

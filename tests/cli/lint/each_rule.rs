@@ -248,6 +248,7 @@ fn skill_leading_blank() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn skill_link_repeated() {
     check_rule("skill-link-repeated");
 }

@@ -101,5 +101,10 @@ fn with_three_misnamed_skills() -> Scratch {
     }
     project.write("Agent/skills/taken/script.sh", "");
 
+    // There the files are moved to their names, and one change can't move their folders too.
+    if project.ignores_case() {
+        has(project.ok("lint --fix"), "`harness lint --fix` again");
+    }
+
     project
 }

@@ -3,11 +3,7 @@
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, has};
-
-fn ignores_case(project: &Scratch) -> bool {
-    project.exists(".GIT")
-}
+use crate::scratch::{SKILLS_INDEX, Scratch, has};
 
 fn names_in(project: &Scratch, folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(project.root.join(folder)).unwrap();
@@ -22,7 +18,7 @@ fn assert_denied_where_case_is_ignored(project: &Scratch, commands: &[&str]) {
         let answer = project.json(&format!("guard -- '{command}'"));
         assert_eq!(
             answer["verdict"] == "deny",
-            ignores_case(project),
+            project.ignores_case(),
             "{command}"
         );
     }
@@ -72,7 +68,7 @@ fn a_rule_arrives_with_its_paths_in_any_case() {
 
     let answer = project.json("guard --edit SRC/Api/new.ts");
 
-    assert_eq!(answer["arriving"] != json!([]), ignores_case(&project));
+    assert_eq!(answer["arriving"] != json!([]), project.ignores_case());
 }
 
 #[test]
@@ -88,6 +84,23 @@ fn a_skill_is_renamed_by_case_alone_and_back() {
         "name: deploy",
     );
     project.ok("sync --check");
+
+    project.ok("undo");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn a_skills_file_gets_its_capitals_and_back() {
+    let project = Scratch::init("");
+    let text =
+        "---\nname: deploy\ndescription: Use when a release is ready to ship.\n---\nSteps.\n";
+    project.write("Agent/skills/deploy/skill.md", text);
+    project.ok("sync");
+    let before = project.files();
+
+    project.ok("lint --fix --strict");
+    assert_eq!(project.files()["Agent/skills/deploy/SKILL.md"], text);
+    has(project.read(SKILLS_INDEX), "(deploy/SKILL.md)");
 
     project.ok("undo");
     assert_eq!(project.files(), before);
@@ -137,7 +150,7 @@ fn init_does_not_write_into_the_projects_own_agent_folder() {
 
     let run = project.run("init");
 
-    assert_eq!(run.status == 2, ignores_case(&project), "{}", run.said);
+    assert_eq!(run.status == 2, project.ignores_case(), "{}", run.said);
     has(run.said, "agent: ");
     assert_eq!(names_in(&project, "agent"), ["main.py"]);
 }
@@ -150,7 +163,7 @@ fn an_agents_file_in_lower_case_keeps_its_name_and_its_text() {
     let said = project.ok("init");
     assert_eq!(
         said.contains("agents.md: this file system"),
-        ignores_case(&project)
+        project.ignores_case()
     );
 
     project.ok("uninstall --yes");
