@@ -4,22 +4,30 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use crate::change::step::{Content, Step};
-use crate::index::links::{self, Targets};
-use crate::model::layout;
+use crate::change::step::{Content, PLAIN, Step};
+use crate::index::links::{self, LinkForm};
+use crate::model::{layout, stand_in};
 use crate::process::git::Git;
 use crate::project::namespaces::CLIENT_ROOTS;
 use crate::project::snapshot::Snapshot;
+use crate::project::tree::Tree;
 use crate::text::paths;
 
 const LINK_MODE: &str = "120000";
-const LONGEST_TARGET: u64 = 4096;
+const LARGEST_LINK: u64 = 64 * 1024;
+
+/// A link to one of our skills, as git holds it.
+enum GitLink {
+    /// With its target.
+    Symbolic(String),
+    /// With the text of its SKILL.md.
+    StandIn(String),
+}
 
 /// What git's index holds in the clients' folders of skills.
 #[derive(Default)]
 struct StagedLinks {
-    /// The target of each link into `Agent/skills`.
-    ours: BTreeMap<String, String>,
+    ours: BTreeMap<String, GitLink>,
     /// Everything else, with the folders above it.
     others: HashSet<String>,
 }
@@ -31,35 +39,89 @@ pub(super) fn steps(commit: &Snapshot<'_>, git: &Git) -> Result<Vec<Step>> {
     }
 
     let mut staged = staged_links(git)?;
-    let wanted = wanted_links(commit, &links::targets(&commit.catalog()?.active));
+    let wanted = wanted_links(commit, &staged)?;
 
     // A team may keep a client's whole folder out of git.
     let ignored = ignored_roots(git);
 
     let mut steps = Vec::new();
-    for (path, target) in wanted {
-        let present = staged.ours.remove(&path);
-        let is_left_out = present.is_none()
-            && (staged.others.contains(&path) || ignored.contains(&paths::parent(&path)));
+    for (path, link) in wanted {
+        let is_left_out = staged.others.contains(&path) || ignored.contains(&paths::parent(&path));
 
-        if present.as_ref() != Some(&target) && !is_left_out {
-            let before = present.map_or(Content::Absent, Content::Link);
-            steps.push(Step::Put {
-                path,
-                before,
-                after: Content::Link(target),
-            });
+        match staged.ours.remove(&path) {
+            Some(present) => steps.extend(replacement(&path, present, link)),
+            None if is_left_out => {}
+            None => steps.push(link.addition(&path)),
         }
     }
 
-    for (path, target) in staged.ours {
-        steps.push(Step::Put {
-            path,
-            before: Content::Link(target),
-            after: Content::Absent,
-        });
-    }
+    let removals = staged.ours.into_iter();
+    steps.extend(removals.map(|(path, link)| link.removal(&path)));
     Ok(steps)
+}
+
+fn replacement(path: &str, present: GitLink, wanted: GitLink) -> Vec<Step> {
+    match (&present, &wanted) {
+        (GitLink::Symbolic(old), GitLink::Symbolic(new)) if old == new => return Vec::new(),
+        (GitLink::StandIn(old), GitLink::StandIn(new)) if stand_in::is_same(old, new) => {
+            return Vec::new();
+        }
+        _ => {}
+    }
+
+    let file = wanted.file(path);
+    if present.file(path) != file {
+        return vec![present.removal(path), wanted.addition(path)];
+    }
+
+    vec![Step::Put {
+        path: file,
+        before: present.into_content(),
+        after: wanted.into_content(),
+    }]
+}
+
+impl GitLink {
+    fn addition(self, path: &str) -> Step {
+        Step::Put {
+            path: self.file(path),
+            before: Content::Absent,
+            after: self.into_content(),
+        }
+    }
+
+    fn removal(self, path: &str) -> Step {
+        Step::Put {
+            path: self.file(path),
+            before: self.into_content(),
+            after: Content::Absent,
+        }
+    }
+
+    /// What git's index calls it, if the link is at `path`.
+    fn file(&self, path: &str) -> String {
+        match self {
+            Self::Symbolic(_) => path.to_owned(),
+            Self::StandIn(_) => paths::child(path, layout::SKILL_FILE),
+        }
+    }
+
+    fn into_content(self) -> Content {
+        match self {
+            Self::Symbolic(target) => Content::Link(target),
+            Self::StandIn(text) => Content::File {
+                bytes: text.into_bytes(),
+                mode: PLAIN,
+            },
+        }
+    }
+
+    fn form(&self) -> LinkForm {
+        match self {
+            Self::Symbolic(_) => LinkForm::Symbolic,
+            Self::StandIn(_) => LinkForm::StandIn,
+        }
+    }
 }
 
 fn ignored_roots(git: &Git) -> Vec<&'static str> {
@@ -68,9 +130,10 @@ fn ignored_roots(git: &Git) -> Vec<&'static str> {
     roots
 }
 
-/// The target of each link that is due. A name that something else has on the disk gets none.
-fn wanted_links(commit: &Snapshot<'_>, targets: &Targets) -> BTreeMap<String, String> {
+/// Each link that is due, by its path.
+fn wanted_links(commit: &Snapshot<'_>, staged: &StagedLinks) -> Result<BTreeMap<String, GitLink>> {
     let tree = commit.tree;
+    let targets = links::targets(&commit.catalog()?.active);
     let mut wanted = BTreeMap::new();
 
     for root in CLIENT_ROOTS {
@@ -78,17 +141,36 @@ fn wanted_links(commit: &Snapshot<'_>, targets: &Targets) -> BTreeMap<String, St
             continue;
         }
 
-        for (name, folder) in targets {
+        for (name, folder) in &targets {
             let path = paths::child(root, name);
-            let is_ours = tree
-                .link_target(&path)
-                .is_some_and(|target| leads_to_skills(&path, &target));
-            if is_ours || !tree.exists(&path) {
-                wanted.insert(path, paths::relative(root, folder));
-            }
+            let link = match form_for(tree, staged, &path) {
+                Some(LinkForm::StandIn) => {
+                    links::stand_in_text(tree, &path, folder)?.map(GitLink::StandIn)
+                }
+                Some(_) => Some(GitLink::Symbolic(paths::relative(root, folder))),
+                None => None,
+            };
+            wanted.extend(link.map(|link| (path, link)));
         }
     }
-    wanted
+    Ok(wanted)
+}
+
+/// A link keeps the form that a teammate's system gave it. `None` if something else has the name.
+fn form_for(tree: &dyn Tree, staged: &StagedLinks, path: &str) -> Option<LinkForm> {
+    if let Some(link) = links::at(tree, path) {
+        return Some(link.form);
+    }
+    if tree.exists(path) {
+        return None;
+    }
+
+    Some(
+        staged
+            .ours
+            .get(path)
+            .map_or(LinkForm::NATIVE, GitLink::form),
+    )
 }
 
 fn staged_links(git: &Git) -> Result<StagedLinks> {
@@ -96,33 +178,63 @@ fn staged_links(git: &Git) -> Result<StagedLinks> {
         git.records(&[&["ls-files", "--stage", "-z", "--"][..], &CLIENT_ROOTS].concat())?;
 
     let mut staged = StagedLinks::default();
-    let mut link_paths = Vec::new();
+    let mut candidates = Vec::new();
     let mut ids = Vec::new();
     // A record is `MODE OBJECT STAGE`, a tab, and the path.
     for (facts, path) in listing.iter().filter_map(|record| record.split_once('\t')) {
-        let is_in_root = CLIENT_ROOTS.contains(&paths::parent(path));
-        match facts.split(' ').collect::<Vec<_>>()[..] {
-            [LINK_MODE, id, _] if is_in_root => {
-                link_paths.push(path);
+        let [mode, id, _] = facts.split(' ').collect::<Vec<_>>()[..] else {
+            continue;
+        };
+
+        match possible_link(mode, path) {
+            Some(candidate) => {
+                candidates.push(candidate);
                 ids.push(id);
             }
-            _ => staged
+            None => staged
                 .others
                 .extend(paths::ancestors(path).map(str::to_owned)),
         }
     }
 
-    for (path, (_, bytes)) in link_paths.into_iter().zip(git.blobs(&ids, LONGEST_TARGET)?) {
-        let target = String::from_utf8_lossy(&bytes).into_owned();
-        if leads_to_skills(path, &target) {
-            staged.ours.insert(path.to_owned(), target);
-        } else {
-            staged.others.insert(path.to_owned());
+    for ((path, form), (_, bytes)) in candidates.into_iter().zip(git.blobs(&ids, LARGEST_LINK)?) {
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let holds_more = staged.others.contains(path);
+
+        match our_link(path, form, text) {
+            Some(link) if !holds_more => _ = staged.ours.insert(path.to_owned(), link),
+            _ => _ = staged.others.insert(path.to_owned()),
         }
     }
     Ok(staged)
 }
 
-fn leads_to_skills(path: &str, target: &str) -> bool {
-    paths::is_within(&paths::join(paths::parent(path), target), layout::SKILLS)
+/// The path and the form of the link that this entry of git's index may be.
+fn possible_link<'p>(mode: &str, file: &'p str) -> Option<(&'p str, LinkForm)> {
+    let (path, form) = if mode == LINK_MODE {
+        (file, LinkForm::Symbolic)
+    } else if paths::file_name(file) == layout::SKILL_FILE {
+        (paths::parent(file), LinkForm::StandIn)
+    } else {
+        return None;
+    };
+
+    CLIENT_ROOTS
+        .contains(&paths::parent(path))
+        .then_some((path, form))
+}
+
+fn our_link(path: &str, form: LinkForm, text: String) -> Option<GitLink> {
+    let (folder, link) = match form {
+        LinkForm::StandIn => (
+            stand_in::folder_of(&text)?.to_owned(),
+            GitLink::StandIn(text),
+        ),
+        _ => (
+            paths::join(paths::parent(path), &text),
+            GitLink::Symbolic(text),
+        ),
+    };
+
+    paths::is_within(&folder, layout::SKILLS).then_some(link)
 }

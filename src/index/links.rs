@@ -17,11 +17,36 @@ use crate::project::tree::Tree;
 use crate::text::paths;
 use crate::text::region::Region;
 
+const LONGEST_TARGET: u64 = 4096;
 const OWN_RULE: &str = "/.gitignore\n";
 const REGION: Region = Region::hashed("links").with_wording(|| OWN_RULE.into());
 
 /// The folder of each skill to link, by name.
 pub(crate) type Targets = BTreeMap<String, String>;
+
+/// What leads from a client's folder to one of our skills.
+pub(crate) struct SkillLink {
+    pub form: LinkForm,
+    /// The skill's.
+    folder: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LinkForm {
+    Symbolic,
+    StandIn,
+    /// A file that holds the target. Git checks a symbolic link out as this where it may make none.
+    PlainText,
+}
+
+impl LinkForm {
+    /// The form of the links that we make here.
+    pub(crate) const NATIVE: Self = if cfg!(windows) {
+        Self::StandIn
+    } else {
+        Self::Symbolic
+    };
+}
 
 pub(crate) fn targets(active: &[Skill]) -> Targets {
     let linked = active
@@ -70,10 +95,11 @@ fn update_root(
     missing.retain(|name, _| !left_out.has_link(&paths::child(root, name)));
     let mut linked_before = Vec::new();
     let mut has_removed = false;
+    let mut has_plain_text = false;
 
     for name in plan.tree().names(root)? {
         let path = paths::child(root, &name);
-        let Some(folder) = linked_skill_folder(plan, root, &path) else {
+        let Some(SkillLink { form, folder }) = at(plan.tree(), &path) else {
             if missing.remove(&name).is_some() {
                 plan.note(format!("{path}: not linked, since the name is taken"));
             }
@@ -82,7 +108,8 @@ fn update_root(
 
         if targets.get(&name) == Some(&folder) {
             missing.remove(&name);
-            if plan.link_target(&path).is_none() {
+            has_plain_text |= form == LinkForm::PlainText;
+            if form == LinkForm::StandIn {
                 write_stand_in(plan, &path, &folder)?;
             }
         } else {
@@ -94,7 +121,7 @@ fn update_root(
 
     for (name, folder) in missing {
         let path = paths::child(root, &name);
-        if cfg!(windows) {
+        if LinkForm::NATIVE == LinkForm::StandIn {
             write_stand_in(plan, &path, &folder)?;
         } else {
             plan.link(&path, &paths::relative(root, &folder))?;
@@ -102,6 +129,12 @@ fn update_root(
     }
     keep_private(plan, root, targets, &linked_before)?;
 
+    if has_plain_text {
+        plan.note(format!(
+            "{root}: git has checked links out as plain files, which no client follows; \
+             allow symbolic links, and clone with `-c core.symlinks=true`"
+        ));
+    }
     if has_removed {
         plan.prune(root, "")?;
     }
@@ -110,15 +143,11 @@ fn update_root(
 
 /// Makes the folder `path` stand in for the skill in `folder`, as that is now.
 fn write_stand_in(plan: &mut Plan<'_>, path: &str, folder: &str) -> Result<()> {
-    let Some(skill_text) = plan
-        .tree()
-        .text(&paths::child(folder, layout::SKILL_FILE))?
-    else {
+    let Some(text) = stand_in_text(plan.tree(), path, folder)? else {
         return Ok(());
     };
 
     let file = paths::child(path, layout::SKILL_FILE);
-    let text = stand_in::text(path, folder, &skill_text);
     let present = plan.tree().text(&file)?;
     if present.is_some_and(|present| stand_in::is_same(&present, &text)) {
         return Ok(());
@@ -127,13 +156,38 @@ fn write_stand_in(plan: &mut Plan<'_>, path: &str, folder: &str) -> Result<()> {
     plan.write(&file, text)
 }
 
-/// Where `path` leads, if it is a link into `Agent/skills`.
-fn linked_skill_folder(plan: &Plan<'_>, root: &str, path: &str) -> Option<String> {
-    let folder = match plan.link_target(path) {
-        Some(target) => paths::join(root, &target),
-        None => namespaces::stood_in_for(plan.tree(), path)?,
+/// `None` if the skill in `folder` is not checked out.
+pub(crate) fn stand_in_text(tree: &dyn Tree, path: &str, folder: &str) -> Result<Option<String>> {
+    let skill_text = tree.text(&paths::child(folder, layout::SKILL_FILE))?;
+
+    Ok(skill_text.map(|skill_text| stand_in::text(path, folder, &skill_text)))
+}
+
+/// The link at `path`, if there is one into `Agent/skills`.
+pub(crate) fn at(tree: &dyn Tree, path: &str) -> Option<SkillLink> {
+    let root = paths::parent(path);
+
+    let (form, folder) = if let Some(target) = tree.link_target(path) {
+        (LinkForm::Symbolic, paths::join(root, &target))
+    } else if tree.is_file(path) {
+        (
+            LinkForm::PlainText,
+            paths::join(root, &plain_target(tree, path)?),
+        )
+    } else {
+        (LinkForm::StandIn, namespaces::stood_in_for(tree, path)?)
     };
-    paths::is_within(&folder, layout::SKILLS).then_some(folder)
+
+    paths::is_within(&folder, layout::SKILLS).then_some(SkillLink { form, folder })
+}
+
+/// Git writes the target alone, without a line break.
+fn plain_target(tree: &dyn Tree, path: &str) -> Option<String> {
+    let bytes = tree.read(path, LONGEST_TARGET).ok()?;
+
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|text| !text.contains('\n'))
 }
 
 /// Links into a private tree would be dead for everyone else, so git must not see them.
@@ -154,7 +208,7 @@ fn keep_private(
     }
     let linked = targets
         .keys()
-        .filter(|name| linked_skill_folder(plan, root, &paths::child(root, name)).is_some());
+        .filter(|name| at(plan.tree(), &paths::child(root, name)).is_some());
 
     // A stealth harness hides its links in `info/exclude`, since this file may be tracked.
     if let Some(exclude) = Exclude::of_stealth_in(plan.tree()) {

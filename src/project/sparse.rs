@@ -29,6 +29,8 @@ pub(crate) struct LeftOut {
     files: BTreeMap<String, LeftOutFile>,
     /// Symbolic links, also those of `--link-skills`. They are never followed.
     links: BTreeSet<String>,
+    /// The folders of skills in the clients' folders, which are our links on Windows.
+    client_skills: BTreeSet<String>,
 }
 
 struct LeftOutFile {
@@ -71,8 +73,9 @@ impl LeftOut {
         self.files.keys().map(String::as_str)
     }
 
+    /// Whether a link of `--link-skills`, or a skill with its name, belongs at `path`.
     pub(crate) fn has_link(&self, path: &str) -> bool {
-        self.links.contains(path)
+        self.links.contains(path) || self.client_skills.contains(path)
     }
 
     pub(crate) fn links_in(&self, folder: &str) -> impl Iterator<Item = &str> {
@@ -111,6 +114,14 @@ impl LeftOut {
             .iter()
             .filter_map(|record| record.strip_prefix(LEFT_OUT_LINK)?.split_once('\t'));
         self.links = links.map(|(_, path)| path.to_owned()).collect();
+
+        self.client_skills = records
+            .iter()
+            .filter_map(|record| path_and_object(record))
+            .map(|(path, _)| paths::parent(path))
+            .filter(|folder| CLIENT_ROOTS.contains(&paths::parent(folder)))
+            .map(str::to_owned)
+            .collect();
 
         let (texts, others): (Vec<_>, Vec<_>) = records
             .iter()

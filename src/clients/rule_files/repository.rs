@@ -12,7 +12,7 @@ use crate::model::rule::{Rule, client_text};
 use crate::project::rules::{StampedFile, files_below};
 use crate::project::snapshot::Snapshot;
 use crate::project::tree::FileKind;
-use crate::project::{cache, root};
+use crate::project::{cache, namespaces, root};
 use crate::text::paths;
 
 /// Folders of other people's code, or of copies. What lies there is no rule of the user's.
@@ -106,8 +106,21 @@ impl<'a> Repository<'a> {
 
     /// The file that `path` leads to through any links. `None` if that is not in the repository.
     pub(crate) fn real_path(&self, path: &str) -> Option<String> {
-        let real = self.snapshot.tree.real_path(&self.absolute(path))?;
+        let file = self.absolute(path);
+        let file = self.skill_behind_stand_in(&file).unwrap_or(file);
+
+        let real = self.snapshot.tree.real_path(&file)?;
         self.relative(&real).map(str::to_owned)
+    }
+
+    /// A stand-in counts as the link that it replaces.
+    fn skill_behind_stand_in(&self, file: &str) -> Option<String> {
+        if !self.snapshot.config.skills.link || paths::file_name(file) != layout::SKILL_FILE {
+            return None;
+        }
+
+        let folder = namespaces::stood_in_for(self.snapshot.tree, paths::parent(file))?;
+        Some(paths::child(&folder, layout::SKILL_FILE))
     }
 
     /// Like [`Self::real_path`], but from the project's folder. A link that leads out stays as it is.

@@ -22,8 +22,9 @@ fn with_links() -> Scratch {
     project
 }
 
+/// With the folders, as a link is one on Windows.
 fn committed_files(project: &Scratch) -> String {
-    project.sh("git ls-tree -r --name-only HEAD")
+    project.sh("git ls-tree -r -t --name-only HEAD")
 }
 
 #[test]
@@ -168,6 +169,35 @@ fn a_link_leaves_in_the_commit_of_its_skill() {
     project.sh("git rm -rq Agent/skills/planning; git commit -qm one");
 
     lacks(committed_files(&project), ".claude/skills/planning");
+}
+
+#[test]
+fn a_link_in_the_commit_follows_its_skills_description() {
+    let project = with_links();
+    project.skill("Agent/skills/coding", "Use for Fortran.", "");
+
+    project.sh("git add Agent; git commit -qm one");
+
+    assert_eq!(project.sh("git status --porcelain"), "");
+}
+
+#[test]
+fn a_link_that_git_checked_out_as_a_plain_file_stays_in_the_commit() {
+    let project = with_links();
+    project.sh("git config core.symlinks false
+        git rm -rq .claude/skills/coding
+        target=$(printf ../../Agent/skills/coding | git hash-object -w --stdin)
+        git update-index --add --cacheinfo 120000,$target,.claude/skills/coding
+        git checkout -q .claude/skills/coding");
+
+    let said = project.sh("git commit -qm one --allow-empty");
+
+    has(said, "as plain files");
+
+    has(
+        project.sh("git ls-tree HEAD .claude/skills/coding"),
+        "120000",
+    );
 }
 
 #[test]
