@@ -211,7 +211,7 @@ impl Printer {
             .ok()
             .and_then(|mut failure| failure.take())
         {
-            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Some(error) if !is_closed_pipe(&error) => {
                 Err(error).context("cannot write the output; check where it is sent")
             }
             _ => Ok(()),
@@ -304,4 +304,12 @@ fn coloured_line(line: &str) -> String {
         .strip_suffix('\r')
         .map_or((line, "\n"), |line| (line, "\r\n"));
     format!("{paint}{line}{paint:#}{ending}")
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    /// Windows has this code too, which the standard library gives no kind.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+
+    let is_disconnected = cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED);
+    error.kind() == io::ErrorKind::BrokenPipe || is_disconnected
 }

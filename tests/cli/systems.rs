@@ -66,6 +66,20 @@ fn a_skill_at_a_very_long_path_is_written() {
 }
 
 #[test]
+fn a_folder_in_use_is_moved_or_the_cause_is_named() {
+    let project = Scratch::init("");
+
+    let run = project.call(
+        "sh",
+        &["-c", "cd Agent/skills/coding; harness skill archive coding"],
+        "",
+    );
+
+    assert_eq!(project.exists("Agent/skills/coding"), cfg!(windows));
+    assert_eq!(run.said.contains("leave that folder"), cfg!(windows));
+}
+
+#[test]
 fn a_linked_skill_follows_its_description() {
     let project = with_linked_skills();
 

@@ -18,6 +18,13 @@ use crate::model::layout;
 use crate::model::toml_file::NewerFormat;
 use crate::project::disk::Disk;
 
+/// For a step that failed. Windows changes nothing that another program holds.
+const REMEDY: &str = if cfg!(windows) {
+    "check permissions and space, close what has it open or leave that folder,"
+} else {
+    "check permissions and space"
+};
+
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// A wait for the lock that is longer than this is mentioned.
 const NOTICEABLE_WAIT: Duration = Duration::from_secs(2);
@@ -231,9 +238,7 @@ impl<'a> Writer<'a> {
             })?;
 
             if outcome.is_err() {
-                bail!(
-                    "{cause}; nothing was changed, so check permissions and space and run it again"
-                );
+                bail!("{cause}; nothing was changed, so {REMEDY} and run it again");
             }
             return Ok(WriteAttempt::Overtaken(step.path().to_owned()));
         }
