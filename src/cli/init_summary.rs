@@ -99,6 +99,8 @@ fn file_table(language: Language, disk: &Disk, steps: &[Step], size: &str) -> St
         rows.push(vec![format!("  {shown}"), purpose.to_owned()]);
     }
 
+    // Git's own files are planned under absolute paths, which each system sorts differently.
+    rows.sort();
     printer::table(&rows)
 }
 
