@@ -23,11 +23,12 @@ const RECORDS: [&str; 7] = [
     layout::LAST_ENTRIES,
 ];
 /// The keys of the words that head the indexes.
-const INDEX_TITLES: [&str; 4] = [
+const INDEX_TITLES: [&str; 5] = [
     "overview-title",
     "personas-title",
     "skills-title",
     "rules-title",
+    "quests-title",
 ];
 
 /// Returns what is kept because the user wrote or changed it. The clients' wiring and this

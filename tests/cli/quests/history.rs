@@ -125,3 +125,12 @@ fn uninstalling_keeps_past_quests() {
 
     has(project.read(&path), "Fix login");
 }
+
+#[test]
+fn uninstalling_takes_out_the_index_of_past_quests() {
+    let project = with_past(&["Fix login"]);
+
+    project.ok("uninstall --yes");
+
+    assert!(!project.exists("Agent/quests/INDEX.md"));
+}
