@@ -12,10 +12,11 @@
 #define MOST_WORDS 1024
 
 typedef LONG(WINAPI *HostSpawn)(char *const words[], int wait);
+typedef LONG(WINAPI *CompareObjects)(HANDLE first, HANDLE second);
 
 /* Takes the folder and the three files, and runs the rest with no variables but the given ones. */
 static const char LAUNCHER[] =
-    "cd \"$1\" && exec <\"$2\" >\"$3\" 2>\"$4\" && shift 4 && "
+    "cd \"$1\" && exec <\"$2\" >>\"$3\" 2>>\"$4\" && shift 4 && "
     "env -i WINEPREFIX=\"$WINEPREFIX\" WINEDEBUG=-all LC_CTYPE=C.UTF-8 \"$@\"";
 
 static char *words[MOST_WORDS + 1];
@@ -113,6 +114,12 @@ static void pass_on(const char *path, FILE *stream)
     remove(path);
 }
 
+static int has_one_output(void)
+{
+    CompareObjects compare = (CompareObjects)GetProcAddress(GetModuleHandleA("ntdll"), "NtCompareObjects");
+    return compare(GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)) == 0;
+}
+
 /* Git starts the far end of a local fetch or push through the shell, and talks to it both ways. */
 static int serve_git(const wchar_t *script)
 {
@@ -153,8 +160,9 @@ int wmain(int count, wchar_t **arguments, wchar_t **variables)
     add(LAUNCHER);
     add("sh");
     add(for_host(utf8(_wgetcwd(NULL, 0))));
-    for (int stream = 0; stream < 3; stream++)
-        add(for_host(files[stream]));
+    add(for_host(files[0]));
+    add(for_host(files[1]));
+    add(for_host(files[has_one_output() ? 1 : 2]));
     for (; *variables; variables++)
         add_variable(utf8(*variables));
     add("/bin/sh");
