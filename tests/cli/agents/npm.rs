@@ -1,32 +1,39 @@
 //! A project that has the binary as an npm dependency, on a machine that has none on PATH.
-#![cfg(unix)]
 
 use serde_json::{Value, json};
 
-use crate::scratch::{SKILLS_INDEX, Scratch, has, lacks};
+use crate::scratch::{SKILLS_INDEX, Scratch, has, lacks, slashed};
 
-/// The tests' PATH starts with the binary's folder.
-const OFF_PATH: &str = "PATH=${PATH#*:}";
-/// What `npx` does to PATH.
-const NPX: &str = "PATH=$PWD/node_modules/.bin:${PATH#*:}";
+/// What npm puts in the place of a link on Windows.
+const WRAPPER: &str = "#!/bin/sh\nexec \"$(dirname \"$0\")/../md-harness/harness\" \"$@\"\n";
 
-fn install(project: &Scratch) {
+fn install(project: &mut Scratch) {
     project.write("node_modules/md-harness/package.json", "{}");
     project.write("node_modules/.gitignore", "*\n");
-    project.sh(r#"cd node_modules; mkdir .bin
-        ln "$(command -v harness)" md-harness/ || cp "$(command -v harness)" md-harness/
-        ln -s ../md-harness/harness .bin/harness"#);
+
+    if cfg!(windows) {
+        project.sh(r#"cp "$(command -v harness)"* node_modules/md-harness/"#);
+        project.script("node_modules/.bin/harness", WRAPPER);
+        project.write("node_modules/.bin/harness.cmd", "@exit 1\r\n");
+    } else {
+        project.sh(r#"cd node_modules; mkdir .bin
+            ln "$(command -v harness)" md-harness/ || cp "$(command -v harness)" md-harness/
+            ln -s ../md-harness/harness .bin/harness"#);
+    }
+    project.take_harness_off_the_path();
 }
 
 fn with_dependency(flags: &str) -> Scratch {
-    let project = Scratch::empty();
-    install(&project);
+    let mut project = Scratch::empty();
+    install(&mut project);
     project.ok(&format!("init --track {flags}"));
     project
 }
 
-fn doctor_by_npx(project: &Scratch) -> String {
-    project.sh(&format!("{NPX}; harness doctor || true"))
+fn by_npx(mut project: Scratch, arguments: &str) -> String {
+    project.put_on_the_path(&project.root.join("node_modules/.bin"));
+
+    project.sh(&format!("harness {arguments} || true"))
 }
 
 #[test]
@@ -37,7 +44,7 @@ fn claude_finds_the_dependency_from_a_subfolder() {
     let command = command.as_str().unwrap();
     let event = json!({"hook_event_name": "SessionStart", "session_id": "s", "source": "startup"});
 
-    let script = format!("{OFF_PATH}; export CLAUDE_PROJECT_DIR=$PWD; cd Agent; {command}");
+    let script = format!("export CLAUDE_PROJECT_DIR=$PWD; cd Agent; {command}");
     let run = project.call("sh", &["-c", &script], &event.to_string());
 
     has(run.out, "Quest.md");
@@ -54,7 +61,7 @@ fn tracked_hooks_name_the_dependency_and_no_folder_of_this_machine() {
         ".cursor/hooks.json",
     ] {
         has(project.read(path), "node_modules/.bin/harness hook ");
-        lacks(project.read(path), project.root.to_str().unwrap());
+        lacks(project.read(path), &slashed(&project.root));
     }
 }
 
@@ -72,18 +79,19 @@ fn a_commit_syncs_by_the_dependency() {
     let project = with_dependency("--connect git");
     project.skill("Agent/skills/deploy", "Use when shipping.", "");
 
-    project.sh(&format!("{OFF_PATH}; git add -A; git commit -qm one"));
+    project.commit();
 
     has(project.read(SKILLS_INDEX), "deploy");
 }
 
 #[test]
 fn a_commit_runs_no_program_that_git_tracks() {
-    let project = Scratch::init("--track --connect git");
+    let mut project = Scratch::init("--track --connect git");
+    project.take_harness_off_the_path();
     project.write("node_modules/md-harness/package.json", "{}");
     project.script("node_modules/.bin/harness", "#!/bin/sh\ntouch ran\n");
 
-    project.sh(&format!("{OFF_PATH}; git add -A; git commit -qm one"));
+    project.commit();
 
     assert!(!project.exists("ran"));
 }
@@ -92,17 +100,17 @@ fn a_commit_runs_no_program_that_git_tracks() {
 fn connecting_by_npx_says_what_still_needs_path() {
     let project = with_dependency("");
 
-    let said = project.sh(&format!("{NPX}; harness connect opencode"));
+    let said = by_npx(project, "connect opencode");
 
     has(said, "not on PATH, so OpenCode");
 }
 
 #[test]
 fn doctor_does_not_count_the_path_of_npx() {
-    let project = Scratch::init("--connect claude");
-    install(&project);
+    let mut project = Scratch::init("--connect claude");
+    install(&mut project);
 
-    has(doctor_by_npx(&project), "look for `harness` on PATH");
+    has(by_npx(project, "doctor"), "look for `harness` on PATH");
 }
 
 #[test]
