@@ -45,6 +45,17 @@ fn connected_over(own_hook: &str) -> Scratch {
 }
 
 #[track_caller]
+fn assert_runs_once_beside_ours(own_hook: &str) {
+    let project = connected_over(own_hook);
+    project.skill("Agent/skills/deploy", "Use it.", "");
+
+    project.commit();
+
+    has(committed_index(&project), "deploy/");
+    assert_eq!(project.read("../log"), "ran\n");
+}
+
+#[track_caller]
 fn assert_nothing_is_stale(project: &Scratch) {
     assert_eq!(project.sh("git status --porcelain"), "");
     project.sh("git clone -q . ../clone; harness -C ../clone sync --check");
@@ -134,15 +145,13 @@ fn an_error_in_another_file_blocks_nothing() {
 
 #[test]
 fn an_existing_hook_runs_once_beside_ours() {
-    for own_hook in [SHELL_HOOK, AWK_HOOK] {
-        let project = connected_over(own_hook);
-        project.skill("Agent/skills/deploy", "Use it.", "");
+    assert_runs_once_beside_ours(SHELL_HOOK);
+}
 
-        project.commit();
-
-        has(committed_index(&project), "deploy/");
-        assert_eq!(project.read("../log"), "ran\n");
-    }
+#[test]
+#[cfg_attr(windows, ignore = "Wine's shell runs no script that we wrote")]
+fn so_does_a_hook_in_another_language() {
+    assert_runs_once_beside_ours(AWK_HOOK);
 }
 
 #[test]
@@ -159,9 +168,10 @@ fn an_existing_hook_comes_back_on_disconnecting() {
 
 #[test]
 fn a_missing_binary_blocks_nothing() {
-    let project = connected();
+    let mut project = connected();
+    project.take_harness_off_the_path();
 
-    let said = project.sh("PATH=${PATH#*:}; command -v harness || git commit -qm 1 --allow-empty");
+    let said = project.sh("git commit -qm 1 --allow-empty");
 
     has(said, "harness");
 }

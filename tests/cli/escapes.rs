@@ -125,6 +125,7 @@ fn a_line_break_in_a_folders_name_starts_no_instruction() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn a_line_break_in_a_changed_files_name_stays_in_the_stages_list() {
     let project = Scratch::init("--track");
     project.commit();

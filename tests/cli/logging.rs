@@ -31,6 +31,7 @@ fn the_log_can_be_turned_off_by_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn a_name_cannot_send_escapes_through_the_log() {
     let project = logging("debug");
     project.write("a\x1b[2Kb/file", "");

@@ -52,7 +52,10 @@ fn install(project: &Scratch, client: &str, is_on: bool) {
             let sign = if is_on { "" } else { "!" };
             let rules = [
                 "!/*".to_owned(),
-                format!("{sign}{}/*", slashed(&project.root)),
+                format!(
+                    "{sign}/{}/*",
+                    slashed(&project.root).trim_start_matches('/')
+                ),
             ];
             let record = json!({ "harness": { "overrides": rules } });
             project.write(

@@ -40,6 +40,7 @@ fn a_command_in_a_folder_is_named_for_both() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no executable bit")]
 fn a_skill_brings_its_files_with_their_modes() {
     let text =
         "---\nname: release\ndescription: Cut one\n---\n\nRun `.claude/skills/release/tag.sh`.\n";

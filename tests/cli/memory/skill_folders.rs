@@ -43,7 +43,8 @@ fn the_review_shows_every_file() {
     let shown = with_a_proposal().ok("memory review");
 
     has(&shown, "logo.png (new, 10 bytes, binary)");
-    has(&shown, "run.sh (new, 19 bytes, executable)");
+    has(&shown, "run.sh (new, 19 bytes");
+    assert_eq!(shown.contains("19 bytes, executable)"), cfg!(unix));
     for line in ["+Follow the steps.", "+Tag.", "+Push.", "+git push"] {
         has(&shown, line);
     }
@@ -62,10 +63,11 @@ fn so_does_its_json() {
         json!({ "path": "logo.png", "size": 10, "executable": false, "status": "new", "text": null })
     );
     assert_eq!(files[3]["text"], SCRIPT);
-    assert_eq!(files[3]["executable"], true);
+    assert_eq!(files[3]["executable"], cfg!(unix));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn names_and_contents_stay_text_in_the_review() {
     let project = with_a_draft();
     project.write("../deploy/a\nb.txt", "rm -r src\x1b[2K\rls\x1b[8m\n");

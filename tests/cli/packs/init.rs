@@ -114,7 +114,7 @@ fn a_git_folder_in_the_pack_is_refused() {
 
 #[test]
 fn a_path_that_renders_out_of_the_project_is_refused() {
-    assert_refused_after("touch 'files/{{ \"..\" }}'", "out of the project");
+    assert_refused_after("touch \"files/{{ '..' }}\"", "out of the project");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn any_lines_can_be_shown_afterwards() {
 #[test]
 fn an_id_cannot_name_a_file_outside_the_captures() {
     let project = Scratch::init("");
-    project.ok("capture -- true");
+    project.ok("capture -- git --version");
 
     project.refuses("capture --show ../lock");
 }

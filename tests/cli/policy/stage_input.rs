@@ -1,17 +1,17 @@
 //! What a stage of `harness dispatch` is told: the task, earlier results and the diff.
 
-use super::stand_in::{project_of, stage};
+use super::stand_in::{project_of, received, stage};
 use crate::scratch::{BINARY, Scratch, column, has, lacks};
 
 const SCOUT_FROM_FILE: &str = "dispatch --task-file ../task --risk high --execute --stage scout";
 const LONG_ANSWER: &str = "echo First; seq -f 'finding number %g' 3000; echo Status: done";
 
-/// Runs a stage in which the client does `job`, and returns the client's arguments.
+/// Runs a stage in which the client does `job`, and returns what the client has received.
 fn run(project: &Scratch, role: &str, job: &str) -> String {
     project.write("../job", job);
     project.ok(&stage(role));
 
-    project.read("../arguments")
+    received(project)
 }
 
 fn long_task() -> String {
@@ -96,7 +96,7 @@ fn the_stage_and_the_user_are_told_where_all_of_a_shortened_result_is() {
     assert_eq!(column(&earlier, "state"), ["shortened"]);
     has(&said, "is shortened to the handoff budget");
     has(&said, path);
-    has(project.read("../arguments"), path);
+    has(received(&project), path);
     has(project.read(path), "finding number 1500\n");
 }
 
@@ -109,7 +109,7 @@ fn a_failed_stage_passes_nothing_on_and_that_is_said() {
     let said = project.run(&stage("lead")).said;
 
     has(said, "the scout did not complete");
-    lacks(project.read("../arguments"), "Out of credit");
+    lacks(received(&project), "Out of credit");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn work_that_was_committed_still_gets_its_review() {
         .run("dispatch Task --execute --stage high-reviewer")
         .said;
 
-    let prompt = project.read("../arguments");
+    let prompt = received(&project);
     has(&prompt, "> Added a check");
     has(&prompt, "+check()");
     lacks(&prompt, "no result from the lead");
@@ -223,10 +223,7 @@ fn a_task_on_standard_input_may_start_with_a_dash() {
 
     project.call(BINARY, &args, "--help is wrong\n- mend it\n");
 
-    has(
-        project.read("../arguments"),
-        "Task: --help is wrong\n- mend it\n",
-    );
+    has(received(&project), "Task: --help is wrong\n- mend it\n");
 }
 
 #[test]
@@ -235,7 +232,7 @@ fn a_typed_task_may_start_with_a_dash() {
 
     project.ok("dispatch --execute --stage worker -- '--help is wrong'");
 
-    has(project.read("../arguments"), "Task: --help is wrong\n");
+    has(received(&project), "Task: --help is wrong\n");
 }
 
 #[test]

@@ -23,7 +23,14 @@ fn a_writing_stage_may_run_commands_and_a_read_only_one_may_not() {
         ("codex", "--sandbox workspace-write"),
         ("gemini", "--allowed-tools run_shell_command"),
         ("opencode", "--agent build"),
-        ("copilot", ",bash,"),
+        (
+            "copilot",
+            if cfg!(windows) {
+                ",powershell,"
+            } else {
+                ",bash,"
+            },
+        ),
         ("hermes", "--toolsets file,terminal"),
     ] {
         let project = project_of(client, "");
@@ -66,9 +73,10 @@ fn the_preview_shows_permissions_and_variables() {
     let stages = project.json(PLAN)["stages"].take();
 
     has(&text, "(read, edit, commands)");
+    has(&text, "\nHARNESS_STAGE=scout HERMES_");
     has(
         &text,
-        "\nHARNESS_STAGE=scout HERMES_WRITE_SAFE_ROOT=/dev/null/nowhere hermes chat",
+        " HERMES_WRITE_SAFE_ROOT=/dev/null/nowhere hermes chat",
     );
     assert_eq!(
         stages[0]["permissions"],

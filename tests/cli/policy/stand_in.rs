@@ -24,6 +24,11 @@ pub(super) fn project_of(client: &str, reviewer_settings: &str) -> Scratch {
     project
 }
 
+/// The client's arguments and its standard input, which is how it gets every prompt on Windows.
+pub(super) fn received(project: &Scratch) -> String {
+    project.read("../arguments") + &project.read("../input")
+}
+
 /// The command line that runs one stage of the task `Task`.
 pub(super) fn stage(role: &str) -> String {
     format!("dispatch Task --risk high --execute --stage {role}")

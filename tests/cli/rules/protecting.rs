@@ -197,6 +197,7 @@ fn the_last_of_many_operands_counts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_write_through_a_link_counts_but_the_link_itself_is_free() {
     let project = project();
 

@@ -64,7 +64,9 @@ fn settings_that_are_included_for_the_project_apply() {
         "https://mirror.test/",
         "github.com/",
     );
-    project.sh(r#"git config --global "includeIf.gitdir:$PWD/.path" "$PWD/../work.config""#);
+    let root = slashed(&project.root);
+    let condition = format!("[includeIf \"gitdir:{root}/\"]\npath = {root}/../work.config\n");
+    project.append("../home/.gitconfig", &condition);
 
     project.ok("add-skill review --from https://mirror.test/acme/skills");
 
@@ -91,6 +93,7 @@ fn settings_in_variables_apply_beside_the_projects() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine's shell can't talk both ways, as ssh must")]
 fn the_users_ssh_command_is_used_and_the_login_is_kept() {
     let project = with_ssh(&format!(
         "[ $1 = alice@git.test ] && exec git upload-pack {REPOSITORY}"
@@ -104,6 +107,7 @@ fn the_users_ssh_command_is_used_and_the_login_is_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
 fn the_users_credential_helper_is_asked_once() {
     let project = Scratch::init("");
     project.sh("git config --global credential.helper '!echo >> ../asked'");
@@ -114,6 +118,7 @@ fn the_users_credential_helper_is_asked_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine's shell can't talk both ways, as ssh must")]
 fn only_one_commit_is_fetched() {
     let project = with_ssh(&format!("tee ../request | git upload-pack {REPOSITORY}"));
 
@@ -189,6 +194,7 @@ fn a_token_in_an_old_record_is_not_shown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
 fn git_does_not_repeat_a_token() {
     let mut project = Scratch::init("");
     project.env.insert("HARNESS_LOG", "debug".into());
@@ -206,6 +212,7 @@ fn git_does_not_repeat_a_token() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
 fn a_silent_server_is_given_up() {
     let project = Scratch::init("");
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -65,7 +65,7 @@ fn line_endings_litter_and_archiving_are_no_edits() {
     let scripts = [
         r"sed -i 's/$/\r/' SKILL.md",
         "touch .DS_Store",
-        "harness skill archive review",
+        "cd ../../..; harness skill archive review",
     ];
 
     for script in scripts {

@@ -29,6 +29,7 @@ fn all_shows_every_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no name there holds a control character")]
 fn a_name_cannot_drive_the_terminal() {
     let project = repository_with(&[(".claude/rules/a\x1b[2Jb.md", "Use tabs.\n")]);
 

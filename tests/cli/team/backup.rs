@@ -34,7 +34,9 @@ fn init_brings_back_every_file_and_says_so() {
     has(project.ok("init"), "Brought back");
 
     assert_eq!(project.files(), before);
-    assert_eq!(project.sh("Agent/skills/coding/RefAndTool/run.sh"), "ran\n");
+    if cfg!(unix) {
+        assert_eq!(project.sh("Agent/skills/coding/RefAndTool/run.sh"), "ran\n");
+    }
 }
 
 #[test]

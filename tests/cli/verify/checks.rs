@@ -69,6 +69,7 @@ fn a_dry_run_does_not_look_for_the_program() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine can't end what the host's shell started")]
 fn a_timeout_ends_the_whole_process_group() {
     let project = with_check(SLOW);
 
@@ -80,7 +81,7 @@ fn a_timeout_ends_the_whole_process_group() {
 
 #[test]
 fn the_checks_after_a_failure_still_run() {
-    let failing = "[[checks]]\nid = 'first'\nargv = ['false']\ncovers = []\n";
+    let failing = "[[checks]]\nid = 'first'\nargv = ['sh', '-c', 'false']\ncovers = []\n";
     let project = with_policy(&format!("{failing}{COVERS_ALL}"));
 
     assert_eq!(result_of(&project, "all"), "passed: ");

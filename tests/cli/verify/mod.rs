@@ -13,7 +13,7 @@ use crate::scratch::Scratch;
 const COVERS_ALL: &str = r#"
 [[checks]]
 id = "all"
-argv = ["true"]
+argv = ["git", "--version"]
 covers = ["focused", "lint", "types", "unit", "integration", "security", "rollback"]
 "#;
 

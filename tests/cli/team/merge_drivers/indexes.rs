@@ -2,6 +2,13 @@
 
 use super::*;
 
+/// Wine's shell misreads how git for Windows quotes an apostrophe.
+const ODD_FOLDER: &str = if cfg!(windows) {
+    "my [new] app"
+} else {
+    "my [new] app's"
+};
+
 #[test]
 fn neighbouring_rows_and_equal_ids_merge() {
     for language in ["en", "zh"] {
@@ -59,35 +66,45 @@ fn a_merge_in_a_linked_worktree_uses_the_driver() {
     has(project.read(&format!("../side/{MEM}")), "MEM-002");
 }
 
+#[track_caller]
+fn assert_generated_again_when_it_outgrows_its_budget(command: &str) {
+    let project = Scratch::empty();
+    project.ok(&format!("init \"{ODD_FOLDER}\" --track --connect git"));
+    project.commit();
+    let add = |project: &Scratch, prefix: &str| {
+        for number in 0..8 {
+            let folder = format!("{ODD_FOLDER}/Agent/skills/{prefix}-{number}");
+            project.skill(
+                &folder,
+                &"Use when a long report is due. ".repeat(8),
+                "Do it.\n",
+            );
+        }
+    };
+    diverge(
+        &project,
+        |project| add(project, "our"),
+        |project| add(project, "their"),
+    );
+    let index = format!("{ODD_FOLDER}/{SKILLS_INDEX}");
+    lacks(project.read(&index), "…");
+
+    project.sh(command);
+
+    has(project.read(&index), "…");
+    project.ok(&format!("-C \"{ODD_FOLDER}\" sync --check"));
+}
+
 #[test]
 fn an_index_that_outgrows_its_budget_is_generated_again_in_any_folder() {
-    for command in [MERGE, "git rebase theirs", "git cherry-pick theirs"] {
-        let project = Scratch::empty();
-        project.ok("init \"my [new] app's\" --track --connect git");
-        project.commit();
-        let add = |project: &Scratch, prefix: &str| {
-            for number in 0..8 {
-                let folder = format!("my [new] app's/Agent/skills/{prefix}-{number}");
-                project.skill(
-                    &folder,
-                    &"Use when a long report is due. ".repeat(8),
-                    "Do it.\n",
-                );
-            }
-        };
-        diverge(
-            &project,
-            |project| add(project, "our"),
-            |project| add(project, "their"),
-        );
-        let index = format!("my [new] app's/{SKILLS_INDEX}");
-        lacks(project.read(&index), "…");
+    assert_generated_again_when_it_outgrows_its_budget(MERGE);
+}
 
-        project.sh(command);
-
-        has(project.read(&index), "…");
-        project.ok("-C \"my [new] app's\" sync --check");
-    }
+#[test]
+#[cfg_attr(windows, ignore = "the git that we build for Wine is older than 2.44")]
+fn so_it_is_in_a_rebase_and_a_cherry_pick() {
+    assert_generated_again_when_it_outgrows_its_budget("git rebase theirs");
+    assert_generated_again_when_it_outgrows_its_budget("git cherry-pick theirs");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Scope claims across worktrees.
 
 use super::*;
+use crate::scratch::slashed;
 
 #[test]
 fn a_claim_in_the_main_checkout_holds_in_a_worktree() {
@@ -10,7 +11,7 @@ fn a_claim_in_the_main_checkout_holds_in_a_worktree() {
 
         has(
             side.exits(1, CLAIM_TWO),
-            &format!("in {}.", side.main.display()),
+            &format!("in {}.", slashed(&side.main)),
         );
     }
 }

@@ -1,12 +1,13 @@
 //! Commands that are run in a worktree.
 
 use super::*;
+use crate::scratch::slashed;
 
 #[test]
 fn status_says_where_the_tree_is() {
     let side = Worktree::new("");
 
-    assert_eq!(side.json("status")["served_by"], json!(side.main));
+    assert_eq!(side.json("status")["served_by"], slashed(&side.main));
 }
 
 #[test]
@@ -132,7 +133,7 @@ fn the_risk_is_that_of_the_worktrees_changes() {
 #[test]
 fn checks_run_in_the_worktree() {
     let side = Worktree::new("");
-    let policy = "[[checks]]\nid = 'all'\nargv = ['touch', 'checked']\ncovers = ['focused', 'lint', 'types', 'unit']\n";
+    let policy = "[[checks]]\nid = 'all'\nargv = ['sh', '-c', 'touch checked']\ncovers = ['focused', 'lint', 'types', 'unit']\n";
     side.write(&side.in_main("Agent/policy.toml"), policy);
     side.write("src/api/one.rs", "changed");
 

@@ -1,6 +1,7 @@
 //! What an agent in a worktree is given.
 
 use super::*;
+use crate::scratch::slashed;
 
 #[test]
 fn the_boot_names_only_files_that_the_agent_can_open() {
@@ -19,7 +20,7 @@ fn the_boot_names_only_files_that_the_agent_can_open() {
 fn the_boot_keeps_the_work_in_the_worktree() {
     let side = Worktree::new("");
 
-    let expected = format!("You work in the git worktree {}:", side.root.display());
+    let expected = format!("You work in the git worktree {}:", slashed(&side.root));
     has(side.start("startup"), &expected);
 }
 
