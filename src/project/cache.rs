@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::local::LocalState;
+use super::local::{CACHE_FOLDER, LocalState};
 use super::tree::FileStamp;
 
 /// Set by `build.rs`, so that a build which reads skills differently starts afresh.
@@ -194,7 +194,7 @@ pub(crate) fn key_of<T: Serialize + ?Sized>(value: &T) -> u64 {
 }
 
 fn path_of(name: &str) -> String {
-    format!("cache/{name}")
+    format!("{CACHE_FOLDER}/{name}")
 }
 
 /// Ties a file to this build, its key and its number of sections.

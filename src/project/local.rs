@@ -18,6 +18,7 @@ use crate::text::paths;
 
 /// The journal's entry for a change that is being written, or was when its command was killed.
 pub(crate) const PENDING: &str = "journal/pending";
+pub(super) const CACHE_FOLDER: &str = "cache";
 
 const LARGEST_STATE: u64 = 64 * layout::MIB;
 /// How long a removed file may stay in its folder after it is closed, on FUSE or under a scanner.
@@ -281,11 +282,17 @@ fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
         return Err(refusal.error);
     }
 
-    // Windows does not replace an open file, as a cache is while we renew it, but it does move one.
+    // The file is open. The standard library's rename replaces it all the same on NTFS.
+    let draft = refusal.file.into_temp_path();
+    let renamed = fs::rename(&draft, path);
+    if renamed.is_ok() || !folder.ends_with(CACHE_FOLDER) {
+        return renamed;
+    }
+
+    // Elsewhere it can only be moved. A cache is open while we renew it, and may be missing.
     let removed_on_drop = NamedTempFile::new_in(folder)?.into_temp_path();
     fs::rename(path, &removed_on_drop)?;
-    refusal.file.persist(path)?;
-    Ok(())
+    fs::rename(&draft, path)
 }
 
 fn write_parts(file: &File, parts: &[&[u8]]) -> io::Result<()> {
