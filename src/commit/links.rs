@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use crate::change::step::{Content, PLAIN, Step};
+use crate::change::plan::Plan;
+use crate::change::step::{Content, PLAIN, Step, StepAction};
 use crate::index::links::{self, LinkForm};
 use crate::model::{layout, stand_in};
 use crate::process::git::Git;
@@ -14,7 +15,7 @@ use crate::project::tree::Tree;
 use crate::text::paths;
 
 const LINK_MODE: &str = "120000";
-const LARGEST_LINK: u64 = 64 * 1024;
+const LARGEST_STAND_IN: u64 = 64 * 1024;
 
 /// A link to one of our skills, as git holds it.
 enum GitLink {
@@ -58,6 +59,19 @@ pub(super) fn steps(commit: &Snapshot<'_>, git: &Git) -> Result<Vec<Step>> {
     let removals = staged.ours.into_iter();
     steps.extend(removals.map(|(path, link)| link.removal(&path)));
     Ok(steps)
+}
+
+/// Takes out the folder of each stand-in that `steps` have removed, which would keep its name taken.
+pub(super) fn prune(plan: &mut Plan<'_>, steps: &[Step]) -> Result<()> {
+    for step in steps {
+        let folder = paths::parent(step.path());
+        let root = paths::parent(folder);
+
+        if step.action() == StepAction::Remove && CLIENT_ROOTS.contains(&root) {
+            plan.prune(folder, root)?;
+        }
+    }
+    Ok(())
 }
 
 fn replacement(path: &str, present: GitLink, wanted: GitLink) -> Vec<Step> {
@@ -137,7 +151,8 @@ fn wanted_links(commit: &Snapshot<'_>, staged: &StagedLinks) -> Result<BTreeMap<
     let mut wanted = BTreeMap::new();
 
     for root in CLIENT_ROOTS {
-        if paths::ancestors(root).any(|folder| tree.link_target(folder).is_some()) {
+        let is_link = |folder| tree.link_target(folder).is_some() || tree.is_file(folder);
+        if paths::ancestors(root).any(is_link) {
             continue;
         }
 
@@ -147,7 +162,9 @@ fn wanted_links(commit: &Snapshot<'_>, staged: &StagedLinks) -> Result<BTreeMap<
                 Some(LinkForm::StandIn) => {
                     links::stand_in_text(tree, &path, folder)?.map(GitLink::StandIn)
                 }
-                Some(_) => Some(GitLink::Symbolic(paths::relative(root, folder))),
+                Some(LinkForm::Symbolic | LinkForm::PlainText) => {
+                    Some(GitLink::Symbolic(paths::relative(root, folder)))
+                }
                 None => None,
             };
             wanted.extend(link.map(|link| (path, link)));
@@ -161,16 +178,13 @@ fn form_for(tree: &dyn Tree, staged: &StagedLinks, path: &str) -> Option<LinkFor
     if let Some(link) = links::at(tree, path) {
         return Some(link.form);
     }
+    let staged_form = staged.ours.get(path).map(GitLink::form);
     if tree.exists(path) {
-        return None;
+        // An edit to a stand-in, or litter beside it, is not in the commit until it is staged.
+        return staged_form.filter(|form| *form == LinkForm::StandIn);
     }
 
-    Some(
-        staged
-            .ours
-            .get(path)
-            .map_or(LinkForm::NATIVE, GitLink::form),
-    )
+    staged_form.or(Some(LinkForm::NATIVE))
 }
 
 fn staged_links(git: &Git) -> Result<StagedLinks> {
@@ -197,13 +211,17 @@ fn staged_links(git: &Git) -> Result<StagedLinks> {
         }
     }
 
-    for ((path, form), (_, bytes)) in candidates.into_iter().zip(git.blobs(&ids, LARGEST_LINK)?) {
+    for ((path, form), (_, bytes)) in candidates
+        .into_iter()
+        .zip(git.blobs(&ids, LARGEST_STAND_IN)?)
+    {
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let holds_more = staged.others.contains(path);
 
-        match our_link(path, form, text) {
-            Some(link) if !holds_more => _ = staged.ours.insert(path.to_owned(), link),
-            _ => _ = staged.others.insert(path.to_owned()),
+        if let Some(link) = our_link(path, form, text).filter(|_| !holds_more) {
+            staged.ours.insert(path.to_owned(), link);
+        } else {
+            staged.others.insert(path.to_owned());
         }
     }
     Ok(staged)
@@ -230,7 +248,7 @@ fn our_link(path: &str, form: LinkForm, text: String) -> Option<GitLink> {
             stand_in::folder_of(&text)?.to_owned(),
             GitLink::StandIn(text),
         ),
-        _ => (
+        LinkForm::Symbolic | LinkForm::PlainText => (
             paths::join(paths::parent(path), &text),
             GitLink::Symbolic(text),
         ),

@@ -132,7 +132,9 @@ fn mend_on_disk(
     messages: &dyn Messages,
 ) -> Result<()> {
     let entry = JournalEntry::automatic("sync", environment.now);
-    Transaction::begin(disk, entry, messages)?
-        .run(environment, |_, plan| plan.add_steps(&review.steps))?;
+    Transaction::begin(disk, entry, messages)?.run(environment, |_, plan| {
+        plan.add_steps(&review.steps)?;
+        links::prune(plan, &review.steps)
+    })?;
     Ok(())
 }

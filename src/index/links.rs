@@ -18,6 +18,7 @@ use crate::text::paths;
 use crate::text::region::Region;
 
 const LONGEST_TARGET: u64 = 4096;
+const PLAIN_TEXT_ADVICE: &str = "Git checks a symbolic link out as one where it may make none; delete it and run `harness sync`";
 const OWN_RULE: &str = "/.gitignore\n";
 const REGION: Region = Region::hashed("links").with_wording(|| OWN_RULE.into());
 
@@ -79,6 +80,13 @@ pub(super) fn update(plan: &mut Plan<'_>, targets: &Targets, left_out: &LeftOut)
         .collect();
 
     for root in roots {
+        if let Some(file) = paths::ancestors(root).find(|path| plan.tree().is_file(path)) {
+            plan.note(format!(
+                "{root}: not linked, since {file} is a file. {PLAIN_TEXT_ADVICE}"
+            ));
+            continue;
+        }
+
         log::debug!("linking {} skills in {root}", targets.len());
         update_root(plan, root, targets, left_out)?;
     }
@@ -106,11 +114,12 @@ fn update_root(
             continue;
         };
 
-        if targets.get(&name) == Some(&folder) {
+        if let Some(target) = targets.get(&name) {
             missing.remove(&name);
             has_plain_text |= form == LinkForm::PlainText;
-            if form == LinkForm::StandIn {
-                write_stand_in(plan, &path, &folder)?;
+            // A stand-in also follows its skill's frontmatter.
+            if *target != folder || form == LinkForm::StandIn {
+                write_link(plan, form, &path, target)?;
             }
         } else {
             plan.remove(&path)?;
@@ -120,25 +129,29 @@ fn update_root(
     }
 
     for (name, folder) in missing {
-        let path = paths::child(root, &name);
-        if LinkForm::NATIVE == LinkForm::StandIn {
-            write_stand_in(plan, &path, &folder)?;
-        } else {
-            plan.link(&path, &paths::relative(root, &folder))?;
-        }
+        write_link(plan, LinkForm::NATIVE, &paths::child(root, &name), &folder)?;
     }
     keep_private(plan, root, targets, &linked_before)?;
 
     if has_plain_text {
         plan.note(format!(
-            "{root}: git has checked links out as plain files, which no client follows; \
-             allow symbolic links, and clone with `-c core.symlinks=true`"
+            "{root}: some links are plain files, which no client follows. {PLAIN_TEXT_ADVICE}"
         ));
     }
     if has_removed {
         plan.prune(root, "")?;
     }
     Ok(())
+}
+
+fn write_link(plan: &mut Plan<'_>, form: LinkForm, path: &str, folder: &str) -> Result<()> {
+    let target = paths::relative(paths::parent(path), folder);
+
+    match form {
+        LinkForm::Symbolic => plan.link(path, &target),
+        LinkForm::StandIn => write_stand_in(plan, path, folder),
+        LinkForm::PlainText => plan.write(path, target),
+    }
 }
 
 /// Makes the folder `path` stand in for the skill in `folder`, as that is now.

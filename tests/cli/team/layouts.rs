@@ -172,35 +172,6 @@ fn a_link_leaves_in_the_commit_of_its_skill() {
 }
 
 #[test]
-fn a_link_in_the_commit_follows_its_skills_description() {
-    let project = with_links();
-    project.skill("Agent/skills/coding", "Use for Fortran.", "");
-
-    project.sh("git add Agent; git commit -qm one");
-
-    assert_eq!(project.sh("git status --porcelain"), "");
-}
-
-#[test]
-fn a_link_that_git_checked_out_as_a_plain_file_stays_in_the_commit() {
-    let project = with_links();
-    project.sh("git config core.symlinks false
-        git rm -rq .claude/skills/coding
-        target=$(printf ../../Agent/skills/coding | git hash-object -w --stdin)
-        git update-index --add --cacheinfo 120000,$target,.claude/skills/coding
-        git checkout -q .claude/skills/coding");
-
-    let said = project.sh("git commit -qm one --allow-empty");
-
-    has(said, "as plain files");
-
-    has(
-        project.sh("git ls-tree HEAD .claude/skills/coding"),
-        "120000",
-    );
-}
-
-#[test]
 fn no_link_is_staged_in_a_folder_that_git_ignores() {
     let project = Scratch::init("--track --connect git");
     project.write(".gitignore", ".claude/\n");

@@ -5,6 +5,7 @@ mod branches;
 mod formatters;
 mod hook_managers;
 mod layouts;
+mod link_forms;
 mod merge_drivers;
 mod own_folder;
 mod sparse;
