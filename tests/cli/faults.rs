@@ -152,7 +152,7 @@ fn a_journal_that_came_from_elsewhere_is_not_obeyed() {
 fn a_closed_pipe_ends_quietly() {
     let project = Scratch::empty();
 
-    assert_eq!(project.sh("harness completions bash | head -c 0"), "");
+    assert_eq!(project.sh("harness completions bash | true"), "");
 }
 
 #[test]

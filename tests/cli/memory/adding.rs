@@ -150,7 +150,9 @@ fn two_branches_that_add_entries_conflict_only_in_the_memory_itself() {
 #[test]
 fn two_branches_entries_survive_a_merge_that_keeps_both_sides() {
     let project = in_a_merge();
-    project.sh(&format!("sed -i '/^[<=>]\\{{7\\}}/d' {MEM}"));
+    project.sh(&format!(
+        "sed -i.old '/^[<=>]\\{{7\\}}/d' {MEM}; rm {MEM}.old"
+    ));
     has(project.ok("lint"), "MEM-001 has the fields of two entries");
 
     project.ok("lint --fix --strict");

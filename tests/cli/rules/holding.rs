@@ -28,7 +28,7 @@ fn rules_hold_though_the_guard_is_off() {
 #[test]
 fn a_rule_holds_as_soon_as_its_file_is_saved() {
     let project = Scratch::with_rule("deny: npm install");
-    project.sh("touch -d yesterday Agent/rules/ours.md; sleep 0.1");
+    project.sh("touch -t 202001010000 Agent/rules/ours.md; sleep 0.1");
     project.runs("npm install").refusal();
 
     project.sh("sed 's/npm/yrn/' Agent/rules/ours.md > new; cat new > Agent/rules/ours.md");

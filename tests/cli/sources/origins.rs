@@ -63,7 +63,7 @@ fn changing_adding_and_removing_a_file_are_edits() {
 #[test]
 fn line_endings_litter_and_archiving_are_no_edits() {
     let scripts = [
-        r"sed -i 's/$/\r/' SKILL.md",
+        r#"awk '{ printf "%s\r\n", $0 }' SKILL.md > crlf; mv crlf SKILL.md"#,
         "touch .DS_Store",
         "cd ../../..; harness skill archive review",
     ];
