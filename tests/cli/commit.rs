@@ -149,7 +149,7 @@ fn an_existing_hook_runs_once_beside_ours() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's shell runs no script that we wrote")]
+#[cfg_attr(wine, ignore = "Wine's shell runs no script that we wrote")]
 fn so_does_a_hook_in_another_language() {
     assert_runs_once_beside_ours(AWK_HOOK);
 }

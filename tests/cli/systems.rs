@@ -54,7 +54,7 @@ fn the_path_is_read_as_the_system_spells_it() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine 8 can't resolve a long path")]
+#[cfg_attr(wine, ignore = "Wine 8 can't resolve a long path")]
 fn a_skill_at_a_very_long_path_is_written() {
     let project = Scratch::init("");
     let folder = format!("Agent/skills/{0}/{0}/{0}/deploy", "deep".repeat(22));

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::scratch::{MEM, SKILLS_INDEX, Scratch, has};
 
 /// Long enough for some commands to get through. Under Wine they are far slower.
-const TYPING_PAUSE: Duration = Duration::from_millis(if cfg!(windows) { 1000 } else { 40 });
+const TYPING_PAUSE: Duration = Duration::from_millis(if cfg!(wine) { 1000 } else { 40 });
 
 fn open_to_append(project: &Scratch, path: &str) -> File {
     File::options()
@@ -90,7 +90,7 @@ fn a_program_that_holds_the_memory_open_goes_on_writing_to_it() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine 8 replaces no open file")]
+#[cfg_attr(wine, ignore = "Wine 8 replaces no open file")]
 fn text_written_to_a_replaced_file_is_mentioned_and_then_brought_back() {
     let project = Scratch::init("");
     let mut held_open = open_to_append(&project, SKILLS_INDEX);

@@ -202,6 +202,7 @@ fn a_file_that_appears_in_the_place_of_a_new_one_stays() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "Wine 8 replaces no open file")]
 fn text_appended_to_a_replaced_file_comes_back_each_time() {
     let (_folder, disk) = project();
     let mut held_open = open_to_append(&disk, INDEX);
@@ -216,6 +217,7 @@ fn text_appended_to_a_replaced_file_comes_back_each_time() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "Wine 8 replaces no open file")]
 fn a_replaced_file_that_is_rewritten_comes_back_beside_the_new_one() {
     let (_folder, disk) = project();
     let mut held_open = File::options()

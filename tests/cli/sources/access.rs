@@ -93,7 +93,7 @@ fn settings_in_variables_apply_beside_the_projects() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's shell can't talk both ways, as ssh must")]
+#[cfg_attr(wine, ignore = "Wine's shell can't talk both ways, as ssh must")]
 fn the_users_ssh_command_is_used_and_the_login_is_kept() {
     let project = with_ssh(&format!(
         "[ $1 = alice@git.test ] && exec git upload-pack {REPOSITORY}"
@@ -107,7 +107,7 @@ fn the_users_ssh_command_is_used_and_the_login_is_kept() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
+#[cfg_attr(wine, ignore = "the git that we build for Wine has no HTTP")]
 fn the_users_credential_helper_is_asked_once() {
     let project = Scratch::init("");
     project.sh("git config --global credential.helper '!echo >> ../asked'");
@@ -118,7 +118,7 @@ fn the_users_credential_helper_is_asked_once() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's shell can't talk both ways, as ssh must")]
+#[cfg_attr(wine, ignore = "Wine's shell can't talk both ways, as ssh must")]
 fn only_one_commit_is_fetched() {
     let project = with_ssh(&format!("tee ../request | git upload-pack {REPOSITORY}"));
 
@@ -194,7 +194,7 @@ fn a_token_in_an_old_record_is_not_shown() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
+#[cfg_attr(wine, ignore = "the git that we build for Wine has no HTTP")]
 fn git_does_not_repeat_a_token() {
     let mut project = Scratch::init("");
     project.env.insert("HARNESS_LOG", "debug".into());
@@ -212,7 +212,7 @@ fn git_does_not_repeat_a_token() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the git that we build for Wine has no HTTP")]
+#[cfg_attr(wine, ignore = "the git that we build for Wine has no HTTP")]
 fn a_silent_server_is_given_up() {
     let project = Scratch::init("");
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -222,7 +222,7 @@ fn a_submodule_must_be_allowed_too() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the git that we build for Wine has no `submodule`")]
+#[cfg_attr(wine, ignore = "the git that we build for Wine has no `submodule`")]
 fn a_local_clone_gives_its_submodules_whether_checked_out_or_not() {
     let project = with_library();
     project.sh("git clone -q https://github.com/acme/skills ../bare");

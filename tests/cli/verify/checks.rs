@@ -69,7 +69,7 @@ fn a_dry_run_does_not_look_for_the_program() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine can't end what the host's shell started")]
+#[cfg_attr(wine, ignore = "Wine can't end what the host's shell started")]
 fn a_timeout_ends_the_whole_process_group() {
     let project = with_check(SLOW);
 

@@ -103,7 +103,7 @@ fn a_fresh_clone_with_only_huskys_install_script_gets_a_script_that_goes_again()
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no `env` for the hook's first line")]
+#[cfg_attr(wine, ignore = "Wine has no `env` for the hook's first line")]
 fn under_husky_8_we_run_after_its_own_line() {
     let project = Scratch::init("--track");
     project.script(HUSKY, HUSKY_8_SCRIPT);

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Wine's shell misreads how git for Windows quotes an apostrophe.
-const ODD_FOLDER: &str = if cfg!(windows) {
+const ODD_FOLDER: &str = if cfg!(wine) {
     "my [new] app"
 } else {
     "my [new] app's"
@@ -101,7 +101,7 @@ fn an_index_that_outgrows_its_budget_is_generated_again_in_any_folder() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the git that we build for Wine is older than 2.44")]
+#[cfg_attr(wine, ignore = "the git that we build for Wine is older than 2.44")]
 fn so_it_is_in_a_rebase_and_a_cherry_pick() {
     assert_generated_again_when_it_outgrows_its_budget("git rebase theirs");
     assert_generated_again_when_it_outgrows_its_budget("git cherry-pick theirs");
