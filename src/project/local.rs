@@ -278,7 +278,8 @@ fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let Err(refusal) = draft.persist(path) else {
         return Ok(());
     };
-    if !cfg!(windows) || refusal.error.kind() != io::ErrorKind::PermissionDenied {
+    let is_denied = refusal.error.kind() == io::ErrorKind::PermissionDenied;
+    if !(cfg!(windows) && is_denied && path.is_file()) {
         return Err(refusal.error);
     }
 
