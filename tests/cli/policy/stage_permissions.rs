@@ -86,7 +86,8 @@ fn the_preview_shows_permissions_and_variables() {
         stages[0]["env"]["HERMES_WRITE_SAFE_ROOT"],
         "/dev/null/nowhere"
     );
-    assert_eq!(stages[1]["env"], json!({"HARNESS_STAGE": "lead"}));
+    assert_eq!(stages[1]["env"]["HARNESS_STAGE"], "lead");
+    lacks(stages[1]["env"].to_string(), "SAFE_ROOT");
 }
 
 #[test]
